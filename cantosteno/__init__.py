@@ -1,0 +1,1 @@
+"""Real-time Cantonese stenography for Hong Kong courts."""

@@ -1,0 +1,3 @@
+from cantosteno.cli.main import main
+
+main()

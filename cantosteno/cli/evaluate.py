@@ -1,0 +1,69 @@
+"""Commands that measure accuracy."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from cantosteno.cli import options
+
+app = Typer(help="Measure accuracy.", no_args_is_help=True)
+
+
+@app.command()
+def cantonese(
+    files: Annotated[list[Path], Argument(help="Rows of text, TAB, Jyutping.", show_default=False)],
+    noise: Annotated[bool, Option("--noise", help="Also try lazy sounds and misstrokes.")] = False,
+    domain: options.DomainName = "court",
+    fast: options.Fast = False,
+    theory: options.TheoryFile = None,
+    model: options.ModelFolder = None,
+    data: options.DataFolder = None,
+    encoding: options.Encoding = "utf-8",
+) -> None:
+    """Measure the decoder and the flagger, without the special codes and with them."""
+    from cantosteno.lexicon.theory import Theory
+    from cantosteno.training.evaluation import read_evaluation_set
+    from cantosteno.training.report import Report
+
+    sets = [read_evaluation_set(file, encoding) for file in files]
+    domains = options.load_domains(model, fast, data)
+    reports = [Report(lines, domains.model, Theory.load(theory), domains[domain]) for lines in sets]
+    columns = [report.clean() | (report.noisy() if noise else {}) for report in reports]
+    _print_table(
+        "%", [file.stem for file in files], {row: [c[row] for c in columns] for row in columns[0]}
+    )
+
+
+@app.command()
+def paper(
+    data: Annotated[
+        Path, Argument(exists=True, file_okay=False, help="Laid out as the model card says.")
+    ],
+    peers: Annotated[
+        Path | None, Option(help="A folder with the `libime` and `rime` drivers.")
+    ] = None,
+    fast: options.Fast = False,
+    theory: options.TheoryFile = None,
+    model: options.ModelFolder = None,
+) -> None:
+    """Reproduce the stenography paper's four tables, with our model beside the paper's."""
+    from cantosteno.decoders.model import Model
+    from cantosteno.lexicon.theory import Theory
+    from cantosteno.training.paper import paper_tables
+
+    for table in paper_tables(data, Model(model, fast), Theory.load(theory), peers):
+        _print_table(*table)
+        print()
+
+
+def _print_table(title: str, columns: Sequence[str], rows: Mapping[str, Sequence[float]]) -> None:
+    """Shares as percentages, in Markdown that also reads well in a terminal."""
+    width = max(map(len, [title, *rows]))
+    headings = [column.rjust(6) for column in columns]
+    print(f"| {title:{width}} | {' | '.join(headings)} |")
+    print(f"|{'-' * (width + 2)}|{'|'.join('-' * (len(h) + 1) + ':' for h in headings)}|")
+    for label, shares in rows.items():
+        cells = (f"{100 * share:{len(h)}.2f}" for share, h in zip(shares, headings, strict=True))
+        print(f"| {label:{width}} | {' | '.join(cells)} |")

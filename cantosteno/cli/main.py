@@ -1,0 +1,38 @@
+"""The `cantosteno` program: its commands, and how they fail."""
+
+import io
+import logging
+import sys
+
+from typer import Typer
+
+from cantosteno.cli import evaluate, live, machines, offline, train
+from cantosteno.errors import CantostenoError
+
+app = Typer(
+    help="Real-time Cantonese stenography for Hong Kong courts.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,  # They print local variables, which can hold testimony.
+)
+for commands in (live.app, machines.app, offline.app):
+    app.add_typer(commands)
+app.add_typer(train.app, name="train")
+app.add_typer(evaluate.app, name="evaluate")
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", line_buffering=True)
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    logging.getLogger("cantosteno").setLevel(logging.INFO)
+    try:
+        app(prog_name="cantosteno")
+    except CantostenoError as error:
+        sys.exit(f"cantosteno: {error}")
+    except OSError as error:
+        sys.exit(
+            f"cantosteno: {error.filename}: {error.strerror}"
+            if error.filename
+            else f"cantosteno: {error}"
+        )

@@ -1,0 +1,151 @@
+"""Commands that build models."""
+
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from cantosteno.cli import options
+from cantosteno.errors import CantostenoError
+from cantosteno.files import default_data_folder, make_private_folder
+
+app = Typer(help="Build models.", no_args_is_help=True)
+
+Files = Annotated[list[Path], Argument(exists=True, dir_okay=False, show_default=False)]
+
+
+@app.command()
+def domain(
+    name: str,
+    files: Files,
+    data: options.DataFolder = None,
+    fast: options.Fast = False,
+    model: options.ModelFolder = None,
+    encoding: options.Encoding = "utf-8",
+) -> None:
+    """Build a court's own domain from past transcripts: text, .docx or hearing files."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from cantosteno.decoders.domain import domain_path
+    from cantosteno.decoders.model import Model
+    from cantosteno.training.domains import STAGES, build_domain
+    from cantosteno.training.transcripts import read_transcript
+
+    path = domain_path((data or default_data_folder()) / "domains", name)
+    with Progress(console=Console(stderr=True)) as progress:
+        task = progress.add_task("Reading", total=STAGES + 1)
+        lines = [line for file in files for line in read_transcript(file, encoding)]
+        make_private_folder(path.parent)
+        trial = build_domain(
+            lines,
+            Model(model, fast),
+            path,
+            lambda stage: progress.update(task, advance=1, description=stage),
+        )
+        progress.update(task, advance=1, description="Done")
+    print(f"Built the domain {name} from {trial.characters:,} characters: {path}")
+    print(
+        f"Accuracy on {trial.held_out:,} held-out characters: {trial.before:.1%} before, {trial.after:.1%} after"
+    )
+
+
+@app.command()
+def special_codes(
+    files: Files,
+    fast: options.Fast = False,
+    theory: options.TheoryFile = None,
+    model: options.ModelFolder = None,
+    encoding: options.Encoding = "utf-8",
+) -> None:
+    """Propose special codes from the errors made on transcripts, or on text with Jyutping (.tsv)."""
+    from cantosteno.decoders.lines import LineDecoder
+    from cantosteno.decoders.model import Model
+    from cantosteno.lexicon.theory import Theory
+    from cantosteno.text import without_speaker
+    from cantosteno.training.evaluation import line_of, read_evaluation_set, run
+    from cantosteno.training.special_codes import KEYS, propose_codes
+    from cantosteno.training.transcripts import read_transcript
+
+    loaded, lines = Model(model, fast), []
+    for file in files:
+        if file.suffix.lower() == ".tsv":
+            lines += read_evaluation_set(file, encoding)
+        else:
+            lines += [
+                line_of(loaded.style.respell(without_speaker(t)))
+                for t in read_transcript(file, encoding)
+            ]
+    proposals = propose_codes(
+        run(LineDecoder(loaded, Theory.load(theory), special_codes=False), lines).outcomes
+    )
+    for key in KEYS:
+        print(f'[special_codes."{key}"]')
+        for proposal in proposals:
+            if proposal.key == key:
+                print(
+                    f'{proposal.syllable} = "{proposal.character}" # {proposal.errors_removed} errors'
+                )
+        print()
+
+
+@app.command()
+def cantonese(
+    data: Annotated[
+        Path, Argument(exists=True, file_okay=False, help="Laid out as the model card says.")
+    ],
+    output: Annotated[Path, Option("--output", "-o", help="The model's folder.")],
+    work: Annotated[
+        Path, Option(help="Keeps the checkpoint, so that a stopped run carries on.")
+    ] = Path("build/train"),
+    build_binary: Annotated[
+        Path | None, Option(help="KenLM's tool. Without it, the n-grams stay ARPA.")
+    ] = None,
+    neural_syllables: Annotated[
+        int, Option(min=0, help="0 leaves the neural scorer out.")
+    ] = 48_000_000,
+) -> None:
+    """Build the whole Cantonese model."""
+    with _needing_the_train_extra():
+        if neural_syllables:  # Fail now, and not after ten minutes of counting.
+            import cantosteno.training.neural  # noqa: F401
+        from cantosteno.training.cantonese import build_model
+    if build_binary and not shutil.which(build_binary):
+        raise CantostenoError(f"--build-binary: {build_binary} is not a program")
+
+    build_model(
+        data,
+        output,
+        work,
+        build_binary,
+        neural_syllables,
+        lambda line: print(line, file=sys.stderr),
+    )
+
+
+@app.command()
+def font(
+    collection: Annotated[Path, Argument(exists=True, help="NotoSansCJK-Regular.ttc")],
+    output: Annotated[Path, Option("--output", "-o", help="The .woff2 file.")],
+) -> None:
+    """Cut the pages' font down to the lexicon's characters."""
+    from cantosteno.lexicon.readings import Readings
+
+    with _needing_the_train_extra():
+        from cantosteno.training.font import cut_font
+
+    cut_font(collection, Readings.shipped(), output)
+
+
+@contextmanager
+def _needing_the_train_extra() -> Iterator[None]:
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise CantostenoError(
+            f"this needs {error.name}: install cantosteno with its `train` extra"
+        ) from None

@@ -1,0 +1,1 @@
+"""Sounds to characters: the search, the models that score it, and the flagger."""

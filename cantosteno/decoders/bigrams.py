@@ -1,0 +1,46 @@
+"""The bigram measure of Tsou and others (2006): count(ab) / (count(a) x count(b))."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from math import log10
+from pathlib import Path
+
+from cantosteno.text import is_han
+
+WORD = 1.0  # Two characters with a measure above this usually belong to one word.
+_FEWEST = 2  # A pair seen once is as likely a slip as a fact, and there are many of them.
+_UNSEEN = 0.25  # The count assumed for a pair or a character that is not listed.
+
+
+class Bigrams:
+    """A row for each character: it, its count, what follows it, and how often each does."""
+
+    def __init__(self, path: Path) -> None:
+        rows = [row.split("\t") for row in path.read_text("utf-8").splitlines()]
+        self._counts = {row[0]: int(row[1]) for row in rows}
+        self._rows = {row[0]: row[2:] for row in rows}
+        self._followers: dict[str, dict[str, str]] = {}
+        self._total = sum(self._counts.values())
+
+    def measure(self, first: str, second: str) -> float:
+        """The measure's logarithm, scaled by the corpus size so that 0 means pure chance."""
+        if first not in self._followers:
+            characters, counts = self._rows.get(first, ("", ""))
+            self._followers[first] = dict(zip(characters, counts.split(), strict=True))
+        together = float(self._followers[first].get(second, _UNSEEN))
+        apart = self._counts.get(first, _UNSEEN) * self._counts.get(second, _UNSEEN)
+        return log10(together * self._total / apart)
+
+    @staticmethod
+    def count(sentences: Iterable[str], path: Path) -> None:
+        text = "\n".join(sentences)
+        singles = {character: n for character, n in Counter(text).items() if is_han(character)}
+        followers: defaultdict[str, dict[str, int]] = defaultdict(dict)
+        for (first, second), count in sorted(Counter(zip(text, text[1:], strict=False)).items()):
+            if count >= _FEWEST and first in singles and second in singles:
+                followers[first][second] = count
+        rows = (
+            f"{c}\t{n}\t{''.join(followers[c])}\t{' '.join(map(str, followers[c].values()))}\n"
+            for c, n in sorted(singles.items())
+        )
+        path.write_text("".join(rows), "utf-8")

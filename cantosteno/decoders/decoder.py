@@ -1,0 +1,146 @@
+"""Turns a stream of sounds into characters, revising an open tail until it is settled."""
+
+from collections import deque
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from cantosteno.decoders.domain import Domain
+from cantosteno.decoders.glossary import Glossary
+from cantosteno.decoders.lattice import Candidates, Lattice
+from cantosteno.decoders.model import Model
+from cantosteno.decoders.search import Beam, Scorer, Search, Slot
+from cantosteno.decoders.symbols import LATIN, SENTENCE_ENDS, to_symbols
+from cantosteno.lexicon.jyutping import toneless
+from cantosteno.lexicon.meanings import Unit
+from cantosteno.lexicon.style import HouseStyle
+from cantosteno.text import is_han
+
+CONTEXT = 12  # settled units that the models look back on
+_BEAM = Beam()
+# A word spelt a letter at a time is still one Latin run, and a sentence ends only once.
+_NEVER_TWICE = {LATIN: LATIN, "…": "…"} | dict.fromkeys(SENTENCE_ENDS, SENTENCE_ENDS)
+
+
+class Heard(NamedTuple):
+    """A unit as the models read it."""
+
+    unit: Unit
+    symbols: str  # empty for a sound that is still open
+    inputs: tuple[str, ...]  # for the preview
+    candidates: Candidates | None = None
+
+
+class Place(NamedTuple):
+    """An open unit, and what the search was told about it."""
+
+    heard: Heard
+    slot: Slot
+    preview: list[float]
+    bonuses: Mapping[str, float] | None  # from the glossary
+
+
+class Decoder:
+    """One stream of speech. Call `update` with the whole open tail, and `settle` its start."""
+
+    def __init__(
+        self,
+        model: Model,
+        domain: Domain | None = None,
+        codes: Iterable[Unit] = (),
+        glossary: Glossary | None = None,
+        style: HouseStyle | None = None,
+        lazy_sounds: bool = True,
+    ) -> None:
+        domain = domain or Domain(model.ngrams)
+        self.model = model
+        self.scorer: Scorer[Any] = domain.scorer
+        self.lattice = Lattice(model, codes, domain.characters, lazy_sounds)
+        self.glossary = glossary or Glossary(model)
+        self.style = style
+        self.context: deque[Heard] = deque(maxlen=CONTEXT)
+        self._read_fixed = lru_cache(maxsize=4096)(self._read_fixed_afresh)
+        self.restart([])
+
+    def restart(self, context: Sequence[Unit]) -> None:
+        """Drop the open tail, and go on after this text."""
+        self.context.clear()
+        self.context.extend(self._read(context[-CONTEXT:]))
+        self.state = self.scorer.advance(
+            self.scorer.start(), "".join(h.symbols for h in self.context)
+        )
+        self.search = Search(self.scorer, self.state, _BEAM)
+        self.places: list[Place] = []
+        self.path: list[str] = []  # the symbols that the best path takes at each open place
+
+    def update(self, units: Sequence[Unit]) -> list[str]:
+        """The best text for each open unit. The search resumes from the first changed slot."""
+        places = self._places(self._read(units))
+        same = 0
+        for old, new in zip(self.places, places, strict=False):
+            if old.slot != new.slot:
+                break
+            same += 1
+        self.search.truncate(same)
+        for place in places[same:]:
+            self.search.push(place.slot)
+        self.places = places
+        self.path = [p.slot.symbols[i] for p, i in zip(places, self.search.best(), strict=True)]
+        texts = [unit.text or symbols for unit, symbols in zip(units, self.path, strict=True)]
+        return self._in_style(units, texts, self.style) if self.style else texts
+
+    def settle(self, count: int) -> None:
+        first = max(0, count - CONTEXT)
+        for place, symbols in zip(self.places[first:count], self.path[first:], strict=False):
+            unit, _, inputs, _ = place.heard
+            self.context.append(Heard(Unit(unit.sounds, unit.text or symbols), symbols, inputs))
+        self.state = self.search.settle(count)
+        del self.places[:count], self.path[:count]
+
+    def _read(self, units: Sequence[Unit]) -> list[Heard]:
+        last = next((h.symbols[-1] for h in reversed(self.context) if h.symbols), "。")
+        tail = []
+        for unit in units:
+            if unit.text:
+                heard = self._read_fixed(unit, last if last in _NEVER_TWICE else "")
+                last = heard.symbols[-1:] or last
+            else:
+                candidates, last = self.lattice.candidates(unit.sounds), ""
+                heard = Heard(unit, "", (candidates.preview_input,), candidates)
+            tail.append(heard)
+        return tail
+
+    def _read_fixed_afresh(self, unit: Unit, last: str) -> Heard:
+        self.lattice.notice(unit)
+        symbols = to_symbols(self.model.style.respell_characters(unit.text))
+        symbols = symbols.lstrip(_NEVER_TWICE.get(last, ""))
+        if len(symbols) == 1 and unit.sounds:
+            return Heard(unit, symbols, (toneless(unit.sounds[0]),))
+        syllables_of = self.model.readings.syllables_of
+        inputs = (next(iter(syllables_of(s)), "") if is_han(s) else s.upper() for s in symbols)
+        return Heard(unit, symbols, tuple(inputs))
+
+    def _places(self, tail: list[Heard]) -> list[Place]:
+        before = [name for heard in self.context for name in heard.inputs][-CONTEXT:] or ["。"]
+        inputs = before + [name for heard in tail for name in heard.inputs]
+        rows: list[list[float]] = self.model.preview.score(inputs)[len(before) :].tolist()
+        bonuses = self.glossary.bonuses([heard.unit for heard in (*self.context, *tail)])
+
+        places, row = [], 0
+        for position, heard in enumerate(tail, len(self.context)):
+            if heard.candidates:
+                favoured = bonuses.get(position)
+                slot = self.lattice.slot(heard.candidates, rows[row], favoured)
+                places.append(Place(heard, slot, rows[row], favoured))
+            else:
+                places.append(Place(heard, Slot([heard.symbols], [0.0]), [], None))
+            row += len(heard.inputs)
+        return places
+
+    def _in_style(self, units: Sequence[Unit], texts: list[str], style: HouseStyle) -> list[str]:
+        before = "".join(heard.unit.text for heard in self.context)
+        respelt, start, styled = style.respell(before + "".join(texts)), len(before), []
+        for unit, text in zip(units, texts, strict=True):
+            styled.append(unit.text or respelt[start])
+            start += len(text)
+        return styled

@@ -1,0 +1,197 @@
+"""Says how sure the decoder is of each character, what else it might be, and what to check."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from math import exp, inf, log10
+from typing import Any, NamedTuple
+
+from cantosteno.decoders.decoder import Decoder, Place
+from cantosteno.decoders.glossary import NAME_BONUS
+from cantosteno.decoders.lattice import preview_score
+from cantosteno.decoders.names import find_names
+from cantosteno.lexicon.jyutping import toneless
+from cantosteno.text import Flag, han_only
+
+ALTERNATIVES = 8  # the chosen character among them
+_SOFTENING = 1.5  # The fused scores count some evidence twice, so their odds are too steep.
+_NO_JUNCTURE = 1.0  # the measure assumed beside punctuation
+_COMMON = -1.3  # a character that has a twentieth of its syllable
+_REPAIRS_PER_SYLLABLE = 4
+_REPAIRS_IN_CONTEXT = 5
+_LOOK_AHEAD = 2
+
+
+class Evidence(NamedTuple):
+    """What the confidence is computed from. All are base-10 logarithms."""
+
+    odds_against: float  # of every other path through this place
+    neighbour_odds_against: float
+    preview_doubt: float
+    preview_score: float
+    left_juncture: float  # the bigram measure
+    right_juncture: float
+    ngram_score: float
+    next_ngram_score: float
+    prior: float
+    constant: float = 1.0
+
+
+class Assessment(NamedTuple):
+    confidence: float = 1.0
+    alternatives: tuple[str, ...] = ()
+    flags: tuple[Flag, ...] = ()
+    evidence: Evidence | None = None
+    repair_gain: float = 0.0
+    juncture: float = inf  # the bigram measure with the character before, where there is one
+
+
+_CERTAIN = Assessment()
+
+
+class Flagger:
+    """`near` gives the syllables that are one key away from a syllable."""
+
+    def __init__(self, decoder: Decoder, near: Callable[[str], Sequence[str]]) -> None:
+        self._decoder = decoder
+        self._near = cache(near)
+        self._repairs = cache(self._list_repairs)
+        self._calibration = decoder.model.calibration
+        self._bigrams = decoder.model.bigrams
+        self._weights = [
+            self._calibration.doubt_weights.get(name, 0.0) for name in Evidence._fields
+        ]
+
+    def assess(self) -> list[Assessment]:
+        """One assessment for each of the decoder's open places."""
+        decoder = self._decoder
+        path, chosen, margins = decoder.path, decoder.search.best(), decoder.search.margins()
+        states, scores = [decoder.state], []
+        for symbols in path:
+            scores += decoder.scorer.score(states[-1:], [symbols])
+            states.append(decoder.scorer.advance(states[-1], symbols))
+        odds = list(map(_odds_against, margins, chosen))
+        # One character for each place, so that positions in it are positions in the tail.
+        before = [settled.symbols for settled in decoder.context][-4:]
+        text = "".join(s if len(s) == 1 else "·" for s in [*before, *path])
+        in_names = {at - len(before) for name in find_names(text, self._bigrams) for at in name}
+        junctures = [
+            self._juncture(text[max(0, at - 1) : at + 1])
+            for at in range(len(before), len(text) + 1)
+        ]
+
+        assessments = []
+        for at, place in enumerate(decoder.places):
+            if place.heard.candidates is None:
+                assessments.append(_CERTAIN)
+                continue
+            character = path[at]
+            bonus = place.bonuses.get(character, 0.0) if place.bonuses else 0.0
+            previewed, prior, ranked = self._rank(place, at, character, margins[at])
+            evidence = Evidence(
+                odds[at],
+                max([-3.0, *odds[max(0, at - 1) : at], *odds[at + 1 : at + 2]]),
+                log10(1.001 - 10**previewed),
+                max(previewed, -4.0),
+                _bounded(junctures[at]),
+                _bounded(junctures[at + 1]),
+                max(scores[at], -6.0),
+                max(scores[at + 1], -6.0) if at + 1 < len(scores) else -1.5,
+                max(prior, -4.0),
+            )
+            confidence = 1 / (1 + exp(sum(map(float.__mul__, self._weights, evidence))))
+            if bonus >= NAME_BONUS:
+                confidence = 1.0
+            elif bonus and prior > _COMMON:  # One 賣 put right does not make the next 買 certain.
+                confidence = min(confidence, 10**previewed)
+            following = "".join(path[at + 1 : at + 1 + _LOOK_AHEAD])
+            fit = sum(scores[at : at + 1 + _LOOK_AHEAD])
+            repair, gain = ("", 0.0) if bonus else self._repair(place, states[at], following, fit)
+
+            reasons: dict[Flag, bool] = {
+                "doubt": confidence < self._calibration.least_confidence,
+                "lazy": character in place.heard.candidates.lazy and not bonus,
+                "misstroke": gain > self._calibration.misstroke_gain,
+                "name": at in in_names and not bonus,
+            }
+            if reasons["misstroke"]:
+                ranked.insert(1, repair)
+            flags = tuple(flag for flag, raised in reasons.items() if raised)
+            assessments.append(
+                Assessment(confidence, self._offered(ranked), flags, evidence, gain, junctures[at])
+            )
+        return assessments
+
+    def suggest(self, syllables: Sequence[str]) -> tuple[str, ...]:
+        """What an untranslatable stroke after the tail might be, given the syllables near it."""
+        decoder = self._decoder
+        state = decoder.scorer.advance(decoder.state, "".join(decoder.path))
+        return self._offered([c for _, c, _ in self._fit_repairs(tuple(syllables), state)])
+
+    def _offered(self, ranked: list[str]) -> tuple[str, ...]:
+        style = self._decoder.style
+        spelt = map(style.respell_characters, ranked) if style else ranked
+        return tuple(dict.fromkeys(spelt))[:ALTERNATIVES]
+
+    def _juncture(self, pair: str) -> float:
+        return self._bigrams.measure(*pair) if len(han_only(pair)) == 2 else inf
+
+    def _rank(
+        self, place: Place, at: int, character: str, margins: dict[int, float]
+    ) -> tuple[float, float, list[str]]:
+        """The character's preview score and prior, and every candidate from best to worst."""
+        assert place.heard.candidates
+        candidates, searched = place.heard.candidates.all, place.slot.symbols
+        listed = [candidate.character for candidate in candidates]
+        scores = [preview_score(candidate, place.preview) for candidate in candidates]
+        forward = self._decoder.search.forward_scores(at)
+        ranked = [
+            character,
+            *(searched[i] for i in sorted(margins, key=margins.__getitem__)),
+            *(
+                c
+                for _, c in sorted(zip(forward, searched, strict=True), reverse=True)[:ALTERNATIVES]
+            ),
+            *(c for _, c in sorted(zip(scores, listed, strict=True), reverse=True)[:ALTERNATIVES]),
+        ]
+        if character not in listed:  # The glossary brought it in.
+            return -4.0, -4.0, ranked
+        index = listed.index(character)
+        return min(scores[index], 0.0), candidates[index].prior, ranked
+
+    def _repair(self, place: Place, state: Any, following: str, fit: float) -> tuple[str, float]:
+        """The best character one key away, and how much better it fits than the chosen one."""
+        if -fit < self._calibration.misstroke_gain:  # Nothing could fit better by enough.
+            return "", 0.0
+        near = tuple(self._near(toneless(place.heard.unit.sounds[0])))
+        best = self._fit_repairs(near, state)[:_REPAIRS_IN_CONTEXT]
+        if not best:
+            return "", 0.0
+        scores = self._decoder.scorer.score([state], [c + following for _, c, _ in best])
+        gain, repair = max(
+            (score + w - fit, c) for score, (_, c, w) in zip(scores, best, strict=True)
+        )
+        return repair, gain
+
+    def _fit_repairs(
+        self, syllables: tuple[str, ...], state: Any
+    ) -> list[tuple[float, str, float]]:
+        repairs = self._repairs(syllables)
+        scores = self._decoder.scorer.score([state], list(repairs))
+        fitted = [(s + w, c, w) for s, (c, w) in zip(scores, repairs.items(), strict=True)]
+        return sorted(fitted, reverse=True)
+
+    def _list_repairs(self, syllables: tuple[str, ...]) -> dict[str, float]:
+        readings = self._decoder.model.readings
+        return {
+            reading.character: log10(reading.likelihood)
+            for syllable in syllables
+            for reading in readings.of(syllable)[:_REPAIRS_PER_SYLLABLE]
+        }
+
+
+def _bounded(juncture: float) -> float:
+    return _NO_JUNCTURE if juncture == inf else max(-2.0, min(3.0, juncture))
+
+
+def _odds_against(margins: dict[int, float], choice: int) -> float:
+    return log10(1e-3 + sum(10 ** (-m / _SOFTENING) for i, m in margins.items() if i != choice))

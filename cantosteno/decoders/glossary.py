@@ -1,0 +1,137 @@
+"""What one hearing has learned: its names, and the characters that a person put right."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import product
+from math import log10
+from typing import NamedTuple
+
+from cantosteno.decoders.bigrams import WORD
+from cantosteno.decoders.model import Model
+from cantosteno.decoders.names import could_be_name
+from cantosteno.errors import CantostenoError
+from cantosteno.lexicon.jyutping import meant_by_lazy, split_tone, toneless
+from cantosteno.lexicon.meanings import Unit
+from cantosteno.text import han_only
+
+NAME_BONUS = 40.0  # more than any context can outweigh
+_CONTEXT_BONUSES = {2: 0.5, 3: 3.0, 4: 8.0}  # by how many syllables recur around a correction
+LONGEST_CONTEXT = max(_CONTEXT_BONUSES)
+_BONUS_PER_RARITY = 2.5  # Both models count a rare character against it, here and just after.
+_LONG_NAME_START = 4  # A long name applies from here on, or its start would settle before its end.
+
+
+class Phrase(NamedTuple):
+    text: str
+    syllables: tuple[frozenset[str], ...]  # those that each character may be written with
+    favoured: range  # which of its characters get the bonus
+    bonus: float
+
+
+class Glossary:
+    """Phrases are filed under the key of whatever taught them, so that undo can unteach."""
+
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self._readings = model.readings
+        self._taught: dict[Hashable, Sequence[Phrase]] = {}
+        self._by_first_syllables: defaultdict[tuple[str, str], list[Phrase]] = defaultdict(list)
+
+    def name(self, text: str) -> Phrase:
+        """A name given in writing matches any reading of its characters: 單 as sin or as daan."""
+        text = "".join(text.split())
+        if len(text) < 2 or text != han_only(text):
+            raise CantostenoError(f"the name {text!r} must be two or more Chinese characters")
+        units = [Unit(tuple(self._readings.syllables_of(c)), c) for c in text]
+        if unread := [unit.text for unit in units if not unit.sounds]:
+            raise CantostenoError(f"the name {text!r}: the lexicon has no reading for {unread[0]}")
+        return self.name_as_written(units)
+
+    def name_as_written(self, units: Sequence[Unit]) -> Phrase:
+        return _phrase(units, range(len(units)), NAME_BONUS)
+
+    def corrections(self, units: Sequence[Unit], at: int) -> Iterator[Phrase]:
+        """What to learn from a person's choice of `units[at]` among these neighbours."""
+        rarity = self._rarity(units[at])
+        if rarity is None:  # The stroke was wrong, which says nothing about the sound.
+            return
+        text = "".join(unit.text for unit in units)
+        for length, bonus in _CONTEXT_BONUSES.items():
+            for start in range(max(0, at - length + 1), min(at, len(units) - length) + 1):
+                window, spelt = units[start : start + length], text[start : start + length]
+                if length > 2 and could_be_name(spelt):
+                    yield self.name_as_written(window)
+                    continue
+                # Two syllables are too few to go by, unless they are a word or part of a name:
+                # 晞 before 嘅 must not turn every 戲嘅 into 晞嘅.
+                telling = (
+                    length > 2
+                    or self._model.bigrams.measure(*spelt) > WORD
+                    or could_be_name(spelt)
+                    or could_be_name(text[max(0, start - 1) : start + 2])
+                )
+                lift = _BONUS_PER_RARITY * max(0, rarity - 0.5) if telling else 0
+                yield _phrase(window, range(at - start, at - start + 1), bonus + lift)
+
+    def teach(self, key: Hashable, phrases: Sequence[Phrase]) -> None:
+        """Replace whatever this key taught before."""
+        for phrase in self._taught.pop(key, ()):
+            for first, second in product(*phrase.syllables[:2]):
+                self._by_first_syllables[first, second].remove(phrase)
+        if phrases:
+            self._taught[key] = phrases
+        for phrase in phrases:
+            for first, second in product(*phrase.syllables[:2]):
+                self._by_first_syllables[first, second].append(phrase)
+
+    def bonuses(self, units: Sequence[Unit]) -> dict[int, dict[str, float]]:
+        """By position, the characters to favour and by how much."""
+        bonuses: dict[int, dict[str, float]] = {}
+        if not self._taught:
+            return bonuses
+        heard = [{toneless(sound) for sound in unit.sounds} for unit in units]
+        for start in range(len(units) - 1):
+            phrases = [
+                phrase
+                for first, second in product(*heard[start : start + 2])
+                for phrase in self._by_first_syllables.get((first, second), ())
+                if _fits(phrase, heard[start : start + len(phrase.text)])
+            ]
+            # Of two lessons about the same sounds, the later stands.
+            for phrase in {(len(p.text), p.favoured): p for p in phrases}.values():
+                for offset in phrase.favoured:
+                    at, character = start + offset, phrase.text[offset]
+                    if at < len(units) and self._tone_allows(units[at], character):
+                        here = bonuses.setdefault(at, {})
+                        here[character] = max(phrase.bonus, here.get(character, 0))
+        return bonuses
+
+    def _tone_allows(self, unit: Unit, character: str) -> bool:
+        return any(
+            not split_tone(sound)[1]
+            or any(r.character == character for r in self._readings.of(sound))
+            for sound in unit.sounds
+        )
+
+    def _rarity(self, unit: Unit) -> float | None:
+        """How many tens of times rarer than its syllable this character is."""
+        heard = [toneless(sound) for sound in unit.sounds]
+        lazy = [meant for syllable in heard for meant in meant_by_lazy(syllable)]
+        for syllables, extra in (heard, 0), (lazy, 1.5):
+            readings = [
+                reading for syllable in syllables for reading in self._readings.of(syllable)
+            ]
+            if own := sum(r.frequency for r in readings if r.character == unit.text):
+                return extra - log10(own / sum(r.frequency for r in readings))
+        return None
+
+
+def _phrase(units: Sequence[Unit], favoured: range, bonus: float) -> Phrase:
+    syllables = tuple(frozenset(map(toneless, unit.sounds)) for unit in units)
+    return Phrase("".join(unit.text for unit in units), syllables, favoured, bonus)
+
+
+def _fits(phrase: Phrase, heard: Sequence[set[str]]) -> bool:
+    return len(heard) >= min(len(phrase.text), _LONG_NAME_START) and not any(
+        map(frozenset.isdisjoint, phrase.syllables, heard)
+    )

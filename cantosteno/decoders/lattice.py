@@ -1,0 +1,137 @@
+"""Weighs the candidates for each sound, from all the evidence that does not depend on the path.
+
+That is P(syllable | character), lazy sounds, the writer's special codes, the preview and the
+hearing's glossary. The search adds P(character | history).
+"""
+
+from collections.abc import Iterable, Mapping
+from math import log10
+from typing import NamedTuple
+
+from cantosteno.decoders.model import Model
+from cantosteno.decoders.search import Slot
+from cantosteno.decoders.shortlist import shortlist
+from cantosteno.lexicon.jyutping import toneless
+from cantosteno.lexicon.meanings import Unit
+
+# Base-10 log probabilities.
+LAZY_SOUND = -2.2
+_FORGOTTEN_CODE = -2.2
+_PREVIEW_FLOOR = -5.0  # The preview never saw a court's own words, so its veto is limited.
+
+
+class Candidate(NamedTuple):
+    character: str
+    weight: float  # without the preview's score
+    prior: float  # P(character | toneless syllable)
+    column: int  # in the preview's scores, or -1
+
+
+class Candidates(NamedTuple):
+    """The characters weighed for one sound."""
+
+    all: list[Candidate]
+    previewed: list[Candidate]  # searched only when the preview gives them a chance
+    certain: list[Candidate]  # always searched
+    lazy: frozenset[str]
+    preview_input: str
+
+
+def preview_score(candidate: Candidate, row: list[float]) -> float:
+    return row[candidate.column] if candidate.column >= 0 else candidate.prior
+
+
+class Lattice:
+    def __init__(
+        self,
+        model: Model,
+        codes: Iterable[Unit],
+        domain_characters: frozenset[str],
+        lazy_sounds: bool,
+    ) -> None:
+        self._model = model
+        self._unused_codes = set(codes)
+        self._used_codes: set[Unit] = set()
+        self._domain_characters = domain_characters
+        self._lazy_sounds = lazy_sounds
+        self._cache: dict[tuple[str, ...], Candidates] = {}
+
+    def notice(self, unit: Unit) -> None:
+        """Once a writer has used a code, the plain syllable is evidence against its character."""
+        if unit in self._unused_codes:
+            self._unused_codes.remove(unit)
+            self._used_codes.add(unit)
+            self._cache = {k: v for k, v in self._cache.items() if unit.sounds[0] not in k}
+
+    def candidates(self, sounds: tuple[str, ...]) -> Candidates:
+        if sounds not in self._cache:
+            self._cache[sounds] = self._list_candidates(sounds)
+        return self._cache[sounds]
+
+    def slot(
+        self, candidates: Candidates, row: list[float], bonuses: Mapping[str, float] | None
+    ) -> Slot:
+        calibration = self._model.calibration
+        trust, cutoff = calibration.preview_weight, calibration.preview_cutoff
+        weights = {
+            character: weight + trust * score
+            for character, weight, _, column in candidates.previewed
+            if (score := row[column]) > cutoff
+        }
+        for candidate in candidates.certain:
+            weights[candidate.character] = candidate.weight + trust * max(
+                preview_score(candidate, row), _PREVIEW_FLOOR
+            )
+        if bonuses:
+            listed = {candidate.character: candidate for candidate in candidates.all}
+            for character, bonus in bonuses.items():
+                candidate = listed.get(character, Candidate(character, 0.0, _PREVIEW_FLOOR, -1))
+                score = max(preview_score(candidate, row), _PREVIEW_FLOOR)
+                weights[character] = candidate.weight + trust * score + bonus
+        return Slot([*weights], [*weights.values()])
+
+    def _list_candidates(self, sounds: tuple[str, ...]) -> Candidates:
+        readings, calibration = self._model.readings, self._model.calibration
+        commonest_first = sorted(sounds, key=lambda s: -sum(r.frequency for r in readings.of(s)))
+        syllables = [toneless(sound) for sound in commonest_first]
+        listed = [reading for sound in commonest_first for reading in shortlist(readings, sound)]
+        listed += [
+            r for s in sounds for r in readings.of(s) if r.character in self._domain_characters
+        ]
+        listed.sort(key=lambda reading: reading.syllable not in syllables)
+        total = sum(r.frequency for syllable in syllables for r in readings.of(syllable))
+        columns = self._model.preview.shortlists.get(syllables[0], "")
+
+        found: dict[str, Candidate] = {}
+        lazy, coded = set(), set()
+        for syllable, tone, character, frequency, likelihood in listed:
+            if character in found or not (self._lazy_sounds or syllable in syllables):
+                continue
+            penalty = 0.0
+            if syllable not in syllables:
+                lazy.add(character)
+                penalty = LAZY_SOUND
+            prior = log10(frequency / total) + penalty
+            if not tone and Unit((syllable,), character) in self._used_codes:
+                coded.add(character)
+                penalty += _FORGOTTEN_CODE
+            # The preview holds the character's prior, which the n-grams have counted already.
+            twice = (
+                calibration.preview_weight * calibration.prior_weight * max(prior, _PREVIEW_FLOOR)
+            )
+            found[character] = Candidate(
+                character, log10(likelihood) + penalty - twice, prior, columns.find(character)
+            )
+
+        # The preview knows nothing of tones, codes or domains, so it must not veto what they favour.
+        everything = list(found.values())
+        own = [c for c in everything if c.character not in lazy]
+        narrowed = sounds[0] != toneless(sounds[0])
+        certain = own[: 8 if narrowed else 1 + 2 * len(coded)] + [
+            c
+            for c in own
+            if c.character in self._domain_characters
+            or (c.column < 0 and c.prior > calibration.preview_cutoff)
+        ]
+        previewed = [c for c in everything if c.column >= 0 and c not in certain]
+        return Candidates(everything, previewed, certain, frozenset(lazy), syllables[0])

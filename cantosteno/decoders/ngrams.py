@@ -1,0 +1,80 @@
+"""P(character | history) from KenLM models. Nothing else in the package touches KenLM."""
+
+from collections.abc import Sequence
+from math import log10
+from pathlib import Path
+
+import kenlm
+
+from cantosteno.decoders.symbols import SENTENCE_ENDS
+from cantosteno.errors import CantostenoError
+
+
+class NgramScorer:
+    def __init__(self, path: Path) -> None:
+        config = kenlm.Config()
+        config.show_progress = False
+        config.arpa_complain = kenlm.ARPALoadComplain.NONE
+        try:
+            model = kenlm.Model(str(path), config)
+        except OSError as error:
+            raise CantostenoError(f"{path} is not a usable n-gram model: {error}") from None
+        self._step = model.BaseScore
+        self._unwanted = kenlm.State()  # KenLM insists on writing the next state somewhere.
+        self._start = kenlm.State()
+        model.BeginSentenceWrite(self._start)
+
+    def start(self) -> kenlm.State:
+        return self._start
+
+    def score(self, states: Sequence[kenlm.State], symbols: Sequence[str]) -> list[float]:
+        step, unwanted, run = self._step, self._unwanted, self._score_run
+        return [
+            step(state, symbol, unwanted) if len(symbol) == 1 else run(state, symbol)
+            for state in states
+            for symbol in symbols
+        ]
+
+    def advance(self, state: kenlm.State, symbols: str) -> kenlm.State:
+        for symbol in symbols:
+            if symbol in SENTENCE_ENDS:
+                state = self._start
+            else:
+                before, state = state, kenlm.State()
+                self._step(before, symbol, state)
+        return state
+
+    def _score_run(self, state: kenlm.State, symbols: str) -> float:
+        total = 0.0
+        for symbol in symbols:
+            total += self._step(state, symbol, self._unwanted)
+            state = self.advance(state, symbol)
+        return total
+
+
+_Pair = tuple[kenlm.State, kenlm.State]
+
+
+class DomainScorer:
+    """The general model with a share of its probability given to a domain's."""
+
+    def __init__(self, general: NgramScorer, domain: NgramScorer, share: float) -> None:
+        self._general = general
+        self._domain = domain
+        self._share = share
+
+    def start(self) -> _Pair:
+        return self._general.start(), self._domain.start()
+
+    def score(self, states: Sequence[_Pair], symbols: Sequence[str]) -> list[float]:
+        general = self._general.score([state[0] for state in states], symbols)
+        domain = self._domain.score([state[1] for state in states], symbols)
+        share, rest = self._share, 1 - self._share
+        # Factoring out the general score keeps a long literal from underflowing to log(0).
+        return [
+            g + log10(rest + share * 10 ** min(d - g, 99))
+            for g, d in zip(general, domain, strict=True)
+        ]
+
+    def advance(self, state: _Pair, symbols: str) -> _Pair:
+        return self._general.advance(state[0], symbols), self._domain.advance(state[1], symbols)

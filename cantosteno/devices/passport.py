@@ -1,0 +1,41 @@
+"""Passport: `<counter/keys/time>` in ASCII. Each key is a letter and its depth in hex."""
+
+import re
+from collections.abc import Iterator
+
+from cantosteno.devices.parser import Parser, Signal, split_keys
+from cantosteno.steno import Stroke
+
+_LETTERS = "#SCTKPWHRAO~*EUFQNBLGYXDZ!^+"
+_NAMES = "#1 S1- S2- T- K- P- W- H- R- A- O- *1 *3 -E -U -F -R -P -B -L -G -T -S -D -Z ! ^ +"
+_KEYS = dict(zip(_LETTERS, _NAMES.split(), strict=True))
+# The form of the counter and the time on a real writer is unconfirmed, so anything passes.
+_FRAME = re.compile(f"<[^/]*/((?:[{re.escape(_LETTERS)}][0-9a-fA-F])*)/[^/]*>")
+_LONGEST_FRAME = 256
+_PRESSED_DEPTH = 8
+
+
+class Passport(Parser):
+    baud = 38400
+
+    @staticmethod
+    def encode(stroke: Stroke) -> bytes:
+        pairs = "".join(f"{letter}f" for letter, key in _KEYS.items() if key in split_keys(stroke))
+        return f"<1/{pairs}/1000>".encode()
+
+    def _take(self, byte: int) -> Iterator[Signal]:
+        if byte == ord("<"):
+            if self._packet:
+                yield from self._damaged()
+            self._packet[:] = [byte]
+        elif self._packet:
+            self._packet.append(byte)
+
+        if byte == ord(">") or len(self._packet) > _LONGEST_FRAME:
+            if frame := _FRAME.fullmatch(self._packet.decode("latin-1")):
+                pairs = zip(frame[1][::2], frame[1][1::2], strict=True)
+                pressed = (letter for letter, depth in pairs if int(depth, 16) >= _PRESSED_DEPTH)
+                yield from self._completed(_KEYS[letter] for letter in pressed)
+            else:
+                self._packet.clear()
+                yield from self._damaged()

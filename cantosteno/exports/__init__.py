@@ -1,0 +1,1 @@
+"""A role's view of a transcript, drawn in one format a module."""

@@ -1,0 +1,40 @@
+"""Writing files so that they are private, whole, and still there after a power cut."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+
+def default_data_folder() -> Path:
+    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share") / "cantosteno"
+
+
+def make_private_folder(folder: Path) -> None:
+    if not folder.is_dir():
+        make_private_folder(folder.parent)
+        folder.mkdir(0o700, exist_ok=True)
+        sync_folder(folder.parent)
+
+
+def sync_folder(folder: Path) -> None:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a path to write to, which takes `path`'s place only if all goes well."""
+    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=".part")
+    try:
+        yield Path(name)
+        os.fsync(descriptor)
+        Path(name).replace(path)
+        sync_folder(path.parent)
+    finally:
+        os.close(descriptor)
+        Path(name).unlink(missing_ok=True)

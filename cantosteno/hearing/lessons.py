@@ -1,0 +1,55 @@
+"""Teaches a hearing's glossary from its own transcript.
+
+The glossary holds nothing that the text does not show, so undo unteaches and a restart forgets nothing.
+"""
+
+from collections.abc import Iterable, Iterator
+
+from cantosteno.decoders.glossary import LONGEST_CONTEXT, Glossary, Phrase
+from cantosteno.hearing.tail import fixed_unit
+from cantosteno.lexicon.meanings import Unit
+from cantosteno.record.events import Token
+from cantosteno.record.transcript import Transcript
+from cantosteno.text import is_han
+
+_LONGEST_NAME = 8
+
+
+def learn_everything(glossary: Glossary, transcript: Transcript) -> None:
+    for token in filter(_teaches, transcript):
+        glossary.teach(token.id, list(_phrases(glossary, transcript, token)))
+
+
+def learn_from_changes(glossary: Glossary, transcript: Transcript, touched: Iterable[int]) -> None:
+    settled = sorted(i for i in set(touched) if not transcript.is_provisional(i))
+    teachers = {}
+    for token_id in settled:
+        glossary.teach(token_id, [])
+        nearby = transcript.before(token_id, LONGEST_CONTEXT) + transcript.starting_at(
+            token_id, _LONGEST_NAME
+        )
+        teachers.update({token.id: token for token in nearby if _teaches(token)})
+    for token in teachers.values():
+        glossary.teach(token.id, list(_phrases(glossary, transcript, token)))
+
+
+def _teaches(token: Token) -> bool:
+    return token.spelt_by == "person" or token.ends_name > 0
+
+
+def _phrases(glossary: Glossary, transcript: Transcript, token: Token) -> Iterator[Phrase]:
+    def spoken(tokens: Iterable[Token]) -> list[Unit]:
+        """The units up to the first that is not a settled character with a sound."""
+        units = []
+        for each in tokens:
+            if not (each.sounds and is_han(each.text)) or transcript.is_provisional(each.id):
+                break
+            units.append(fixed_unit(each))
+        return units
+
+    before = spoken(reversed(transcript.before(token.id, _LONGEST_NAME)))[::-1]
+    onward = spoken(transcript.starting_at(token.id, LONGEST_CONTEXT))
+    if onward and token.spelt_by == "person":
+        yield from glossary.corrections(before + onward, len(before))
+    if onward and 0 < token.ends_name <= len(before) + 1:
+        yield glossary.name_as_written([*before, onward[0]][-token.ends_name :])

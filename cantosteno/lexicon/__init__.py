@@ -1,0 +1,1 @@
+"""Strokes to sounds and commands, and sounds to the characters that have them."""

@@ -1,0 +1,1 @@
+"""The live server: access, the WebSocket feed, HTTP, and the pages."""

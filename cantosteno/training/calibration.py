@@ -1,0 +1,66 @@
+"""Fits the decoder's fusion weights and the flagger on held-out training text."""
+
+from collections.abc import Sequence
+from itertools import product
+
+import numpy as np
+from msgspec.structs import replace
+
+from cantosteno.decoders.estimation.table import Floats
+from cantosteno.decoders.flagger import Evidence
+from cantosteno.decoders.lines import LineDecoder
+from cantosteno.decoders.model import Calibration, Model
+from cantosteno.lexicon.theory import Theory
+from cantosteno.training.evaluation import Line, Outcome, run, with_special_codes
+
+_PREVIEW_WEIGHTS = (0.15, 0.3, 0.5, 0.75, 1.0)
+_PRIOR_WEIGHTS = (0.3, 0.6, 0.9)
+_FLAGGED_SHARE = 0.05  # of the characters, for all reasons together
+_MISSTROKE_SHARE = 0.002  # of the characters of text that has no misstrokes
+
+
+def calibrate(model: Model, theory: Theory, held_out: Sequence[Line], cutoff: float) -> Calibration:
+    def accuracy(calibration: Calibration) -> float:
+        model.calibration = calibration
+        return run(LineDecoder(model, theory, special_codes=False), held_out).accuracy
+
+    grid = product(_PREVIEW_WEIGHTS, _PRIOR_WEIGHTS)
+    fused = max((Calibration(preview, prior, cutoff) for preview, prior in grid), key=accuracy)
+
+    model.calibration = replace(fused, misstroke_gain=0.0)
+    plain = _assessed(model, theory, held_out)
+    outcomes = plain + _assessed(model, theory, with_special_codes(held_out, theory))
+    weights = _logistic_regression(
+        np.array([outcome.assessment.evidence for outcome in outcomes]),
+        np.array([float(outcome.is_wrong) for outcome in outcomes]),
+    )
+    gains = [outcome.assessment.repair_gain for outcome in plain]
+    model.calibration = replace(
+        fused,
+        doubt_weights=dict(zip(Evidence._fields, weights.round(4).tolist(), strict=True)),
+        misstroke_gain=round(float(np.quantile(gains, 1 - _MISSTROKE_SHARE)), 2),
+    )
+
+    # Characters flagged for another reason use up part of the share.
+    seen = [outcome.assessment for outcome in _assessed(model, theory, held_out)]
+    confidences = [0.0 if assessment.flags else assessment.confidence for assessment in seen]
+    return replace(
+        model.calibration,
+        least_confidence=round(float(np.quantile(confidences, _FLAGGED_SHARE)), 3),
+    )
+
+
+def _assessed(model: Model, theory: Theory, lines: Sequence[Line]) -> list[Outcome]:
+    outcomes = run(LineDecoder(model, theory, assess=True), lines).outcomes
+    return [outcome for outcome in outcomes if outcome.assessment.evidence]
+
+
+def _logistic_regression(features: Floats, labels: Floats) -> Floats:
+    """Newton's method, with a little ridge."""
+    weights = np.zeros(features.shape[1])
+    for _ in range(20):
+        predicted = 1 / (1 + np.exp(-features @ weights))
+        gradient = features.T @ (predicted - labels) + weights
+        curvature = (features.T * predicted * (1 - predicted)) @ features + np.eye(len(weights))
+        weights -= np.linalg.solve(curvature, gradient)
+    return weights

@@ -1,0 +1,133 @@
+"""Builds the whole Cantonese model from the training data."""
+
+import gc
+import shutil
+from collections.abc import Callable
+from hashlib import sha256
+from itertools import chain
+from pathlib import Path
+
+import msgspec
+
+from cantosteno.decoders.bigrams import Bigrams
+from cantosteno.decoders.domain import domain_path
+from cantosteno.decoders.model import (
+    BIGRAMS,
+    MANIFEST,
+    NEIGHBOURS,
+    NEURAL,
+    Calibration,
+    Manifest,
+    Model,
+)
+from cantosteno.decoders.symbols import to_sentences
+from cantosteno.lexicon.readings import READINGS, Readings
+from cantosteno.lexicon.style import HouseStyle
+from cantosteno.lexicon.theory import Theory
+from cantosteno.text import read_lines, without_speaker
+from cantosteno.training.calibration import calibrate
+from cantosteno.training.corpus import Corpus, read_corpus
+from cantosteno.training.domains import fit_share, write_domain
+from cantosteno.training.evaluation import read_evaluation_set, write_evaluation_set
+from cantosteno.training.neighbours import count_neighbours
+from cantosteno.training.ngrams import estimate_ngrams, pack_trie
+from cantosteno.training.readings import estimate_readings
+from cantosteno.training.vocabulary import MATERIAL, Vocabulary
+
+_DOMAINS = ("traffic", "assault", "robbery")
+# Each preview's cutoff is where a wider search stopped gaining on the held-out text.
+_FAST_CUTOFF, _NEURAL_CUTOFF = -2.6, -3.0
+
+
+def build_model(
+    data: Path,
+    output: Path,
+    work: Path,
+    build_binary: Path | None,
+    neural_syllables: int,
+    report: Callable[[str], None],
+) -> None:
+    """`output` changes only at the end. `work` keeps the checkpoint and the held-out text."""
+    folder = work / "model"
+    shutil.rmtree(folder, ignore_errors=True)
+    (folder / "domains").mkdir(parents=True)
+
+    report("reading the text and bringing it to the house style")
+    style = HouseStyle.load()
+    vocabulary = Vocabulary(data / "cantonese/lexicon", style)
+    corpus = read_corpus(data, style, vocabulary)
+    gc.freeze()  # A million sentences would be walked at every full collection.
+    write_evaluation_set(chain.from_iterable(corpus.held_out.values()), work / "held-out.tsv")
+    held_out = read_evaluation_set(work / "held-out.tsv")
+
+    report("counting readings, neighbours and bigrams")
+    Readings.save(estimate_readings(corpus, vocabulary.character_readings), folder / READINGS)
+    readings = Readings.load(folder / READINGS)
+    count_neighbours(corpus, readings, folder / NEIGHBOURS)
+    running_text = (sentences for name, sentences in corpus.sources.items() if name != "words")
+    Bigrams.count(
+        (sentence.symbols for sentence in chain.from_iterable(running_text)), folder / BIGRAMS
+    )
+
+    report("estimating n-grams")
+    ngrams = folder / "ngrams.arpa"
+    shares = estimate_ngrams(corpus, ngrams)
+    report("fitted shares: " + ", ".join(f"{name} {share:.2f}" for name, share in shares.items()))
+    if build_binary:
+        pack_trie(build_binary, ngrams, ngrams.with_suffix(".trie"))
+        ngrams.unlink()
+        ngrams = ngrams.with_suffix(".trie")
+
+    if neural_syllables:
+        from cantosteno.training.neural import train_network  # Nothing else here needs torch.
+
+        train_network(corpus, readings, neural_syllables, work / "neural.pt", report).export(
+            folder / NEURAL
+        )
+
+    report("fitting the fusion weights and the flagger")
+    manifest = Manifest(
+        id="", ngrams=ngrams.name, neural=Calibration() if neural_syllables else None
+    )
+    _write_manifest(manifest, folder)
+    theory, fast = Theory.load(), Model(folder, fast=True)
+    manifest = msgspec.structs.replace(
+        manifest,
+        fast=calibrate(fast, theory, held_out, _FAST_CUTOFF),
+        neural=calibrate(Model(folder), theory, held_out, _NEURAL_CUTOFF)
+        if neural_syllables
+        else None,
+    )
+    report("building the domains")
+    for name in _DOMAINS:
+        _build_shipped_domain(name, corpus, fast)
+    _write_manifest(msgspec.structs.replace(manifest, id=_fingerprint(folder)), folder)
+    shutil.copytree(folder, output, dirs_exist_ok=True, copy_function=_replace_file)
+
+
+def _build_shipped_domain(name: str, corpus: Corpus, model: Model) -> None:
+    lines = (
+        model.style.respell(without_speaker(line)) for line in read_lines(MATERIAL / f"{name}.txt")
+    )
+    sentences = list(to_sentences(lines))
+    # The general model has read the rest, so only these can show what the domain adds.
+    unread = {sentence.symbols for sentence in corpus.held_out["court"]}
+    share = fit_share(
+        [s for s in sentences if s not in unread], [s for s in sentences if s in unread], model
+    )
+    write_domain(sentences, share, model, domain_path(model.folder / "domains", name))
+
+
+def _fingerprint(folder: Path) -> str:
+    files = sorted(path for path in folder.rglob("*") if path.is_file())
+    return sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:12]
+
+
+def _write_manifest(manifest: Manifest, folder: Path) -> None:
+    (folder / MANIFEST).write_bytes(msgspec.json.format(msgspec.json.encode(manifest)) + b"\n")
+
+
+def _replace_file(source: str, target: str) -> None:
+    """A running server has the old file mapped, so it must not be written over in place."""
+    Path(target).unlink(missing_ok=True)
+    shutil.copyfile(source, target)

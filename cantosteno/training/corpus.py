@@ -1,0 +1,136 @@
+"""The training text: each source in the house style, with its sounds, less a held-out part."""
+
+import re
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple
+
+from cantosteno.decoders.estimation.arpa import prune, write_arpa
+from cantosteno.decoders.estimation.mixture import Trial, mix
+from cantosteno.decoders.estimation.table import NgramTable
+from cantosteno.decoders.ngrams import NgramScorer
+from cantosteno.decoders.symbols import to_sentences
+from cantosteno.lexicon.pronunciation import pronounce
+from cantosteno.lexicon.style import HouseStyle
+from cantosteno.text import is_han, read_lines, without_speaker
+from cantosteno.training.respelling import respell_by_context, respell_by_sound
+from cantosteno.training.vocabulary import MATERIAL, Vocabulary
+
+# What each source counts for in plain frequencies, so that size alone does not decide.
+SHARES = {
+    "conversation": 0.15,
+    "court": 0.10,
+    "colloquial": 0.20,
+    "forum": 0.08,
+    "wikipedia": 0.30,
+    "written": 0.05,
+    "words": 0.12,
+}
+# Characters held out of each source. Together they stand in for court speech wherever
+# something is fitted: part conversation, part examination, part formal vocabulary.
+_HELD_OUT = {"conversation": 12_000, "court": 12_000, "colloquial": 10_000, "wikipedia": 16_000}
+_HELD_OUT_RUN = 25  # sentences
+_STOCK_PHRASE_LENGTH = 8
+_WORD_SAMPLE_RATIO = 40  # characters drawn for each dictionary word
+
+
+class Sentence(NamedTuple):
+    symbols: str
+    sounds: list[str]  # one for each symbol; empty where it is not a Han character
+
+
+class Corpus(NamedTuple):
+    sources: dict[str, list[Sentence]]
+    held_out: dict[str, list[Sentence]]
+
+
+def read_corpus(data: Path, style: HouseStyle, vocabulary: Vocabulary) -> Corpus:
+    def lines(*paths: Path) -> list[str]:
+        distinct = dict.fromkeys(chain.from_iterable(map(read_lines, paths)))
+        return [style.respell_outside_words(style.respell(t), vocabulary.words) for t in distinct]
+
+    train, clean = data / "cantonese/train", data / "chinese/clean"
+    careful = lines(train / "commonvoice_yue.txt", train / "tatoeba_yue.txt")
+    court = [without_speaker(line) for line in lines(*sorted(MATERIAL.glob("*.txt")))]
+    wikipedia = lines(train / "wikipedia_yue.txt.xz")
+    conversation = list(_transcribed(lines(train / "hkcancor.tsv"), style, vocabulary))
+
+    judge = _model_of_careful_text(
+        [*to_sentences(careful + court), *(sentence.symbols for sentence in conversation)],
+        list(to_sentences(wikipedia)),
+    )
+    mixed = lines(train / "ctcpc.txt.xz", train / "commonvoice_zh_hk.txt")
+    forum = lines(train / "lihkg.txt.xz", train / "openrice.txt")
+    written = lines(clean / "drcd_wikipedia.trad.txt", clean / "taiwan_statutes.trad.txt.xz")
+    word_runs = vocabulary.sample(_WORD_SAMPLE_RATIO * len(vocabulary.words))
+    return _hold_out(
+        {
+            "conversation": conversation,
+            "court": pronounced(court),
+            "colloquial": pronounced([*careful, *respell_by_context(mixed, style, judge, 1.2)]),
+            "forum": pronounced(respell_by_context(forum, style, judge, 0.4)),
+            "wikipedia": pronounced(wikipedia),
+            "written": pronounced(written),
+            "words": [Sentence(*run) for run in word_runs],
+        }
+    )
+
+
+def pronounced(lines: Iterable[str]) -> list[Sentence]:
+    return [
+        Sentence(symbols, [*map(sys.intern, pronounce(symbols))]) for symbols in to_sentences(lines)
+    ]
+
+
+def _transcribed(rows: list[str], style: HouseStyle, vocabulary: Vocabulary) -> Iterator[Sentence]:
+    """Sentences from text, TAB, Jyutping: a corpus that gives its own readings."""
+    for row in rows:
+        text, _, tokens = row.partition("\t")
+        given = re.findall(r"\b[a-z]+[1-6]\b", tokens)
+        if len(given) != sum(map(is_han, text)):
+            continue
+        for symbols in to_sentences([text]):
+            sounds = [given.pop(0) if is_han(symbol) else "" for symbol in symbols]
+            yield Sentence(
+                respell_by_sound(symbols, sounds, style, vocabulary.character_readings), sounds
+            )
+
+
+def _model_of_careful_text(spoken: list[str], written: list[str]) -> NgramScorer:
+    sample = spoken[::20]
+    rest = [sentence for index, sentence in enumerate(spoken) if index % 20]
+    table = NgramTable([rest, written, sample], order=3)
+    mixture = mix(table, 2, [Trial(2)])
+    kept = prune(table, mixture.probabilities, mixture.frequencies, 1_500_000)
+    with tempfile.TemporaryDirectory() as folder:
+        write_arpa(Path(folder, "careful.arpa"), table, mixture.probabilities, kept)
+        return NgramScorer(Path(folder, "careful.arpa"))
+
+
+def _hold_out(sources: dict[str, list[Sentence]]) -> Corpus:
+    held_out = {}
+    for name, wanted in _HELD_OUT.items():
+        sentences = sources[name]
+        step = max(10, sum(len(sentence.symbols) for sentence in sentences) // wanted)
+        held = [index // _HELD_OUT_RUN % step == step // 2 for index in range(len(sentences))]
+        held_out[name] = [s for s, is_held in zip(sentences, held, strict=True) if is_held]
+        sources[name] = [s for s, is_held in zip(sentences, held, strict=True) if not is_held]
+
+    # The sources quote each other. Short sentences (係呀。) recur in any speech, so they stay.
+    quoted = {
+        sentence.symbols.rstrip("。")
+        for sentence in chain.from_iterable(held_out.values())
+        if len(sentence.symbols) > _STOCK_PHRASE_LENGTH
+    }
+    return Corpus(
+        {
+            name: [
+                sentence for sentence in sentences if sentence.symbols.rstrip("。") not in quoted
+            ]
+            for name, sentences in sources.items()
+        },
+        held_out,
+    )

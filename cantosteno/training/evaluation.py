@@ -1,0 +1,153 @@
+"""Measures the decoder on text whose Jyutping is known. docs/accuracy.md defines the metric."""
+
+import random
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from rapidfuzz.distance import Levenshtein
+
+from cantosteno.decoders.flagger import Assessment
+from cantosteno.decoders.lines import LineDecoder
+from cantosteno.errors import CantostenoError
+from cantosteno.lexicon.jyutping import meant_by_lazy, toneless
+from cantosteno.lexicon.pronunciation import pronounce
+from cantosteno.lexicon.readings import Readings
+from cantosteno.lexicon.theory import Theory
+from cantosteno.text import HAN, fold_variants, half_width, han_only, is_han, read_lines
+
+
+class Token(NamedTuple):
+    given: str  # what the decoder gets
+    answer: str = ""  # the reference's Han character, where there is one
+
+
+Line = list[Token]
+
+
+class Outcome(NamedTuple):
+    token: Token
+    chosen: str
+    assessment: Assessment
+
+    @property
+    def is_wrong(self) -> bool:
+        return fold_variants(self.chosen) != fold_variants(self.token.answer)
+
+
+class Result(NamedTuple):
+    accuracy: float
+    outcomes: list[Outcome]  # one for each Han character of the reference
+
+
+def read_evaluation_set(path: Path, encoding: str = "utf-8") -> list[Line]:
+    """Rows of text, TAB, and a token for each Han character, punctuation mark or Latin word."""
+    lines = []
+    for number, row in enumerate(read_lines(path, encoding), 1):
+        if not row.strip():
+            continue
+        text, tab, listed = row.partition("\t")
+        tokens, answers = listed.split(), iter(han_only(text))
+        spoken = [
+            is_han(t) or (t not in text and bool(re.fullmatch("[a-z]+[1-6]", _plain(t))))
+            for t in tokens
+        ]
+        if not tab or sum(spoken) != len(han_only(text)):
+            raise CantostenoError(
+                f"{path}, line {number}: expected text, a TAB, and a toned syllable for each Han character"
+            )
+        lines.append(
+            [
+                Token(toneless(_plain(t)), next(answers)) if s else Token(t)
+                for t, s in zip(tokens, spoken, strict=True)
+            ]
+        )
+    if not any(token.answer for line in lines for token in line):
+        raise CantostenoError(f"{path} has no Chinese text to evaluate on")
+    return lines
+
+
+def write_evaluation_set(sentences: Iterable[tuple[str, Sequence[str]]], path: Path) -> None:
+    """`sentences` are symbols and their sounds."""
+    rows = (
+        f"{symbols}\t{' '.join(sound or symbol.upper() for symbol, sound in zip(symbols, sounds, strict=True))}\n"
+        for symbols, sounds in sentences
+    )
+    path.write_text("".join(rows), "utf-8")
+
+
+def _plain(token: str) -> str:
+    return half_width(token).lower()
+
+
+def line_of(text: str) -> Line:
+    """What a writer would give for this text. The readings are machine-made."""
+    sounds = pronounce(text)
+    return [
+        Token(toneless(sounds[piece.start()]) or piece[0], piece[0])
+        if is_han(piece[0])
+        else Token(piece[0].upper())
+        for piece in re.finditer(f"[{HAN}]|[A-Za-z0-9]+|\\S", text)
+    ]
+
+
+def with_special_codes(lines: Iterable[Line], theory: Theory) -> list[Line]:
+    coded = {
+        (fold_variants(code.character), code.syllable): code.character
+        for code in theory.special_codes
+    }
+    return [
+        [Token(coded.get((fold_variants(t.answer), t.given), t.given), t.answer) for t in line]
+        for line in lines
+    ]
+
+
+def with_lazy_sounds(lines: Iterable[Line], readings: Readings, rate: float) -> list[Line]:
+    """`rate` is the share of the syllables with a lazy form that take it."""
+    forms: dict[str, list[str]] = {}
+    for heard in readings.syllables:
+        for meant in meant_by_lazy(heard):
+            forms.setdefault(meant, []).append(heard)
+    return list(_corrupted(lines, lambda syllable: forms.get(syllable, []), rate))
+
+
+def with_misstrokes(
+    lines: Iterable[Line], theory: Theory, readings: Readings, rate: float
+) -> list[Line]:
+    """One key too many or too few, giving another syllable. Any other slip shows as raw steno."""
+    return list(
+        _corrupted(lines, lambda s: [n for n in theory.syllables_like(s) if n in readings], rate)
+    )
+
+
+def _corrupted(
+    lines: Iterable[Line], slips: Callable[[str], list[str]], rate: float
+) -> Iterator[Line]:
+    dice = random.Random(0)
+    for line in lines:
+        yield [
+            Token(dice.choice(slips(t.given) or [t.given]), t.answer)
+            if t.answer and dice.random() < rate
+            else t
+            for t in line
+        ]
+
+
+def run(decoder: LineDecoder, lines: Sequence[Line]) -> Result:
+    decoded = [decoder.decode(" ".join(token.given for token in line)) for line in lines]
+    outcomes = [
+        Outcome(token, piece, output.assessments[at] if output.assessments else Assessment())
+        for line, output in zip(lines, decoded, strict=True)
+        for at, (token, piece) in enumerate(zip(line, output.pieces, strict=True))
+        if token.answer
+    ]
+    return Result(accuracy(lines, [output.text for output in decoded]), outcomes)
+
+
+def accuracy(lines: Sequence[Line], outputs: Sequence[str]) -> float:
+    references = [fold_variants("".join(token.answer for token in line)) for line in lines]
+    folded = [fold_variants(han_only(output)) for output in outputs]
+    return 1 - sum(map(Levenshtein.distance, references, folded)) / max(
+        1, sum(map(len, references))
+    )

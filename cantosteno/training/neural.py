@@ -1,0 +1,126 @@
+"""Trains the neural scorer. Two CPU cores are enough; a GPU is used if there is one."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from cantosteno.decoders.estimation.table import Ints
+from cantosteno.lexicon.jyutping import meant_by_lazy
+from cantosteno.lexicon.readings import Readings
+from cantosteno.training.corpus import Corpus
+from cantosteno.training.network import Network
+from cantosteno.training.streams import inventory_of, shortlist_codes, stream_of
+
+_WINDOW = 40
+_BATCH = 56
+_PEAK_RATE = 5e-3
+_WARM_UP_STEPS = 150
+_CHECKPOINT_STEPS = 250
+_IGNORED = -100
+_LAZY_WINDOWS = 0.08
+_LAZY_SYLLABLES = 0.35  # of those in a lazy speaker's window that have a lazy form
+_MISSTROKES = 0.003
+
+# Each source's share of the windows at the start and at the end: speech comes last,
+# because there is too little of it to repeat from the start without learning it by heart.
+_SHARES = {
+    "conversation": (0.005, 0.05),
+    "court": (0.005, 0.05),
+    "colloquial": (0.16, 0.26),
+    "forum": (0.10, 0.14),
+    "wikipedia": (0.53, 0.38),
+    "written": (0.08, 0.05),
+    "words": (0.12, 0.07),
+}
+
+
+def train_network(
+    corpus: Corpus,
+    readings: Readings,
+    syllables: int,
+    checkpoint: Path,
+    report: Callable[[str], None],
+) -> Network:
+    """Train on this many syllables, carrying on from `checkpoint` if it is there."""
+    torch.manual_seed(0)
+    device = "cuda" if torch.cuda.is_available() else "cpu"
+    saved = torch.load(checkpoint, device) if checkpoint.exists() else None
+    network = Network(saved["inventory"] if saved else inventory_of(readings)).to(device)
+    optimiser = torch.optim.AdamW(
+        network.parameters(), betas=(0.9, 0.99), weight_decay=0.02, fused=True
+    )
+    if saved:
+        network.load_state_dict(saved["network"])
+        optimiser.load_state_dict(saved["optimiser"])
+
+    examples = _Examples(corpus, network.inventory)
+    steps = max(1, syllables // (_WINDOW * _BATCH))
+    for step in range(saved["step"] if saved else 0, steps):
+        progress = step / steps
+        rate = _PEAK_RATE * min((step + 1) / _WARM_UP_STEPS, 1, (1 - progress) / 0.7)
+        optimiser.param_groups[0]["lr"] = rate
+        inputs, targets = examples.batch(np.random.default_rng(step), progress)
+        loss = _loss(network, inputs.to(device), targets.to(device))
+        optimiser.zero_grad()
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
+        optimiser.step()
+
+        if (step + 1) % _CHECKPOINT_STEPS == 0 or step + 1 == steps:
+            state = {"network": network.state_dict(), "optimiser": optimiser.state_dict()}
+            unfinished = checkpoint.with_suffix(".part")
+            torch.save(state | {"inventory": network.inventory, "step": step + 1}, unfinished)
+            unfinished.replace(checkpoint)
+            with torch.no_grad():
+                held_out = _loss(network.eval(), *(part.to(device) for part in examples.held_out))
+            network.train()
+            report(f"neural scorer: step {step + 1} of {steps}, held-out loss {held_out:.4f}")
+    return network.cpu()
+
+
+def _loss(network: Network, inputs: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
+    return torch.nn.functional.nll_loss(network(inputs).flatten(0, 1), targets.flatten())
+
+
+class _Examples:
+    """Windows of training text as a writer might give them, with the right answers."""
+
+    def __init__(self, corpus: Corpus, inventory: dict[str, str]) -> None:
+        self._numbers = {name: number for number, name in enumerate(inventory)}
+        self._shortlists = shortlist_codes(inventory)
+        self._lazy_forms = np.arange(len(inventory)).repeat(2).reshape(-1, 2)
+        for heard, number in self._numbers.items():
+            for meant in filter(self._numbers.__contains__, meant_by_lazy(heard)):
+                forms = self._lazy_forms[self._numbers[meant]]
+                forms[:] = forms[1], number
+
+        self._streams = [stream_of(corpus.sources[name], inventory) for name in _SHARES]
+        held_out = np.concatenate([stream_of(part, inventory) for part in corpus.held_out.values()])
+        windows = held_out[: len(held_out) // _WINDOW * _WINDOW].reshape(-1, _WINDOW, 2)[::3]
+        self.held_out = self._answer(windows[..., 0], windows[..., 1])
+
+    def batch(
+        self, random: np.random.Generator, progress: float
+    ) -> tuple[torch.Tensor, torch.Tensor]:
+        first, last = np.array(list(_SHARES.values())).T
+        shares = first + (last - first) * progress**2
+        windows = []
+        for source in random.choice(len(shares), _BATCH, p=shares / shares.sum()):
+            start = random.integers(len(self._streams[source]) - _WINDOW)
+            windows.append(self._streams[source][start : start + _WINDOW])
+        inputs, characters = np.moveaxis(np.array(windows), -1, 0)
+
+        lazy = random.random((_BATCH, 1)) < _LAZY_WINDOWS
+        lazy = lazy & (random.random(inputs.shape) < _LAZY_SYLLABLES)
+        forms = self._lazy_forms[inputs, random.integers(2, size=inputs.shape)]
+        inputs = np.where(lazy, forms, inputs)
+        slips = random.integers(len(self._numbers), size=inputs.shape)
+        inputs = np.where(random.random(inputs.shape) < _MISSTROKES, slips, inputs)
+        return self._answer(inputs, characters)
+
+    def _answer(self, inputs: Ints, characters: Ints) -> tuple[torch.Tensor, torch.Tensor]:
+        matches = self._shortlists[inputs] == characters[..., None]
+        targets = np.where(matches.any(-1), matches.argmax(-1), _IGNORED)
+        return torch.tensor(inputs.T.copy()), torch.tensor(targets.T.copy())

@@ -1,0 +1,39 @@
+"""Builds the general n-gram model: a model of each source, mixed, pruned and packed."""
+
+import subprocess
+from pathlib import Path
+
+from cantosteno.decoders.estimation.arpa import prune, write_arpa
+from cantosteno.decoders.estimation.mixture import Trial, mix
+from cantosteno.decoders.estimation.table import NgramTable
+from cantosteno.errors import CantostenoError
+from cantosteno.training.corpus import Corpus
+
+ORDER = 5
+MOST_NGRAMS = 4_500_000
+
+
+def estimate_ngrams(
+    corpus: Corpus, arpa: Path, order: int = ORDER, limit: int = MOST_NGRAMS
+) -> dict[str, float]:
+    """Write the model, and return each source's share of it."""
+    texts = [*corpus.sources.values(), *corpus.held_out.values()]
+    table = NgramTable([[sentence.symbols for sentence in text] for text in texts], order)
+    # Real court speech is like no source, so each held-out text is also predicted without its own.
+    trials = [
+        Trial(text, barred)
+        for text, name in enumerate(corpus.held_out, len(corpus.sources))
+        for barred in (None, list(corpus.sources).index(name))
+    ]
+    mixture = mix(table, len(corpus.sources), trials)
+    kept = prune(table, mixture.probabilities, mixture.frequencies, limit)
+    write_arpa(arpa, table, mixture.probabilities, kept)
+    return dict(zip(corpus.sources, mixture.shares.tolist(), strict=True))
+
+
+def pack_trie(build_binary: Path, arpa: Path, trie: Path) -> None:
+    """Quantise to eight bits and compress the pointers, with KenLM's own tool."""
+    command = [build_binary, "-q", "8", "-b", "8", "-a", "64", "-S", "1G", "trie", arpa, trie]
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    if result.returncode:
+        raise CantostenoError(f"{build_binary} failed: {result.stderr.strip()[-500:]}")
