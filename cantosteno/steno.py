@@ -64,7 +64,7 @@ def _parse(notation: str) -> Stroke:
     match = _NOTATION.fullmatch(notation)
     if not match or not any(match.groups()):
         raise CantostenoError(
-            f"{notation[:30]!r} is not a stroke: its keys must be in the order #STKPWHRAO*EUFRPBLGTSDZ"
+            f"{notation[:30]!r} is not a stroke: its keys must follow #STKPWHRAO*EUFRPBLGTSDZ"
         )
     keys = {key for key, found in zip(STANDARD_KEYS, match.groups(), strict=True) if found}
     return Stroke.of(keys | {"#"} if any(map(str.isdigit, notation)) else keys)

@@ -51,11 +51,8 @@ def without_speaker(line: str) -> str:
 def read_lines(path: Path | None, encoding: str = "utf-8") -> Iterator[str]:
     """Yield the lines of a file (plain or xz) or of standard input, without their ends."""
     name = path or "standard input"
-    if path is None:
-        source = sys.stdin.buffer
-    else:
-        source = lzma.open(path) if path.suffix == ".xz" else path.open("rb")  # type: ignore[assignment]  # noqa: SIM115
-    with source:
+    opener = lzma.open if path and path.suffix == ".xz" else open
+    with opener(path, "rb") if path else sys.stdin.buffer as source:
         try:
             for line in io.TextIOWrapper(source, encoding):
                 if "\0" in line:

@@ -31,8 +31,5 @@ def main() -> None:
     except CantostenoError as error:
         sys.exit(f"cantosteno: {error}")
     except OSError as error:
-        sys.exit(
-            f"cantosteno: {error.filename}: {error.strerror}"
-            if error.filename
-            else f"cantosteno: {error}"
-        )
+        cause = f"{error.filename}: {error.strerror}" if error.filename else error
+        sys.exit(f"cantosteno: {cause}")

@@ -49,7 +49,7 @@ def decode(
         special_codes=special_codes,
         lazy_sounds=lazy_sounds,
         names=name or (),
-        style=style and HouseStyle.load(style),
+        style=HouseStyle.load(style) if style else None,
         assess=as_json,
     )
     for line in map(decoder.decode, read_lines(file, encoding)):
@@ -99,7 +99,7 @@ def transcribe(
         theory=Theory.load(theory),
         settings=Settings(domain=domain, names=tuple(name or ())),
         time=0,
-        style=style and HouseStyle.load(style),
+        style=HouseStyle.load(style) if style else None,
     )
     replay(hearing, read_lines(file, encoding))
     _write(View(hearing.transcript, "reporter"), format_, output)

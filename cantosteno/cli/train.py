@@ -50,7 +50,8 @@ def domain(
         progress.update(task, advance=1, description="Done")
     print(f"Built the domain {name} from {trial.characters:,} characters: {path}")
     print(
-        f"Accuracy on {trial.held_out:,} held-out characters: {trial.before:.1%} before, {trial.after:.1%} after"
+        f"Accuracy on {trial.held_out:,} held-out characters: "
+        f"{trial.before:.1%} before, {trial.after:.1%} after"
     )
 
 
@@ -62,7 +63,7 @@ def special_codes(
     model: options.ModelFolder = None,
     encoding: options.Encoding = "utf-8",
 ) -> None:
-    """Propose special codes from the errors made on transcripts, or on text with Jyutping (.tsv)."""
+    """Propose special codes from the errors on transcripts, or on text with Jyutping (.tsv)."""
     from cantosteno.decoders.lines import LineDecoder
     from cantosteno.decoders.model import Model
     from cantosteno.lexicon.theory import Theory
@@ -85,11 +86,9 @@ def special_codes(
     )
     for key in KEYS:
         print(f'[special_codes."{key}"]')
-        for proposal in proposals:
-            if proposal.key == key:
-                print(
-                    f'{proposal.syllable} = "{proposal.character}" # {proposal.errors_removed} errors'
-                )
+        for character, syllable, its_key, errors_removed in proposals:
+            if its_key == key:
+                print(f'{syllable} = "{character}" # {errors_removed} errors')
         print()
 
 

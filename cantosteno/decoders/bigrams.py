@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from itertools import pairwise
 from math import log10
 from pathlib import Path
 
@@ -36,7 +37,7 @@ class Bigrams:
         text = "\n".join(sentences)
         singles = {character: n for character, n in Counter(text).items() if is_han(character)}
         followers: defaultdict[str, dict[str, int]] = defaultdict(dict)
-        for (first, second), count in sorted(Counter(zip(text, text[1:], strict=False)).items()):
+        for (first, second), count in sorted(Counter(pairwise(text)).items()):
             if count >= _FEWEST and first in singles and second in singles:
                 followers[first][second] = count
         rows = (

@@ -123,7 +123,7 @@ class Lattice:
                 character, log10(likelihood) + penalty - twice, prior, columns.find(character)
             )
 
-        # The preview knows nothing of tones, codes or domains, so it must not veto what they favour.
+        # The preview knows no tones, codes or domains, so it must not veto what they favour.
         everything = list(found.values())
         own = [c for c in everything if c.character not in lazy]
         narrowed = sounds[0] != toneless(sounds[0])

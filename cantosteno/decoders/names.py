@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 
 from cantosteno.assets import asset
 from cantosteno.decoders.bigrams import WORD, Bigrams
@@ -52,6 +53,4 @@ def could_be_name(text: str) -> bool:
 
 
 def _is_no_word(characters: str, bigrams: Bigrams) -> bool:
-    return all(
-        bigrams.measure(a, b) < WORD for a, b in zip(characters, characters[1:], strict=False)
-    )
+    return all(bigrams.measure(a, b) < WORD for a, b in pairwise(characters))

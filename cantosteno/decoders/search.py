@@ -70,7 +70,8 @@ class Search:
 
         advance, size = self._scorer.advance, self._beam.size
         targets: dict[Hashable, int] = {}
-        best_arcs, arcs = [], []
+        best_arcs: list[_Arc] = []
+        arcs = []
         for index in survivors:
             source, candidate = divmod(index, width)
             state = advance(before.states[source], symbols[candidate])

@@ -20,7 +20,7 @@ _SET_UP_SECONDS = 1.0
 
 
 class EmulatedWriter:
-    """`port` is the device to open: `link` if one is given, which outlasts a restart's new device."""
+    """`port` is the device to open. Give `link` to have the same name after every restart."""
 
     def __init__(self, protocol: ProtocolName = "gemini-pr", link: Path | None = None) -> None:
         if link and link.exists() and not link.is_symlink():

@@ -26,9 +26,7 @@ class WriterSettings(msgspec.Struct, forbid_unknown_fields=True):
     port: Annotated[str, msgspec.Meta(min_length=1)]
     protocol: ProtocolName = "gemini-pr"
     baud: Annotated[int, msgspec.Meta(ge=50, le=4_000_000)] | None = None
-    quiet_ms: Annotated[int, msgspec.Meta(ge=1, le=5000)] = (
-        100  # the silence that ends a TX Bolt stroke
-    )
+    quiet_ms: Annotated[int, msgspec.Meta(ge=1, le=5000)] = 100  # ends a TX Bolt stroke
 
 
 class SerialLink:

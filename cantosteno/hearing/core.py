@@ -104,7 +104,7 @@ class Hearing:
         )
 
     def edit(self, action: Action, token_ids: Sequence[int], text: str) -> list[Event]:
-        """Type over some tokens: a character each if the lengths agree, or else all in the first."""
+        """Type over tokens: a character each if the lengths agree, or else all in the first."""
         if self._is_repeat(action):
             return []
         self._require(token_ids)
@@ -117,7 +117,7 @@ class Hearing:
         return self._record(events.Edited, action.time, action, change=draft.change())
 
     def seal(self, action: Action, first: int, last: int) -> list[Event]:
-        """Withhold the tokens from `first` to `last` from the roles that may not see sealed text."""
+        """Withhold the tokens from `first` to `last` from counsel and the public."""
         if self._is_repeat(action):
             return []
         self._require([first, last])

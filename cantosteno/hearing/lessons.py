@@ -1,6 +1,6 @@
 """Teaches a hearing's glossary from its own transcript.
 
-The glossary holds nothing that the text does not show, so undo unteaches and a restart forgets nothing.
+It holds only what the text shows, so undo unteaches and a restart forgets nothing.
 """
 
 from collections.abc import Iterable, Iterator

@@ -22,10 +22,8 @@ _NUMBER_KEYS = {key.replace(key.strip("-"), digit): key for key, digit in DIGIT_
 def replay(hearing: Hearing, lines: Iterable[str]) -> None:
     time = 0
     for sequence, (time, stroke) in enumerate(read_strokes(lines), 1):
-        hearing.stroke(
-            Action(hearing.transcript.hearing, Origin("file", "", sequence), "reporter", time),
-            stroke,
-        )
+        origin = Origin("file", "", sequence)
+        hearing.stroke(Action(hearing.transcript.hearing, origin, "reporter", time), stroke)
     hearing.close(time)
 
 
@@ -35,9 +33,8 @@ def read_strokes(lines: Iterable[str]) -> Iterator[tuple[int, Stroke]]:
         try:
             logged = _LOG_LINE.fullmatch(line)
             if not logged:
-                yield from (
-                    (0, Stroke.parse(word)) for word in line.upper().replace("/", " ").split()
-                )
+                for notation in line.upper().replace("/", " ").split():
+                    yield 0, Stroke.parse(notation)
             elif logged["keys"]:
                 time = datetime.fromisoformat(logged["time"]).timestamp() if logged["time"] else 0
                 yield round(time * 1000), _logged_stroke(logged["keys"])

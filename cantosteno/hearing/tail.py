@@ -43,7 +43,7 @@ class Tail:
                     confidence=confidence,
                     flags=flags,
                 )
-                # Alternatives shift with every stroke. The log takes them with the next real change.
+                # Alternatives shift with every stroke, so they wait for a real change.
                 if (text, flags) != (token.text, token.flags):
                     draft.revise(latest)
 

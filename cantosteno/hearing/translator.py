@@ -100,10 +100,8 @@ class Translator:
             self._switch_domain(draft, footprint.domain_before)
         for token_id in footprint.added:
             draft.retract(token_id)
-        for token in footprint.displaced:
-            if (
-                self._history.last_edit.get(token.id, 0) < footprint.stroke
-            ):  # An editor's word stands.
+        for token in footprint.displaced:  # What an editor has typed since then stands.
+            if self._history.last_edit.get(token.id, 0) < footprint.stroke:
                 draft.put(token)
         self.tail.decode(draft)
         return footprint.stroke

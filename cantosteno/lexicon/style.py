@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Container
-from os.path import commonprefix
 from pathlib import Path
 
 import msgspec
@@ -50,7 +49,7 @@ class HouseStyle:
 
         def replacement(match: re.Match[str]) -> str:
             house = self.outside_words[match[0]]
-            changed = match.start() + len(commonprefix([house, match[0]]))
+            changed = match.start() + [*map(str.__ne__, house, match[0]), True].index(True)
             around = (
                 text[start : start + length]
                 for length in range(2, _LONGEST_WORD + 1)

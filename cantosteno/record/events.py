@@ -64,39 +64,39 @@ class _Event(
     change: Change = NO_CHANGE
 
 
-class Created(_Event):
+class Created(_Event, frozen=True):
     hearing: str
     theory: str  # the whole file, so that a stroke means the same for as long as the hearing lasts
 
 
-class Opened(_Event):
+class Opened(_Event, frozen=True):
     settings: Settings
     model: str
 
 
-class Closed(_Event):
+class Closed(_Event, frozen=True):
     pass
 
 
-class Stroked(_Event):
+class Stroked(_Event, frozen=True):
     keys: tuple[str, ...]
     offset: int | None = None  # where a polled writer's next stroke will be
     undoes: int | None = None
 
 
-class Interrupted(_Event):
+class Interrupted(_Event, frozen=True):
     cause: GapCause
 
 
-class Settled(_Event):
+class Settled(_Event, frozen=True):
     pass
 
 
-class Edited(_Event):
+class Edited(_Event, frozen=True):
     pass
 
 
-class Sealed(_Event):
+class Sealed(_Event, frozen=True):
     first: int
     last: int
 

@@ -107,9 +107,7 @@ class HearingLog:
             if not is_new:
                 _check_format(connection, self.path)
             connection.execute("PRAGMA journal_mode = WAL")
-            connection.execute(
-                "PRAGMA synchronous = FULL"
-            )  # NORMAL can lose commits with the power.
+            connection.execute("PRAGMA synchronous = FULL")  # NORMAL can lose commits.
             if is_new:
                 connection.executescript(_SCHEMA)
         except BaseException:

@@ -91,11 +91,8 @@ class Sitting:
             self.record(self.hearing.gap(signal.cause, now()))
             return
         origin = Origin("serial", self._epoch, next(self._sequence))
-        self.record(
-            self.hearing.stroke(
-                Action(self.hearing.transcript.hearing, origin, "reporter", now()), signal
-            )
-        )
+        action = Action(self.hearing.transcript.hearing, origin, "reporter", now())
+        self.record(self.hearing.stroke(action, signal))
         if self._idle_timer:
             self._idle_timer.cancel()
         self._idle_timer = asyncio.get_running_loop().call_later(

@@ -55,7 +55,8 @@ def read_evaluation_set(path: Path, encoding: str = "utf-8") -> list[Line]:
         ]
         if not tab or sum(spoken) != len(han_only(text)):
             raise CantostenoError(
-                f"{path}, line {number}: expected text, a TAB, and a toned syllable for each Han character"
+                f"{path}, line {number}: expected text, a TAB, "
+                "and a toned syllable for each Han character"
             )
         lines.append(
             [
@@ -70,11 +71,10 @@ def read_evaluation_set(path: Path, encoding: str = "utf-8") -> list[Line]:
 
 def write_evaluation_set(sentences: Iterable[tuple[str, Sequence[str]]], path: Path) -> None:
     """`sentences` are symbols and their sounds."""
-    rows = (
-        f"{symbols}\t{' '.join(sound or symbol.upper() for symbol, sound in zip(symbols, sounds, strict=True))}\n"
-        for symbols, sounds in sentences
-    )
-    path.write_text("".join(rows), "utf-8")
+    with path.open("w", encoding="utf-8") as file:
+        for symbols, sounds in sentences:
+            tokens = (sound or s.upper() for s, sound in zip(symbols, sounds, strict=True))
+            print(symbols, " ".join(tokens), sep="\t", file=file)
 
 
 def _plain(token: str) -> str:

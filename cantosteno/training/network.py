@@ -61,7 +61,9 @@ class Network(nn.Module):
         wanted = self.project(torch.cat([upper, embedded], -1))
 
         listed = nn.functional.embedding(inputs, self.shortlists)
-        scores = (self.characters(listed) * wanted.unsqueeze(-2)).sum(-1)
+        # Mixing precisions in this product would double the time of a training step.
+        characters = nn.functional.embedding(listed, self.characters.weight.to(wanted.dtype))
+        scores: Tensor = (characters * wanted.unsqueeze(-2)).sum(-1)
         scores = scores + nn.functional.embedding(inputs, self.prior)
         return scores.masked_fill(listed == 0, -1e4).log_softmax(-1)
 

@@ -64,7 +64,7 @@ def train_network(
         inputs, targets = examples.batch(np.random.default_rng(step), progress)
         loss = _loss(network, inputs.to(device), targets.to(device))
         optimiser.zero_grad()
-        loss.backward()
+        torch.autograd.backward(loss)
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
         optimiser.step()
 

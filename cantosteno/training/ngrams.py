@@ -33,7 +33,7 @@ def estimate_ngrams(
 
 def pack_trie(build_binary: Path, arpa: Path, trie: Path) -> None:
     """Quantise to eight bits and compress the pointers, with KenLM's own tool."""
-    command = [build_binary, "-q", "8", "-b", "8", "-a", "64", "-S", "1G", "trie", arpa, trie]
-    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    options = ["-q", "8", "-b", "8", "-a", "64", "-S", "1G", "trie"]
+    result = subprocess.run([build_binary, *options, arpa, trie], capture_output=True, text=True)
     if result.returncode:
         raise CantostenoError(f"{build_binary} failed: {result.stderr.strip()[-500:]}")

@@ -1,4 +1,4 @@
-"""The four tables of Tsou and others (2006), with the paper's model on our data and ours beside it."""
+"""The four tables of Tsou and others (2006): the paper's model on our data, and ours beside it."""
 
 import random
 import tempfile
@@ -106,7 +106,7 @@ def paper_tables(data: Path, model: Model, theory: Theory, peers: Path | None) -
 
 
 def _first(sentences: Sequence[str], characters: int) -> Sequence[str]:
-    return sentences[: np.searchsorted(np.cumsum([*map(len, sentences)]), characters)]
+    return sentences[: int(np.searchsorted(np.cumsum([*map(len, sentences)]), characters))]
 
 
 def _papers_model(ours: Model, sentences: Sequence[str], order: int) -> Model:

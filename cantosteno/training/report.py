@@ -34,7 +34,7 @@ class Report:
                 f"{label}: characters flagged": quality.flagged,
                 f"{label}: errors flagged": quality.caught,
                 f"{label}: errors caught by flagging {BUDGET:.0%}": quality.caught_in_budget,
-                f"{label}: the same by the bigram measure alone": quality.caught_by_bigrams_in_budget,
+                f"{label}: the same by the bigram measure": quality.caught_by_bigrams_in_budget,
                 f"{label}: errors put right by one of five alternatives": quality.in_first_five,
                 f"{label}: calibration error of the confidence": quality.calibration_error,
             }

@@ -18,13 +18,10 @@ def kneser_ney(table: NgramTable, text: int) -> Iterator[Floats]:
         taken = _discounts(counts)[np.minimum(counts, 3)]
         totals = np.bincount(order.context, counts, table.context_count(level))
         spare = np.bincount(order.context, taken, table.context_count(level))
-        unseen = totals == 0
-        totals[unseen] = spare[unseen] = (
-            1  # An unseen context leaves everything to the order below.
-        )
-        below = (counts - taken + spare[order.context] * below[order.suffix]) / totals[
-            order.context
-        ]
+        unseen = totals == 0  # Such a context leaves everything to the order below.
+        totals[unseen] = spare[unseen] = 1
+        inherited = spare[order.context] * below[order.suffix]
+        below = (counts - taken + inherited) / totals[order.context]
         yield below
 
 

@@ -1,6 +1,7 @@
 """One index of every n-gram in several texts, so that their counts line up as arrays."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -32,7 +33,7 @@ class NgramTable:
         """Index `texts`, each a list of sentences with one symbol a character."""
         joined = ["".join(f"\x01{sentence}\x02" for sentence in text) for text in texts]
         bounds = np.cumsum([0, *map(len, joined)])
-        self.spans = [slice(start, stop) for start, stop in zip(bounds, bounds[1:], strict=False)]
+        self.spans = [slice(start, stop) for start, stop in pairwise(bounds)]
 
         codes = np.frombuffer("".join(joined).encode("utf-32-le"), np.uint32)
         used = np.bincount(codes, minlength=0x110000) > 0

@@ -1,0 +1,63 @@
+# Everything is installed into .venv. Choose the interpreter with `make PYTHON=...`.
+PYTHON ?= $(firstword $(foreach name,python3 python3.12 python3.11,$(shell \
+	$(name) -c 'import sys; sys.version_info[:2] in [(3, 11), (3, 12)] and print(sys.executable)' \
+	2>/dev/null)))
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+
+.PHONY: demo test test-neural lint model pin
+
+demo: .venv/runtime
+	$(BIN)/cantosteno demo $(ARGS)
+
+test: .venv/dev
+	$(BIN)/pytest -n 2 $(ARGS)
+
+test-neural: .venv/train
+	$(BIN)/pytest -m neural $(ARGS)
+
+lint: .venv/train
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# glibc otherwise hands torch's large buffers back after every step, which costs a third of the time.
+model: .venv/train build/kenlm/bin/build_binary
+	MALLOC_MMAP_THRESHOLD_=2000000000 MALLOC_TRIM_THRESHOLD_=2000000000 \
+	$(BIN)/cantosteno train cantonese $(or $(DATA),$(error Give the training data: make model DATA=FOLDER)) \
+		--output cantosteno/assets/cantonese --build-binary build/kenlm/bin/build_binary $(ARGS)
+
+pin: .venv/dev
+	$(BIN)/uv pip compile --quiet --no-header --no-annotate --universal --python-version 3.11 \
+		pyproject.toml -o requirements/runtime.txt $(ARGS)
+	$(BIN)/uv pip compile --quiet --no-header --no-annotate --universal --python-version 3.11 \
+		--group dev -c requirements/runtime.txt -o requirements/dev.txt $(ARGS)
+
+.venv/runtime: pyproject.toml requirements/runtime.txt
+	$(call require,$(or $(PYTHON),false) -c 'import sys; assert (3$(,) 11) <= sys.version_info < (3$(,) 13)',Python 3.11 or 3.12)
+	$(call require,$(PYTHON) -c 'import ensurepip',Python's venv module (python3-venv on Debian))
+	$(call require,$(PYTHON) -c 'import sysconfig; open(sysconfig.get_path("include") + "/Python.h")',Python's headers (python3-dev on Debian))
+	$(call require,$(CXX) --version,a C++ compiler (g++ on Debian))
+	@echo "Installing into .venv. Compiling KenLM takes a minute or two."
+	$(PYTHON) -m venv .venv
+	$(INSTALL) -r requirements/runtime.txt
+	$(INSTALL) --no-deps --editable .
+	@touch $@
+
+.venv/dev: requirements/dev.txt .venv/runtime
+	$(INSTALL) -r $<
+	@touch $@
+
+.venv/train: requirements/train.txt .venv/dev
+	$(INSTALL) -r $< -c requirements/runtime.txt
+	@touch $@
+
+build/kenlm/bin/build_binary: | .venv/runtime
+	$(BIN)/python -m pip download --quiet --no-deps --no-binary kenlm -c requirements/runtime.txt -d build kenlm
+	mkdir -p build/kenlm
+	tar -xf build/kenlm-*.tar.gz --strip-components 1 -C build/kenlm
+	cd build/kenlm && bash compile_query_only.sh
+
+, := ,
+require = $(if $(shell $(1) >/dev/null 2>&1 && echo yes),,$(error cantosteno needs $(2)))
