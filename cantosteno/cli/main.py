@@ -7,7 +7,7 @@ import sys
 from typer import Typer
 
 from cantosteno.cli import evaluate, live, machines, offline, train
-from cantosteno.errors import CantostenoError
+from cantosteno.errors import CantostenoError, explain
 
 app = Typer(
     help="Real-time Cantonese stenography for Hong Kong courts.",
@@ -28,8 +28,5 @@ def main() -> None:
     logging.getLogger("cantosteno").setLevel(logging.INFO)
     try:
         app(prog_name="cantosteno")
-    except CantostenoError as error:
-        sys.exit(f"cantosteno: {error}")
-    except OSError as error:
-        cause = f"{error.filename}: {error.strerror}" if error.filename else error
-        sys.exit(f"cantosteno: {cause}")
+    except (CantostenoError, OSError) as error:
+        sys.exit(f"cantosteno: {explain(error)}")

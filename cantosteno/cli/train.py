@@ -106,7 +106,7 @@ def cantonese(
     ] = None,
     neural_syllables: Annotated[
         int, Option(min=0, help="0 leaves the neural scorer out.")
-    ] = 48_000_000,
+    ] = 120_000_000,
 ) -> None:
     """Build the whole Cantonese model."""
     with _needing_the_train_extra():

@@ -37,7 +37,7 @@ class Place(NamedTuple):
     heard: Heard
     slot: Slot
     preview: list[float]
-    bonuses: Mapping[str, float] | None  # from the glossary
+    bonuses: Mapping[str, float]  # from the glossary
 
 
 class Decoder:
@@ -129,11 +129,11 @@ class Decoder:
         places, row = [], 0
         for position, heard in enumerate(tail, len(self.context)):
             if heard.candidates:
-                favoured = bonuses.get(position)
+                favoured = bonuses.get(position, {})
                 slot = self.lattice.slot(heard.candidates, rows[row], favoured)
                 places.append(Place(heard, slot, rows[row], favoured))
             else:
-                places.append(Place(heard, Slot([heard.symbols], [0.0]), [], None))
+                places.append(Place(heard, Slot([heard.symbols], [0.0]), [], {}))
             row += len(heard.inputs)
         return places
 

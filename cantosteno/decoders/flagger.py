@@ -85,7 +85,7 @@ class Flagger:
                 assessments.append(_CERTAIN)
                 continue
             character = path[at]
-            bonus = place.bonuses.get(character, 0.0) if place.bonuses else 0.0
+            bonus = place.bonuses.get(character, 0.0)
             previewed, prior, ranked = self._rank(place, at, character, margins[at])
             evidence = Evidence(
                 odds[at],
@@ -99,8 +99,8 @@ class Flagger:
                 max(prior, -4.0),
             )
             confidence = 1 / (1 + exp(sum(map(float.__mul__, self._weights, evidence))))
-            if bonus >= NAME_BONUS:
-                confidence = 1.0
+            if bonus >= NAME_BONUS:  # Two names of the case may sound alike.
+                confidence = 1 / sum(other >= NAME_BONUS for other in place.bonuses.values())
             elif bonus and prior > _COMMON:  # One 賣 put right does not make the next 買 certain.
                 confidence = min(confidence, 10**previewed)
             following = "".join(path[at + 1 : at + 1 + _LOOK_AHEAD])

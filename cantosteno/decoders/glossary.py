@@ -1,14 +1,14 @@
 """What one hearing has learned: its names, and the characters that a person put right."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import product
 from math import log10
 from typing import NamedTuple
 
 from cantosteno.decoders.bigrams import WORD
 from cantosteno.decoders.model import Model
-from cantosteno.decoders.names import could_be_name
+from cantosteno.decoders.names import TITLES, could_be_name, surname_of
 from cantosteno.errors import CantostenoError
 from cantosteno.lexicon.jyutping import meant_by_lazy, split_tone, toneless
 from cantosteno.lexicon.meanings import Unit
@@ -18,6 +18,7 @@ NAME_BONUS = 40.0  # more than any context can outweigh
 _CONTEXT_BONUSES = {2: 0.5, 3: 3.0, 4: 8.0}  # by how many syllables recur around a correction
 LONGEST_CONTEXT = max(_CONTEXT_BONUSES)
 _BONUS_PER_RARITY = 2.5  # Both models count a rare character against it, here and just after.
+_SHORT_NAME_BONUS = 2.0
 _LONG_NAME_START = 4  # A long name applies from here on, or its start would settle before its end.
 
 
@@ -28,6 +29,9 @@ class Phrase(NamedTuple):
     bonus: float
 
 
+_Lesson = tuple[Hashable, Phrase]
+
+
 class Glossary:
     """Phrases are filed under the key of whatever taught them, so that undo can unteach."""
 
@@ -35,20 +39,29 @@ class Glossary:
         self._model = model
         self._readings = model.readings
         self._taught: dict[Hashable, Sequence[Phrase]] = {}
-        self._by_first_syllables: defaultdict[tuple[str, str], list[Phrase]] = defaultdict(list)
+        self._by_first_syllables: defaultdict[tuple[str, str], list[_Lesson]] = defaultdict(list)
 
-    def name(self, text: str) -> Phrase:
+    def teach_names(self, names: Iterable[str]) -> None:
         """A name given in writing matches any reading of its characters: 單 as sin or as daan."""
-        text = "".join(text.split())
-        if len(text) < 2 or text != han_only(text):
-            raise CantostenoError(f"the name {text!r} must be two or more Chinese characters")
-        units = [Unit(tuple(self._readings.syllables_of(c)), c) for c in text]
-        if unread := [unit.text for unit in units if not unit.sounds]:
-            raise CantostenoError(f"the name {text!r}: the lexicon has no reading for {unread[0]}")
-        return self.name_as_written(units)
+        phrases: list[Phrase] = []
+        for name in ("".join(name.split()) for name in names):
+            if len(name) < 2 or name != han_only(name):
+                raise CantostenoError(f"the name {name!r} must be two or more Chinese characters")
+            units = self._units(name)
+            if unread := [unit.text for unit in units if not unit.sounds]:
+                raise CantostenoError(f"the name {name!r}: the lexicon cannot read {unread[0]}")
+            phrases += self.name(units)
+        self.teach("names", phrases)
 
-    def name_as_written(self, units: Sequence[Unit]) -> Phrase:
-        return _phrase(units, range(len(units)), NAME_BONUS)
+    def name(self, units: Sequence[Unit]) -> Iterator[Phrase]:
+        """What to learn from a name: itself, and its surname before a title."""
+        if len(units) > 2:
+            yield _phrase(units, range(len(units)), NAME_BONUS)
+        else:  # 余果 sounds like 如果, so context keeps a say.
+            yield from self._nudged(units, len(units))
+        if surname := len(surname_of("".join(unit.text for unit in units))):
+            for title in TITLES:
+                yield from self._nudged([*units[:surname], *self._units(title)], surname)
 
     def corrections(self, units: Sequence[Unit], at: int) -> Iterator[Phrase]:
         """What to learn from a person's choice of `units[at]` among these neighbours."""
@@ -60,7 +73,7 @@ class Glossary:
             for start in range(max(0, at - length + 1), min(at, len(units) - length) + 1):
                 window, spelt = units[start : start + length], text[start : start + length]
                 if length > 2 and could_be_name(spelt):
-                    yield self.name_as_written(window)
+                    yield from self.name(window)
                     continue
                 # Two syllables are too few to go by, unless they are a word or part of a name:
                 # 晞 before 嘅 must not turn every 戲嘅 into 晞嘅.
@@ -70,19 +83,19 @@ class Glossary:
                     or could_be_name(spelt)
                     or could_be_name(text[max(0, start - 1) : start + 2])
                 )
-                lift = _BONUS_PER_RARITY * max(0, rarity - 0.5) if telling else 0
+                lift = _lift(rarity) if telling else 0
                 yield _phrase(window, range(at - start, at - start + 1), bonus + lift)
 
     def teach(self, key: Hashable, phrases: Sequence[Phrase]) -> None:
         """Replace whatever this key taught before."""
         for phrase in self._taught.pop(key, ()):
             for first, second in product(*phrase.syllables[:2]):
-                self._by_first_syllables[first, second].remove(phrase)
+                self._by_first_syllables[first, second].remove((key, phrase))
         if phrases:
             self._taught[key] = phrases
         for phrase in phrases:
             for first, second in product(*phrase.syllables[:2]):
-                self._by_first_syllables[first, second].append(phrase)
+                self._by_first_syllables[first, second].append((key, phrase))
 
     def bonuses(self, units: Sequence[Unit]) -> dict[int, dict[str, float]]:
         """By position, the characters to favour and by how much."""
@@ -91,20 +104,27 @@ class Glossary:
             return bonuses
         heard = [{toneless(sound) for sound in unit.sounds} for unit in units]
         for start in range(len(units) - 1):
-            phrases = [
-                phrase
+            lessons = [
+                (key, phrase)
                 for first, second in product(*heard[start : start + 2])
-                for phrase in self._by_first_syllables.get((first, second), ())
+                for key, phrase in self._by_first_syllables.get((first, second), ())
                 if _fits(phrase, heard[start : start + len(phrase.text)])
             ]
-            # Of two lessons about the same sounds, the later stands.
-            for phrase in {(len(p.text), p.favoured): p for p in phrases}.values():
+            for phrase in _standing(lessons):
                 for offset in phrase.favoured:
                     at, character = start + offset, phrase.text[offset]
                     if at < len(units) and self._tone_allows(units[at], character):
                         here = bonuses.setdefault(at, {})
                         here[character] = max(phrase.bonus, here.get(character, 0))
         return bonuses
+
+    def _units(self, text: str) -> list[Unit]:
+        return [Unit(tuple(self._readings.syllables_of(c)), c) for c in text]
+
+    def _nudged(self, units: Sequence[Unit], count: int) -> Iterator[Phrase]:
+        for at, unit in enumerate(units[:count]):
+            bonus = _SHORT_NAME_BONUS + _lift(self._rarity(unit) or 0)
+            yield _phrase(units, range(at, at + 1), bonus)
 
     def _tone_allows(self, unit: Unit, character: str) -> bool:
         return any(
@@ -124,6 +144,16 @@ class Glossary:
             if own := sum(r.frequency for r in readings if r.character == unit.text):
                 return extra - log10(own / sum(r.frequency for r in readings))
         return None
+
+
+def _lift(rarity: float) -> float:
+    return _BONUS_PER_RARITY * max(0, rarity - 0.5)
+
+
+def _standing(lessons: list[_Lesson]) -> list[Phrase]:
+    """Of two lessons about the same sounds, the later stands. Names given together are rivals."""
+    latest = {(len(p.text), p.favoured): key for key, p in lessons}
+    return [p for key, p in lessons if latest[len(p.text), p.favoured] == key]
 
 
 def _phrase(units: Sequence[Unit], favoured: range, bonus: float) -> Phrase:

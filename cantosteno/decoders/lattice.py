@@ -11,13 +11,15 @@ from typing import NamedTuple
 from cantosteno.decoders.model import Model
 from cantosteno.decoders.search import Slot
 from cantosteno.decoders.shortlist import shortlist
-from cantosteno.lexicon.jyutping import toneless
+from cantosteno.lexicon.jyutping import meant_by_lazy, toneless
 from cantosteno.lexicon.meanings import Unit
 
 # Base-10 log probabilities.
 LAZY_SOUND = -2.2
 _FORGOTTEN_CODE = -2.2
 _PREVIEW_FLOOR = -5.0  # The preview never saw a court's own words, so its veto is limited.
+
+_RARE_READING = 0.05  # P(syllable | character)
 
 
 class Candidate(NamedTuple):
@@ -68,9 +70,7 @@ class Lattice:
             self._cache[sounds] = self._list_candidates(sounds)
         return self._cache[sounds]
 
-    def slot(
-        self, candidates: Candidates, row: list[float], bonuses: Mapping[str, float] | None
-    ) -> Slot:
+    def slot(self, candidates: Candidates, row: list[float], bonuses: Mapping[str, float]) -> Slot:
         calibration = self._model.calibration
         trust, cutoff = calibration.preview_weight, calibration.preview_cutoff
         weights = {
@@ -134,4 +134,12 @@ class Lattice:
             or (c.column < 0 and c.prior > calibration.preview_cutoff)
         ]
         previewed = [c for c in everything if c.column >= 0 and c not in certain]
+        lazy |= self._listed_lazy(syllables[0])
         return Candidates(everything, previewed, certain, frozenset(lazy), syllables[0])
+
+    def _listed_lazy(self, heard: str) -> set[str]:
+        """The dictionaries list some lazy sounds, such as gok for 國, as rare readings."""
+        readings = self._model.readings
+        rare = {r.character for r in readings.of(heard) if r.likelihood < _RARE_READING}
+        meant = (r for syllable in meant_by_lazy(heard) for r in readings.of(syllable))
+        return {r.character for r in meant if r.character in rare and r.likelihood > 0.5}

@@ -56,7 +56,7 @@ class LineDecoder:
         self._codes = {code.text: code for code in theory.coded_units}
         codes = theory.coded_units if special_codes else ()
         self._decoder = Decoder(model, domain, codes, style=style, lazy_sounds=lazy_sounds)
-        self._decoder.glossary.teach("names", [*map(self._decoder.glossary.name, names)])
+        self._decoder.glossary.teach_names(names)
         self._flagger = Flagger(self._decoder, theory.syllables_like) if assess else None
         self._sounds: dict[str, Unit] = {}
 

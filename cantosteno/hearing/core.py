@@ -54,7 +54,7 @@ class Hearing:
         self._history = history
         self.transcript = history.transcript
         self._glossary = Glossary(domains.model)
-        self._glossary.teach("names", [*map(self._glossary.name, settings.names)])
+        self._glossary.teach_names(settings.names)
         learn_everything(self._glossary, self.transcript)
 
         self.opening: list[Event] = []

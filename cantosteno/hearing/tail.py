@@ -67,10 +67,10 @@ class Tail:
         return self._flagger.suggest(syllables)
 
     def spell_alone(self, tokens: Sequence[Token]) -> list[str]:
-        """Spell these as a word by itself, away from the text around it."""
+        """Spell these as the word in 偉大嘅, away from the text around them."""
         self._context = None
-        self._decoder.restart([Unit(text="，")])
-        return self._decoder.update([*map(_open_unit, tokens), Unit(text="，")])[:-1]
+        self._decoder.restart([])
+        return self._decoder.update([*map(_open_unit, tokens), Unit(text="嘅")])[:-1]
 
     def _follow(self, draft: Draft) -> list[Token]:
         context, tail = _split(draft)

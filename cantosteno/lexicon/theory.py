@@ -10,7 +10,7 @@ from typing import Annotated, NamedTuple
 import msgspec
 
 from cantosteno.assets import asset
-from cantosteno.errors import CantostenoError
+from cantosteno.errors import CantostenoError, blaming
 from cantosteno.lexicon import meanings
 from cantosteno.lexicon.jyutping import toneless
 from cantosteno.lexicon.meanings import Meaning, Speaker, Unit, Write
@@ -71,8 +71,9 @@ class Theory:
         file = parse_toml(source, _TheoryFile, name)
         self.source = source
         self.title = f"{file.name} {file.version}"
+        self.speakers = set(file.speakers.values())
         self._key_map = file.keys
-        try:
+        with blaming(str(name)):
             _check_key_map(file.keys)
             syllables = dict(_syllables(file))
             self.syllable_strokes = {
@@ -80,8 +81,6 @@ class Theory:
             }
             self.special_codes = _special_codes(file, self.syllable_strokes)
             self.meanings = _without_clashes(_entries(file, self.special_codes))
-        except CantostenoError as error:
-            raise CantostenoError(f"{name}: {error}") from None
         self.coded_units = [Unit((code.syllable,), code.character) for code in self.special_codes]
         self._sounds = {stroke: sounds for sounds, stroke in syllables.items()}
 
@@ -113,10 +112,8 @@ def _check_key_map(keys: dict[str, str]) -> None:
 
 
 def _chord(place: str, *parts: str) -> Stroke:
-    try:
+    with blaming(place):
         return Stroke.of(key for part in parts if part for key in Stroke.parse(part).keys)
-    except CantostenoError as error:
-        raise CantostenoError(f"{place}: {error}") from None
 
 
 def _syllables(file: _TheoryFile) -> Iterator[tuple[tuple[str, ...], Stroke]]:

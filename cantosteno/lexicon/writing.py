@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from cantosteno.errors import CantostenoError
+from cantosteno.errors import CantostenoError, blaming
 from cantosteno.lexicon.jyutping import toneless
 from cantosteno.lexicon.meanings import Speaker, Unit, Write
 from cantosteno.lexicon.pronunciation import pronounce
@@ -49,13 +49,11 @@ class StrokeWriter:
             elif started and "" in self._speakers:
                 yield self._speakers[""]
             started = True
-            try:
+            with blaming(f"line {number}"):
                 for index, piece in enumerate(_GIVEN_STROKES.split(text)):
                     yield from (
                         map(Stroke.parse, piece.split("/")) if index % 2 else self._spell(piece)
                     )
-            except CantostenoError as error:
-                raise CantostenoError(f"line {number}: {error}") from None
 
     def _spell(self, text: str) -> Iterator[Stroke]:
         said = [

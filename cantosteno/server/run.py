@@ -15,7 +15,7 @@ import uvloop
 
 from cantosteno.decoders.domain import Domains
 from cantosteno.decoders.model import Model
-from cantosteno.errors import CantostenoError
+from cantosteno.errors import CantostenoError, blaming
 from cantosteno.server.access import Links
 from cantosteno.server.app import create_app
 from cantosteno.server.config import Config, ServerSection
@@ -63,9 +63,9 @@ class WebServer(uvicorn.Server):
 def serve(config: Config, on_listening: Callable[[int], None]) -> None:
     """Run until SIGINT or SIGTERM. `on_listening` gets the port."""
     with listen(config.server) as listener:
-        model = Model(
-            Path(config.decoder.model) if config.decoder.model else None, config.decoder.fast
-        )
+        with blaming("decoder.model"):
+            folder = Path(config.decoder.model) if config.decoder.model else None
+            model = Model(folder, config.decoder.fast)
         sitting = Sitting(config, Domains(model, config.data / "domains"))
         gc.freeze()  # A full collection would walk the models and the past, and delay a stroke.
         uvloop.run(_serve(sitting, Links(config.data), listener, on_listening))

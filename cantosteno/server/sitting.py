@@ -9,8 +9,10 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 from cantosteno.decoders.domain import Domains
+from cantosteno.decoders.glossary import Glossary
 from cantosteno.devices.parser import Signal
 from cantosteno.devices.serial_link import SerialLink
+from cantosteno.errors import CantostenoError, blaming
 from cantosteno.files import make_private_folder
 from cantosteno.hearing.core import Action, Hearing
 from cantosteno.lexicon.style import HouseStyle
@@ -18,7 +20,7 @@ from cantosteno.lexicon.theory import Theory
 from cantosteno.record.events import Event, Origin, Settings
 from cantosteno.record.history import History
 from cantosteno.record.log import HearingLog
-from cantosteno.server.config import Config
+from cantosteno.server.config import Config, HearingSection
 from cantosteno.server.feed import Feed
 from cantosteno.server.recorder import Recorder
 from cantosteno.steno import Gap
@@ -28,15 +30,27 @@ def now() -> int:
     return time.time_ns() // 1_000_000
 
 
+def _checked_settings(section: HearingSection, theory: Theory, domains: Domains) -> Settings:
+    """Checked before the record is opened, so that a mistake leaves no trace in it."""
+    with blaming("hearing.domain"):
+        domains[section.domain]
+    with blaming("hearing.names"):
+        Glossary(domains.model).teach_names(section.names)
+    if unknown := sorted(section.speakers.keys() - theory.speakers):
+        raise CantostenoError(f"hearing.speakers: the theory has no speaker {unknown[0]}")
+    title = section.title or section.name
+    return Settings(title, section.domain, section.speakers, tuple(section.names))
+
+
 class Sitting:
     def __init__(self, config: Config, domains: Domains) -> None:
         self._config = config
         section = config.hearing
-        theory = Theory.load(Path(section.theory) if section.theory else None)
-        style = HouseStyle.load(Path(section.style)) if section.style else None
-        settings = Settings(
-            section.title or section.name, section.domain, section.speakers, tuple(section.names)
-        )
+        with blaming("hearing.theory"):
+            theory = Theory.load(Path(section.theory) if section.theory else None)
+        with blaming("hearing.style"):
+            style = HouseStyle.load(Path(section.style)) if section.style else None
+        settings = _checked_settings(section, theory, domains)
         make_private_folder(config.hearing_path.parent)
         self._log = HearingLog(config.hearing_path)
         try:

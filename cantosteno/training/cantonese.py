@@ -2,6 +2,7 @@
 
 import gc
 import shutil
+import tempfile
 from collections.abc import Callable
 from hashlib import sha256
 from itertools import chain
@@ -48,10 +49,22 @@ def build_model(
     report: Callable[[str], None],
 ) -> None:
     """`output` changes only at the end. `work` keeps the checkpoint and the held-out text."""
-    folder = work / "model"
-    shutil.rmtree(folder, ignore_errors=True)
-    (folder / "domains").mkdir(parents=True)
+    work.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=work) as scratch:
+        folder = Path(scratch, "model")
+        _build(data, folder, work, build_binary, neural_syllables, report)
+        shutil.copytree(folder, output, dirs_exist_ok=True, copy_function=_replace_file)
 
+
+def _build(
+    data: Path,
+    folder: Path,
+    work: Path,
+    build_binary: Path | None,
+    neural_syllables: int,
+    report: Callable[[str], None],
+) -> None:
+    (folder / "domains").mkdir(parents=True)
     report("reading the text and bringing it to the house style")
     style = HouseStyle.load()
     vocabulary = Vocabulary(data / "cantonese/lexicon", style)
@@ -102,7 +115,6 @@ def build_model(
     for name in _DOMAINS:
         _build_shipped_domain(name, corpus, fast)
     _write_manifest(msgspec.structs.replace(manifest, id=_fingerprint(folder)), folder)
-    shutil.copytree(folder, output, dirs_exist_ok=True, copy_function=_replace_file)
 
 
 def _build_shipped_domain(name: str, corpus: Corpus, model: Model) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 import torch
 
 from cantosteno.decoders.estimation.table import Ints
+from cantosteno.files import replacing
 from cantosteno.lexicon.jyutping import meant_by_lazy
 from cantosteno.lexicon.readings import Readings
 from cantosteno.training.corpus import Corpus
@@ -14,9 +15,9 @@ from cantosteno.training.network import Network
 from cantosteno.training.streams import inventory_of, shortlist_codes, stream_of
 
 _WINDOW = 40
-_BATCH = 56
-_PEAK_RATE = 5e-3
-_WARM_UP_STEPS = 150
+_BATCH = 128
+_MATRIX_RATE, _TABLE_RATE = 6e-3, 1e-2  # at their peak
+_WARM_UP_STEPS = 100
 _CHECKPOINT_STEPS = 250
 _IGNORED = -100
 _LAZY_WINDOWS = 0.08
@@ -26,13 +27,13 @@ _MISSTROKES = 0.003
 # Each source's share of the windows at the start and at the end: speech comes last,
 # because there is too little of it to repeat from the start without learning it by heart.
 _SHARES = {
-    "conversation": (0.005, 0.05),
-    "court": (0.005, 0.05),
-    "colloquial": (0.16, 0.26),
-    "forum": (0.10, 0.14),
-    "wikipedia": (0.53, 0.38),
-    "written": (0.08, 0.05),
-    "words": (0.12, 0.07),
+    "conversation": (0.003, 0.033),
+    "court": (0.003, 0.033),
+    "colloquial": (0.11, 0.24),
+    "forum": (0.08, 0.14),
+    "wikipedia": (0.57, 0.42),
+    "written": (0.10, 0.06),
+    "words": (0.13, 0.08),
 }
 
 
@@ -48,36 +49,56 @@ def train_network(
     device = "cuda" if torch.cuda.is_available() else "cpu"
     saved = torch.load(checkpoint, device) if checkpoint.exists() else None
     network = Network(saved["inventory"] if saved else inventory_of(readings)).to(device)
-    optimiser = torch.optim.AdamW(
-        network.parameters(), betas=(0.9, 0.99), weight_decay=0.02, fused=True
-    )
+    optimisers = _optimisers(network)
     if saved:
         network.load_state_dict(saved["network"])
-        optimiser.load_state_dict(saved["optimiser"])
+        for optimiser, state in zip(optimisers, saved["optimisers"], strict=True):
+            optimiser.load_state_dict(state)
+    # Where the processor has to imitate bfloat16, it is slower than full precision.
+    halved = device == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16", False)
 
     examples = _Examples(corpus, network.inventory)
     steps = max(1, syllables // (_WINDOW * _BATCH))
     for step in range(saved["step"] if saved else 0, steps):
         progress = step / steps
-        rate = _PEAK_RATE * min((step + 1) / _WARM_UP_STEPS, 1, (1 - progress) / 0.7)
-        optimiser.param_groups[0]["lr"] = rate
         inputs, targets = examples.batch(np.random.default_rng(step), progress)
-        loss = _loss(network, inputs.to(device), targets.to(device))
-        optimiser.zero_grad()
+        with torch.autocast("cpu", enabled=halved):
+            loss = _loss(network, inputs.to(device), targets.to(device))
+        network.zero_grad()
         torch.autograd.backward(loss)
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
-        optimiser.step()
+        schedule = min((step + 1) / _WARM_UP_STEPS, 1, (1 - progress) / 0.7)
+        for optimiser in optimisers:
+            optimiser.param_groups[0]["lr"] = optimiser.defaults["lr"] * schedule
+            optimiser.step()
 
         if (step + 1) % _CHECKPOINT_STEPS == 0 or step + 1 == steps:
-            state = {"network": network.state_dict(), "optimiser": optimiser.state_dict()}
-            unfinished = checkpoint.with_suffix(".part")
-            torch.save(state | {"inventory": network.inventory, "step": step + 1}, unfinished)
-            unfinished.replace(checkpoint)
+            state = {
+                "inventory": network.inventory,
+                "network": network.state_dict(),
+                "optimisers": [optimiser.state_dict() for optimiser in optimisers],
+                "step": step + 1,
+            }
+            with replacing(checkpoint) as unfinished, unfinished.open("wb") as file:
+                torch.save(state, file)
             with torch.no_grad():
                 held_out = _loss(network.eval(), *(part.to(device) for part in examples.held_out))
             network.train()
             report(f"neural scorer: step {step + 1} of {steps}, held-out loss {held_out:.4f}")
     return network.cpu()
+
+
+def _optimisers(network: Network) -> list[torch.optim.Optimizer]:
+    """Muon for the weight matrices, which it trains in fewer steps, and AdamW for the rest."""
+    named = dict(network.named_parameters())
+    prefixes = ("lower.weight", "upper.weight", "project.weight")
+    matrices = [named.pop(name) for name in list(named) if name.startswith(prefixes)]
+    return [
+        torch.optim.Muon(
+            matrices, _MATRIX_RATE, weight_decay=0.02, momentum=0.9, adjust_lr_fn="match_rms_adamw"
+        ),
+        torch.optim.AdamW(named.values(), _TABLE_RATE, (0.9, 0.99), weight_decay=0.02, fused=True),
+    ]
 
 
 def _loss(network: Network, inputs: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:

@@ -1,0 +1,152 @@
+"""Times what users wait for, through the interfaces that they use. docs/speed.md has the method.
+
+.venv/bin/python benchmarks/speed.py SET.tsv... [--libime DRIVER] [--domain-text FILE]
+"""
+
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+import typer
+
+sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
+
+from support.desk import Desk, strokes_for
+from support.live import CANTOSTENO, Court
+
+from cantosteno.decoders.domain import Domains
+from cantosteno.decoders.model import Model
+from cantosteno.errors import CantostenoError
+from cantosteno.lexicon.theory import Theory
+from cantosteno.steno import Stroke
+from cantosteno.text import han_only, read_lines
+from cantosteno.training.evaluation import Line, read_evaluation_set
+from cantosteno.training.peers import clauses_of
+
+Rows = Iterator[tuple[str, str]]
+
+REPEATS = 3
+COURT_DAY = 60_000  # strokes
+STROKES_THROUGH_THE_SERVER = 2000
+PAUSE_SECONDS = 0.02  # Each stroke finds the server asleep, as a real one does.
+
+
+def seconds_taken(command: list[str | Path], given: str = "") -> float:
+    start = time.perf_counter()
+    subprocess.run(command, input=given.encode(), capture_output=True, check=True)
+    return time.perf_counter() - start
+
+
+def spread(seconds: list[float]) -> str:
+    median, p99 = np.percentile(seconds, [50, 99]) * 1000
+    return f"median {median:.2f} ms, p99 {p99:.2f} ms"
+
+
+def decoding(lines: list[Line], libime: Path | None) -> Rows:
+    syllables = sum(bool(token.answer) for line in lines for token in line)
+    ours = "".join(" ".join(token.given for token in line) + "\n" for line in lines)
+    programs: dict[str, tuple[list[str | Path], str]] = {
+        " ".join(["decode", *options]): ([*CANTOSTENO, "decode", *options], ours)
+        for options in ([], ["--fast"], ["--json"], ["--domain", "traffic"])
+    }
+    if libime:
+        programs["libime"] = [libime], "".join(f"{c}\n" for x in lines for c in clauses_of(x))
+    # Taking turns gives each program the same share of whatever else the machine is doing.
+    rounds = [
+        [
+            (seconds_taken(command, given), seconds_taken(command, given.partition("\n")[0]))
+            for command, given in programs.values()
+        ]
+        for _ in range(REPEATS)
+    ]
+    for name, (whole, one_line) in zip(programs, np.median(rounds, axis=0), strict=True):
+        yield (
+            f"`{name}`, {syllables:,} syllables",
+            f"{syllables / whole:,.0f} a second with start-up, "
+            f"{syllables / (whole - one_line):,.0f} without; one line {one_line:.2f} s",
+        )
+
+
+def live_decoding(strokes: list[Stroke]) -> Rows:
+    desk, times = Desk(Domains(Model()), Theory.load(), domain="traffic"), []
+    for index in range(COURT_DAY):
+        action, start = desk.action(), time.perf_counter()
+        desk.hearing.stroke(action, strokes[index % len(strokes)])
+        times.append(time.perf_counter() - start)
+    yield f"Decoding and flagging a stroke, {COURT_DAY:,} in one hearing", spread(times)
+    yield "The first 5,000 of them", spread(times[:5000])
+    yield "The last 5,000", spread(times[-5000:])
+
+
+def serving(strokes: list[Stroke], folder: Path) -> Rows:
+    with Court(folder, extra='[hearing]\ndomain = "traffic"') as court:
+        starts = []
+        for _ in range(REPEATS):
+            if court.process:
+                court.stop()
+            start = time.perf_counter()
+            viewer = court.start().viewer("editor").until(lambda _: True)
+            starts.append(time.perf_counter() - start)
+        yield (
+            "`serve`, from its start to a viewer's first page",
+            f"{statistics.median(starts):.2f} s",
+        )
+
+        court.writer.wait_for_reader()
+        times = []
+        for stroke in strokes[:STROKES_THROUGH_THE_SERVER]:
+            time.sleep(PAUSE_SECONDS)
+            start = time.perf_counter()
+            court.writer.write(stroke)
+            while viewer.receive()["type"] != "patch":
+                pass
+            times.append(time.perf_counter() - start)
+        yield "A Gemini PR stroke's last byte to a viewer's socket, synced", spread(times)
+        status = Path(f"/proc/{court.process.pid}/status").read_text()
+        yield "The server's peak memory", f"{int(status.split('VmHWM:')[1].split()[0]) // 1024} MB"
+
+
+def domain_training(source: Path, folder: Path) -> Rows:
+    lines, characters = [], 0
+    for line in read_lines(source):
+        lines.append(line)
+        if (characters := characters + len(han_only(line))) >= 1_000_000:
+            break
+    (folder / "past.txt").write_text("\n".join(lines), "utf-8")
+    command = [*CANTOSTENO, "train", "domain", "timed", folder / "past.txt", "--data", folder]
+    yield f"`train domain`, {characters:,} characters", f"{seconds_taken(command):.1f} s"
+
+
+def writable_strokes(sets: list[Path]) -> Iterator[Stroke]:
+    for row in (row for path in sets for row in read_lines(path)):
+        try:
+            yield from strokes_for(row.partition("\t")[0])
+        except CantostenoError:  # The line has a sign with no stroke.
+            continue
+
+
+def main(
+    sets: Annotated[list[Path], typer.Argument(help="Rows of text, TAB, Jyutping.")],
+    libime: Annotated[Path | None, typer.Option(help="Reads a clause of syllables a line.")] = None,
+    domain_text: Annotated[Path | None, typer.Option(help="A million characters or more.")] = None,
+) -> None:
+    lines = [line for path in sets for line in read_evaluation_set(path)]
+    strokes = list(writable_strokes(sets))
+    with tempfile.TemporaryDirectory() as folder:
+        parts = [decoding(lines, libime), live_decoding(strokes), serving(strokes, Path(folder))]
+        if domain_text:
+            parts.append(domain_training(domain_text, Path(folder)))
+        print("| What | Measured |\n|---|---|")
+        for part in parts:
+            for row in part:
+                print("| {} | {} |".format(*row), flush=True)
+
+
+if __name__ == "__main__":
+    typer.run(main)

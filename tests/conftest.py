@@ -1,0 +1,85 @@
+import os
+import shutil
+from contextlib import ExitStack
+
+import pytest
+from hypothesis import HealthCheck, settings
+from support.desk import Desk
+from support.live import Court
+
+from cantosteno.decoders.domain import Domains
+from cantosteno.decoders.model import Model
+from cantosteno.lexicon.theory import Theory
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--fail-on-skip", action="store_true", help="A skipped test fails the run.")
+
+
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if session.config.getoption("--fail-on-skip") and reporter and reporter.stats.get("skipped"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _keep_out_of_the_users_data(tmp_path_factory):
+    os.environ["XDG_DATA_HOME"] = str(tmp_path_factory.mktemp("home"))
+
+
+@pytest.fixture(scope="session")
+def program():
+    """Finds an installed program, or skips the test and names it."""
+
+    def find(*names):
+        return next(filter(None, map(shutil.which, names)), None) or pytest.skip(
+            f"{names[0]} is not installed"
+        )
+
+    return find
+
+
+@pytest.fixture(scope="session")
+def model():
+    return Model()
+
+
+@pytest.fixture(scope="session")
+def theory():
+    return Theory.load()
+
+
+@pytest.fixture(scope="session")
+def domains(model):
+    return Domains(model)
+
+
+@pytest.fixture(scope="session")
+def new_desk(domains, theory):
+    return lambda past=(), **settings: Desk(domains, theory, past, **settings)
+
+
+@pytest.fixture
+def desk(new_desk):
+    return new_desk()
+
+
+@pytest.fixture
+def new_court(tmp_path):
+    with ExitStack() as courts:
+        yield lambda **options: courts.enter_context(Court(tmp_path, **options))
+
+
+@pytest.fixture
+def court(new_court):
+    return new_court().start()

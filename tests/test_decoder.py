@@ -1,0 +1,98 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cantosteno.decoders.decoder import CONTEXT, Decoder
+from cantosteno.decoders.lines import LineDecoder
+from cantosteno.decoders.model import Model
+from cantosteno.lexicon.meanings import Unit
+from cantosteno.text import is_han
+
+SYLLABLES = "faat gun zing jan hai m nei ngo dei maai si gaan hyun coek".split()  # noqa: SIM905
+
+
+@pytest.fixture(scope="module", params=["neural", "fast"])
+def decode(request, model, theory):
+    chosen = Model(fast=True) if request.param == "fast" else model
+    return lambda line, **options: LineDecoder(chosen, theory, assess=True, **options).decode(line)
+
+
+def flags_of(decoded):
+    pairs = zip(decoded.pieces, decoded.assessments, strict=True)
+    return {piece: seen.flags for piece, seen in pairs if seen.flags}
+
+
+@pytest.mark.parametrize(
+    ("line", "text"),
+    [
+        ("faat gun gok haa", "法官閣下"),
+        ("ngo dei mou heoi gwo go dou 。", "我哋冇去過嗰度。"),
+        ("keoi hai ngan hong zou je", "佢喺銀行做嘢"),
+        ("nei dei soeng maai6 lau", "你哋想賣樓"),
+        ("nei dei soeng maai5 lau", "你哋想買樓"),
+        ("zyu hai nei deon dou", "住喺彌敦道"),
+        ("keoi 喺 Hong Kong 3 nin", "佢喺Hong Kong 3年"),
+        ("FAAT GUN", "法官"),
+        ("ｆａａｔ　ｇｕｎ", "法官"),
+    ],
+)
+def test_context_chooses_the_characters(decode, line, text):
+    assert decode(line).text == text
+
+
+def test_a_lazy_sound_is_read_as_meant_and_flagged(decode):
+    assert "lazy" in flags_of(decode("zung gok ngan hong"))["國"]
+    assert "lazy" in flags_of(decode("ngo dei hou loi mou gin"))["耐"]
+    assert "耐" not in decode("ngo dei hou loi mou gin", lazy_sounds=False).text
+
+
+def test_a_misstroke_is_flagged_with_its_repair(decode):
+    seen = decode("keoi dei heoi zo ging caat zung bou zaap hap").assessments  # A clean line.
+    assert not any("misstroke" in each.flags for each in seen)
+    slip = decode("hoeng gong dak bit hang zing koi zing fu").assessments[6]  # keoi, less a key
+    assert "misstroke" in slip.flags
+    assert slip.alternatives[1] == "區"
+
+
+def test_what_context_cannot_decide_is_flagged_and_plain_speech_is_not(decode):
+    assert flags_of(decode("faat gun gok haa ， ngo mou kei taa man tai 。")) == {}
+    seen = decode("keoi waa soeng maai 。", special_codes=False).assessments[3]
+    assert set(seen.alternatives[:3]) >= {"買", "賣"}
+    assert seen.confidence < 0.95
+
+
+def test_the_bigram_measure_tells_a_word_from_a_chance_meeting(model):
+    assert model.bigrams.measure("警", "察") > 2
+    assert model.bigrams.measure("警", "擦") < model.bigrams.measure("警", "察") - 2
+    assert model.bigrams.measure("嘅", "咗") < 0
+
+
+def test_a_domain_favours_its_own_words(decode, domains):
+    line = "keoi cit sin"
+    scorer = domains["traffic"].scorer
+    general = domains["court"].scorer
+    assert scorer.score([scorer.start()], ["切線"]) > general.score([general.start()], ["切線"])
+    assert decode(line, domain=domains["traffic"]).text == "佢切線"
+
+
+def test_a_line_longer_than_a_block_reads_as_its_sentences_do(decode):
+    assert decode("faat gun gok haa ， ngo tung ji 。 " * 60).text == "法官閣下，我同意。" * 60
+
+
+@given(st.lists(st.sampled_from([*SYLLABLES, "。", "P12", "𨋢", "😀", "maai9"]), max_size=30))
+def test_every_token_gives_one_piece(decode, tokens):
+    decoded = decode(" ".join(tokens))
+    for token, piece, seen in zip(tokens, decoded.pieces, decoded.assessments, strict=True):
+        assert is_han(piece) if token in SYLLABLES else piece == token
+        assert 0 <= seen.confidence <= 1
+
+
+def test_nothing_grows_as_the_day_goes_on(model):
+    decoder, tail = Decoder(model), []
+    for syllable in SYLLABLES * 20:
+        tail.append(Unit((syllable,)))
+        decoder.update(tail)
+        if len(tail) > 8:
+            decoder.settle(1)
+            del tail[0]
+    assert (len(decoder.search), len(decoder.places), len(decoder.context)) == (8, 8, CONTEXT)

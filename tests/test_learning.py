@@ -1,0 +1,95 @@
+"""What a hearing learns from its names and its corrections."""
+
+import pytest
+
+from cantosteno.errors import CantostenoError
+
+NAME = "禤煒晞"  # No training text has it.
+SECOND_OF_TWO, FIRST_OF_TWO, NAME_OF_3 = "{#T-D}", "{#S-D}", "{#P-Z}"
+
+
+def corrected(desk, before, right):
+    desk.write(before + right)
+    assert not desk.text.endswith(right)
+    return desk.edit(desk.last(len(right)), right)
+
+
+def test_a_name_given_beforehand_comes_out_right_and_unflagged(new_desk):
+    desk = new_desk(names=(NAME,)).write(f"控方傳召{NAME}上庭。")
+    assert [token.flags for token in desk.tokens(NAME)] == [(), (), ()]
+
+
+def test_a_name_gives_its_surname_to_titles(new_desk):
+    assert new_desk(names=(NAME,)).write("問：禤先生，請坐。").text == "問：禤先生，請坐。"
+
+
+def test_a_short_name_does_not_take_over_a_common_word(new_desk):
+    desk = new_desk(names=("余果",))
+    assert desk.write("{KWRAOU/TKPWRO}你唔記得，可以睇返份口供。").text.startswith("如果")
+    assert "余果" in desk.write("控方傳召證人余果。").text
+
+
+def test_names_that_sound_alike_are_flagged(new_desk):
+    desk = new_desk(names=("陳美玲", "陳美鈴")).write("我見到陳美玲。")
+    last = desk.last(2)[0]
+    assert "doubt" in last.flags
+    assert set(last.alternatives[:2]) == {"玲", "鈴"}
+
+
+def test_a_name_corrected_once_is_right_from_then_on(desk):
+    corrected(desk, "我叫", NAME)
+    for before, after in [("", "話"), ("同", "一齊去"), ("請問", "喺邊度"), ("。", "。")]:
+        assert NAME in desk.write(f"答：{before}{NAME}{after}").text.splitlines()[-1]
+
+
+def test_correcting_one_character_of_a_name_teaches_the_name(desk):
+    desk.write("我叫陳志明。")
+    desk.edit(desk.tokens("明"), "銘")
+    assert desk.write("答：我唔識陳志明。").text.endswith("我唔識陳志銘。")
+
+
+def test_a_correction_applies_on_the_next_stroke(desk):
+    corrected(desk, "佢用咗", "鎅刀")
+    assert desk.write("，嗰把鎅刀").text.endswith("嗰把鎅刀")
+
+
+def test_a_correction_leaves_other_uses_of_the_sound_alone(desk):
+    corrected(desk, "我叫", NAME)
+    assert desk.write("答：我希望去睇戲，因為天氣好。").text.endswith("我希望去睇戲，因為天氣好。")
+
+
+def test_one_hearing_teaches_no_other(new_desk):
+    fresh = new_desk().write(f"我叫{NAME}").text
+    corrected(new_desk(names=(NAME[::-1],)), "我叫", NAME)
+    assert new_desk().write(f"我叫{NAME}").text == fresh
+
+
+def test_a_restart_forgets_nothing(new_desk):
+    past = corrected(new_desk(), "我叫", NAME).events
+    assert new_desk(past).write(f"答：{NAME}").text.endswith(f"答：{NAME}")
+
+
+def test_undoing_the_text_unteaches_it(desk):
+    corrected(desk, "我叫", NAME).write("{*/*/*}")
+    assert NAME not in desk.write(NAME).text
+
+
+def test_the_writer_spells_a_name_by_words_and_makes_it_a_name_of_the_case(desk):
+    desk.write(f"我叫陳偉大{FIRST_OF_TWO}聰明{SECOND_OF_TWO}{NAME_OF_3}")
+    assert desk.text == "我叫陳偉明"
+    assert all("name" in token.flags for token in desk.last(3))
+    desk.write(f"，佢叫李維持{FIRST_OF_TWO}聰明{SECOND_OF_TWO}{NAME_OF_3}")
+    assert desk.write("答：李偉明同陳維明").text.endswith("答：李維明同陳偉明")
+
+
+@pytest.mark.parametrize(
+    "text", ["我叫何嘉欣。", "請問黃先生", "我姓鄺。", "被告人譚俊傑承認控罪。"]
+)
+def test_a_new_name_is_flagged(desk, text):
+    assert any("name" in token.flags for token in desk.write(text).transcript)
+
+
+@pytest.mark.parametrize("name", ["陳", "Peter", "陳A文"])
+def test_a_name_that_cannot_be_written_is_refused(new_desk, name):
+    with pytest.raises(CantostenoError, match="two or more Chinese characters"):
+        new_desk(names=(name,))

@@ -1,0 +1,94 @@
+import pytest
+
+from cantosteno.errors import CantostenoError
+from cantosteno.lexicon.jyutping import meant_by_lazy
+from cantosteno.lexicon.style import HouseStyle
+from cantosteno.lexicon.theory import Theory
+from cantosteno.steno import Stroke
+
+
+def changed(theory, table, line):
+    assert f"\n{table}\n" in theory.source
+    return Theory(theory.source.replace(f"\n{table}\n", f"\n{table}\n{line}\n"), "mine.toml")
+
+
+@pytest.mark.parametrize(
+    ("syllable", "steno"),
+    [("faat", "TPAT"), ("gun", "TKPWAOPB"), ("m", "-PL"), ("ngo", "TPHRO"), ("keoi", "KOEF")],
+)
+def test_a_syllable_is_an_initial_a_vowel_and_an_ending(theory, syllable, steno):
+    assert str(theory.syllable_strokes[syllable]) == steno
+
+
+def test_every_syllable_of_the_lexicon_has_a_stroke(theory, model):
+    assert set(model.readings.syllables) <= set(theory.syllable_strokes)
+
+
+def test_there_are_32_codes_and_each_is_a_reading_of_its_character(theory, model):
+    assert len(theory.special_codes) == 32
+    for character, syllable, _ in theory.special_codes:
+        assert syllable in model.readings.syllables_of(character)
+
+
+@pytest.mark.parametrize(
+    ("table", "line", "clash"),
+    [
+        ("[briefs]", '"TPAT" = "法庭 faat3 ting4"', "TPAT is the syllable faat and briefs.TPAT"),
+        ("[commands]", '"H*UF" = "mark"', "H\\*UF is the code for . and commands"),
+        ("[text]", '"TPATS" = "§"', "TPATS is briefs.TPATS and text.TPATS"),
+        ("[speakers]", '"#S" = "陪審員"', "#S is the number 1 and speakers"),
+        ("[commands]", '"A*FPLT" = "undo"', "is the letter A and commands"),
+    ],
+)
+def test_a_clash_is_refused_and_names_both_sides(theory, table, line, clash):
+    with pytest.raises(CantostenoError, match=clash):
+        changed(theory, table, line)
+
+
+@pytest.mark.parametrize(
+    ("table", "line", "complaint"),
+    [
+        ("[briefs]", '"TPATSZ" = "法庭 faat3"', "briefs.TPATSZ: cannot make sense"),
+        ("[briefs]", '"XYZ" = "法 faat3"', "'XYZ' is not a stroke"),
+        ("[commands]", '"-DZ" = "explode"', "commands.-DZ: cannot make sense"),
+        ('[special_codes."*"]', 'gwik = "隙"', "33 codes, but the limit is 32"),
+        ("version = 1", "colour = 2", "colour: unknown key"),
+    ],
+)
+def test_a_mistake_is_named_with_its_key(theory, table, line, complaint):
+    with pytest.raises(CantostenoError, match=f"mine.toml: .*{complaint}"):
+        changed(theory, table, line)
+
+
+def test_a_theory_can_give_a_machines_extra_key_a_meaning(theory):
+    mine = Theory(f'{theory.source}\n[keys]\nFn = "#"\n', "mine.toml")
+    assert str(mine.chord(Stroke.of(["Fn", "S2-"]))) == "#S"
+    assert str(theory.chord(Stroke.of(["Fn", "S2-"]))) == "S"
+
+
+@pytest.mark.parametrize(
+    ("heard", "meant"),
+    [
+        ("lei", "nei"),
+        ("o", "ngo"),
+        ("gok", "gwok"),
+        ("kong", "kwong"),
+        ("han", "hang"),
+        ("baat", "baak"),
+        ("m", "ng"),
+    ],
+)
+def test_lazy_sounds(heard, meant):
+    assert meant in meant_by_lazy(heard)
+
+
+def test_the_house_style_respells_a_word_but_not_part_of_another():
+    style, words = HouseStyle.load(), {"無論", "地鐵", "如果"}
+    assert style.respell("噉依家俾我啊") == "咁而家畀我呀"
+    assert style.respell_outside_words("我地無去", words) == "我哋冇去"
+    assert style.respell_outside_words("無論如果啲人搭我地鐵", words) == "無論如果啲人搭我地鐵"
+
+
+def test_a_house_style_may_not_change_the_number_of_characters():
+    with pytest.raises(CantostenoError, match=r"mine: always\.的士"):
+        HouseStyle('[always]\n"的士" = ["計程車"]', "mine")

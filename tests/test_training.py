@@ -1,0 +1,136 @@
+"""Builds whole models, small ones, with the package's own material standing in for the corpora."""
+
+import lzma
+import re
+import tomllib
+
+import pytest
+from support.program import run
+
+from cantosteno.decoders.flagger import Assessment
+from cantosteno.lexicon.pronunciation import pronounce
+from cantosteno.text import han_only, without_speaker
+from cantosteno.training.evaluation import Outcome, Token, accuracy, line_of
+from cantosteno.training.flag_quality import flag_quality
+from cantosteno.training.special_codes import propose_codes
+from cantosteno.training.vocabulary import MATERIAL
+
+TEXTS = """
+    cantonese/train/commonvoice_yue.txt cantonese/train/tatoeba_yue.txt cantonese/train/ctcpc.txt.xz
+    cantonese/train/wikipedia_yue.txt.xz cantonese/train/commonvoice_zh_hk.txt
+    cantonese/train/lihkg.txt.xz cantonese/train/openrice.txt chinese/clean/drcd_wikipedia.trad.txt
+    chinese/clean/taiwan_statutes.trad.txt.xz cantonese/private/hansard.txt.xz
+    cantonese/private/court_earlier_days.txt
+"""
+SETS = "train/hkcancor.tsv dev/conversation.tsv dev/legco.tsv private/court_later_days.tsv"
+
+
+def with_jyutping(line):
+    tokens = (sound or character for character, sound in zip(line, pronounce(line), strict=True))
+    return f"{line}\t{' '.join(tokens)}"
+
+
+@pytest.fixture(scope="module")
+def data(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("data")
+    source = (MATERIAL / "court-civil.txt").read_text("utf-8").splitlines()
+    lines = [line for line in map(without_speaker, source) if not re.search("[ -~]", line)]
+    files = {name: lines[at::5] for at, name in enumerate(TEXTS.split())}
+    files |= {
+        f"cantonese/{name}": map(with_jyutping, filter(None, lines[at :: 40 if at else 4]))
+        for at, name in enumerate(SETS.split())
+    }
+    lexicon = {
+        "rime_chars.tsv": ["禤\thyun1", "單\tdaan1", "單\tsin6\t5%"],
+        "rime_words.tsv": ["無論\tmou4 leon6"],
+        "wordshk_words.tsv": ["鎅刀\tgaai3 dou1"],
+        "appledaily_freq.tsv.xz": ["警察\t900"],
+        "rime_essay_cantonese_freq.tsv.xz": ["我地\t900"],
+        "hk_streets.txt": ["砵典乍街"],
+        "hk_buildings.txt": ["重慶大廈"],
+    }
+    for name, rows in (files | {f"cantonese/lexicon/{k}": v for k, v in lexicon.items()}).items():
+        path, content = folder / name, "".join(f"{row}\n" for row in rows).encode()
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(lzma.compress(content) if path.suffix == ".xz" else content)
+    return folder
+
+
+def train(data, folder, syllables):
+    options = ["-o", folder / "model", "--work", folder, "--neural-syllables", str(syllables)]
+    run("train", "cantonese", data, *options)
+    return folder / "model"
+
+
+def decode(model, line):
+    return run("decode", "--model", model, "--domain", "robbery", stdin=line).strip()
+
+
+def test_one_command_builds_a_model_that_decodes(data, tmp_path):
+    model = train(data, tmp_path, 0)
+    assert decode(model, "faat gun gok haa ， ngo dei mou man tai 。") == "法官閣下，我哋冇問題。"
+    assert decode(model, "but din zaa gaai") == "砵典乍街"
+
+
+@pytest.mark.neural
+def test_the_neural_scorer_trains_and_runs_without_torch(data, tmp_path):
+    from cantosteno.decoders.preview import NeuralPreview
+
+    model = train(data, tmp_path, 300_000)
+    assert decode(model, "faat gun gok haa") == "法官閣下"
+    preview = NeuralPreview(model / "neural.onnx")
+
+    def best_si(*inputs):
+        return preview.shortlists["si"][preview.score(inputs)[inputs.index("si")].argmax()]
+
+    assert (best_si("。", "dong", "si", "，"), best_si("。", "gung", "si", "，")) == ("時", "司")
+
+
+def test_the_papers_tables_are_reproduced(data):
+    tables = run("evaluate", "paper", data, "--fast").strip().split("\n\n")
+    assert [table[2] for table in tables] == ["1", "2", "3", "4"]
+    plain, coded = (float(x) for x in re.findall(r"paper's trigram.*?\| +([\d.]+)", tables[2]))
+    assert 50 < plain <= coded
+
+
+def test_the_material_is_as_large_as_the_docs_say():
+    for name in ["court-criminal", "court-civil", "traffic", "assault", "robbery"]:
+        assert len(han_only((MATERIAL / f"{name}.txt").read_text("utf-8"))) >= 15_000
+    terms = dict(row.split("\t") for row in (MATERIAL / "legal-terms.tsv").open(encoding="utf-8"))
+    assert len(terms) >= 1500
+    assert all(len(term) == len(reading.split()) for term, reading in terms.items())
+
+
+def test_accuracy_folds_variants_but_not_different_words():
+    assert accuracy([line_of("噉俾佢啦。")], ["咁畀佢喇！"]) == 1
+    assert accuracy([line_of("佢喺度冇")], ["佢係度無"]) == 0.5
+    assert accuracy([line_of("法官閣下")], ["法官下"]) == 0.75
+
+
+def outcome(syllable, answer, chosen, **seen):
+    return Outcome(Token(syllable, answer), chosen, Assessment(**seen))
+
+
+def test_codes_go_to_errors_that_recur_or_reverse_evidence_before_a_topic_word():
+    passage = [outcome("ngo", "我", "我")] * 1500
+    topic = [outcome("syun", "船", "旋")] * 8
+    recurring = [outcome("si", "事", "時"), *passage] * 4
+    reversing = [outcome("maai", "賣", "買"), *passage] * 2
+    proposals = propose_codes(topic + recurring + reversing)
+    assert [proposal.character for proposal in proposals] == ["事", "賣", "船"]
+
+
+def test_proposed_codes_are_printed_as_a_theory_takes_them(tmp_path):
+    (tmp_path / "day.txt").write_text("問：你想賣定買？\n答：我想賣。\n問：點解想賣？", "utf-8")
+    proposed = tomllib.loads(run("train", "special-codes", tmp_path / "day.txt"))
+    assert proposed["special_codes"]["*"]["maai"] in "買賣"
+
+
+def test_flag_quality_counts_what_an_editor_would_find():
+    right = [outcome("si", "時", "時", confidence=0.99, juncture=1.0)] * 95
+    wrong = [
+        outcome("si", "事", "時", confidence=0.4, flags=("doubt",), alternatives=("時", "事")),
+        outcome("si", "事", "時", confidence=0.6, juncture=-1.0),
+        *[outcome("si", "事", "時", confidence=1.0)] * 3,
+    ]
+    assert flag_quality(right + wrong)[:5] == (0.01, 0.2, 0.4, 0.2, 0.2)
