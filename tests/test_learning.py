@@ -58,6 +58,15 @@ def test_a_correction_leaves_other_uses_of_the_sound_alone(desk):
     assert desk.write("答：我希望去睇戲，因為天氣好。").text.endswith("我希望去睇戲，因為天氣好。")
 
 
+def test_a_case_settles_into_its_own_words(new_desk):
+    def doubt_of_member(desk):
+        token = desk.write("答：呢個議員").last(2)[0]
+        return 1 - token.confidence if token.text == "議" else 1
+
+    sitting = new_desk().write("問：立法會議員梁議員，各位議員。\n" * 5)
+    assert doubt_of_member(new_desk()) > doubt_of_member(new_desk(sitting.events)) < 0.5
+
+
 def test_one_hearing_teaches_no_other(new_desk):
     fresh = new_desk().write(f"我叫{NAME}").text
     corrected(new_desk(names=(NAME[::-1],)), "我叫", NAME)

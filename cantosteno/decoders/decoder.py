@@ -18,6 +18,7 @@ from cantosteno.text import is_han
 
 CONTEXT = 12  # settled units that the models look back on
 _BEAM = Beam()
+_EDGE = Unit()
 # A word spelt a letter at a time is still one Latin run, and a sentence ends only once.
 _NEVER_TWICE = {LATIN: LATIN, "…": "…"} | dict.fromkeys(SENTENCE_ENDS, SENTENCE_ENDS)
 
@@ -124,13 +125,16 @@ class Decoder:
         before = [name for heard in self.context for name in heard.inputs][-CONTEXT:] or ["。"]
         inputs = before + [name for heard in tail for name in heard.inputs]
         rows: list[list[float]] = self.model.preview.score(inputs)[len(before) :].tolist()
-        bonuses = self.glossary.bonuses([heard.unit for heard in (*self.context, *tail)])
+        units = [_EDGE, *(heard.unit for heard in (*self.context, *tail)), _EDGE]
+        bonuses, sway = self.glossary.bonuses(units), self.glossary.recent.sway
 
         places, row = [], 0
-        for position, heard in enumerate(tail, len(self.context)):
+        for at, heard in enumerate(tail, 1 + len(self.context)):
             if heard.candidates:
-                favoured = bonuses.get(position, {})
-                slot = self.lattice.slot(heard.candidates, rows[row], favoured)
+                favoured = bonuses.get(at, {})
+                weights = self.lattice.weigh(heard.candidates, rows[row], favoured)
+                sway(weights, heard.candidates.shares, (units[at - 1], units[at], units[at + 1]))
+                slot = Slot([*weights], [*weights.values()])
                 places.append(Place(heard, slot, rows[row], favoured))
             else:
                 places.append(Place(heard, Slot([heard.symbols], [0.0]), [], {}))

@@ -1,4 +1,4 @@
-"""What one hearing has learned: its names, and the characters that a person put right."""
+"""What one hearing has learned: its names, what a person put right, and its recent text."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
@@ -9,6 +9,7 @@ from typing import NamedTuple
 from cantosteno.decoders.bigrams import WORD
 from cantosteno.decoders.model import Model
 from cantosteno.decoders.names import TITLES, could_be_name, surname_of
+from cantosteno.decoders.recent import RecentText
 from cantosteno.errors import CantostenoError
 from cantosteno.lexicon.jyutping import meant_by_lazy, split_tone, toneless
 from cantosteno.lexicon.meanings import Unit
@@ -36,6 +37,7 @@ class Glossary:
     """Phrases are filed under the key of whatever taught them, so that undo can unteach."""
 
     def __init__(self, model: Model) -> None:
+        self.recent = RecentText(model.ngrams)
         self._model = model
         self._readings = model.readings
         self._taught: dict[Hashable, Sequence[Phrase]] = {}

@@ -9,7 +9,6 @@ from math import log10
 from typing import NamedTuple
 
 from cantosteno.decoders.model import Model
-from cantosteno.decoders.search import Slot
 from cantosteno.decoders.shortlist import shortlist
 from cantosteno.lexicon.jyutping import meant_by_lazy, toneless
 from cantosteno.lexicon.meanings import Unit
@@ -36,6 +35,7 @@ class Candidates(NamedTuple):
     previewed: list[Candidate]  # searched only when the preview gives them a chance
     certain: list[Candidate]  # always searched
     lazy: frozenset[str]
+    shares: dict[str, float]  # each one's prior, as a probability
     preview_input: str
 
 
@@ -70,7 +70,10 @@ class Lattice:
             self._cache[sounds] = self._list_candidates(sounds)
         return self._cache[sounds]
 
-    def slot(self, candidates: Candidates, row: list[float], bonuses: Mapping[str, float]) -> Slot:
+    def weigh(
+        self, candidates: Candidates, row: list[float], bonuses: Mapping[str, float]
+    ) -> dict[str, float]:
+        """The candidates that are worth searching, and their weights."""
         calibration = self._model.calibration
         trust, cutoff = calibration.preview_weight, calibration.preview_cutoff
         weights = {
@@ -88,7 +91,7 @@ class Lattice:
                 candidate = listed.get(character, Candidate(character, 0.0, _PREVIEW_FLOOR, -1))
                 score = max(preview_score(candidate, row), _PREVIEW_FLOOR)
                 weights[character] = candidate.weight + trust * score + bonus
-        return Slot([*weights], [*weights.values()])
+        return weights
 
     def _list_candidates(self, sounds: tuple[str, ...]) -> Candidates:
         readings, calibration = self._model.readings, self._model.calibration
@@ -135,7 +138,8 @@ class Lattice:
         ]
         previewed = [c for c in everything if c.column >= 0 and c not in certain]
         lazy |= self._listed_lazy(syllables[0])
-        return Candidates(everything, previewed, certain, frozenset(lazy), syllables[0])
+        shares = {c.character: 10**c.prior for c in everything}
+        return Candidates(everything, previewed, certain, frozenset(lazy), shares, syllables[0])
 
     def _listed_lazy(self, heard: str) -> set[str]:
         """The dictionaries list some lazy sounds, such as gok for 國, as rare readings."""

@@ -1,5 +1,6 @@
 """Decodes lines of Jyutping tokens, as `cantosteno decode` reads them."""
 
+import itertools
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -58,6 +59,7 @@ class LineDecoder:
         self._decoder = Decoder(model, domain, codes, style=style, lazy_sounds=lazy_sounds)
         self._decoder.glossary.teach_names(names)
         self._flagger = Flagger(self._decoder, theory.syllables_like) if assess else None
+        self._places = itertools.count()
         self._sounds: dict[str, Unit] = {}
 
     def decode(self, line: str) -> DecodedLine:
@@ -65,7 +67,7 @@ class LineDecoder:
         if line.isupper() and self._is_all_jyutping(line):
             tokens = line.lower().split()
         units = [self._sounds.get(token) or self._unit(token) for token in tokens]
-        decoded = DecodedLine([], [])
+        decoded, before = DecodedLine([], []), Unit()
         while (start := len(decoded.pieces)) < len(units):
             texts = self._decoder.update(units[start : start + _BLOCK + _OVERLAP])
             count = len(texts) if start + len(texts) == len(units) else _BLOCK
@@ -73,6 +75,10 @@ class LineDecoder:
             if self._flagger:
                 decoded.assessments.extend(self._flagger.assess()[:count])
             self._decoder.settle(count)
+            for unit, text in zip(units[start : start + count], texts, strict=False):
+                spelt = Unit(unit.sounds, text)
+                self._decoder.glossary.recent.remember(next(self._places), before, spelt)
+                before = spelt
         return decoded
 
     def _unit(self, token: str) -> Unit:

@@ -23,6 +23,8 @@ class NgramScorer:
         self._unwanted = kenlm.State()  # KenLM insists on writing the next state somewhere.
         self._start = kenlm.State()
         model.BeginSentenceWrite(self._start)
+        self._nowhere = kenlm.State()
+        model.NullContextWrite(self._nowhere)
 
     def start(self) -> kenlm.State:
         return self._start
@@ -43,6 +45,10 @@ class NgramScorer:
                 before, state = state, kenlm.State()
                 self._step(before, symbol, state)
         return state
+
+    def score_alone(self, symbols: str) -> float:
+        """The score of these symbols with nothing known of what came before."""
+        return self._score_run(self._nowhere, symbols)
 
     def _score_run(self, state: kenlm.State, symbols: str) -> float:
         total = 0.0

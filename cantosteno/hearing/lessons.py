@@ -6,6 +6,7 @@ It holds only what the text shows, so undo unteaches and a restart forgets nothi
 from collections.abc import Iterable, Iterator
 
 from cantosteno.decoders.glossary import LONGEST_CONTEXT, Glossary, Phrase
+from cantosteno.decoders.recent import SPAN
 from cantosteno.hearing.tail import fixed_unit
 from cantosteno.lexicon.meanings import Unit
 from cantosteno.record.events import Token
@@ -18,6 +19,7 @@ _LONGEST_NAME = 8
 def learn_everything(glossary: Glossary, transcript: Transcript) -> None:
     for token in filter(_teaches, transcript):
         glossary.teach(token.id, list(_phrases(glossary, transcript, token)))
+    _remember(glossary, transcript, transcript.before(transcript.settled_through + 1, SPAN))
 
 
 def learn_from_changes(glossary: Glossary, transcript: Transcript, touched: Iterable[int]) -> None:
@@ -25,12 +27,21 @@ def learn_from_changes(glossary: Glossary, transcript: Transcript, touched: Iter
     teachers = {}
     for token_id in settled:
         glossary.teach(token_id, [])
+        glossary.recent.forget(token_id)
+        _remember(glossary, transcript, transcript.starting_at(token_id, 2))
         nearby = transcript.before(token_id, LONGEST_CONTEXT) + transcript.starting_at(
             token_id, _LONGEST_NAME
         )
         teachers.update({token.id: token for token in nearby if _teaches(token)})
     for token in teachers.values():
         glossary.teach(token.id, list(_phrases(glossary, transcript, token)))
+
+
+def _remember(glossary: Glossary, transcript: Transcript, tokens: Iterable[Token]) -> None:
+    for token in tokens:
+        if not transcript.is_provisional(token.id):
+            before = next(map(fixed_unit, transcript.before(token.id, 1)), Unit())
+            glossary.recent.remember(token.id, before, fixed_unit(token))
 
 
 def _teaches(token: Token) -> bool:

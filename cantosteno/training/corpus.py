@@ -16,7 +16,7 @@ from cantosteno.decoders.symbols import to_sentences
 from cantosteno.lexicon.pronunciation import pronounce
 from cantosteno.lexicon.style import HouseStyle
 from cantosteno.text import is_han, read_lines, without_speaker
-from cantosteno.training.respelling import respell_by_context, respell_by_sound
+from cantosteno.training.respelling import as_spoken, respell_by_context, respell_by_sound
 from cantosteno.training.vocabulary import MATERIAL, Vocabulary
 
 # What each source counts for in plain frequencies, so that size alone does not decide.
@@ -63,15 +63,16 @@ def read_corpus(data: Path, style: HouseStyle, vocabulary: Vocabulary) -> Corpus
         list(to_sentences(wikipedia)),
     )
     mixed = lines(train / "ctcpc.txt.xz", train / "commonvoice_zh_hk.txt")
+    colloquial = chain(careful, respell_by_context(mixed, style, judge, 1.2))
     forum = lines(train / "lihkg.txt.xz", train / "openrice.txt")
     written = lines(clean / "drcd_wikipedia.trad.txt", clean / "taiwan_statutes.trad.txt.xz")
     word_runs = vocabulary.sample(_WORD_SAMPLE_RATIO * len(vocabulary.words))
     return _hold_out(
         {
             "conversation": conversation,
-            "court": pronounced(court),
-            "colloquial": pronounced([*careful, *respell_by_context(mixed, style, judge, 1.2)]),
-            "forum": pronounced(respell_by_context(forum, style, judge, 0.4)),
+            "court": pronounced(as_spoken(court)),
+            "colloquial": pronounced(as_spoken(colloquial)),
+            "forum": pronounced(as_spoken(respell_by_context(forum, style, judge, 0.4))),
             "wikipedia": pronounced(wikipedia),
             "written": pronounced(written),
             "words": [Sentence(*run) for run in word_runs],

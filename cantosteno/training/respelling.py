@@ -9,6 +9,14 @@ from cantosteno.decoders.symbols import to_symbols
 from cantosteno.lexicon.pronunciation import pronounce
 from cantosteno.lexicon.style import HouseStyle
 
+_DEMONSTRATIVE = re.compile("呢(?=[個啲度件次位條份種樣段張間邊架]|方面)")
+
+
+def as_spoken(lines: Iterable[str]) -> Iterator[str]:
+    """Many speakers say 依個 for 呢個, but few write it, so one line in eight is made to."""
+    for number, line in enumerate(lines):
+        yield line if number % 8 else _DEMONSTRATIVE.sub("依", line)
+
 
 def respell_by_context(
     lines: Iterable[str], style: HouseStyle, careful: NgramScorer, reluctance: float
