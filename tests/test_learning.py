@@ -92,7 +92,7 @@ def test_the_writer_spells_a_name_by_words_and_makes_it_a_name_of_the_case(desk)
 
 
 @pytest.mark.parametrize(
-    "text", ["我叫何嘉欣。", "請問黃先生", "我姓鄺。", "被告人譚俊傑承認控罪。"]
+    "text", ["我叫何嘉欣。", "請問黃先生", "我姓黃。", "被告人譚俊傑承認控罪。"]
 )
 def test_a_new_name_is_flagged(desk, text):
     assert any("name" in token.flags for token in desk.write(text).transcript)

@@ -20,15 +20,19 @@ class Bigrams:
         rows = [row.split("\t") for row in path.read_text("utf-8").splitlines()]
         self._counts = {row[0]: int(row[1]) for row in rows}
         self._rows = {row[0]: row[2:] for row in rows}
-        self._followers: dict[str, dict[str, str]] = {}
+        self._followers: dict[str, dict[str, int]] = {}
         self._total = sum(self._counts.values())
+
+    def followers(self, first: str) -> dict[str, int]:
+        """How often each character came after this one."""
+        if first not in self._followers:
+            characters, counts = self._rows.get(first, ("", ""))
+            self._followers[first] = dict(zip(characters, map(int, counts.split()), strict=True))
+        return self._followers[first]
 
     def measure(self, first: str, second: str) -> float:
         """The measure's logarithm, scaled by the corpus size so that 0 means pure chance."""
-        if first not in self._followers:
-            characters, counts = self._rows.get(first, ("", ""))
-            self._followers[first] = dict(zip(characters, counts.split(), strict=True))
-        together = float(self._followers[first].get(second, _UNSEEN))
+        together = self.followers(first).get(second, _UNSEEN)
         apart = self._counts.get(first, _UNSEEN) * self._counts.get(second, _UNSEEN)
         return log10(together * self._total / apart)
 

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from cantosteno.decoders.decoder import Decoder, Place
 from cantosteno.decoders.glossary import NAME_BONUS
 from cantosteno.decoders.lattice import preview_score
-from cantosteno.decoders.names import find_names
 from cantosteno.lexicon.jyutping import toneless
 from cantosteno.text import Flag, han_only
 
@@ -18,7 +17,7 @@ _NO_JUNCTURE = 1.0  # the measure assumed beside punctuation
 _COMMON = -1.3  # a character that has a twentieth of its syllable
 _REPAIRS_PER_SYLLABLE = 4
 _REPAIRS_IN_CONTEXT = 5
-_LOOK_AHEAD = 2
+_LOOK_AHEAD, _LOOK_BACK = 2, 6
 
 
 class Evidence(NamedTuple):
@@ -56,7 +55,7 @@ class Flagger:
         self._near = cache(near)
         self._repairs = cache(self._list_repairs)
         self._calibration = decoder.model.calibration
-        self._bigrams = decoder.model.bigrams
+        self._bigrams, self._names = decoder.model.bigrams, decoder.model.names
         self._weights = [
             self._calibration.doubt_weights.get(name, 0.0) for name in Evidence._fields
         ]
@@ -71,9 +70,11 @@ class Flagger:
             states.append(decoder.scorer.advance(states[-1], symbols))
         odds = list(map(_odds_against, margins, chosen))
         # One character for each place, so that positions in it are positions in the tail.
-        before = [settled.symbols for settled in decoder.context][-4:]
-        text = "".join(s if len(s) == 1 else "·" for s in [*before, *path])
-        in_names = {at - len(before) for name in find_names(text, self._bigrams) for at in name}
+        before = [*decoder.context][-_LOOK_BACK:]
+        text = "".join(s[-1:] or "·" for s in [*(heard.symbols for heard in before), *path])
+        everything = [*before, *(place.heard for place in decoder.places)]
+        syllables = [heard.inputs[0] if heard.unit.sounds else "" for heard in everything]
+        in_names = {at - len(before): s for at, s in self._names.find(syllables, text)}
         junctures = [
             self._juncture(text[max(0, at - 1) : at + 1])
             for at in range(len(before), len(text) + 1)
@@ -113,6 +114,8 @@ class Flagger:
                 "misstroke": gain > self._calibration.misstroke_gain,
                 "name": at in in_names and not bonus,
             }
+            if reasons["name"]:
+                ranked[1:1] = in_names[at]
             if reasons["misstroke"]:
                 ranked.insert(1, repair)
             flags = tuple(flag for flag, raised in reasons.items() if raised)

@@ -12,7 +12,7 @@ from cantosteno.lexicon.jyutping import split_tone
 from cantosteno.lexicon.meanings import Unit
 from cantosteno.lexicon.style import HouseStyle
 from cantosteno.lexicon.theory import Theory
-from cantosteno.text import half_width
+from cantosteno.text import half_width, is_han
 
 _BLOCK = 160  # A longer line is decoded in overlapping blocks, so memory stays flat.
 _OVERLAP = 12
@@ -27,12 +27,7 @@ class DecodedLine(NamedTuple):
         """The pieces joined, with a space between Latin words or numbers."""
         joined, previous = [], ""
         for piece in self.pieces:
-            spaced = (
-                previous.isascii()
-                and previous.isalnum()
-                and piece[0].isascii()
-                and piece[0].isalnum()
-            )
+            spaced = all(c.isalnum() and not is_han(c) for c in (previous, piece[0]))
             joined.append(f" {piece}" if spaced else piece)
             previous = piece[-1]
         return "".join(joined)

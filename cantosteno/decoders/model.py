@@ -8,6 +8,7 @@ import msgspec
 
 from cantosteno.assets import asset
 from cantosteno.decoders.bigrams import Bigrams
+from cantosteno.decoders.names import NameSpotter
 from cantosteno.decoders.ngrams import NgramScorer
 from cantosteno.decoders.preview import NeighbourPreview, NeuralPreview, Preview
 from cantosteno.errors import CantostenoError
@@ -59,3 +60,7 @@ class Model:
     @cached_property
     def bigrams(self) -> Bigrams:
         return Bigrams(self.folder / BIGRAMS)
+
+    @cached_property
+    def names(self) -> NameSpotter:
+        return NameSpotter(self.ngrams, self.bigrams, self.readings)

@@ -1,61 +1,93 @@
-"""Spots personal names in decoded text. Context cannot spell a name that it has not met."""
+"""Spots personal names. Context cannot spell a name that it has not met, so each needs checking.
 
-import re
-from collections.abc import Iterator
+A new name may decode as anything (鄭偉強 as 正偉強), so the test is on the sounds: are they
+likelier as some surname and given name, standing here, than as the text that was chosen?
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
-from itertools import pairwise, takewhile
+from math import inf, log10
+from typing import NamedTuple
 
 from cantosteno.assets import asset
-from cantosteno.decoders.bigrams import WORD, Bigrams
-from cantosteno.text import HAN
+from cantosteno.decoders.bigrams import Bigrams
+from cantosteno.decoders.ngrams import NgramScorer
+from cantosteno.lexicon.jyutping import toneless
+from cantosteno.lexicon.readings import Readings
 
-TITLES = "先生 小姐 女士 太太 醫生 大律師 律師 警長 警員 督察 議員 法官 教授".split()  # noqa: SIM905
-_TITLE = re.compile("|".join(TITLES))
-_INTRODUCTION = re.compile("(叫做?|名係|我係|本人|證人係?|被告人?|事主|死者|傷者|警員|傳召|傳)$")
-_FAMILY_NAME_ALONE = re.compile("(?<![百同貴])姓$")
-# Surnames that hardly start any other word.
-_SURELY_A_SURNAME = re.compile(
-    "陳(?![述列舊皮詞年設情])|鍾(?![意情])|歐陽|司徒"
-    "|[李梁劉吳鄭楊郭鄧馮蔡盧譚潘徐趙廖袁彭蕭呂姚孫鄺曹邱沈岑魏尹蔣阮邵詹汪倪崔龔鄒薛俞冼甄禤聶翟]"
-)
+TITLES = tuple("先生 小姐 女士 太太 醫生 大律師 律師 警長 警員 督察 議員 法官 教授".split())  # noqa: SIM905
 _EVERYDAY = frozenset("係嘅咗唔喺佢我你哋呢嗰啲個就都有冇去嚟話講咁呀㗎啦喇到得同一先小")
-_STRANGERS = 0.3  # a bigram measure below which two characters make no word
+# These start hardly any other word, so what follows them shows what given names are made of.
+_PLAIN_SURNAMES = "李梁劉吳鄭楊郭鄧馮蔡盧譚潘徐趙廖袁彭蕭呂姚孫鄺曹邱沈岑魏尹蔣阮邵詹汪"
+_LOOK_AHEAD = 2
+_SPELLINGS = 3
+
+# Base-10 log odds.
+_FOR_A_PRONOUN = -1.5  # of a name, where 佢 could stand
+_FOR_THE_COMMONEST = 1.0  # of any surname, where 陳 could stand
+_SPELT_AS_A_SURNAME = 2.0  # Then it may well be a name that the model knows, of someone else.
 
 
-@cache
-def _surnames() -> re.Pattern[str]:
-    rows = asset("surnames.tsv").read_text("utf-8").splitlines()
-    surnames = sorted((row.split("\t")[0] for row in rows), key=len, reverse=True)
-    return re.compile(f"({'|'.join(surnames)})(?=([{HAN}]{{0,2}}))")
+class _Part(NamedTuple):
+    """One syllable as a part of a name."""
+
+    score: float = -inf
+    spellings: str = ""  # the likeliest first
 
 
-def find_names(text: str, bigrams: Bigrams) -> Iterator[range]:
-    """Where a surname is plain, is introduced, has a title, or leads what makes no word."""
-    for match in _surnames().finditer(text):
-        start, end, given = match.start(), match.end(), match[2]
-        before = text[max(0, start - 3) : start]
-        introduced = _INTRODUCTION.search(before)
-        if _FAMILY_NAME_ALONE.search(before):
-            yield range(start, end)
-        elif not introduced and before and bigrams.measure(before[-1], text[start]) > WORD:
-            continue
-        elif titled := [n for n in range(len(given) + 1) if _TITLE.match(text, end + n)]:
-            if _EVERYDAY.isdisjoint(given[: titled[0]]):
-                yield range(start, end + titled[0])
-        elif _SURELY_A_SURNAME.match(text, start):
-            yield range(start, end + len([*takewhile(lambda c: c not in _EVERYDAY, given)]))
-        elif len(given) == 2 and _EVERYDAY.isdisjoint(given):
-            joined = bigrams.measure(text[end - 1], given[0])
-            if joined < (WORD if introduced else _STRANGERS) and (
-                introduced or _is_no_word(text[end : end + 3], bigrams)
-            ):
-                yield range(start, end + 2)
+class NameSpotter:
+    def __init__(self, ngrams: NgramScorer, bigrams: Bigrams, readings: Readings) -> None:
+        self._ngrams = ngrams
+        surnames = {
+            (toneless(sound), surname): 1 / (rank + 2)
+            for rank, (surname, sound) in enumerate(_surnames().items())
+            if len(surname) == 1
+        }
+        after: Counter[str] = Counter()
+        for surname in _PLAIN_SURNAMES:
+            after.update(bigrams.followers(surname))
+        given = {
+            (syllable, r.character): after[r.character] * r.likelihood
+            for syllable in readings.syllables
+            for r in readings.of(syllable)
+            if r.character in after and r.character not in _EVERYDAY
+        }
+        self._as_surname, self._as_given = _parts(surnames), _parts(given)
+
+    def find(self, syllables: Sequence[str], text: str) -> Iterator[tuple[int, str]]:
+        """The places that are in names, and how a name would likeliest spell each."""
+        ngrams, states, scores = self._ngrams, [self._ngrams.start()], []
+        for symbol in text:
+            scores += ngrams.score(states[-1:], [symbol])
+            states.append(ngrams.advance(states[-1], symbol))
+
+        for start, syllable in enumerate(syllables):
+            surname = self._as_surname.get(syllable)
+            if surname is None:
+                continue
+            pronoun, commonest = ngrams.score([states[start]], ["佢", "陳"])
+            lead = max(pronoun + _FOR_A_PRONOUN, commonest + _FOR_THE_COMMONEST)
+            lead += _SPELT_AS_A_SURNAME * (text[start] in surname.spellings)
+            lead += _SPELT_AS_A_SURNAME * (text[start] in f"陳{_PLAIN_SURNAMES}")
+            alone = text.startswith(TITLES, start + 1) or text[start - 1 : start] == "姓"
+            end = start + (1 if alone else 3)
+            if end > len(text):
+                continue
+            parts = [surname, *(self._as_given.get(s, _Part()) for s in syllables[start + 1 : end])]
+            as_name = lead + sum(part.score for part in parts)
+            as_chosen = sum(scores[start : end + _LOOK_AHEAD])
+            if as_name > as_chosen:  # What follows can only lower it.
+                following = text[end : end + _LOOK_AHEAD]
+                stand_in = "陳" if following.startswith(TITLES) else "佢"
+                state = ngrams.advance(states[start], stand_in)
+                if as_name + ngrams.score([state], [following])[0] > as_chosen:
+                    yield from enumerate((part.spellings[:_SPELLINGS] for part in parts), start)
 
 
 def surname_of(name: str) -> str:
     """Empty where the name does not start with a common surname, or has nothing after it."""
-    match = _surnames().match(name)
-    return match[1] if match and match[2] else ""
+    return next((s for s in (name[:2], name[:1]) if s in _surnames() and s != name), "")
 
 
 def could_be_name(text: str) -> bool:
@@ -64,5 +96,20 @@ def could_be_name(text: str) -> bool:
     return given != text and len(given) <= 2 and _EVERYDAY.isdisjoint(given)
 
 
-def _is_no_word(characters: str, bigrams: Bigrams) -> bool:
-    return all(bigrams.measure(a, b) < WORD for a, b in pairwise(characters))
+@cache
+def _surnames() -> dict[str, str]:
+    """With their sounds, the commonest first."""
+    rows = asset("surnames.tsv").read_text("utf-8").splitlines()
+    return dict(row.split("\t") for row in rows)
+
+
+def _parts(weights: Mapping[tuple[str, str], float]) -> dict[str, _Part]:
+    """From the weight of each syllable and character."""
+    by_syllable: defaultdict[str, dict[str, float]] = defaultdict(dict)
+    for syllable, character in sorted(weights, key=weights.__getitem__, reverse=True):
+        by_syllable[syllable][character] = weights[syllable, character]
+    total = sum(weights.values())
+    return {
+        syllable: _Part(log10(sum(characters.values()) / total), "".join(characters))
+        for syllable, characters in by_syllable.items()
+    }
