@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from math import inf, log10
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cantosteno.assets import asset
 from cantosteno.decoders.bigrams import Bigrams
@@ -63,26 +63,29 @@ class NameSpotter:
             states.append(ngrams.advance(states[-1], symbol))
 
         for start, syllable in enumerate(syllables):
-            surname = self._as_surname.get(syllable)
-            if surname is None:
+            if (surname := self._as_surname.get(syllable)) is None:
                 continue
-            pronoun, commonest = ngrams.score([states[start]], ["佢", "陳"])
-            lead = max(pronoun + _FOR_A_PRONOUN, commonest + _FOR_THE_COMMONEST)
-            lead += _SPELT_AS_A_SURNAME * (text[start] in surname.spellings)
-            lead += _SPELT_AS_A_SURNAME * (text[start] in f"陳{_PLAIN_SURNAMES}")
             alone = text.startswith(TITLES, start + 1) or text[start - 1 : start] == "姓"
             end = start + (1 if alone else 3)
-            if end > len(text):
-                continue
             parts = [surname, *(self._as_given.get(s, _Part()) for s in syllables[start + 1 : end])]
-            as_name = lead + sum(part.score for part in parts)
             as_chosen = sum(scores[start : end + _LOOK_AHEAD])
-            if as_name > as_chosen:  # What follows can only lower it.
-                following = text[end : end + _LOOK_AHEAD]
-                stand_in = "陳" if following.startswith(TITLES) else "佢"
-                state = ngrams.advance(states[start], stand_in)
-                if as_name + ngrams.score([state], [following])[0] > as_chosen:
-                    yield from enumerate((part.spellings[:_SPELLINGS] for part in parts), start)
+            if (alone and text[start] in surname.spellings) or (
+                end <= len(text) and self._beats(as_chosen, states[start], parts, text[start:])
+            ):
+                yield from enumerate((part.spellings[:_SPELLINGS] for part in parts), start)
+
+    def _beats(self, as_chosen: float, state: Any, parts: list[_Part], text: str) -> bool:
+        """Whether these parts fit better than the start of `text`, with 佢 or 陳 standing in."""
+        pronoun, commonest = self._ngrams.score([state], ["佢", "陳"])
+        score = max(pronoun + _FOR_A_PRONOUN, commonest + _FOR_THE_COMMONEST)
+        score += sum(part.score for part in parts)
+        score += _SPELT_AS_A_SURNAME * (text[0] in parts[0].spellings)
+        score += _SPELT_AS_A_SURNAME * (text[0] in f"陳{_PLAIN_SURNAMES}")
+        if score < as_chosen:  # What follows can only lower it.
+            return False
+        following = text[len(parts) : len(parts) + _LOOK_AHEAD]
+        state = self._ngrams.advance(state, "陳" if following.startswith(TITLES) else "佢")
+        return score + self._ngrams.score([state], [following])[0] > as_chosen
 
 
 def surname_of(name: str) -> str:

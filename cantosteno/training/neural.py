@@ -1,6 +1,7 @@
 """Trains the neural scorer. Two CPU cores are enough; a GPU is used if there is one."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,7 @@ from cantosteno.training.streams import inventory_of, shortlist_codes, stream_of
 _WINDOW = 40
 _BATCH = 128
 _MATRIX_RATE, _TABLE_RATE = 6e-3, 1e-2  # at their peak
+_WEIGHT_DECAY = 0.02
 _WARM_UP_STEPS = 100
 _CHECKPOINT_STEPS = 250
 _IGNORED = -100
@@ -49,20 +51,20 @@ def train_network(
     device = "cuda" if torch.cuda.is_available() else "cpu"
     saved = torch.load(checkpoint, device) if checkpoint.exists() else None
     network = Network(saved["inventory"] if saved else inventory_of(readings)).to(device)
-    optimisers = _optimisers(network)
+    # Where a processor has to imitate bfloat16, it is many times slower than full precision.
+    has_bfloat16 = device == "cuda" or torch.cpu.get_capabilities().get("avx512_bf16", False)
+    optimisers = _optimisers(network, has_bfloat16)
     if saved:
         network.load_state_dict(saved["network"])
         for optimiser, state in zip(optimisers, saved["optimisers"], strict=True):
             optimiser.load_state_dict(state)
-    # Where the processor has to imitate bfloat16, it is slower than full precision.
-    halved = device == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16", False)
 
     examples = _Examples(corpus, network.inventory)
     steps = max(1, syllables // (_WINDOW * _BATCH))
     for step in range(saved["step"] if saved else 0, steps):
         progress = step / steps
         inputs, targets = examples.batch(np.random.default_rng(step), progress)
-        with torch.autocast("cpu", enabled=halved):
+        with torch.autocast("cpu", enabled=has_bfloat16):
             loss = _loss(network, inputs.to(device), targets.to(device))
         network.zero_grad()
         torch.autograd.backward(loss)
@@ -88,16 +90,16 @@ def train_network(
     return network.cpu()
 
 
-def _optimisers(network: Network) -> list[torch.optim.Optimizer]:
-    """Muon for the weight matrices, which it trains in fewer steps, and AdamW for the rest."""
+def _optimisers(network: Network, has_bfloat16: bool) -> list[torch.optim.Optimizer]:
+    """Muon trains the weight matrices in fewer steps than AdamW, but works only in bfloat16."""
     named = dict(network.named_parameters())
     prefixes = ("lower.weight", "upper.weight", "project.weight")
     matrices = [named.pop(name) for name in list(named) if name.startswith(prefixes)]
+    adam = partial(torch.optim.AdamW, betas=(0.9, 0.99), fused=True)
+    muon = partial(torch.optim.Muon, momentum=0.9, adjust_lr_fn="match_rms_adamw")
     return [
-        torch.optim.Muon(
-            matrices, _MATRIX_RATE, weight_decay=0.02, momentum=0.9, adjust_lr_fn="match_rms_adamw"
-        ),
-        torch.optim.AdamW(named.values(), _TABLE_RATE, (0.9, 0.99), weight_decay=0.02, fused=True),
+        (muon if has_bfloat16 else adam)(matrices, _MATRIX_RATE, weight_decay=_WEIGHT_DECAY),
+        adam(named.values(), _TABLE_RATE, weight_decay=_WEIGHT_DECAY),
     ]
 
 
