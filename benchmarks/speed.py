@@ -77,7 +77,7 @@ def live_decoding(strokes: list[Stroke]) -> Rows:
     desk, times = Desk(Domains(Model()), Theory.load(), domain="traffic"), []
     for index in range(COURT_DAY):
         action, start = desk.action(), time.perf_counter()
-        desk.hearing.stroke(action, strokes[index % len(strokes)])
+        desk.hearing.receive(action, strokes[index % len(strokes)])
         times.append(time.perf_counter() - start)
     yield f"Decoding and flagging a stroke, {COURT_DAY:,} in one hearing", spread(times)
     yield "The first 5,000 of them", spread(times[:5000])

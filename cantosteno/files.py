@@ -3,8 +3,14 @@
 import os
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+from cantosteno.errors import CantostenoError
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 
 def default_data_folder() -> Path:
@@ -16,6 +22,24 @@ def make_private_folder(folder: Path) -> None:
         make_private_folder(folder.parent)
         folder.mkdir(0o700, exist_ok=True)
         sync_folder(folder.parent)
+
+
+def create_private_file(path: Path) -> None:
+    """If it is not there. SQLite gives its side files the main file's permissions."""
+    with suppress(FileExistsError):
+        os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
+        sync_folder(path.parent)
+
+
+def lock_beside(path: Path, holder: str) -> "BaseFileLock":
+    import filelock  # It is slow to import, and most commands lock nothing.
+
+    lock = filelock.FileLock(f"{path}.lock", thread_local=False)
+    try:
+        lock.acquire(timeout=0)
+    except filelock.Timeout:
+        raise CantostenoError(f"another {holder} is writing to {path}") from None
+    return lock
 
 
 def sync_folder(folder: Path) -> None:

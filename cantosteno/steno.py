@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 
 from cantosteno.errors import CantostenoError
 
-STANDARD_KEYS = "# S- T- K- P- W- H- R- A- O- * -E -U -F -R -P -B -L -G -T -S -D -Z".split()  # noqa: SIM905
-DIGIT_KEYS = dict(zip("S- T- P- H- A- O- -F -P -L -T".split(), "1234506789", strict=True))  # noqa: SIM905
+STANDARD_KEYS = "# S- T- K- P- W- H- R- A- O- * -E -U -F -R -P -B -L -G -T -S -D -Z".split()
+DIGIT_KEYS = dict(zip("S- T- P- H- A- O- -F -P -L -T".split(), "1234506789", strict=True))
 
 # Some protocols tell apart the two left S keys, four stars and twelve pieces of the number bar.
 SPLIT_KEYS = {
@@ -19,6 +19,7 @@ SPLIT_KEYS = {
 _MERGED = {key: key for key in STANDARD_KEYS} | {
     piece: key for key, pieces in SPLIT_KEYS.items() for piece in pieces
 }
+PHYSICAL_KEYS = {*_MERGED, "Fn", "pwr", "res1", "res2", *"^!+", *(f"X{n}" for n in range(1, 27))}
 _LEFT, _MIDDLE, _RIGHT = STANDARD_KEYS[:8], STANDARD_KEYS[8:13], STANDARD_KEYS[13:]
 
 
@@ -70,10 +71,26 @@ def _parse(notation: str) -> Stroke:
     return Stroke.of(keys | {"#"} if any(map(str.isdigit, notation)) else keys)
 
 
-GapCause = Literal["damage", "outage", "restart"]
+Mode = Literal["", "english", "english word"]  # Empty is Cantonese.
+GapCause = Literal["damage", "outage", "restart", "joined"]
 
 
 class Gap(NamedTuple):
-    """Strokes may be missing here: bytes were damaged, the link was down, or the server died."""
+    """Strokes may be missing here.
+
+    Bytes were damaged, the link was down, the server died, or nobody was yet listening.
+    """
 
     cause: GapCause
+
+
+# After a longer break, what a polled writer has gained may be another case's.
+LONGEST_RECESS_MS = 15 * 60 * 1000
+
+
+class Bookmark(NamedTuple):
+    """How far a polled writer's file has been read."""
+
+    file: str  # drawn at random when the file was first seen
+    offset: int
+    digest: str  # of the bytes just before the offset, by which the file is known again

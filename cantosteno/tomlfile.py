@@ -35,3 +35,8 @@ def _name_the_key(message: str) -> str:
         key = f"{key}.{field[2]}".lstrip(".")
         problem = "unknown key" if "unknown" in field[1] else "this key is required"
     return f"{key}: {problem[:1].lower()}{problem[1:]}" if key else problem
+
+
+def beside(file: Path, name: str) -> str:
+    """A path that a file gives is relative to that file, wherever the program is started from."""
+    return name and str(file.parent / Path(name).expanduser())

@@ -42,9 +42,8 @@ def program():
     """Finds an installed program, or skips the test and names it."""
 
     def find(*names):
-        return next(filter(None, map(shutil.which, names)), None) or pytest.skip(
-            f"{names[0]} is not installed"
-        )
+        found = (shutil.which(name) or shutil.which(name, path="/usr/sbin") for name in names)
+        return next(filter(None, found), None) or pytest.skip(f"{names[0]} is not installed")
 
     return find
 
@@ -66,7 +65,7 @@ def domains(model):
 
 @pytest.fixture(scope="session")
 def new_desk(domains, theory):
-    return lambda past=(), **settings: Desk(domains, theory, past, **settings)
+    return lambda past=(), theory=theory, **settings: Desk(domains, theory, past, **settings)
 
 
 @pytest.fixture

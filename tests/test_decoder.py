@@ -8,7 +8,7 @@ from cantosteno.decoders.model import Model
 from cantosteno.lexicon.meanings import Unit
 from cantosteno.text import is_han
 
-SYLLABLES = "faat gun zing jan hai m nei ngo dei maai si gaan hyun coek".split()  # noqa: SIM905
+SYLLABLES = "faat gun zing jan hai m nei ngo dei maai si gaan hyun coek".split()
 
 
 @pytest.fixture(scope="module", params=["neural", "fast"])

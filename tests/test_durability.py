@@ -11,23 +11,14 @@ from itertools import takewhile
 from support.desk import strokes_for
 from websockets.exceptions import ConnectionClosed
 
-from cantosteno.record.events import Stroked
-from cantosteno.record.log import read_events
-from cantosteno.steno import Stroke
-
-SPEECH = strokes_for("問：你當時見到啲乜嘢？\n答：我見到佢行過馬路，跟住就上咗車。") * 40
-
-
-def stored_strokes(court):
-    strokes = (event for event in read_events(court.record) if isinstance(event, Stroked))
-    return {event.number: str(Stroke.of(event.keys)) for event in strokes}
+SPEECH = strokes_for("問：你當時見到啲乜嘢？\n答：我見到佢行過馬路，跟住就上咗車。") * 60
 
 
 def test_sigkill_loses_no_stroke_that_a_viewer_saw(new_court):
     court, dice = new_court(), random.Random(0)
     for _ in range(3):
         viewer = court.start().viewer().until(lambda _: True)
-        before, stop = stored_strokes(court), threading.Event()
+        before, stop = court.stored_strokes(), threading.Event()
         flow = takewhile(lambda _, stop=stop: not stop.is_set(), SPEECH)
         court.writer.wait_for_reader()
         writing = threading.Thread(target=court.writer.play, args=(flow, 12_000), daemon=True)
@@ -42,7 +33,7 @@ def test_sigkill_loses_no_stroke_that_a_viewer_saw(new_court):
         rejoined = court.start().viewer().until(lambda _: True)
         writing.join()
         seen = {number for token in viewer.tokens for number in token.get("strokes", ())}
-        stored = stored_strokes(court)
+        stored = court.stored_strokes()
         assert seen <= stored.keys()
         new = sorted(seen - before.keys())
         assert [stored[number] for number in new] == [*map(str, SPEECH[: len(new)])]
@@ -61,7 +52,7 @@ def test_the_sync_comes_before_the_send(new_court, program, tmp_path):
     court = new_court(wrapper=strace, extra="[decoder]\nsettle_seconds = 30").start()
     viewer = court.viewer().until(lambda _: True)
     for count in range(1, 11):
-        court.write("{TPATS}")
+        court.write("{TPAFS}")
         viewer.until_it_reads("法官閣下" * count)
     court.stop()
 
@@ -102,8 +93,8 @@ def test_after_a_failed_sync_each_stroke_is_stored_once(new_court, program):
     court = new_court(wrapper=[*strace, "-e", failing]).start()
     viewer = court.viewer()
     for count in range(1, 21):
-        court.write("{TPATS}")
+        court.write("{TPAFS}")
         viewer.until_it_reads("法官閣下" * count)
-    assert {"type": "status", "writer": "writing", "saving": False} in viewer.messages
+    assert False in [message.get("saving") for message in viewer.messages]
     court.stop(signal.SIGKILL)
-    assert list(stored_strokes(court).values()) == ["TPATS"] * 20
+    assert list(court.stored_strokes().values()) == ["TPAFS"] * 20

@@ -2,18 +2,20 @@ import json
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cantosteno.devices.protocols import PARSERS
+from cantosteno.devices.dialect import Reply, Request
+from cantosteno.devices.protocols import DIALECTS, PARSERS, STREAMS
+from cantosteno.devices.stentura import crc
 from cantosteno.steno import STANDARD_KEYS, Gap, Stroke
 
 _FILE = json.loads((Path(__file__).parent / "data/protocol-vectors.json").read_text())
-VECTORS = {protocol: _FILE[protocol.replace("-", "_")] for protocol in PARSERS}
+VECTORS = {protocol: _FILE[protocol.replace("-", "_")] for protocol in [*PARSERS, *DIALECTS]}
 QUIET_MS = 100
 
 chords = st.frozensets(st.sampled_from(STANDARD_KEYS), min_size=1).map(Stroke)
-every_protocol = pytest.mark.parametrize("protocol", PARSERS)
+every_protocol = pytest.mark.parametrize("protocol", STREAMS)
 
 
 def parse(protocol, chunks):
@@ -69,14 +71,93 @@ def test_any_chords_survive_the_wire(protocol, written):
     assert [stroke.standard_keys for stroke in read] == [stroke.keys for stroke in written]
 
 
-@given(written=st.lists(chords, min_size=2, max_size=10), place=st.integers(0, 59))
-def test_a_lost_gemini_byte_costs_one_stroke_and_leaves_a_gap(written, place):
-    stream = b"".join(map(PARSERS["gemini-pr"].encode, written))
-    place %= len(stream)
-    read = parse("gemini-pr", [stream[:place] + stream[place + 1 :]])
-    expected = [str(stroke) for stroke in written]
-    expected[place // 6] = str(Gap("damage"))
-    assert [str(signal) for signal in read] == expected
+@pytest.mark.parametrize("protocol", ["gemini-pr", "procat", "passport"])
+@settings(max_examples=20)
+@given(written=st.lists(chords, min_size=2, max_size=8))
+def test_dropping_any_byte_leaves_a_gap_and_later_strokes_right(protocol, written):
+    packets = [PARSERS[protocol].encode(stroke, n) for n, stroke in enumerate(written, 1)]
+    expected, stream = [*map(str, written)], b"".join(packets)
+    for place, hit in enumerate(i for i, packet in enumerate(packets) for _ in packet):
+        read = [*map(str, parse(protocol, [stream[:place] + stream[place + 1 :]]))]
+        if read != expected:  # A digit of Passport's time can go with no harm done.
+            assert read[: hit + 1] == [*expected[:hit], str(Gap("damage"))]
+            later = expected[hit + (2 if protocol == "procat" else 1) :]
+            assert read[len(read) - len(later) :] == later
+            assert protocol == "procat" or len(read) == len(expected)
+
+
+def test_a_jump_in_passports_counter_is_a_gap_once_it_has_been_seen_to_count():
+    def gaps(*numbers):
+        frames = [PARSERS["passport"].encode(Stroke.parse("KAT"), number) for number in numbers]
+        return parse("passport", frames).count(Gap("damage"))
+
+    assert (gaps(1, 2, 4), gaps(1, 2, 3), gaps(10, 20, 30), gaps(8, 9, 1)) == (1, 0, 0, 0)
+
+
+def test_hid_keys_and_strokes():
+    vectors, release = VECTORS["plover-hid"], b"\x50" + bytes(8)
+    cases = [([key], report) for key, report in vectors["single_keys"].items()]
+    for keys, report in cases + [(vector["keys"], vector["hex"]) for vector in vectors["strokes"]]:
+        assert parse("plover-hid", [bytes.fromhex(report), release]) == [Stroke.of(keys)]
+        assert PARSERS["plover-hid"].encode(Stroke.of(keys)) == bytes.fromhex(report) + release
+
+
+def test_stentura_keys_strokes_and_crc():
+    vectors, dialect = VECTORS["stentura"], DIALECTS["stentura"]
+    cases = [([key], record) for key, record in vectors["single_keys"].items()]
+    for keys, record in cases + [(vector["keys"], vector["hex"]) for vector in vectors["strokes"]]:
+        assert dialect.decode_record(bytes.fromhex(record)) == Stroke.of(keys)
+        assert dialect.encode_record(Stroke.of(keys)) == bytes.fromhex(record)
+    check = vectors["crc_check"]
+    assert crc(check["ascii"].encode()) == int(check["crc"], 16).to_bytes(2, "little")
+    assert dialect.decode_record(bytes.fromhex("c2 44 c0 c8")) == Gap("damage")
+
+
+@pytest.mark.parametrize(
+    ("protocol", "requests"),
+    [
+        ("stentura", [Request(1, 0), Request(255, 3 * 512 + 508)]),
+        ("stenograph", [Request(0), Request(1, 0)]),
+    ],
+)
+def test_requests(protocol, requests):
+    for request, vector in zip(requests, VECTORS[protocol]["requests"], strict=True):
+        assert DIALECTS[protocol].encode_request(request).hex(" ") == vector["hex"]
+        assert DIALECTS[protocol].take_request(bytearray.fromhex(vector["hex"])) == request
+
+
+def test_stentura_replies():
+    for vector in VECTORS["stentura"]["responses"]:
+        reply = DIALECTS["stentura"].take_reply(bytearray.fromhex(vector["hex"]))
+        assert (reply is not None) == vector["valid"], vector["id"]
+
+
+def test_stenograph_replies():
+    dialect = DIALECTS["stenograph"]
+    otherwise = {
+        "keep polling from OPEN": Reply(1, refusal="no-file"),
+        "reopen at offset 0": Reply(1, refusal="closed"),
+        "discard and ask again": Reply(7, bytes.fromhex("c2 c4 c0 c8 00 00 00 00")),
+        "wait for the remaining 8 bytes": None,
+    }
+    for vector in VECTORS["stenograph"]["responses_to_read_seq1"]:
+        reply = dialect.take_reply(bytearray.fromhex(vector["hex"]))
+        if isinstance(vector["expected"], str):
+            assert reply == otherwise[vector["expected"]]
+        else:
+            records = [reply.data[at : at + 8] for at in range(0, len(reply.data), 8)]
+            assert [*map(dialect.decode_record, records)] == [*map(Stroke.of, vector["expected"])]
+
+
+@pytest.mark.parametrize("dialect", DIALECTS.values(), ids=DIALECTS)
+@given(noise=st.binary(max_size=40), data=st.binary(max_size=512), size=st.integers(1, 50))
+def test_a_reply_is_found_after_noise_however_it_is_cut_up(dialect, noise, data, size):
+    stream = noise + dialect.encode_reply(Request(9, 0), Reply(9, data))
+    buffer, replies = bytearray(), []
+    for start in range(0, len(stream), size):
+        buffer += stream[start : start + size]
+        replies.append(dialect.take_reply(buffer))
+    assert [*filter(None, replies)] == [Reply(9, data)]
 
 
 @given(chords)

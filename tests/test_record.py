@@ -17,13 +17,13 @@ from cantosteno.record.views import View
 from cantosteno.steno import STANDARD_KEYS, Stroke
 
 SPEECH = strokes_for("問：法官閣下，你當時見到陳先生喺度買定賣P12？\n答：我唔記得。")
-COMMANDS = "* * * * -SZ -TD *DZ #A* #*F #S-D #T-D #P-Z #T-Z TR-SDZ -SDZ P-F".split()  # noqa: SIM905
+COMMANDS = "* * * * -SZ -TD *DZ #A* #*F #S-D #T-D #P-Z #T-Z TR-SDZ -SDZ P-F -FRLG *FRLG E PHAEUL -G"
 
 happenings = st.lists(
     st.one_of(
         st.sampled_from(SPEECH),
         st.sampled_from(SPEECH),
-        st.sampled_from([*map(Stroke.parse, COMMANDS)]),
+        st.sampled_from([*map(Stroke.parse, COMMANDS.split())]),
         st.frozensets(st.sampled_from([*STANDARD_KEYS, "Fn"]), min_size=1).map(Stroke),
         st.sampled_from(["idle", "gap", "restart", "edit", "seal"]),
     ),
@@ -108,11 +108,11 @@ def test_opening_never_decodes_and_records_an_unclean_stop(new_desk, monkeypatch
     desk = new_desk().write("問：你見到啲乜嘢")
     monkeypatch.delattr(Decoder, "update")
     assert new_desk(desk.events).text == "問：你見到啲乜嘢[紀錄中斷]"
-    assert new_desk(desk.events + desk.hearing.close(0)).text == "問：你見到啲乜嘢"
+    assert new_desk(desk.events + desk.hearing.stop(0)).text == "問：你見到啲乜嘢"
 
 
 def test_a_token_keeps_its_strokes_sounds_and_alternatives(desk):
-    token = desk.write("發生").settle().last()[0]
+    token = desk.write("發{SUPBG}").settle().last()[0]
     assert desk.events[token.strokes[0] - 1].keys == tuple(sorted(Stroke.parse("SUPBG").keys))
     assert token.sounds == ("sang",)
     assert token.alternatives[0] == "生"
@@ -123,24 +123,24 @@ def test_a_hearing_keeps_the_theory_that_it_began_with(domains, theory):
     moved = Theory(
         theory.source.replace("法官閣下 faat3 gun1 gok3 haa6", "法庭 faat3 ting4"), "new"
     )
-    first_day = Desk(domains, theory).write("{TPATS}")
-    second_day = Desk(domains, moved, first_day.events + first_day.hearing.close(0))
-    assert second_day.write("{TPATS}").text == "法官閣下法官閣下"
+    first_day = Desk(domains, theory).write("{TPAFS}")
+    second_day = Desk(domains, moved, first_day.events + first_day.hearing.stop(0))
+    assert second_day.write("{TPAFS}").text == "法官閣下法官閣下"
 
 
 def test_a_stroke_sent_twice_counts_once_even_after_a_restart(new_desk):
-    desk, stroke = new_desk(), Stroke.parse("TPATS")
+    desk, stroke = new_desk(), Stroke.parse("TPAFS")
     first, second = desk.action(), desk.action()
-    desk.events += desk.hearing.stroke(second, stroke)
-    assert desk.hearing.stroke(second, stroke) == []
+    desk.events += desk.hearing.receive(second, stroke)
+    assert desk.hearing.receive(second, stroke) == []
     again = new_desk(desk.events).hearing
-    assert again.stroke(second, stroke) == []
-    assert again.stroke(first, stroke) != []
+    assert again.receive(second, stroke) == []
+    assert again.receive(first, stroke) != []
 
 
 def test_a_stroke_for_another_hearing_is_refused(desk):
     with pytest.raises(CantostenoError, match="belongs to hearing other"):
-        desk.hearing.stroke(desk.action()._replace(hearing="other"), Stroke.parse("TPATS"))
+        desk.hearing.receive(desk.action()._replace(hearing="other"), Stroke.parse("TPAFS"))
 
 
 def test_the_record_itself_refuses_a_revision_of_settled_text(desk):
@@ -198,5 +198,5 @@ def test_a_hearing_stored_in_format_1_opens_whole(request, path, new_desk):
     with closing(sqlite3.connect(path)) as file:
         file.executescript((request.path.parent / "data/format-1.sql").read_text("utf-8"))
     desk = new_desk(list(read_events(path)))
-    assert desk.text == "問：法官閣下，𨋢[STKPWHRAOEUFRPB][紀錄中斷]\n答：我見到佢。"
-    assert desk.text_for("counsel").endswith("答：我[已封存]佢。")
+    assert desk.text == "問：法官閣下，𨋢[STKPWHRAOEUFRPB][紀錄中斷]\n答：我見到佢email。"
+    assert desk.text_for("counsel").endswith("答：我[已封存]佢email。")

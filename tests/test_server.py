@@ -2,12 +2,14 @@ import json
 import signal
 import socket
 import subprocess
+from typing import get_args
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
 from support.live import CANTOSTENO, Viewer, eventually
 from websockets.exceptions import ConnectionClosed
 
+from cantosteno.devices.protocols import ProtocolName
 from cantosteno.errors import CantostenoError
 from cantosteno.server.config import load_config
 
@@ -15,7 +17,7 @@ EXCHANGE = "問：你當時喺邊度？\n答：我喺屋企。"
 fetch = build_opener(ProxyHandler({})).open
 
 
-@pytest.mark.parametrize("protocol", ["gemini-pr", "tx-bolt"])
+@pytest.mark.parametrize("protocol", get_args(ProtocolName))
 def test_strokes_become_live_text_and_a_late_joiner_gets_it_all(new_court, protocol):
     court = new_court(protocol=protocol).start()
     early = court.viewer("counsel").until(lambda viewer: viewer.status["writer"] == "open")
@@ -27,12 +29,12 @@ def test_strokes_become_live_text_and_a_late_joiner_gets_it_all(new_court, proto
 def test_a_tx_bolt_stroke_with_no_terminator_ends_with_silence(new_court):
     court = new_court(protocol="tx-bolt").start()
     court.writer.wait_for_reader()
-    court.writer.write_bytes(bytes.fromhex("3f 41"))
+    court.writer.terminal.write(bytes.fromhex("3f 41"))
     assert court.viewer().until(lambda viewer: viewer.tokens).text == "問："
 
 
 def test_a_joiner_gets_the_live_end_first_and_then_older_pages(court):
-    court.write("{TPATS}" * 300 + "。")
+    court.write("{TPAFS}" * 300 + "。")
     court.viewer().until_it_reads("法官閣下" * 300 + "。")
     joiner = court.viewer().until_it_reads("法官閣下" * 300 + "。")
     pages = [message for message in joiner.messages if message["type"] == "page"]
@@ -80,7 +82,7 @@ def test_a_stalled_viewer_is_cut_off_and_holds_up_nobody(court):
     with Viewer(court.port, court.token("editor"), sock=small, max_queue=1) as stalled:
         stalled.until(lambda _: True)
         reader = court.viewer("counsel", max_queue=None)
-        court.write("{TPATS}" * 2500 + "。")
+        court.write("{TPAFS}" * 2500 + "。")
         reader.until(lambda viewer: viewer.messages[-1].get("put", [{}])[-1].get("text") == "。")
         with pytest.raises(ConnectionClosed):
             stalled.until(lambda _: False)
@@ -90,9 +92,9 @@ def test_a_replugged_writer_carries_on_after_a_gap(court):
     viewer = court.viewer()
     court.write("問：你好")
     viewer.until_it_reads("問：你好")
-    court.unplug()
+    court.writer.unplug()
     viewer.until(lambda viewer: viewer.status["writer"] == "absent")
-    court.plug_in()
+    court.writer.plug_in()
     court.write("答：法官閣下")
     viewer.until_it_reads("問：你好[紀錄中斷]\n答：法官閣下")
 
@@ -118,8 +120,8 @@ def test_a_second_server_on_the_same_hearing_is_refused(court):
 
 def test_emulate_plays_into_a_port_that_the_server_opens(court):
     link = court.writer.port
-    court.unplug()
-    eventually(lambda: "Lost the writer" in court.log)
+    court.writer.unplug()
+    eventually(lambda: "The writer is not there" in court.log)
     command = [*CANTOSTENO, "emulate", "--link", link, "--speed", "6000"]
     subprocess.run(command, input=EXCHANGE.encode(), capture_output=True, check=True, timeout=30)
     court.viewer().until(lambda viewer: EXCHANGE in viewer.text)
@@ -131,9 +133,11 @@ def test_emulate_plays_into_a_port_that_the_server_opens(court):
         ("[server]\nprot = 1", "server.prot: unknown key"),
         ('[server]\nport = "80"', "server.port: expected `int`"),
         ("[server]\nport = 70000", "server.port: expected `int` <= 65535"),
-        ("[writer]\nbaud = 9600", "writer.port: this key is required"),
+        ("[writer]\nbaud = 9600", "writer: port is required for gemini-pr"),
         ('[writer]\nport = "x"\nprotocol = "morse"', "writer.protocol: invalid"),
         ('[hearing]\nname = "../x"', "hearing.name: expected"),
+        ('[writer]\nport = "tcp:x"', "writer: port: gemini-pr does not run over TCP"),
+        ("[broker]\nport = 1883", "broker.host: this key is required"),
         ("[servers]", "servers: unknown key"),
         ("[server", "not valid TOML.*end of document"),
     ],
@@ -151,6 +155,8 @@ def test_a_mistake_in_the_configuration_is_named_with_its_key(tmp_path, toml, co
         ('[hearing]\nnames = ["X"]', "hearing.names: the name 'X'"),
         ('[hearing]\ntheory = "gone.toml"', "hearing.theory: .*gone.toml: No such file"),
         ('[hearing.speakers]\n"法官" = "陳官"', "hearing.speakers: the theory has no speaker 法官"),
+        ('[dictionaries]\njob = ["gone.json"]', "dictionaries.job: .*gone.json: No such file"),
+        ('[broker]\nhost = "127.0.0.1"\nca_file = "gone.pem"', "broker.ca_file: .*No such file"),
         ('[decoder]\nmodel = "gone"', "decoder.model: .*gone is not a model's folder"),
     ],
 )
@@ -159,3 +165,21 @@ def test_a_setting_that_cannot_be_used_is_named_and_records_nothing(new_court, t
     with pytest.raises(AssertionError, match=complaint):
         court.start()
     assert not court.record.exists()
+
+
+@pytest.mark.parametrize(
+    ("role", "keys", "reason"),
+    [
+        ("counsel", ["K-"], "may only read"),
+        ("editor", ["K-"], "may only read"),
+        ("reporter", ["<b>"], "no machine has"),
+        ("reporter", [], "not a message"),
+    ],
+)
+def test_only_a_reporter_may_send_strokes_and_only_real_ones(court, role, keys, reason):
+    viewer = court.viewer(role).until(lambda _: True)
+    order = {"type": "strokes", "epoch": "12345678", "first": 1, "strokes": [["A-"], keys]}
+    viewer.socket.send(json.dumps(order))
+    with pytest.raises(ConnectionClosed, match=reason):
+        viewer.until(lambda _: False)
+    assert court.stored_strokes() == {}

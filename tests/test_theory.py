@@ -5,6 +5,7 @@ from cantosteno.lexicon.jyutping import meant_by_lazy
 from cantosteno.lexicon.style import HouseStyle
 from cantosteno.lexicon.theory import Theory
 from cantosteno.steno import Stroke
+from cantosteno.training.briefs import brief_by_rule
 
 
 def changed(theory, table, line):
@@ -17,11 +18,18 @@ def changed(theory, table, line):
     [("faat", "TPAT"), ("gun", "TKPWAOPB"), ("m", "-PL"), ("ngo", "TPHRO"), ("keoi", "KOEF")],
 )
 def test_a_syllable_is_an_initial_a_vowel_and_an_ending(theory, syllable, steno):
-    assert str(theory.syllable_strokes[syllable]) == steno
+    assert str(theory.syllable_chords[syllable]) == steno
 
 
 def test_every_syllable_of_the_lexicon_has_a_stroke(theory, model):
-    assert set(model.readings.syllables) <= set(theory.syllable_strokes)
+    assert set(model.readings.syllables) <= set(theory.syllable_chords)
+
+
+def test_every_brief_follows_the_rule(theory):
+    assert len(theory.file.briefs) > 500
+    for steno, brief in theory.file.briefs.items():
+        assert str(brief_by_rule(brief.split()[1:], theory)) == steno
+    assert str(brief_by_rule(["bei6", "gou3"], theory)) == "PWEPBLGS"
 
 
 def test_there_are_32_codes_and_each_is_a_reading_of_its_character(theory, model):
@@ -33,11 +41,11 @@ def test_there_are_32_codes_and_each_is_a_reading_of_its_character(theory, model
 @pytest.mark.parametrize(
     ("table", "line", "clash"),
     [
-        ("[briefs]", '"TPAT" = "法庭 faat3 ting4"', "TPAT is the syllable faat and briefs.TPAT"),
-        ("[commands]", '"H*UF" = "mark"', "H\\*UF is the code for . and commands"),
-        ("[text]", '"TPATS" = "§"', "TPATS is briefs.TPATS and text.TPATS"),
-        ("[speakers]", '"#S" = "陪審員"', "#S is the number 1 and speakers"),
-        ("[commands]", '"A*FPLT" = "undo"', "is the letter A and commands"),
+        ("[briefs]", '"TPAT" = "法庭 faat3 ting4"', "the syllable faat and briefs.TPAT"),
+        ("[commands]", '"H*UF" = "mark"', "the code for . and commands"),
+        ("[text]", '"TPAFS" = "§"', "briefs.TPAFS and text.TPAFS"),
+        ("[speakers]", '"#S" = "陪審員"', "the number 1 and speakers"),
+        ("[commands]", '"A*FPLT" = "undo"', "the letter A and commands"),
     ],
 )
 def test_a_clash_is_refused_and_names_both_sides(theory, table, line, clash):
@@ -48,7 +56,7 @@ def test_a_clash_is_refused_and_names_both_sides(theory, table, line, clash):
 @pytest.mark.parametrize(
     ("table", "line", "complaint"),
     [
-        ("[briefs]", '"TPATSZ" = "法庭 faat3"', "briefs.TPATSZ: cannot make sense"),
+        ("[briefs]", '"TPAFSZ" = "法庭 faat3"', "briefs.TPAFSZ: cannot make sense"),
         ("[briefs]", '"XYZ" = "法 faat3"', "'XYZ' is not a stroke"),
         ("[commands]", '"-DZ" = "explode"', "commands.-DZ: cannot make sense"),
         ('[special_codes."*"]', 'gwik = "隙"', "33 codes, but the limit is 32"),
@@ -62,8 +70,8 @@ def test_a_mistake_is_named_with_its_key(theory, table, line, complaint):
 
 def test_a_theory_can_give_a_machines_extra_key_a_meaning(theory):
     mine = Theory(f'{theory.source}\n[keys]\nFn = "#"\n', "mine.toml")
-    assert str(mine.chord(Stroke.of(["Fn", "S2-"]))) == "#S"
-    assert str(theory.chord(Stroke.of(["Fn", "S2-"]))) == "S"
+    assert str(mine.layout.chord(Stroke.of(["Fn", "S2-"]))) == "#S"
+    assert str(theory.layout.chord(Stroke.of(["Fn", "S2-"]))) == "S"
 
 
 @pytest.mark.parametrize(

@@ -134,3 +134,13 @@ def test_flag_quality_counts_what_an_editor_would_find():
         *[outcome("si", "事", "時", confidence=1.0)] * 3,
     ]
     assert flag_quality(right + wrong)[:5] == (0.01, 0.2, 0.4, 0.2, 0.2)
+
+
+def test_briefs_are_proposed_by_the_rule_and_writing_is_measured(tmp_path):
+    (tmp_path / "day.txt").write_text("問：水警輪喺邊？\n答：水警輪走咗。\n問：水警輪？", "utf-8")
+    proposed = tomllib.loads(run("train", "briefs", tmp_path / "day.txt", "--count", "1"))
+    assert proposed == {"briefs": {"SOEFRS": "水警輪 seoi2 ging2 leon4"}}
+
+    (tmp_path / "set.tsv").write_text(with_jyutping("法官閣下。"), "utf-8")
+    table = run("evaluate", "writing", tmp_path / "set.tsv")
+    assert re.findall(r"(\d+)\.00", table) == ["100", "100", "25", "100"]

@@ -37,3 +37,8 @@ def test_undo_never_lifts_a_seal(desk):
     desk.write("。").seal(desk.last(3)).write("{*/*}")
     assert desk.text == "答：陳偉大"
     assert desk.text_for("counsel") == "答：[已封存]"
+
+
+def test_a_seal_covers_what_undo_may_bring_back_at_its_edge(desk):
+    desk.write("答：聰明{#T-D}").seal(desk.last()).write("{*}")
+    assert (desk.text, desk.text_for("counsel")) == ("答：聰明", "答：[已封存]")

@@ -35,9 +35,9 @@ def test_text_comes_back_as_it_was_written(desk, text):
     ("written", "text"),
     [
         ("{TPAT/TKPWAOPB}", "法官"),
-        ("{TPATS}", "法官閣下"),
-        ("{TPATS/*}", ""),
-        ("警察{TPATS/*/*/*/*}", ""),
+        ("{TPAFS}", "法官閣下"),
+        ("{TPAFS/*}", ""),
+        ("警察{TPAFS/*/*/*/*}", ""),
         ("問：好{-FRPBLGTS/*}", "問：好"),
         (f"我想{MAAI}{TONE_5}樓", "我想買樓"),
         (f"我想{MAAI}{TONE_6}樓", "我想賣樓"),
@@ -53,7 +53,7 @@ def test_strokes(desk, written, text):
 
 def test_every_special_code_gives_its_character(desk, theory):
     for code in theory.special_codes:
-        desk.stroke(code.stroke)
+        desk.stroke(code.chord)
     assert desk.text == "".join(code.character for code in theory.special_codes)
 
 

@@ -10,14 +10,16 @@ from cantosteno.cli import options
 
 app = Typer(help="Measure accuracy.", no_args_is_help=True)
 
+Sets = Annotated[list[Path], Argument(help="Rows of text, TAB, Jyutping.", show_default=False)]
+
 
 @app.command()
 def cantonese(
-    files: Annotated[list[Path], Argument(help="Rows of text, TAB, Jyutping.", show_default=False)],
+    files: Sets,
     noise: Annotated[bool, Option("--noise", help="Also try lazy sounds and misstrokes.")] = False,
     domain: options.DomainName = "court",
     fast: options.Fast = False,
-    theory: options.TheoryFile = None,
+    theory: options.TheoryName = "default",
     model: options.ModelFolder = None,
     data: options.DataFolder = None,
     encoding: options.Encoding = "utf-8",
@@ -31,9 +33,25 @@ def cantonese(
     domains = options.load_domains(model, fast, data)
     reports = [Report(lines, domains.model, Theory.load(theory), domains[domain]) for lines in sets]
     columns = [report.clean() | (report.noisy() if noise else {}) for report in reports]
-    _print_table(
-        "%", [file.stem for file in files], {row: [c[row] for c in columns] for row in columns[0]}
-    )
+    _print_columns(files, columns)
+
+
+@app.command()
+def writing(
+    files: Sets,
+    theory: options.TheoryName = "default",
+    fast: options.Fast = False,
+    model: options.ModelFolder = None,
+    encoding: options.Encoding = "utf-8",
+) -> None:
+    """Measure a theory: the strokes that it needs, and the accuracy of their live translation."""
+    from cantosteno.lexicon.theory import Theory
+    from cantosteno.training.evaluation import read_evaluation_set
+    from cantosteno.training.writing_report import writing_report
+
+    sets = [read_evaluation_set(file, encoding) for file in files]
+    domains, loaded = options.load_domains(model, fast, None), Theory.load(theory)
+    _print_columns(files, [writing_report(lines, domains, loaded) for lines in sets])
 
 
 @app.command()
@@ -45,7 +63,7 @@ def paper(
         Path | None, Option(help="A folder with the `libime` and `rime` drivers.")
     ] = None,
     fast: options.Fast = False,
-    theory: options.TheoryFile = None,
+    theory: options.TheoryName = "default",
     model: options.ModelFolder = None,
 ) -> None:
     """Reproduce the stenography paper's four tables, with our model beside the paper's."""
@@ -56,6 +74,11 @@ def paper(
     for table in paper_tables(data, Model(model, fast), Theory.load(theory), peers):
         _print_table(*table)
         print()
+
+
+def _print_columns(files: Sequence[Path], columns: Sequence[Mapping[str, float]]) -> None:
+    rows = {row: [column[row] for column in columns] for row in columns[0]}
+    _print_table("%", [file.stem for file in files], rows)
 
 
 def _print_table(title: str, columns: Sequence[str], rows: Mapping[str, Sequence[float]]) -> None:

@@ -1,26 +1,26 @@
 """Commands about steno machines and the strokes that they send."""
 
+import contextlib
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, get_args
 
-from typer import Option, Typer
+from typer import Argument, Option, Typer
 
-from cantosteno.cli.options import Encoding, Input, Speed, TheoryFile
-from cantosteno.devices.protocols import PARSERS, ProtocolName
+from cantosteno.cli.options import Encoding, Input, Speed, TheoryName
+from cantosteno.devices.protocols import SPLIT_KEY_PROTOCOLS, STREAMS, ProtocolName, StreamProtocol
+from cantosteno.errors import CantostenoError
+from cantosteno.steno import Gap
 
 app = Typer()
 
-Protocol = Annotated[ProtocolName, Option(case_sensitive=False)]
-
 
 @app.command()
-def strokes(protocol: Protocol, file: Input = None) -> None:
+def strokes(
+    protocol: Annotated[StreamProtocol, Option(case_sensitive=False)], file: Input = None
+) -> None:
     """Turn a capture of a writer's bytes into steno notation, one stroke a line."""
-    from cantosteno.errors import CantostenoError
-    from cantosteno.steno import Gap
-
-    parser = PARSERS[protocol]()
+    parser = STREAMS[protocol]()
     signals = parser.feed(file.read_bytes() if file else sys.stdin.buffer.read()) + parser.close()
     lines: list[str] = []
     for signal in signals:
@@ -36,27 +36,27 @@ def strokes(protocol: Protocol, file: Input = None) -> None:
 @app.command()
 def emulate(
     file: Input = None,
-    protocol: Protocol = "gemini-pr",
+    protocol: Annotated[ProtocolName, Option(case_sensitive=False)] = "gemini-pr",
     speed: Speed = 200,
     link: Annotated[Path | None, Option(help="Also name the port with this symbolic link.")] = None,
     steno: Annotated[bool, Option("--steno", help="Print the strokes, and play nothing.")] = False,
-    theory: TheoryFile = None,
+    theory: TheoryName = "default",
     encoding: Encoding = "utf-8",
 ) -> None:
-    """Write Cantonese text on an emulated machine, which a server opens as a serial port."""
-    from cantosteno.devices.emulator import EmulatedWriter
+    """Write Cantonese text on an emulated machine, which a server opens like a real one."""
+    from cantosteno.devices.emulator import emulated_writer
     from cantosteno.lexicon.readings import Readings
     from cantosteno.lexicon.theory import Theory
     from cantosteno.lexicon.writing import StrokeWriter
     from cantosteno.text import read_lines
 
-    written = list(
-        StrokeWriter(Theory.load(theory), Readings.shipped()).write(read_lines(file, encoding))
-    )
+    loaded = Theory.load(theory)
+    pen = StrokeWriter(loaded, Readings.shipped(), split_keys=protocol in SPLIT_KEY_PROTOCOLS)
+    written = list(pen.write(read_lines(file, encoding)))
     if steno:
-        sys.stdout.write("".join(f"{stroke}\n" for stroke in written))
+        sys.stdout.write("".join(f"{loaded.layout.notation_of(s)}\n" for s in written))
         return
-    with EmulatedWriter(protocol, link) as machine:
+    with emulated_writer(protocol, link) as machine:
         print(f"Port: {machine.port}")
         print(f"{len(written)} strokes will play once the port is opened.", file=sys.stderr)
         machine.play(written, speed)
@@ -64,9 +64,56 @@ def emulate(
 
 
 @app.command()
-def special_codes(theory: TheoryFile = None) -> None:
-    """List the special codes: character, syllable and stroke. This also checks a theory."""
-    from cantosteno.lexicon.theory import Theory
+def devices(
+    port: Annotated[str, Argument(help="A port to watch.", show_default=False)] = "",
+    protocol: Annotated[ProtocolName | None, Option(case_sensitive=False)] = None,
+    baud: Annotated[int | None, Option(min=50, max=4_000_000)] = None,
+) -> None:
+    """List the writers. With a port, find its protocol, then show its bytes and strokes live."""
+    import asyncio
 
-    for code in Theory.load(theory).special_codes:
-        print(*code, sep="\t")
+    from cantosteno.devices.checkup import watch
+
+    if not port and not protocol:
+        _list_devices()
+        return
+    with contextlib.suppress(KeyboardInterrupt):
+        asyncio.run(watch(port, protocol, baud, print))
+
+
+def _list_devices() -> None:
+    from cantosteno.devices.finding import Kind, attached
+    from cantosteno.devices.states import LinkError
+
+    protocols, found = {"hid": "plover-hid", "usb": "stenograph"}, False
+    for kind in get_args(Kind):
+        try:
+            for device in attached(kind):
+                found = True
+                name, description = device.identity or device.path, device.description
+                print(name, device.path, protocols.get(kind, kind), description, sep="\t")
+        except LinkError as error:
+            print(f"USB was not searched. {error}", file=sys.stderr)
+    hint = "`cantosteno devices PORT` checks one." if found else "No port or writer was found."
+    print(hint, file=sys.stderr)
+
+
+@app.command()
+def agent(
+    config: Annotated[Path, Option(help="A TOML file with [agent], [broker] and [writer].")],
+) -> None:
+    """Send a writer's strokes to a server elsewhere, keeping a copy until the hearing closes."""
+    import asyncio
+    import signal
+
+    from cantosteno.devices.agent.sender import Agent
+    from cantosteno.devices.agent.settings import load_agent_config
+
+    async def run() -> None:
+        task = asyncio.create_task(Agent(load_agent_config(config)).run())
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            asyncio.get_running_loop().add_signal_handler(number, task.cancel)
+        with contextlib.suppress(asyncio.CancelledError):
+            await task
+
+    asyncio.run(run())

@@ -6,17 +6,19 @@ import sys
 
 from typer import Typer
 
-from cantosteno.cli import evaluate, live, machines, offline, train
+from cantosteno.cli import evaluate, lexicon, live, machines, offline, train
 from cantosteno.errors import CantostenoError, explain
 
 app = Typer(
     help="Real-time Cantonese stenography for Hong Kong courts.",
     no_args_is_help=True,
     add_completion=False,
+    rich_markup_mode=None,  # It would take [writer] in a help text for markup.
     pretty_exceptions_enable=False,  # They print local variables, which can hold testimony.
 )
-for commands in (live.app, machines.app, offline.app):
+for commands in (live.app, machines.app, offline.app, lexicon.app):
     app.add_typer(commands)
+app.add_typer(lexicon.dictionary_app, name="dictionary")
 app.add_typer(train.app, name="train")
 app.add_typer(evaluate.app, name="evaluate")
 

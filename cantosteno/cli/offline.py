@@ -32,7 +32,7 @@ def decode(
     ] = False,
     name: options.Names = None,
     fast: options.Fast = False,
-    theory: options.TheoryFile = None,
+    theory: options.TheoryName = "default",
     style: options.StyleFile = None,
     model: options.ModelFolder = None,
     data: options.DataFolder = None,
@@ -76,32 +76,32 @@ def transcribe(
     file: options.Input = None,
     format_: options.Format = "txt",
     output: options.Output = None,
+    dictionary: options.DictionaryFiles = None,
+    english: options.EnglishFiles = None,
     domain: options.DomainName = "court",
     name: options.Names = None,
     fast: options.Fast = False,
-    theory: options.TheoryFile = None,
+    theory: options.TheoryName = "default",
     style: options.StyleFile = None,
     model: options.ModelFolder = None,
     data: options.DataFolder = None,
     encoding: options.Encoding = "utf-8",
 ) -> None:
     """Turn strokes, in steno notation or a Plover log, into a transcript."""
-    from cantosteno.hearing.core import Hearing
-    from cantosteno.hearing.offline import replay
+    from cantosteno.hearing.offline import read_strokes, replay, unstored_hearing
     from cantosteno.record.events import Settings
-    from cantosteno.record.history import History
 
-    _refuse_to_overwrite(file, output)
-    hearing = Hearing(
-        History(),
+    for source in [file, *(dictionary or ()), *(english or ())]:
+        _refuse_to_overwrite(source, output)
+    hearing = unstored_hearing(
         options.load_domains(model, fast, data),
-        name="transcript",
-        theory=Theory.load(theory),
-        settings=Settings(domain=domain, names=tuple(name or ())),
-        time=0,
-        style=HouseStyle.load(style) if style else None,
+        Theory.load(theory),
+        Settings(domain=domain, names=tuple(name or ())),
+        HouseStyle.load(style) if style else None,
     )
-    replay(hearing, read_lines(file, encoding))
+    hearing.use_dictionaries(options.load_stack(hearing.theory, dictionary, english))
+    replay(hearing, read_strokes(read_lines(file, encoding), hearing.theory.layout))
+    hearing.stop(0)
     _write(View(hearing.transcript, "reporter"), format_, output)
 
 

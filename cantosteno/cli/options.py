@@ -1,5 +1,6 @@
 """Arguments that several commands share."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -9,6 +10,8 @@ from cantosteno.files import default_data_folder
 
 if TYPE_CHECKING:
     from cantosteno.decoders.domain import Domains
+    from cantosteno.lexicon.dictionaries.stack import Stack
+    from cantosteno.lexicon.theory import Theory
 
 Input = Annotated[
     Path | None, Argument(metavar="[FILE]", help="Standard input if left out.", show_default=False)
@@ -16,8 +19,12 @@ Input = Annotated[
 Output = Annotated[Path | None, Option("--output", "-o", help="Standard output if left out.")]
 Encoding = Annotated[str, Option(help="The input's encoding, such as big5hkscs.")]
 Format = Annotated[Literal["txt", "json"], Option("--format", case_sensitive=False)]
-TheoryFile = Annotated[
-    Path | None, Option("--theory", help="A theory file to use in place of the default.")
+TheoryName = Annotated[str, Option("--theory", help="default, maajik, or a theory's file.")]
+DictionaryFiles = Annotated[
+    list[Path] | None, Option("--dictionary", help="A JSON or RTF dictionary. The first wins.")
+]
+EnglishFiles = Annotated[
+    list[Path] | None, Option("--english", help="A dictionary for English mode. The first wins.")
 ]
 StyleFile = Annotated[Path | None, Option("--style", help="A court's own house style.")]
 ModelFolder = Annotated[Path | None, Option("--model", help="A folder from `train cantonese`.")]
@@ -45,3 +52,22 @@ def load_domains(model: Path | None, fast: bool, data: Path | None) -> "Domains"
     from cantosteno.decoders.model import Model
 
     return Domains(Model(model, fast), (data or default_data_folder()) / "domains")
+
+
+def load_stack(
+    theory: "Theory", personal: list[Path] | None, english: list[Path] | None
+) -> "Stack":
+    from cantosteno.lexicon.dictionaries.dictionary import Dictionary
+    from cantosteno.lexicon.dictionaries.shelving import shelve, summary
+    from cantosteno.lexicon.dictionaries.stack import Shelf, Stack
+
+    def load(path: Path, shelf: Shelf) -> Dictionary:
+        dictionary = shelve(path, shelf, theory)
+        if problems := len(dictionary.problems):
+            print(summary(path, shelf, len(dictionary.entries), problems), file=sys.stderr)
+        return dictionary
+
+    return Stack(
+        personal=[load(path, "personal") for path in personal or ()],
+        english=[load(path, "english") for path in english or ()],
+    )

@@ -59,7 +59,7 @@ def domain(
 def special_codes(
     files: Files,
     fast: options.Fast = False,
-    theory: options.TheoryFile = None,
+    theory: options.TheoryName = "default",
     model: options.ModelFolder = None,
     encoding: options.Encoding = "utf-8",
 ) -> None:
@@ -90,6 +90,31 @@ def special_codes(
             if its_key == key:
                 print(f'{syllable} = "{character}" # {errors_removed} errors')
         print()
+
+
+@app.command()
+def briefs(
+    files: Files,
+    words: Annotated[Path | None, Option(help="A word a line. Briefs favour these.")] = None,
+    count: Annotated[int, Option(min=1)] = 500,
+    theory: options.TheoryName = "default",
+    encoding: options.Encoding = "utf-8",
+) -> None:
+    """Propose briefs, by the default theory's rule, for the phrases that transcripts use most."""
+    from cantosteno.lexicon.style import HouseStyle
+    from cantosteno.lexicon.theory import Theory
+    from cantosteno.text import read_lines, without_speaker
+    from cantosteno.training.briefs import propose_briefs
+    from cantosteno.training.transcripts import read_transcript
+
+    style, loaded = HouseStyle.load(), Theory.load(theory)
+    if loaded.file.hand:
+        raise CantostenoError("the rule for briefs needs a theory on the standard keys")
+    texts = ["\n".join(map(without_speaker, read_transcript(file, encoding))) for file in files]
+    known = {style.respell(row.split("\t")[0]) for row in (read_lines(words) if words else ())}
+    print("[briefs]")
+    for chord, phrase, sounds in propose_briefs([*map(style.respell, texts)], known, loaded, count):
+        print(f'"{chord}" = "{phrase} {" ".join(sounds)}"')
 
 
 @app.command()

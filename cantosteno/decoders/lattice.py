@@ -60,6 +60,7 @@ class Lattice:
 
     def notice(self, unit: Unit) -> None:
         """Once a writer has used a code, the plain syllable is evidence against its character."""
+        unit = unit._replace(text=self._model.style.respell_characters(unit.text))
         if unit in self._unused_codes:
             self._unused_codes.remove(unit)
             self._used_codes.add(unit)

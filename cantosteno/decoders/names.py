@@ -16,7 +16,7 @@ from cantosteno.decoders.ngrams import NgramScorer
 from cantosteno.lexicon.jyutping import toneless
 from cantosteno.lexicon.readings import Readings
 
-TITLES = tuple("先生 小姐 女士 太太 醫生 大律師 律師 警長 警員 督察 議員 法官 教授".split())  # noqa: SIM905
+TITLES = tuple("先生 小姐 女士 太太 醫生 大律師 律師 警長 警員 督察 議員 法官 教授".split())
 _EVERYDAY = frozenset("係嘅咗唔喺佢我你哋呢嗰啲個就都有冇去嚟話講咁呀㗎啦喇到得同一先小")
 # These start hardly any other word, so what follows them shows what given names are made of.
 _PLAIN_SURNAMES = "李梁劉吳鄭楊郭鄧馮蔡盧譚潘徐趙廖袁彭蕭呂姚孫鄺曹邱沈岑魏尹蔣阮邵詹汪"

@@ -1,1 +1,1 @@
-"""Bytes to strokes: a parser for each wire protocol, the serial link, and the emulator."""
+"""Bytes to strokes: a module for each wire protocol, supervised links, the agent, the emulator."""

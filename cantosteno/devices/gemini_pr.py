@@ -18,7 +18,7 @@ _ROWS = [
 
 class GeminiPr(Parser):
     @staticmethod
-    def encode(stroke: Stroke) -> bytes:
+    def encode(stroke: Stroke, number: int = 1) -> bytes:
         first, *rest = (bits_for(split_keys(stroke), row) for row in _ROWS)
         return bytes([_START | first, *rest])
 

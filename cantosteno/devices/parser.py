@@ -38,8 +38,8 @@ class Parser:
         return signals
 
     @staticmethod
-    def encode(stroke: Stroke) -> bytes:
-        """The bytes that a writer would send for this stroke."""
+    def encode(stroke: Stroke, number: int = 1) -> bytes:
+        """The bytes that a writer would send for this stroke, its `number`th."""
         raise NotImplementedError
 
     def _take(self, byte: int) -> Iterator[Signal]:

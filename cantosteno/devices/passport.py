@@ -10,7 +10,7 @@ _LETTERS = "#SCTKPWHRAO~*EUFQNBLGYXDZ!^+"
 _NAMES = "#1 S1- S2- T- K- P- W- H- R- A- O- *1 *3 -E -U -F -R -P -B -L -G -T -S -D -Z ! ^ +"
 _KEYS = dict(zip(_LETTERS, _NAMES.split(), strict=True))
 # The form of the counter and the time on a real writer is unconfirmed, so anything passes.
-_FRAME = re.compile(f"<[^/]*/((?:[{re.escape(_LETTERS)}][0-9a-fA-F])*)/[^/]*>")
+_FRAME = re.compile(f"<([^/]*)/((?:[{re.escape(_LETTERS)}][0-9a-fA-F])*)/[^/]*>")
 _LONGEST_FRAME = 256
 _PRESSED_DEPTH = 8
 
@@ -18,10 +18,14 @@ _PRESSED_DEPTH = 8
 class Passport(Parser):
     baud = 38400
 
+    def __init__(self) -> None:
+        super().__init__()
+        self._counters = (0, 0)
+
     @staticmethod
-    def encode(stroke: Stroke) -> bytes:
+    def encode(stroke: Stroke, number: int = 1) -> bytes:
         pairs = "".join(f"{letter}f" for letter, key in _KEYS.items() if key in split_keys(stroke))
-        return f"<1/{pairs}/1000>".encode()
+        return f"<{number}/{pairs}/1000>".encode()
 
     def _take(self, byte: int) -> Iterator[Signal]:
         if byte == ord("<"):
@@ -33,9 +37,18 @@ class Passport(Parser):
 
         if byte == ord(">") or len(self._packet) > _LONGEST_FRAME:
             if frame := _FRAME.fullmatch(self._packet.decode("latin-1")):
-                pairs = zip(frame[1][::2], frame[1][1::2], strict=True)
+                if self._skipped_some(frame[1]):
+                    yield from self._damaged()
+                pairs = zip(frame[2][::2], frame[2][1::2], strict=True)
                 pressed = (letter for letter, depth in pairs if int(depth, 16) >= _PRESSED_DEPTH)
                 yield from self._completed(_KEYS[letter] for letter in pressed)
             else:
                 self._packet.clear()
                 yield from self._damaged()
+
+    def _skipped_some(self, counter: str) -> bool:
+        """Only a counter that has been seen to count strokes is believed."""
+        older, old = self._counters
+        new = int(counter) if counter.isdecimal() else 0
+        self._counters = old, new
+        return older > 0 and old == older + 1 and new > old + 1

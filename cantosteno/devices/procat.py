@@ -11,7 +11,7 @@ _END = 0xFF
 
 class ProCat(Parser):
     @staticmethod
-    def encode(stroke: Stroke) -> bytes:
+    def encode(stroke: Stroke, number: int = 1) -> bytes:
         return bytes([*(bits_for(stroke.standard_keys, row) for row in _ROWS), _END])
 
     def _take(self, byte: int) -> Iterator[Signal]:

@@ -2,17 +2,28 @@
 
 from typing import Literal
 
+from cantosteno.devices.dialect import Dialect
 from cantosteno.devices.gemini_pr import GeminiPr
 from cantosteno.devices.parser import Parser
 from cantosteno.devices.passport import Passport
+from cantosteno.devices.plover_hid import PloverHid
 from cantosteno.devices.procat import ProCat
+from cantosteno.devices.stenograph import Stenograph
+from cantosteno.devices.stentura import Stentura
 from cantosteno.devices.tx_bolt import TxBolt
 
-ProtocolName = Literal["gemini-pr", "tx-bolt", "procat", "passport"]
+StreamProtocol = Literal["gemini-pr", "tx-bolt", "procat", "passport"]
+ProtocolName = Literal[StreamProtocol, "plover-hid", "stentura", "stenograph"]
 
-PARSERS: dict[ProtocolName, type[Parser]] = {
+# The writer sends each stroke as it is written.
+STREAMS: dict[str, type[Parser]] = {
     "gemini-pr": GeminiPr,
     "tx-bolt": TxBolt,
     "procat": ProCat,
     "passport": Passport,
 }
+PARSERS = STREAMS | {"plover-hid": PloverHid}
+# The writer keeps a file, and the host asks for what is new.
+DIALECTS: dict[str, Dialect] = {"stentura": Stentura(), "stenograph": Stenograph()}
+# These tell apart the two left S keys and the stars.
+SPLIT_KEY_PROTOCOLS = ("gemini-pr", "passport", "plover-hid")

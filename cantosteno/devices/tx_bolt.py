@@ -29,7 +29,7 @@ class TxBolt(Parser):
         return [*self._completed(keys)]
 
     @staticmethod
-    def encode(stroke: Stroke) -> bytes:
+    def encode(stroke: Stroke, number: int = 1) -> bytes:
         groups = [bits_for(stroke.standard_keys, row) for row in _GROUPS]
         packet = bytes(number << 6 | bits for number, bits in enumerate(groups) if bits)
         return packet if groups[_LAST_GROUP] else packet + b"\0"

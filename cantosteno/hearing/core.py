@@ -13,12 +13,13 @@ from cantosteno.hearing.draft import Draft
 from cantosteno.hearing.lessons import learn_everything, learn_from_changes
 from cantosteno.hearing.revisions import chosen
 from cantosteno.hearing.translator import Translator
+from cantosteno.lexicon.dictionaries.stack import Stack
 from cantosteno.lexicon.style import HouseStyle
 from cantosteno.lexicon.theory import Theory
 from cantosteno.record import events
 from cantosteno.record.events import Change, Event, Origin, Settings, Token
 from cantosteno.record.history import History
-from cantosteno.steno import GapCause, Stroke
+from cantosteno.steno import Bookmark, Gap, GapCause, Stroke
 
 logger = logging.getLogger(__name__)
 
@@ -51,7 +52,7 @@ class Hearing:
         time: int,
         style: HouseStyle | None = None,
     ) -> None:
-        self._history = history
+        self.history = history
         self.transcript = history.transcript
         self._glossary = Glossary(domains.model)
         self._glossary.teach_names(settings.names)
@@ -63,38 +64,37 @@ class Hearing:
         elif history.theory != theory.source:
             theory = Theory(history.theory, "the hearing's recorded theory")
             logger.warning("The hearing keeps the theory that it began with, %s", theory.title)
-        if history.is_open:
-            self.opening += self._record_gap("restart", time, Draft(self.transcript))
+        if history.is_running:
+            change = _with_gap(Draft(self.transcript), "restart", time)
+            self.opening += self._record(events.Interrupted, time, cause="restart", change=change)
         # Starting again goes back to the configured domain only if the configuration changed.
-        change = (
-            Change(domain="") if settings.domain != self.transcript.settings.domain else Change()
-        )
+        change = Change(domain="" if settings.domain != self.transcript.settings.domain else None)
         self.opening += self._record(
             events.Opened, time, settings=settings, model=domains.model.id, change=change
         )
+        self.theory = theory
         self._translator = Translator(history, theory, domains, self._glossary, style)
 
-    def stroke(self, action: Action, stroke: Stroke, offset: int | None = None) -> list[Event]:
+    def use_dictionaries(self, stack: Stack) -> None:
+        self._translator.outlines.stack = stack
+
+    def receive(
+        self, action: Action, signal: Stroke | Gap | None, bookmark: Bookmark | None = None
+    ) -> list[Event]:
+        """Take what a writer sent. With no signal, only its bookmark has moved."""
         if self._is_repeat(action):
             return []
-        number, time = self._history.event_count + 1, action.time
-        record = partial(
-            self._record,
-            events.Stroked,
-            time,
-            action,
-            keys=tuple(sorted(stroke.keys)),
-            offset=offset,
-        )
-        try:
-            change, undone = self._translator.translate(stroke, number, time)
-            return record(change=change, undoes=undone)
-        except Exception as error:  # No fault in translation may cost a stroke.
-            _log_fault("Translating a stroke", error)
-            return record(change=self._translator.as_raw_steno(stroke, number, time))
-
-    def gap(self, cause: GapCause, time: int) -> list[Event]:
-        return self._record_gap(cause, time, self._settled_draft())
+        known = self.history.bookmarks.get(action.origin.source)
+        if bookmark and known and bookmark.file == known.file and bookmark.offset <= known.offset:
+            signal = bookmark = None  # An agent restored from a backup has read it a second time.
+        record = partial(self._record, time=action.time, action=action, bookmark=bookmark)
+        if isinstance(signal, Stroke):
+            record = partial(record, events.Stroked, keys=tuple(sorted(signal.keys)))
+            return self._record_stroke(record, signal, action.time)
+        if signal is None or (signal.cause == "joined" and not self.transcript.tokens):
+            return record(events.Noted)
+        change = _with_gap(self._settled_draft(), signal.cause, action.time)
+        return record(events.Interrupted, cause=signal.cause, change=change)
 
     def settle(self, time: int) -> list[Event]:
         """Call when the writer has been idle for a few seconds."""
@@ -122,20 +122,31 @@ class Hearing:
             return []
         self._require([first, last])
         first, last = sorted([first, last])
+        # The ids on either side are of retracted text, which an undo could bring back.
+        first = next((token.id for token in self.transcript.before(first, 1)), 0) + 1
+        after = self.transcript.starting_at(last + 1, 1)
+        last = after[0].id - 1 if after else self.transcript.last_id
         change = self._settled_draft().change()
         return self._record(
             events.Sealed, action.time, action, first=first, last=last, change=change
         )
 
-    def close(self, time: int) -> list[Event]:
-        return self._record(events.Closed, time, change=self._settled_draft().change())
+    def stop(self, time: int) -> list[Event]:
+        return self._record(events.Stopped, time, change=self._settled_draft().change())
+
+    def close(self, action: Action) -> list[Event]:
+        if self._is_repeat(action):
+            return []
+        return self._record(
+            events.Closed, action.time, action, change=self._settled_draft().change()
+        )
 
     def _is_repeat(self, action: Action) -> bool:
         if action.hearing != self.transcript.hearing:
             raise CantostenoError(
                 f"this belongs to hearing {action.hearing}, not {self.transcript.hearing}"
             )
-        return self._history.has_received(action.origin)
+        return self.history.has_received(action.origin)
 
     def _require(self, token_ids: Sequence[int]) -> None:
         if not token_ids or any(token_id not in self.transcript.tokens for token_id in token_ids):
@@ -146,28 +157,39 @@ class Hearing:
         self._translator.tail.settle(draft)
         return draft
 
-    def _record_gap(self, cause: GapCause, time: int, draft: Draft) -> list[Event]:
-        if not any(token.kind == "gap" for token in draft.newest(1)):
-            draft.put(Token(draft.next_id, time, cause, "gap"))
-        draft.settled_through = draft.next_id - 1
-        return self._record(events.Interrupted, time, cause=cause, change=draft.change())
+    def _record_stroke(
+        self, record: Callable[..., list[Event]], stroke: Stroke, time: int
+    ) -> list[Event]:
+        number = self.history.event_count + 1
+        try:
+            return record(**self._translator.translate(stroke, number, time)._asdict())
+        except Exception as error:  # No fault in translation may cost a stroke.
+            _log_fault("Translating a stroke", error)
+            return record(change=self._translator.as_raw_steno(stroke, number, time))
 
     def _record(
         self, kind: Callable[..., Event], time: int, action: Action | None = None, **fields: object
     ) -> list[Event]:
         event = kind(
-            number=self._history.event_count + 1,
+            number=self.history.event_count + 1,
             time=time,
             author=action.author if action else _SERVER,
             origin=action.origin if action else None,
             **fields,
         )
-        touched = self._history.apply(event)
+        touched = self.history.apply(event)
         try:
             learn_from_changes(self._glossary, self.transcript, touched)
         except Exception as error:  # The event is in the history now, so it must reach the log.
             _log_fault("Learning from the text", error)
         return [event]
+
+
+def _with_gap(draft: Draft, cause: GapCause, time: int) -> Change:
+    if not any(token.kind == "gap" for token in draft.newest(1)):
+        draft.put(Token(draft.next_id, time, cause, "gap"))
+    draft.settled_through = draft.next_id - 1
+    return draft.change()
 
 
 def _log_fault(task: str, error: Exception) -> None:

@@ -14,6 +14,7 @@ class Draft:
         self.next_id = transcript.last_id + 1
         self.settled_through = transcript.settled_through
         self.domain: str | None = None
+        self.mode = transcript.mode
 
     def newest(self, count: int) -> list[Token]:
         stored = self._transcript.before(self.next_id, count + len(self._tokens))
@@ -43,4 +44,5 @@ class Draft:
             retracted=tuple(i for i, token in self._tokens.items() if token is None),
             settled_through=self.settled_through if moved else None,
             domain=self.domain,
+            mode=None if self.mode == self._transcript.mode else self.mode,
         )

@@ -4,10 +4,15 @@ import re
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 
+from cantosteno.decoders.domain import Domains
 from cantosteno.errors import CantostenoError
 from cantosteno.hearing.core import Action, Hearing
-from cantosteno.record.events import Origin
-from cantosteno.steno import DIGIT_KEYS, STANDARD_KEYS, Stroke
+from cantosteno.lexicon.layout import Layout
+from cantosteno.lexicon.style import HouseStyle
+from cantosteno.lexicon.theory import Theory
+from cantosteno.record.events import Origin, Settings
+from cantosteno.record.history import History
+from cantosteno.steno import DIGIT_KEYS, Stroke
 from cantosteno.text import half_width
 
 # A line of Plover's strokes.log. Before 2014 it held only the keys, with no list or quotes.
@@ -19,36 +24,43 @@ _LOG_LINE = re.compile(
 _NUMBER_KEYS = {key.replace(key.strip("-"), digit): key for key, digit in DIGIT_KEYS.items()}
 
 
-def replay(hearing: Hearing, lines: Iterable[str]) -> None:
-    time = 0
-    for sequence, (time, stroke) in enumerate(read_strokes(lines), 1):
-        origin = Origin("file", "", sequence)
-        hearing.stroke(Action(hearing.transcript.hearing, origin, "reporter", time), stroke)
-    hearing.close(time)
+def unstored_hearing(
+    domains: Domains, theory: Theory, settings: Settings, style: HouseStyle | None = None
+) -> Hearing:
+    return Hearing(
+        History(), domains, name="transcript", theory=theory, settings=settings, time=0, style=style
+    )
 
 
-def read_strokes(lines: Iterable[str]) -> Iterator[tuple[int, Stroke]]:
+def replay(hearing: Hearing, strokes: Iterable[tuple[int, Stroke]]) -> None:
+    """`strokes` are with their times."""
+    for time, stroke in strokes:
+        origin = Origin("file", "", hearing.history.event_count + 1)
+        hearing.receive(Action(hearing.transcript.hearing, origin, "reporter", time), stroke)
+
+
+def read_strokes(lines: Iterable[str], layout: Layout) -> Iterator[tuple[int, Stroke]]:
     """Times and strokes from a Plover log, or from steno notation, whose times are all 0."""
     for number, line in enumerate(map(half_width, lines), 1):
         try:
             logged = _LOG_LINE.fullmatch(line)
             if not logged:
-                for notation in line.upper().replace("/", " ").split():
-                    yield 0, Stroke.parse(notation)
+                for notation in line.replace("/", " ").split():
+                    yield 0, layout.press(layout.parse(notation))
             elif logged["keys"]:
                 time = datetime.fromisoformat(logged["time"]).timestamp() if logged["time"] else 0
-                yield round(time * 1000), _logged_stroke(logged["keys"])
+                yield round(time * 1000), layout.press(_logged_chord(logged["keys"], layout))
         except (CantostenoError, ValueError) as error:
             raise CantostenoError(f"line {number}: {error}") from None
 
 
-def _logged_stroke(listed: str) -> Stroke:
+def _logged_chord(listed: str, layout: Layout) -> Stroke:
     keys = set()
-    for name in re.sub(r"\bu'|[\[\]',]", " ", listed).upper().split():
+    for name in re.sub(r"\bu'|[\[\]',]", " ", listed).split():
         if name in _NUMBER_KEYS:
             keys |= {"#", _NUMBER_KEYS[name]}
-        elif name in STANDARD_KEYS:
-            keys.add(name)
+        elif known := [key for key in (name, name.upper()) if key in layout.keys]:
+            keys.add(known[0])
         else:
-            raise CantostenoError(f"{name!r} is not a key of the standard steno machine")
+            raise CantostenoError(f"{name!r} is not one of this theory's keys: check --theory")
     return Stroke.of(keys)

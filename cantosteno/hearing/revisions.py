@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from cantosteno.decoders.flagger import ALTERNATIVES
 from cantosteno.hearing.draft import Draft
 from cantosteno.hearing.tail import Tail
 from cantosteno.lexicon import meanings
@@ -23,13 +24,18 @@ class Reviser:
     def run(self, command: meanings.Revision) -> bool:
         if not self._draft.newest(1):
             return False
-        if isinstance(command, meanings.Tone):
-            return self._tone(command.digit)
+        if isinstance(command, meanings.Tones):
+            return self._tones(command.digits)
         # The writer has looked at the text and acts on it, so it must stay as it was seen.
         self._tail.settle(self._draft)
         match command:
             case meanings.Step(by):
                 return self._step(by)
+            case meanings.Pick(index):
+                (last,) = self._draft.newest(1)
+                for text in (picked := self._candidates(last)[index : index + 1]):
+                    self._put(chosen(last, text))
+                return bool(picked)
             case meanings.Mark():
                 (last,) = self._draft.newest(1)
                 self._put(last, flags=tuple(dict.fromkeys([*last.flags, "marked"])))
@@ -39,29 +45,33 @@ class Reviser:
             case meanings.MakeName(length):
                 return self._make_name(length)
 
-    def _tone(self, digit: str) -> bool:
-        (last,) = self._draft.newest(1)
-        sounds = tuple(
-            s for sound in last.sounds if self._readings.of(s := toneless(sound) + digit)
-        )
-        possible = self._characters(sounds)
-        if not possible:
-            return False
-        if last.id > self._draft.settled_through and last.spelt_by == "model":
-            self._put(last, sounds=sounds)
-            self._tail.decode(self._draft)
-            return True
-        ranked = [
-            c for c in dict.fromkeys([last.text, *last.alternatives, *possible]) if c in possible
+    def _tones(self, digits: str) -> bool:
+        tokens = self._last_characters(len(digits))
+        narrowed = [
+            tuple(s for sound in token.sounds if self._readings.of(s := toneless(sound) + digit))
+            for token, digit in zip(tokens, digits, strict=False)
         ]
-        self._tail.settle(self._draft)
-        self._put(last, sounds=sounds, text=ranked[0], alternatives=tuple(ranked[:8]))
+        if not tokens or not all(narrowed):
+            return False
+        is_open = all(t.id > self._draft.settled_through and t.spelt_by == "model" for t in tokens)
+        if not is_open:
+            self._tail.settle(self._draft)
+        for token, sounds in zip(tokens, narrowed, strict=True):
+            possible = self._characters(sounds)
+            ranked = [c for c in (token.text, *token.alternatives, *possible) if c in possible]
+            alternatives = tuple(dict.fromkeys(ranked))[:ALTERNATIVES]
+            self._put(token, sounds=sounds, text=ranked[0], alternatives=alternatives)
+        if is_open:
+            self._tail.decode(self._draft)
         return True
+
+    def _candidates(self, token: Token) -> list[str]:
+        """The order does not depend on the choice, so stepping on reaches every character once."""
+        return list(dict.fromkeys([*token.alternatives, *self._characters(token.sounds)]))
 
     def _step(self, by: int) -> bool:
         (last,) = self._draft.newest(1)
-        # The order does not depend on the choice, so stepping on reaches every character once.
-        order = list(dict.fromkeys([*last.alternatives, *self._characters(last.sounds)]))
+        order = self._candidates(last)
         if not order or order == [last.text]:
             return False
         place = order.index(last.text) + by if last.text in order else min(by, 0)

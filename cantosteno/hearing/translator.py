@@ -1,5 +1,8 @@
 """Works out what one stroke does to the text."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 from msgspec.structs import replace
 
 from cantosteno.decoders.decoder import Decoder
@@ -7,14 +10,22 @@ from cantosteno.decoders.domain import Domains
 from cantosteno.decoders.glossary import Glossary
 from cantosteno.errors import CantostenoError
 from cantosteno.hearing.draft import Draft
+from cantosteno.hearing.outlines import Outlines
 from cantosteno.hearing.revisions import Reviser
 from cantosteno.hearing.tail import Tail
+from cantosteno.hearing.typesetting import after_a_word
 from cantosteno.lexicon import meanings
 from cantosteno.lexicon.style import HouseStyle
 from cantosteno.lexicon.theory import Theory
 from cantosteno.record.events import Change, Token
 from cantosteno.record.history import History
 from cantosteno.steno import Stroke
+
+
+class Translation(NamedTuple):
+    change: Change
+    undoes: int | None = None  # the number of a stroke
+    takes_in: int = 0
 
 
 class Translator:
@@ -33,40 +44,56 @@ class Translator:
         self._glossary = glossary
         self._style = style
         self.tail = self._tail_for(history.transcript.domain)
+        self.outlines = Outlines(history, theory)
 
-    def translate(self, stroke: Stroke, number: int, time: int) -> tuple[Change, int | None]:
-        """The stroke's change, and the number of the stroke that it undoes, if it does."""
-        draft, undone = Draft(self._history.transcript), None
-        chord = self._theory.chord(stroke)
-        if not chord.keys:  # Only keys such as Fn, which no theory reads.
-            return draft.change(), None
-        blank = self._blank(draft, number, time)
-        meaning = self._theory.meanings.get(chord)
+    def translate(self, stroke: Stroke, number: int, time: int) -> Translation:
+        transcript = self._history.transcript
+        draft, chord = Draft(transcript), self._theory.layout.chord(stroke)
+        if not chord.keys:  # Only keys such as Fn, which the theory does not read.
+            return Translation(draft.change())
+        blank, meaning = self._blank(draft, number, time), self._theory.meaning(chord)
+        is_reserved = isinstance(meaning, meanings.Reserved)
         if self._history.after_gap and isinstance(meaning, meanings.Command):
             meaning = None  # It may be meant for a stroke that was lost, and would hit another.
+        if transcript.mode and isinstance(meaning, meanings.Write) and meaning.units[0].sounds:
+            meaning = None  # An English word that no dictionary has must not pass for Cantonese.
+        if transcript.mode == "english word":
+            draft.mode = ""
 
+        if isinstance(meaning, meanings.Undo):
+            undone = self._undo(draft)
+            return Translation(draft.change(), undoes=undone)
+        if not is_reserved and (taken := self.outlines.write(draft, blank, stroke)) is not None:
+            self.tail.decode(draft)
+            return Translation(draft.change(), takes_in=taken)
+        if not (meaning and self._carry_out(meaning, draft, blank, chord)):
+            near = self.tail.suggest(draft, self._theory.syllables_near(chord))
+            steno = str(stroke) if transcript.mode else self._theory.layout.format(chord)
+            draft.put(replace(blank, text=steno, kind="raw", alternatives=near))
+            self.tail.decode(draft)
+        return Translation(draft.change())
+
+    def _carry_out(
+        self, meaning: meanings.Meaning, draft: Draft, blank: Token, chord: Stroke
+    ) -> bool:
+        """False if there was nothing to act on."""
+        transcript = self._history.transcript
         match meaning:
             case meanings.Write(units):
-                for unit in units:
-                    draft.put(self._written(unit, replace(blank, id=draft.next_id), chord))
+                for unit in self._in_style(units):
+                    draft.put(self._written(unit, draft, replace(blank, id=draft.next_id), chord))
                 self.tail.decode(draft)
             case meanings.Speaker(label):
-                speakers = self._history.transcript.settings.speakers
-                draft.put(replace(blank, speaker=speakers.get(label, label)))
+                draft.put(replace(blank, speaker=transcript.settings.speakers.get(label, label)))
+                draft.mode = "" if label else transcript.mode
                 self.tail.settle(draft)
-            case meanings.Undo():
-                undone = self._undo(draft)
-            case meanings.SwitchDomain(name) if self._switch_domain(draft, name):
-                pass
-            case _ if isinstance(meaning, meanings.Revision) and Reviser(
-                draft, self.tail, self._readings, number
-            ).run(meaning):
-                pass
-            case _:
-                near = self.tail.suggest(draft, self._theory.syllables_near(chord))
-                draft.put(replace(blank, text=str(chord), kind="raw", alternatives=near))
-                self.tail.decode(draft)
-        return draft.change(), undone
+            case meanings.SwitchMode(mode):
+                draft.mode = "" if mode == transcript.mode else mode
+            case meanings.SwitchDomain(name):
+                return self._switch_domain(draft, name)
+            case _ if isinstance(meaning, meanings.Revision):
+                return Reviser(draft, self.tail, self._readings, blank.strokes[0]).run(meaning)
+        return True
 
     def as_raw_steno(self, stroke: Stroke, number: int, time: int) -> Change:
         """The change for a stroke whose translation failed. It uses no model."""
@@ -80,9 +107,16 @@ class Translator:
         token = Token(draft.next_id, time, "", strokes=(number,))
         return replace(token, flags=("after-gap",)) if self._history.after_gap else token
 
-    def _written(self, unit: meanings.Unit, blank: Token, chord: Stroke) -> Token:
+    def _in_style(self, units: Sequence[meanings.Unit]) -> Sequence[meanings.Unit]:
+        """A court's own style also governs the theory's briefs and codes."""
+        if not (self._style and all(unit.sounds and unit.text for unit in units)):
+            return units
+        respelt = self._style.respell("".join(unit.text for unit in units))
+        return [unit._replace(text=text) for unit, text in zip(units, respelt, strict=True)]
+
+    def _written(self, unit: meanings.Unit, draft: Draft, blank: Token, chord: Stroke) -> Token:
         if unit.text:
-            return replace(blank, text=unit.text, sounds=unit.sounds)
+            return replace(blank, text=after_a_word(draft, unit.text), sounds=unit.sounds)
         if sounds := tuple(sound for sound in unit.sounds if self._readings.of(sound)):
             return replace(blank, sounds=sounds, spelt_by="model")
         near = self.tail.suggest(
@@ -96,6 +130,7 @@ class Translator:
         if not self._history.footprints:
             return None
         footprint = self._history.footprints[-1]
+        draft.mode = footprint.mode_before
         if footprint.domain_before is not None:
             self._switch_domain(draft, footprint.domain_before)
         for token_id in footprint.added:

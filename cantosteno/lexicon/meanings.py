@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from cantosteno.steno import Mode
+
 
 class Unit(NamedTuple):
     """One place in the text: a sound for the decoder to spell, or text that is already fixed."""
@@ -29,10 +31,10 @@ class Undo:
 
 
 @dataclass(frozen=True)
-class Tone:
-    """Narrow the last syllable to one tone."""
+class Tones:
+    """Narrow the last syllables to one tone each."""
 
-    digit: str
+    digits: str
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,13 @@ class Step:
     """Swap the last character for the next or the previous candidate."""
 
     by: int
+
+
+@dataclass(frozen=True)
+class Pick:
+    """Swap the last character for one of its ranked candidates."""
+
+    index: int
 
 
 @dataclass(frozen=True)
@@ -69,6 +78,14 @@ class SwitchDomain:
     name: str
 
 
-Revision = Tone | Step | Mark | ByWord | MakeName
-Command = Undo | Revision | SwitchDomain
+@dataclass(frozen=True)
+class SwitchMode:
+    """Go into this mode, or back to Cantonese if already in it."""
+
+    mode: Mode
+
+
+Revision = Tones | Step | Pick | Mark | ByWord | MakeName
+Command = Undo | Revision | SwitchDomain | SwitchMode
+Reserved = Undo | Speaker | SwitchMode  # No dictionary can take these strokes.
 Meaning = Write | Speaker | Command

@@ -1,36 +1,68 @@
-"""Text to strokes, as a reporter who uses every brief and code would write it."""
+"""Text to strokes, as a reporter who knows every brief, code and entry would write it."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from cantosteno.errors import CantostenoError, blaming
+from cantosteno.lexicon.dictionaries.operators import pieces_of
+from cantosteno.lexicon.dictionaries.stack import Stack
 from cantosteno.lexicon.jyutping import toneless
-from cantosteno.lexicon.meanings import Speaker, Unit, Write
+from cantosteno.lexicon.meanings import Meaning, Speaker, SwitchMode, Unit, Write
 from cantosteno.lexicon.pronunciation import pronounce
 from cantosteno.lexicon.readings import Readings
 from cantosteno.lexicon.theory import Theory
 from cantosteno.steno import Stroke
-from cantosteno.text import half_width
+from cantosteno.text import fold_variants, half_width
 
 _GIVEN_STROKES = re.compile(r"\{([^{}]*)\}")
 _LABEL = re.compile(r"(.+?)\s*[：:]\s*")
 _LOOK_ALIKES = str.maketrans("⋯─・•\u3000\t\xa0", "…—‧‧   ")
+_LATIN = re.compile("[!-~]")
 
-_Spelling = list[tuple[str, str]]  # a character and its syllable; an empty one matches any
+Said = Sequence[tuple[str, str]]  # characters and their syllables; an empty one matches any
+
+
+class Outline(NamedTuple):
+    """Some text, and the machine's keys for it. With no strokes, it cannot be written."""
+
+    text: str
+    strokes: tuple[Stroke, ...]
+    english: bool = False  # After the first stroke, they are in the standard layout.
+
+
+class _Way(NamedTuple):
+    spelling: Said
+    strokes: tuple[Stroke, ...]
+    is_word: bool = False  # from a dictionary, so that it is spaced from Latin text
+    english: bool = False
 
 
 class StrokeWriter:
-    def __init__(self, theory: Theory, readings: Readings) -> None:
-        self._readings = readings
-        self._speakers: dict[str, Stroke] = {}
-        self._outlines: defaultdict[str, list[tuple[_Spelling, Stroke]]] = defaultdict(list)
-        for stroke, meaning in theory.meanings.items():
-            if isinstance(meaning, Speaker):
-                self._speakers[meaning.label] = stroke
-            elif isinstance(meaning, Write):
+    """Without `shortcuts`, every Chinese character is written by its sound alone."""
+
+    def __init__(
+        self,
+        theory: Theory,
+        readings: Readings,
+        stack: Stack = Stack(),  # noqa: B008
+        split_keys: bool = True,
+        shortcuts: bool = True,
+    ) -> None:
+        self._theory, self._readings, self._stack = theory, readings, stack
+        self._split_keys = split_keys
+        self._commands: dict[Meaning, Stroke] = {}
+        self._ways: defaultdict[str, list[_Way]] = defaultdict(list)
+        for chord, meaning, _ in theory.entries.values():
+            if not isinstance(meaning, Write):
+                self._commands.setdefault(meaning, self._press(chord))
+            elif (shortcuts or not _is_shortcut(meaning)) and (strokes := self._free(chord)):
                 for spelling in _spellings(meaning.units):
-                    self._outlines[spelling[0][0] or spelling[0][1]].append((spelling, stroke))
+                    self._add(_Way(spelling, strokes))
+        self._add_dictionaries(english=False)
+        if SwitchMode("english word") in self._commands:
+            self._add_dictionaries(english=True)
 
     def write(self, lines: Iterable[str]) -> Iterator[Stroke]:
         """Each line is a paragraph, and may start with a speaker's label and a colon.
@@ -39,54 +71,117 @@ class StrokeWriter:
         """
         started = False
         for number, line in enumerate(lines, 1):
-            text = line.translate(_LOOK_ALIKES).strip()
-            if not text:
+            if not (text := line.translate(_LOOK_ALIKES).strip()):
                 continue
             label = _LABEL.match(text)
-            if label and label[1] in self._speakers:
-                yield self._speakers[label[1]]
+            if label and Speaker(label[1]) in self._commands:
+                yield self._commands[Speaker(label[1])]
                 text = text[label.end() :]
-            elif started and "" in self._speakers:
-                yield self._speakers[""]
+            elif started and Speaker("") in self._commands:
+                yield self._commands[Speaker("")]
             started = True
             with blaming(f"line {number}"):
                 for index, piece in enumerate(_GIVEN_STROKES.split(text)):
-                    yield from (
-                        map(Stroke.parse, piece.split("/")) if index % 2 else self._spell(piece)
-                    )
+                    if index % 2:
+                        yield from map(
+                            self._press, map(self._theory.layout.parse, piece.split("/"))
+                        )
+                    else:
+                        yield from (s for outline in self.outlines(piece) for s in outline.strokes)
 
-    def _spell(self, text: str) -> Iterator[Stroke]:
+    def outlines(self, text: str) -> list[Outline]:
+        text = text.translate(_LOOK_ALIKES)
+        outlines = self.spell(list(zip(text, map(toneless, pronounce(text)), strict=True)))
+        if unwritable := [outline.text for outline in outlines if not outline.strokes]:
+            raise CantostenoError(f"the theory has no stroke for {unwritable[0]!r}")
+        return outlines
+
+    def spell(self, said: Said) -> list[Outline]:
+        """The fewest strokes. Among equals, fixed characters come before sounds."""
+        text = "".join(character for character, _ in said)
         said = [
-            (c if c in self._outlines else half_width(c), toneless(sound) or self._any_syllable(c))
-            for c, sound in zip(text, pronounce(text), strict=True)
+            (fold_variants(c if c in self._ways else half_width(c)), s or self._any_syllable(c))
+            for c, s in said
         ]
-        place = 0
+        best: dict[int, tuple[float, _Way]] = {len(said): (0, _Way((), ()))}
+        for place in reversed(range(len(said))):
+            costs = [
+                (len(way.strokes) + best[place + len(way.spelling)][0], way)
+                for way in self._ways_at(said, place)
+            ]
+            giving_up = (1000 + best[place + 1][0], _Way(said[place : place + 1], ()))
+            best[place] = min(costs, key=lambda option: option[0], default=giving_up)
+        outlines, place = [], 0
         while place < len(said):
-            character, syllable = said[place]
-            # A character's own entries come first, so a code wins over its plain syllable.
-            options = [*self._outlines.get(character, ()), *self._outlines.get(syllable, ())]
-            fitting = [o for o in options if _matches(o[0], said[place : place + len(o[0])])]
-            if not fitting:
-                raise CantostenoError(f"the theory has no stroke for {character!r}")
-            spelling, stroke = max(fitting, key=lambda option: len(option[0]))
-            yield stroke
+            spelling, strokes, _, english = best[place][1]
+            outlines.append(Outline(text[place : place + len(spelling)], strokes, english))
             place += len(spelling)
+        return outlines
+
+    def _ways_at(self, said: Said, place: int) -> Iterator[_Way]:
+        character, syllable = said[place]
+        for way in self._ways.get(character, ()):
+            if _fits(way, said, place):
+                yield way
+        following = said[place + 1][1] if place + 1 < len(said) else ""
+        if (chord := self._theory.pair(syllable, following)) and (strokes := self._free(chord)):
+            yield _Way(said[place : place + 2], strokes)
+        for way in self._ways.get(f"/{syllable}", ()):
+            if _fits(way, said, place):
+                yield way
+
+    def _add(self, way: _Way) -> None:
+        character, syllable = way.spelling[0]
+        self._ways[character or f"/{syllable}"].append(way)
+
+    def _add_dictionaries(self, english: bool) -> None:
+        switch = (self._commands[SwitchMode("english word")],) if english else ()
+        for dictionary, layout in self._stack.in_force(self._theory, english):
+            for outline, translation in dictionary.entries.items():
+                pieces = pieces_of(translation)
+                if len(pieces) != 1 or not pieces[0].text or pieces[0].joins_before:
+                    continue
+                chords = map(layout.parse, outline.split("/"))
+                strokes = tuple(layout.press(chord, self._split_keys) for chord in chords)
+                if self._stack.find(strokes, self._theory, english) == translation:
+                    spelling = [(character, "") for character in fold_variants(pieces[0].text)]
+                    self._add(_Way(spelling, switch + strokes, True, english))
+
+    def _press(self, chord: Stroke) -> Stroke:
+        return self._theory.layout.press(chord, self._split_keys)
+
+    def _free(self, chord: Stroke) -> tuple[Stroke, ...]:
+        """The chord's stroke, unless a dictionary has taken it."""
+        strokes = (self._press(chord),)
+        return () if self._stack.find(strokes, self._theory, english=False) else strokes
 
     def _any_syllable(self, character: str) -> str:
         return "" if character.isascii() else next(iter(self._readings.syllables_of(character)), "")
 
 
-def _spellings(units: tuple[Unit, ...]) -> Iterator[_Spelling]:
+def _is_shortcut(meaning: Write) -> bool:
+    first = meaning.units[0]
+    return len(meaning.units) > 1 or bool(first.sounds and first.text)
+
+
+def _spellings(units: tuple[Unit, ...]) -> Iterator[Said]:
     first = units[0]
     if not first.sounds:
         yield [(character, "") for character in first.text]
     for sound in first.sounds:
-        rest = [(unit.text, toneless(unit.sounds[0])) for unit in units[1:]]
-        yield [(first.text, toneless(sound)), *rest]
+        rest = [(fold_variants(unit.text), toneless(unit.sounds[0])) for unit in units[1:]]
+        yield [(fold_variants(first.text), toneless(sound)), *rest]
 
 
-def _matches(spelling: _Spelling, said: _Spelling) -> bool:
-    return len(spelling) == len(said) and all(
+def _fits(way: _Way, said: Said, place: int) -> bool:
+    end = place + len(way.spelling)
+    if end > len(said):
+        return False
+    if way.is_word and way.spelling[0][0].isascii():
+        beside = [said[at][0] for at in (place - 1, end) if 0 <= at < len(said)]
+        if any(map(_LATIN.match, beside)):
+            return False
+    return all(
         wanted[0] in ("", given[0]) and wanted[1] in ("", given[1])
-        for wanted, given in zip(spelling, said, strict=True)
+        for wanted, given in zip(way.spelling, said[place:end], strict=True)
     )

@@ -4,8 +4,11 @@ from typing import Literal
 
 from msgspec import Struct
 
-from cantosteno.steno import GapCause
+from cantosteno.steno import Bookmark, GapCause, Mode
 from cantosteno.text import Flag
+
+# How a dictionary's text is to be set after a token. It is stored so that undo restores it.
+Join = Literal["word", "glue", "attach", "capital", "lower", "upper"]
 
 
 class Token(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -23,6 +26,7 @@ class Token(Struct, frozen=True, omit_defaults=True, gc=False):
     confidence: float = 1.0
     flags: tuple[Flag, ...] = ()
     ends_name: int = 0  # the length of the name of the case that ends here
+    joins: tuple[Join, ...] = ()
 
 
 class Change(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -34,6 +38,7 @@ class Change(Struct, frozen=True, omit_defaults=True, gc=False):
     retracted: tuple[int, ...] = ()
     settled_through: int | None = None
     domain: str | None = None
+    mode: Mode | None = None
 
 
 NO_CHANGE = Change()
@@ -61,6 +66,7 @@ class _Event(
     time: int
     author: str
     origin: Origin | None = None
+    bookmark: Bookmark | None = None  # where a polled writer's next stroke will be
     change: Change = NO_CHANGE
 
 
@@ -74,14 +80,22 @@ class Opened(_Event, frozen=True):
     model: str
 
 
+class Stopped(_Event, frozen=True):
+    """The server stopped cleanly."""
+
+
 class Closed(_Event, frozen=True):
-    pass
+    """The hearing is over, so agents may delete their copies. A stroke or a restart reopens it."""
+
+
+class Noted(_Event, frozen=True):
+    """Something was received that changes no text."""
 
 
 class Stroked(_Event, frozen=True):
     keys: tuple[str, ...]
-    offset: int | None = None  # where a polled writer's next stroke will be
     undoes: int | None = None
+    takes_in: int = 0  # how many strokes before it are part of its outline
 
 
 class Interrupted(_Event, frozen=True):
@@ -101,4 +115,6 @@ class Sealed(_Event, frozen=True):
     last: int
 
 
-Event = Created | Opened | Closed | Stroked | Interrupted | Settled | Edited | Sealed
+Event = (
+    Created | Opened | Stopped | Closed | Noted | Stroked | Interrupted | Settled | Edited | Sealed
+)

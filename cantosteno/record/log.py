@@ -1,17 +1,15 @@
 """One hearing's events in one SQLite file: append-only, chained by hashes, synced on commit."""
 
-import os
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
 
-import filelock
 import msgspec
 
 from cantosteno.errors import CantostenoError
-from cantosteno.files import sync_folder
+from cantosteno.files import create_private_file, lock_beside
 from cantosteno.record.events import Event
 
 FORMAT_VERSION = 1
@@ -45,13 +43,9 @@ class HearingLog:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._lock = filelock.FileLock(f"{path}.lock", thread_local=False)
+        self._lock = lock_beside(path, "server")
         try:
-            self._lock.acquire(timeout=0)
-        except filelock.Timeout:
-            raise CantostenoError(f"another server is writing to {path}") from None
-        try:
-            _create_privately(path)
+            create_private_file(path)
             with _reading(path):
                 self._connection: sqlite3.Connection | None = self._connect()
         except BaseException:
@@ -174,10 +168,3 @@ def _reading(path: Path) -> Iterator[None]:
         yield
     except (sqlite3.Error, msgspec.DecodeError) as error:
         raise CantostenoError(f"cannot read the hearing in {path}: {error}") from None
-
-
-def _create_privately(path: Path) -> None:
-    """SQLite gives its side files the main file's permissions."""
-    with suppress(FileExistsError):
-        os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
-        sync_folder(path.parent)

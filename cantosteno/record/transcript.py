@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from cantosteno.errors import CantostenoError
 from cantosteno.record.events import Change, Created, Event, Opened, Sealed, Settings, Token
+from cantosteno.steno import Mode
 
 
 class Transcript:
@@ -13,6 +14,7 @@ class Transcript:
         self.hearing = ""
         self.settings = Settings()
         self.domain = ""  # Empty until a stroke switches away from the settings' domain.
+        self.mode: Mode = ""
         self.tokens: dict[int, Token] = {}
         self.last_id = 0
         self.settled_through = 0
@@ -63,6 +65,8 @@ class Transcript:
             self.settled_through = change.settled_through
         if change.domain is not None:
             self.domain = change.domain
+        if change.mode is not None:
+            self.mode = change.mode
 
         match event:
             case Created():

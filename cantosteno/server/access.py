@@ -29,6 +29,9 @@ class Links:
             path.write_bytes(msgspec.json.encode(grant))
         return token
 
+    def revoke(self, token: str) -> None:
+        self._path(token).unlink(missing_ok=True)
+
     def find(self, token: str) -> Grant | None:
         return _read(self._path(token))
 

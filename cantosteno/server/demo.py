@@ -2,17 +2,21 @@
 
 import tempfile
 import threading
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
 
 from cantosteno.assets import asset
-from cantosteno.devices.emulator import EmulatedWriter
-from cantosteno.devices.serial_link import WriterSettings
+from cantosteno.devices.emulator import emulated_writer
+from cantosteno.devices.link import WriterSettings
 from cantosteno.lexicon.readings import Readings
 from cantosteno.lexicon.theory import Theory
 from cantosteno.lexicon.writing import StrokeWriter
 from cantosteno.server.access import Grant, Links, viewer_url
 from cantosteno.server.config import Config, HearingSection, ServerSection
+from cantosteno.server.orders import KEYBOARD
 from cantosteno.server.run import serve
+from cantosteno.server.sitting import Sitting
+from cantosteno.steno import Stroke
 from cantosteno.text import read_lines
 
 _HEARING = HearingSection(
@@ -27,17 +31,24 @@ def run_demo(port: int, strokes_per_minute: float, on_ready: Callable[[str], Non
     """Serve until interrupted. `on_ready` gets the viewer's address."""
     pen = StrokeWriter(Theory.load(), Readings.shipped())
     strokes = list(pen.write(read_lines(asset("demo-trial.txt"))))
-    machine = EmulatedWriter()  # It stays plugged in until the process ends.
+    machine = emulated_writer()  # It stays plugged in until the process ends.
     with tempfile.TemporaryDirectory(prefix="cantosteno-demo-") as data:
         config = Config(
             ServerSection(port=port, data=data), _HEARING, writer=WriterSettings(machine.port)
         )
 
-        def start(bound_port: int) -> None:
-            token = Links(config.data).create(Grant(_HEARING.name, "editor"))
+        def start(bound_port: int, sitting: Sitting) -> None:
+            token = Links(config.data).create(Grant(_HEARING.name, "reporter"))
             on_ready(viewer_url(config.server.host, bound_port, token))
-            threading.Thread(
-                target=machine.play, args=(strokes, strokes_per_minute), daemon=True
-            ).start()
+            trial = (_giving_way(strokes, sitting), strokes_per_minute)
+            threading.Thread(target=machine.play, args=trial, daemon=True).start()
 
         serve(config, start)
+
+
+def _giving_way(strokes: list[Stroke], sitting: Sitting) -> Iterator[Stroke]:
+    """The trial waits while a visitor has the keyboard open."""
+    for stroke in strokes:
+        while any(source.startswith(KEYBOARD) for source in list(sitting.writers)):
+            time.sleep(0.1)
+        yield stroke

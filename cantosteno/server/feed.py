@@ -11,11 +11,12 @@ from typing import Literal
 
 import msgspec
 
-from cantosteno.devices.serial_link import LinkState
+from cantosteno.devices.states import LinkState
 from cantosteno.record.events import Event
 from cantosteno.record.transcript import Transcript
 from cantosteno.record.views import Role, View
 from cantosteno.server.sockets import ViewerSocket, frame
+from cantosteno.steno import Mode
 
 _PAGE = 500  # tokens
 _HEARTBEAT_SECONDS = 1.5
@@ -24,6 +25,9 @@ _HEARTBEAT_SECONDS = 1.5
 class Status(msgspec.Struct, frozen=True, tag_field="type", tag="status"):
     writer: LinkState | Literal["none"] = "none"
     saving: bool = True
+    mode: Mode = ""
+    backlog: int = 0  # strokes that were on the writer, and wait for the reporter
+    stale_dictionary: bool = False
 
 
 class _Audience:
@@ -43,7 +47,7 @@ class Feed:
     def __init__(self, transcript: Transcript) -> None:
         self._transcript = transcript
         self._audiences: defaultdict[Role, _Audience] = defaultdict(_Audience)
-        self.status = Status()
+        self.status = Status(mode=transcript.mode)
 
     def publish(self, synced: Sequence[Event]) -> None:
         touched = [token_id for event in synced for token_id in self._transcript.apply(event)]
@@ -54,6 +58,7 @@ class Feed:
                 audience.send(
                     {"type": "patch", "number": audience.patches, "put": put, "drop": drop}
                 )
+        self.report(mode=self._transcript.mode)
 
     def report(self, **facts: object) -> None:
         status = msgspec.structs.replace(self.status, **facts)

@@ -22,11 +22,21 @@ class Recorder:
         self._feed = feed
         self._unsaved: list[Event] = []
         self._arrived = asyncio.Event()
+        self._progress = asyncio.Condition()
         self._finishing = False
 
     def record(self, events: Sequence[Event]) -> None:
         self._unsaved += events
         self._arrived.set()
+
+    async def synced(self) -> None:
+        """Wait until everything recorded so far is on disk."""
+        if self._unsaved:
+            last = self._unsaved[-1].number
+            async with self._progress:
+                await self._progress.wait_for(
+                    lambda: not self._unsaved or self._unsaved[0].number > last
+                )
 
     def finish(self) -> None:
         """Make `run` return once everything is saved."""
@@ -57,3 +67,5 @@ class Recorder:
             self._feed.report(saving=True)
         del self._unsaved[: len(batch)]
         self._feed.publish(batch)
+        async with self._progress:
+            self._progress.notify_all()

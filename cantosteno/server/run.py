@@ -8,6 +8,7 @@ import signal
 import socket
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import uvicorn
@@ -16,10 +17,13 @@ import uvloop
 from cantosteno.decoders.domain import Domains
 from cantosteno.decoders.model import Model
 from cantosteno.errors import CantostenoError, blaming
+from cantosteno.lexicon.theory import Theory
 from cantosteno.server.access import Links
 from cantosteno.server.app import create_app
 from cantosteno.server.config import Config, ServerSection
-from cantosteno.server.sitting import Sitting
+from cantosteno.server.dictionaries import Dictionaries
+from cantosteno.server.local_writer import follow_writer
+from cantosteno.server.sitting import Job, Sitting
 from cantosteno.server.sockets import ViewerSocket
 
 logger = logging.getLogger(__name__)
@@ -37,7 +41,7 @@ class WebServer(uvicorn.Server):
     def __init__(self, sitting: Sitting, links: Links) -> None:
         super().__init__(
             uvicorn.Config(
-                create_app({sitting.hearing.transcript.hearing: sitting.feed}, links),
+                create_app({sitting.hearing.transcript.hearing: sitting}, links),
                 ws=ViewerSocket,
                 ws_max_size=_LONGEST_CLIENT_MESSAGE,
                 ws_per_message_deflate=False,
@@ -60,25 +64,43 @@ class WebServer(uvicorn.Server):
         self.should_exit = True
 
 
-def serve(config: Config, on_listening: Callable[[int], None]) -> None:
+def serve(config: Config, on_listening: Callable[[int, Sitting], None]) -> None:
     """Run until SIGINT or SIGTERM. `on_listening` gets the port."""
     with listen(config.server) as listener:
         with blaming("decoder.model"):
             folder = Path(config.decoder.model) if config.decoder.model else None
             model = Model(folder, config.decoder.fast)
-        sitting = Sitting(config, Domains(model, config.data / "domains"))
+        with blaming("hearing.theory"):
+            theory = Theory.load(config.hearing.theory)
+        dictionaries = Dictionaries(config.dictionaries, theory)
+        jobs: list[Job] = [dictionaries.watch]
+        if config.writer:
+            jobs.append(partial(follow_writer, config.writer))
+        if config.broker:
+            from cantosteno.devices.agent.broker import Broker
+            from cantosteno.server.agents import follow_agents
+
+            jobs.append(partial(follow_agents, Broker(config.broker)))
+
+        sitting = Sitting(config, theory, Domains(model, config.data / "domains"))
+        if sitting.hearing.theory is not theory:  # Its keys may have other names.
+            dictionaries.load(sitting.hearing.theory)
+        sitting.hearing.use_dictionaries(dictionaries.stack)
         gc.freeze()  # A full collection would walk the models and the past, and delay a stroke.
-        uvloop.run(_serve(sitting, Links(config.data), listener, on_listening))
+        uvloop.run(_serve(sitting, jobs, listener, on_listening))
 
 
 async def _serve(
-    sitting: Sitting, links: Links, listener: socket.socket, on_listening: Callable[[int], None]
+    sitting: Sitting,
+    jobs: list[Job],
+    listener: socket.socket,
+    on_listening: Callable[[int, Sitting], None],
 ) -> None:
-    server = WebServer(sitting, links)
+    server = WebServer(sitting, Links(sitting.config.data))
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         asyncio.get_running_loop().add_signal_handler(number, server.stop)
-    on_listening(listener.getsockname()[1])
-    async with sitting.running():
+    on_listening(listener.getsockname()[1], sitting)
+    async with sitting.running(jobs):
         await server.serve([listener])
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from math import sqrt
 from typing import NamedTuple
 
-from cantosteno.lexicon.theory import MOST_SPECIAL_CODES
+from cantosteno.lexicon.theory_file import MOST_SPECIAL_CODES
 from cantosteno.training.evaluation import Outcome
 
 KEYS = ("*", "-D", "-Z")

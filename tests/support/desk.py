@@ -12,16 +12,17 @@ from cantosteno.lexicon.writing import StrokeWriter
 from cantosteno.record.events import Origin, Settings
 from cantosteno.record.history import History
 from cantosteno.record.views import View
+from cantosteno.steno import Gap
 
 
 @cache
-def _pen():
-    return StrokeWriter(Theory.load(), Readings.shipped())
+def _pen(theory):
+    return StrokeWriter(Theory.load(theory), Readings.shipped())
 
 
-def strokes_for(text):
+def strokes_for(text, theory="default"):
     """The strokes that write this text. Steno in braces is written as it stands."""
-    return list(_pen().write(text.splitlines()))
+    return list(_pen(theory).write(text.splitlines()))
 
 
 def tokens_of(transcript, wanted):
@@ -54,10 +55,10 @@ class Desk:
         return Action("case", Origin("desk", self._epoch, sequence), author, sequence)
 
     def stroke(self, stroke):
-        self.events += self.hearing.stroke(self.action(), stroke)
+        self.events += self.hearing.receive(self.action(), stroke)
 
     def write(self, text):
-        for stroke in strokes_for(text):
+        for stroke in strokes_for(text, self.hearing.theory.file.name):
             self.stroke(stroke)
         return self
 
@@ -66,7 +67,7 @@ class Desk:
         return self
 
     def gap(self, cause="damage"):
-        self.events += self.hearing.gap(cause, 0)
+        self.events += self.hearing.receive(self.action(), Gap(cause))
         return self
 
     def edit(self, tokens, text):

@@ -11,11 +11,13 @@ from contextlib import ExitStack
 
 from websockets.sync.client import connect
 
-from cantosteno.devices.emulator import EmulatedWriter
+from cantosteno.devices.emulator import emulated_writer
 from cantosteno.exports import txt
+from cantosteno.record.events import Stroked
 from cantosteno.record.log import read_events
 from cantosteno.record.transcript import Transcript
 from cantosteno.server.access import Grant, Links
+from cantosteno.steno import Stroke
 from support.desk import strokes_for
 
 CANTOSTENO = [sys.executable, "-m", "cantosteno"]
@@ -30,46 +32,26 @@ def eventually(condition):
     return result
 
 
-class Court:
-    """`extra` is more TOML for the configuration. `wrapper` is a command to run the server in."""
+class Program:
+    """A process of ours, which can be stopped and started again. It logs to a file."""
 
-    def __init__(self, folder, protocol="gemini-pr", extra="", wrapper=()):
-        self.data, self.config = folder / "data", folder / "court.toml"
-        self.record = self.data / "hearings/hearing.sqlite"
-        self.port, self.process = 0, None
-        self._log, self._wrapper = folder / "server.log", wrapper
-        self._protocol, self._link = protocol, folder / "writer"
-        self._viewers = ExitStack()
-        self.config.write_text(
-            f'[server]\ndata = "data"\n[writer]\nport = "writer"\nprotocol = "{protocol}"\n{extra}',
-            "utf-8",
-        )
-        self.plug_in()
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_):
-        if self.process and self.process.poll() is None:
-            self.stop(signal.SIGKILL)
-        self._viewers.close()
-        if self.writer:
-            self.unplug()
+    def __init__(self, log):
+        self._log, self.process = log, None
 
     @property
     def log(self):
         return self._log.read_text("utf-8")
 
-    def start(self):
-        """A restart keeps the port, so that viewers can find the server again."""
-        command = [*CANTOSTENO, "serve", "--config", self.config, "--port", str(self.port)]
+    @property
+    def is_running(self):
+        return self.process is not None and self.process.poll() is None
+
+    def launch(self, command, ready):
+        """Return once the log has the words `ready`."""
         with self._log.open("w") as log:
-            self.process = subprocess.Popen(
-                [*self._wrapper, *command], stdout=log, stderr=log, start_new_session=True
-            )
-        eventually(lambda: "Opened the writer" in self.log or self.process.poll() is not None)
-        assert self.process.poll() is None, self.log
-        self.port = int(re.search(r"on port (\d+)", self.log)[1])
+            self.process = subprocess.Popen(command, stdout=log, stderr=log, start_new_session=True)
+        eventually(lambda: ready in self.log or not self.is_running)
+        assert ready in self.log, self.log
         return self
 
     def send_signal(self, number):
@@ -79,12 +61,46 @@ class Court:
         self.send_signal(number)
         return self.process.wait(PATIENCE)
 
-    def plug_in(self):
-        self.writer = EmulatedWriter(self._protocol, self._link)
+    def __enter__(self):
+        return self
 
-    def unplug(self):
-        self.writer.unplug()
-        self.writer = None
+    def __exit__(self, *_):
+        if self.is_running:
+            self.stop(signal.SIGKILL)
+
+
+def writer_section(protocol, machine):
+    return f'[writer]\nport = "{machine.port}"\nprotocol = "{protocol}"\n'
+
+
+class Court(Program):
+    """`extra` is more TOML for the configuration. `wrapper` is a command to run the server in."""
+
+    def __init__(self, folder, protocol="gemini-pr", extra="", wrapper=()):
+        super().__init__(folder / "server.log")
+        self.data, self.config = folder / "data", folder / "court.toml"
+        self.record = self.data / "hearings/hearing.sqlite"
+        self.port, self._wrapper, self._cleanups = 0, wrapper, ExitStack()
+        self.writer = protocol and emulated_writer(protocol, folder / "writer")
+        if protocol:
+            self._cleanups.enter_context(self.writer)
+            extra = writer_section(protocol, self.writer) + extra
+        self.config.write_text(f'[server]\ndata = "data"\n{extra}', "utf-8")
+
+    def __exit__(self, *_):
+        super().__exit__()
+        self._cleanups.close()
+
+    @property
+    def options(self):
+        return ["--config", self.config, "--port", str(self.port)]
+
+    def start(self):
+        """A restart keeps the port, so that viewers can find the server again."""
+        ready = "The port is open" if self.writer and self.writer.plugged_in else "on port"
+        self.launch([*self._wrapper, *CANTOSTENO, "serve", *self.options], ready)
+        self.port = int(re.search(r"on port (\d+)", self.log)[1])
+        return self
 
     def write(self, text):
         self.writer.play(strokes_for(text), per_minute=60_000)
@@ -97,10 +113,15 @@ class Court:
 
     def viewer(self, role="reporter", token=None, **options):
         token = self.token(role) if token is None else token
-        return self._viewers.enter_context(Viewer(self.port, token, **options))
+        return self._cleanups.enter_context(Viewer(self.port, token, **options))
 
     def transcript(self):
         return Transcript(read_events(self.record))
+
+    def stored_strokes(self):
+        """Their notation, by event number."""
+        strokes = (event for event in read_events(self.record) if isinstance(event, Stroked))
+        return {event.number: str(Stroke.of(event.keys)) for event in strokes}
 
 
 class Viewer:

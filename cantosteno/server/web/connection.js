@@ -4,10 +4,19 @@ const SILENCE_MS = 5000; // three missed heartbeats
 const RETRY_MS = 1000;
 const UNAUTHORISED = 4401;
 
+let current;
+
+// False if there is no connection to send on.
+export function send(message) {
+  const isOpen = current?.readyState === WebSocket.OPEN;
+  if (isOpen) current.send(JSON.stringify(message));
+  return isOpen;
+}
+
 export function follow(token, { onMessage, onLost, onRefused }) {
   const address = new URL("feed", location.href);
   address.protocol = address.protocol.replace("http", "ws");
-  const socket = new WebSocket(address);
+  const socket = (current = new WebSocket(address));
   let patches;
   let watchdog;
 

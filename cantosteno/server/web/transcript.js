@@ -12,6 +12,7 @@ const GAPS = {
   damage: "訊號受損，或有遺漏",
   outage: "速記機斷線，或有遺漏",
   restart: "伺服器中斷，或有遺漏",
+  joined: "速記機接駁前，或有遺漏",
 };
 
 export class Transcript {

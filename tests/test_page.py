@@ -118,6 +118,73 @@ def test_markup_in_testimony_titles_and_labels_stays_text(new_court, page):
     expect(page.locator("h1")).to_have_text("<i>A</i>")
 
 
+def open_keyboard(court, page):
+    page.goto(court.url("reporter"))
+    page.get_by_role("button", name="Keyboard").click()
+    expect(page.locator("#practice li")).to_have_text(["法 TPAT WEPC", "官 TKPWAOPB WEISDKCV"])
+
+
+def chord(page, keys):
+    for key in keys:
+        page.keyboard.down(key)
+    for key in keys:
+        page.keyboard.up(key)
+
+
+def test_a_newcomer_writes_on_an_ordinary_keyboard(new_court, page):
+    court = new_court(protocol=None).start()
+    page.set_viewport_size({"width": 1100, "height": 720})
+    open_keyboard(court, page)
+    chord(page, "wecp")
+    page.keyboard.down("Space")
+    page.keyboard.type("wsedcvik")
+    page.keyboard.up("Space")
+    expect_text(page, "法官")
+    expect(page.locator("#tape li:not(.unsaved)")).to_have_text(["T P A T", "TKPW AO PB"])
+
+    for key in ["*1", "-F", "-R", "-L", "-G"]:
+        page.locator(f'[data-key="{key}"]').click()
+    page.get_by_role("button", name="Write").click()
+    expect(page.locator("#mode")).to_have_text("英文 English")
+    chord(page, "srnkl")
+    expect_text(page, "法官check")
+
+
+def test_strokes_typed_while_the_server_is_down_arrive_once(new_court, page):
+    court = new_court(protocol=None).start()
+    open_keyboard(court, page)
+    chord(page, "wecp")
+    expect_text(page, "法")
+    court.stop()
+    chord(page, "wsedcvik")
+    expect(page.locator("#tape .unsaved")).to_have_count(1)
+    court.start()
+    expect(page.locator("#tape .unsaved")).to_have_count(0)
+    page.reload()
+    expect(page.locator("#transcript .speech > span")).to_have_count(2)
+    assert list(court.stored_strokes().values()) == ["TPAT", "TKPWAOPB"]
+
+
+def test_only_the_reporter_gets_the_keyboard_and_the_advice(court, page):
+    court.writer.unplug()
+    page.goto(court.url("counsel"))
+    expect_state(page, "no-writer")
+    expect(page.locator("#open-keyboard, #notice").locator("visible=true")).to_have_count(0)
+    page.goto(court.url("reporter"))
+    expect(page.locator("#notice")).to_contain_text("Check its power and cable")
+
+
+def test_a_tab_that_slept_in_the_background_catches_up(court, page):
+    page.goto(court.url("counsel"))
+    expect_state(page, "waiting")
+    session = page.context.new_cdp_session(page)
+    session.send("Page.setWebLifecycleState", {"state": "frozen"})
+    court.write(EXCHANGE)
+    court.viewer().until_it_reads(EXCHANGE)
+    session.send("Page.setWebLifecycleState", {"state": "active"})
+    expect_text(page, EXCHANGE)
+
+
 def test_any_order_of_changes_draws_the_same_paragraphs(court, page):
     page.goto(court.url("counsel"))
     draw = """async (steps) => {

@@ -1,0 +1,157 @@
+"""Spools what the writer sends, and keeps the server up with the spool."""
+
+import asyncio
+import contextlib
+import itertools
+import logging
+import secrets
+import sqlite3
+from collections import deque
+from pathlib import Path
+
+import aiomqtt
+
+from cantosteno.clock import now
+from cantosteno.devices.agent.broker import Broker
+from cantosteno.devices.agent.channel import MOST_ENTRIES, Answer, Batch, Channel, Entry
+from cantosteno.devices.agent.settings import AgentConfig
+from cantosteno.devices.agent.spool import Spool
+from cantosteno.devices.link import Link
+from cantosteno.devices.listener import Listener, keep_backlog
+from cantosteno.devices.parser import Signal
+from cantosteno.devices.protocols import DIALECTS
+from cantosteno.devices.states import LinkState
+from cantosteno.errors import blaming
+from cantosteno.steno import LONGEST_RECESS_MS, Bookmark, Gap, Stroke
+
+logger = logging.getLogger(__name__)
+
+_RETRY_SECONDS = 0.5
+_HEARTBEAT_SECONDS = 1.5
+_SECONDS_TO_ASK_THE_SERVER = 3.0
+
+
+class Agent(Listener):
+    def __init__(self, config: AgentConfig) -> None:
+        self._config, self._broker = config, Broker(config.broker)
+        with blaming("agent.key"):
+            self._channel = Channel(config.agent.key)
+        self._spool = Spool(Path(config.agent.data, "spools", f"{self._channel.name}.sqlite"))
+        # With a new epoch for each run, even a spool from a backup never reuses a number.
+        self._epoch, self._sequence = secrets.token_hex(8), itertools.count(1)
+        self._unsaved: list[Entry] = []
+        self._writer: LinkState = "absent"
+        self._bookmark: Bookmark | None = None
+        self._news, self._to_save = asyncio.Event(), asyncio.Event()
+        self._first_answer: asyncio.Future[Answer] = asyncio.Future()
+        self._challenges: deque[str] = deque(maxlen=64)
+        self._server_has = self._spool.size  # A guess, which the first answer puts right.
+
+    async def run(self) -> None:
+        """Until cancelled, or until the hearing is closed and the server has everything."""
+        with contextlib.closing(self._spool):
+            try:
+                async with asyncio.TaskGroup() as tasks:
+                    endless = [tasks.create_task(c) for c in (self._read(), self._keep_saving())]
+                    await self._broker.run(self._channel.topic(Answer), self._converse)
+                    for task in endless:
+                        task.cancel()
+            except asyncio.CancelledError:
+                self.on_signal(None, self._bookmark, parting=True)
+                raise
+            finally:
+                saved = self._save()
+            delivered = saved and self._server_has == self._spool.size
+        if delivered:
+            self._spool.path.unlink()
+        logger.info("The hearing is closed. The spool is %s.", "deleted" if delivered else "kept")
+
+    def on_signal(
+        self, signal: Signal | None, bookmark: Bookmark | None, parting: bool = False
+    ) -> None:
+        keys = tuple(sorted(signal.keys)) if isinstance(signal, Stroke) else ()
+        gap = signal.cause if isinstance(signal, Gap) else None
+        place, self._bookmark = (self._epoch, next(self._sequence)), bookmark or self._bookmark
+        self._unsaved.append(Entry(place, now(), keys, gap, bookmark, parting))
+        self._to_save.set()
+
+    def on_state(self, state: LinkState) -> None:
+        self._writer = state
+        self._news.set()
+
+    def on_backlog(self, strokes: list[Stroke], bookmark: Bookmark) -> None:
+        keep_backlog(strokes, bookmark, Path(self._config.agent.data))
+
+    async def _read(self) -> None:
+        bookmark, overdue = None, False
+        if self._config.writer.protocol not in DIALECTS:
+            self.on_signal(Gap("joined"), None)  # It lost whatever was written with no agent.
+        elif marked := [e for e in self._spool.after(self._spool.size - 2, 2) if e.bookmark]:
+            bookmark, last = marked[-1].bookmark, marked[-1]
+            overdue = last.parting and now() - last.time > LONGEST_RECESS_MS
+        else:  # If this agent was reinstalled, the server knows where the last one got to.
+            await asyncio.wait([self._first_answer], timeout=_SECONDS_TO_ASK_THE_SERVER)
+            bookmark = self._first_answer.result().bookmark if self._first_answer.done() else None
+        self._bookmark = bookmark
+        await Link(self._config.writer, self, bookmark, overdue).run()
+
+    async def _keep_saving(self) -> None:
+        while await self._to_save.wait():
+            self._to_save.clear()
+            if not self._save():
+                await asyncio.sleep(_RETRY_SECONDS)
+                self._to_save.set()
+
+    def _save(self) -> bool:
+        try:
+            self._spool.append(self._unsaved)
+        except sqlite3.Error as error:
+            if self._writer != "failed":
+                logger.error("Strokes are NOT being saved, and are held in memory: %s", error)
+            self.on_state("failed")
+            return False
+        if self._unsaved and self._writer == "failed":
+            self._writer = "writing"
+        self._unsaved.clear()
+        self._news.set()
+        return True
+
+    async def _converse(self, client: aiomqtt.Client) -> None:
+        """One batch is in flight at a time. Whatever is written meanwhile goes in the next."""
+        answering = None
+        while True:
+            self._news.clear()
+            answer = await self._exchange(client)
+            if (answer is not None) != answering:
+                answering = answer is not None
+                logger.warning("The server %s", "answers" if answering else "does not answer")
+            if answer is None:
+                continue
+            if not self._first_answer.done():
+                self._first_answer.set_result(answer)
+            self._server_has = self._spool.number_of(answer.last)
+            if answer.accepted and self._server_has == self._spool.size:
+                if answer.closed and not self._unsaved:
+                    return
+                with contextlib.suppress(TimeoutError):
+                    async with asyncio.timeout(_HEARTBEAT_SECONDS):
+                        await self._news.wait()
+
+    async def _exchange(self, client: aiomqtt.Client) -> Answer | None:
+        known = self._spool.after(self._server_has - 1, 1) if self._server_has else []
+        entries = self._spool.after(self._server_has, MOST_ENTRIES)
+        batch = Batch(self._challenge(), known[0].place if known else None, entries, self._writer)
+        await client.publish(self._channel.topic(Batch), self._channel.seal(batch))
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(_HEARTBEAT_SECONDS):
+                async for message in client.messages:
+                    answer = self._channel.unseal(message.payload, Answer)
+                    if answer and answer.challenge in self._challenges:
+                        self._challenges.clear()
+                        return answer
+        return None
+
+    def _challenge(self) -> str:
+        """Those not yet answered stay good, so that a slow server still makes progress."""
+        self._challenges.append(secrets.token_hex(8))
+        return self._challenges[-1]

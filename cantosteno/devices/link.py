@@ -1,0 +1,140 @@
+"""A supervised link to a writer, opened again for as long as it takes."""
+
+import asyncio
+import logging
+from contextlib import closing
+from typing import Annotated
+
+import msgspec
+
+from cantosteno.devices import ports
+from cantosteno.devices.finding import Finder, Kind
+from cantosteno.devices.listener import Listener
+from cantosteno.devices.parser import Parser, Signal
+from cantosteno.devices.polling import Poller
+from cantosteno.devices.protocols import DIALECTS, PARSERS, ProtocolName
+from cantosteno.devices.states import ADVICE, LinkState, state_after
+from cantosteno.steno import Bookmark, Gap, Stroke
+
+logger = logging.getLogger(__name__)
+
+_FIRST_RETRY_SECONDS, _LAST_RETRY_SECONDS = 0.03, 0.5
+_KINDS: dict[str, Kind] = {"plover-hid": "hid", "stenograph": "usb"}
+
+
+class WriterSettings(msgspec.Struct, forbid_unknown_fields=True):
+    port: str = ""
+    protocol: ProtocolName = "gemini-pr"
+    baud: Annotated[int, msgspec.Meta(ge=50, le=4_000_000)] | None = None
+    quiet_ms: Annotated[int, msgspec.Meta(ge=1, le=5000)] = 100  # ends a TX Bolt stroke
+
+    def __post_init__(self) -> None:
+        if not self.port and self.protocol not in _KINDS:
+            raise ValueError(f"port is required for {self.protocol}")
+        if self.is_on_network:
+            ports.tcp_address(self.port)
+            if self.protocol != "stenograph":
+                raise ValueError(f"port: {self.protocol} does not run over TCP")
+
+    @property
+    def is_on_network(self) -> bool:
+        return self.port.startswith("tcp:")
+
+    @property
+    def is_path(self) -> bool:
+        return bool(self.port) and not self.port.lower().startswith(("tcp:", "usb:"))
+
+
+class Link(Listener):
+    """Passes on what the writer sends, and works out its state from that."""
+
+    def __init__(
+        self,
+        settings: WriterSettings,
+        listener: Listener,
+        bookmark: Bookmark | None = None,
+        overdue: bool = False,
+    ) -> None:
+        self._settings, self._listener = settings, listener
+        self._finder = Finder(_KINDS.get(settings.protocol, "serial"), settings.port)
+        dialect = DIALECTS.get(settings.protocol)
+        self._poller = dialect and Poller(dialect, self, bookmark, overdue)
+        self._state: LinkState | None = None
+
+    async def run(self) -> None:
+        """Read until cancelled."""
+        delay = _FIRST_RETRY_SECONDS
+        while True:
+            try:
+                with closing(await self._open()) as port:
+                    await (self._poller.follow(port) if self._poller else self._listen(port))
+            except Exception as error:  # Whatever went wrong, the reporter needs the link back.
+                if self._state == "writing":
+                    delay = _FIRST_RETRY_SECONDS
+                state = state_after(error)
+                if state == "failed" != self._state:
+                    logger.error("The writer's link failed: %s", type(error).__name__)
+                self._report(state)
+            await asyncio.sleep(delay)
+            delay = min(2 * delay, _LAST_RETRY_SECONDS)
+
+    def on_signal(self, signal: Signal | None, bookmark: Bookmark | None = None) -> None:
+        self._listener.on_signal(signal, bookmark)
+        if isinstance(signal, Stroke):
+            self._report("writing")
+        elif signal == Gap("damage"):
+            self._report("garbled")
+
+    def on_state(self, state: LinkState) -> None:
+        if (self._state, state) != ("writing", "open"):
+            self._report(state)
+
+    def on_backlog(self, strokes: list[Stroke], bookmark: Bookmark) -> None:
+        self._listener.on_backlog(strokes, bookmark)
+
+    def on_bytes(self, data: bytes) -> None:
+        self._listener.on_bytes(data)
+
+    def _report(self, state: LinkState) -> None:
+        if state != self._state:
+            self._state = state
+            logger.log(
+                logging.INFO if state in ("open", "writing") else logging.WARNING, ADVICE[state]
+            )
+            self._listener.on_state(state)
+
+    async def _open(self) -> ports.Port:
+        settings = self._settings
+        if settings.is_on_network:
+            return await ports.open_tcp(settings.port)
+        path = await asyncio.to_thread(self._finder.find)
+        if settings.protocol == "stenograph":
+            from cantosteno.devices.usb_port import UsbPort
+
+            return await asyncio.to_thread(UsbPort, path)
+        if settings.protocol == "plover-hid":
+            return ports.open_hidraw(path)
+        protocol = DIALECTS.get(settings.protocol) or PARSERS[settings.protocol]
+        return ports.open_serial(path, settings.baud or protocol.baud)
+
+    async def _listen(self, port: ports.Port) -> None:
+        parser = PARSERS[self._settings.protocol]()
+        self._report("open")
+        try:
+            try:
+                while True:
+                    patience = self._settings.quiet_ms / 1000 if parser.waiting else None
+                    self._parse(parser, await port.read(patience))
+            finally:
+                while data := port.unread():
+                    self._parse(parser, data)
+                for signal in parser.close():
+                    self.on_signal(signal)
+        except Exception:  # These writers keep nothing, so what is written from now on is lost.
+            self.on_signal(Gap("outage"))
+            raise
+
+    def _parse(self, parser: Parser, data: bytes) -> None:
+        self.on_bytes(data)
+        for signal in parser.feed(data) if data else parser.quiet():
+            self.on_signal(signal)

@@ -1,0 +1,38 @@
+"""What a link reports to whoever runs it."""
+
+import logging
+from pathlib import Path
+
+from cantosteno.devices.parser import Signal
+from cantosteno.devices.states import LinkState
+from cantosteno.files import make_private_folder, replacing
+from cantosteno.steno import Bookmark, Stroke
+
+logger = logging.getLogger(__name__)
+
+
+class Listener:
+    def on_signal(self, signal: Signal | None, bookmark: Bookmark | None) -> None:
+        """Store the two together. With no signal, only a polled writer's place has changed."""
+
+    def on_state(self, state: LinkState) -> None:
+        pass
+
+    def on_backlog(self, strokes: list[Stroke], bookmark: Bookmark) -> None:
+        """These were on the writer, up to `bookmark`, and may be another hearing's."""
+
+    def on_bytes(self, data: bytes) -> None:
+        pass
+
+
+def keep_backlog(strokes: list[Stroke], bookmark: Bookmark, data: Path) -> None:
+    """Write the strokes as `transcribe` reads them."""
+    path = data / "backlog" / f"{bookmark.digest}-{bookmark.offset}.txt"
+    make_private_folder(path.parent)
+    with replacing(path) as unfinished:
+        unfinished.write_text("".join(f"{stroke}\n" for stroke in strokes), "utf-8")
+    logger.warning(
+        "The writer held %d strokes that may be another hearing's. They wait in %s",
+        len(strokes),
+        path,
+    )

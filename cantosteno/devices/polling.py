@@ -1,0 +1,182 @@
+"""Follows a polled writer's file, so that each stroke is passed on once, in order."""
+
+import asyncio
+import itertools
+import secrets
+from hashlib import sha256
+
+from cantosteno.devices.dialect import Dialect, Refusal, Reply, Request
+from cantosteno.devices.listener import Listener
+from cantosteno.devices.ports import Port
+from cantosteno.devices.states import LinkError
+from cantosteno.steno import Bookmark, Gap, Stroke
+
+_POLL_SECONDS = 0.05
+_REOPEN_SECONDS = 0.2
+_TRIES = 3
+# A file is recognised by its bytes just before the bookmark: a day's file takes minutes to send.
+_WINDOW = 128
+_FEW_STROKES = 16  # more than anyone writes between two attempts to open the file
+
+
+class _RefusedError(Exception):
+    def __init__(self, refusal: Refusal) -> None:
+        self.refusal = refusal
+
+
+class _RecountError(Exception):
+    """A reply was lost, and the writer may have moved on without us."""
+
+
+class _Conversation:
+    """One request at a time, sent again if its reply is damaged or does not come."""
+
+    def __init__(self, dialect: Dialect, port: Port, listener: Listener) -> None:
+        self._dialect, self._port, self._listener = dialect, port, listener
+        self._sequences = itertools.count()
+        self.resent = False
+
+    async def ask(self, offset: int | None = None) -> Reply:
+        request = Request(next(self._sequences) % self._dialect.sequences, offset)
+        for attempt in range(_TRIES):
+            self.resent = attempt > 0
+            await self._port.write(self._dialect.encode_request(request))
+            if reply := await self._reply_to(request):
+                return reply
+        raise LinkError("silent")
+
+    async def _reply_to(self, request: Request) -> Reply | None:
+        clock, buffer = asyncio.get_running_loop().time, bytearray()
+        deadline = clock() + self._dialect.patience
+        while clock() < deadline and (data := await self._port.read(deadline - clock())):
+            buffer += data
+            while reply := self._dialect.take_reply(buffer):
+                if reply.sequence == request.sequence:
+                    if reply.data:
+                        self._listener.on_bytes(reply.data)
+                    return reply
+        return None
+
+
+class Poller:
+    """It outlives each connection. With `overdue`, what follows the bookmark is only backlog."""
+
+    def __init__(
+        self, dialect: Dialect, listener: Listener, bookmark: Bookmark | None, overdue: bool
+    ) -> None:
+        self._dialect, self._listener = dialect, listener
+        self._bookmark, self._overdue = bookmark, overdue
+        self._window = b""  # the bytes just before the bookmark
+        self._may_have_missed = False
+
+    async def follow(self, port: Port) -> None:
+        await asyncio.sleep(self._dialect.warm_up)
+        self._conversation, was_refused = _Conversation(self._dialect, port, self._listener), False
+        self._may_have_missed = bool(self._bookmark and self._bookmark.offset and not self._overdue)
+        while True:
+            try:
+                await self._open()
+                unread, was_refused = await self._find_place(was_refused), False
+                await self._read_on(unread)
+            except _RecountError:
+                self._may_have_missed = True
+            except _RefusedError as error:
+                was_refused = True
+                self._listener.on_state("open")
+                if error.refusal == "no-file" and not self._is_at_start():
+                    self._adopt(b"")
+                await asyncio.sleep(_REOPEN_SECONDS)
+
+    async def _find_place(self, was_refused: bool) -> bytes:
+        """Set the bookmark in the open file, and return what has been read beyond it."""
+        bookmark = self._bookmark
+        start = max(0, bookmark.offset - _WINDOW) if bookmark else 0
+        content = await self._read_to_end(start)
+        if start and not self._recognises(content):
+            await self._open()
+            start, content = 0, await self._read_to_end(0)
+        if bookmark:
+            from_window = content[max(0, bookmark.offset - _WINDOW) - start :]
+            if self._recognises(from_window):
+                size, self._may_have_missed = min(_WINDOW, bookmark.offset), False
+                self._window, unread = from_window[:size], from_window[size:]
+                return self._set_aside(unread) if self._overdue else unread
+
+        is_new = was_refused and len(content) <= _FEW_STROKES * self._dialect.record_size
+        return self._adopt(b"") + content if is_new else self._adopt(content)
+
+    def _recognises(self, from_window: bytes) -> bool:
+        assert self._bookmark
+        return _digest(from_window[: min(_WINDOW, self._bookmark.offset)]) == self._bookmark.digest
+
+    def _is_at_start(self) -> bool:
+        return self._bookmark is not None and not self._bookmark.offset and not self._overdue
+
+    def _adopt(self, backlog: bytes) -> bytes:
+        """Start on a file that we have not seen before."""
+        if self._may_have_missed:
+            self._listener.on_signal(Gap("outage"), None)
+        self._bookmark = Bookmark(secrets.token_hex(8), 0, _digest(b""))
+        self._window, self._may_have_missed = b"", False
+        return self._set_aside(backlog)
+
+    def _set_aside(self, backlog: bytes) -> bytes:
+        records, rest = self._split(backlog)
+        bookmark = self._advance(b"".join(records))
+        signals = map(self._dialect.decode_record, records)
+        if strokes := [signal for signal in signals if isinstance(signal, Stroke) and signal.keys]:
+            self._listener.on_backlog(strokes, bookmark)
+            self._listener.on_signal(Gap("joined"), None)
+        self._listener.on_signal(None, bookmark)
+        self._overdue = False
+        return rest
+
+    async def _read_on(self, unread: bytes) -> None:
+        self._listener.on_state("open")
+        while True:
+            records, unread = self._split(unread)
+            for record in records:
+                signal = self._dialect.decode_record(record)
+                self._listener.on_signal(signal if any(signal) else None, self._advance(record))
+            assert self._bookmark
+            if not (data := await self._read(self._bookmark.offset + len(unread))):
+                await asyncio.sleep(_POLL_SECONDS)
+            unread += data
+
+    def _split(self, data: bytes) -> tuple[list[bytes], bytes]:
+        size = self._dialect.record_size
+        whole = len(data) // size * size
+        return [data[start : start + size] for start in range(0, whole, size)], data[whole:]
+
+    def _advance(self, data: bytes) -> Bookmark:
+        assert self._bookmark
+        self._window = (self._window + data)[-_WINDOW:]
+        file, offset, _ = self._bookmark
+        self._bookmark = Bookmark(file, offset + len(data), _digest(self._window))
+        return self._bookmark
+
+    async def _open(self) -> None:
+        if refusal := (await self._conversation.ask()).refusal:
+            raise _RefusedError(refusal)
+
+    async def _read(self, offset: int) -> bytes:
+        reply = await self._conversation.ask(offset)
+        if reply.refusal:
+            raise _RefusedError(reply.refusal)
+        if self._conversation.resent and self._dialect.may_ignore_offsets and self._bookmark:
+            raise _RecountError
+        return reply.data
+
+    async def _read_to_end(self, start: int) -> bytes:
+        content = bytearray()
+        try:
+            while data := await self._read(start + len(content)):
+                content += data
+        except _RefusedError as error:
+            if error.refusal != "closed":
+                raise
+        return bytes(content)
+
+
+def _digest(window: bytes) -> str:
+    return sha256(window).hexdigest()[:16]

@@ -1,0 +1,56 @@
+"""The states of a writer's link, and what to do about each."""
+
+import errno
+from typing import Literal
+
+LinkState = Literal[
+    "absent",
+    "busy",
+    "denied",
+    "no-driver",
+    "ambiguous",
+    "failed",
+    "silent",
+    "garbled",
+    "open",
+    "writing",
+]
+
+ADVICE: dict[LinkState, str] = {
+    "absent": "The writer is not there. Switch it on and check its cable, or its address.",
+    "busy": "Another program has the writer. Close Plover or the CAT software, or any other "
+    "cantosteno that uses it.",
+    "denied": "This user may not open the writer. For a serial port, join the dialout group and "
+    "log in again; for USB or HID, add the udev rule in docs/writers.md.",
+    "no-driver": "There is no driver for the writer. For Stenograph USB, install libusb-1.0. "
+    "A Wave or a Mira that shows as a serial port speaks stentura.",
+    "ambiguous": "More than one writer fits, and one may be another court's. Set port to one of "
+    "those that `cantosteno devices` lists.",
+    "failed": "The link failed and is being started again. Check that the port is a writer's.",
+    "silent": "The port is open but the writer does not answer. Check its protocol and baud rate.",
+    "garbled": "Bytes arrive but make no strokes. `cantosteno devices PORT` suggests the protocol.",
+    "open": "The port is open. No stroke has arrived yet.",
+    "writing": "Strokes are arriving.",
+}
+
+_BY_ERRNO: dict[LinkState, tuple[int, ...]] = {
+    "busy": (errno.EBUSY, errno.EAGAIN),
+    "denied": (errno.EACCES, errno.EPERM),
+    "absent": (
+        *(errno.ENOENT, errno.ENODEV, errno.ENXIO, errno.EIO, errno.EPIPE, errno.ETIMEDOUT),
+        *(errno.ECONNREFUSED, errno.ECONNRESET, errno.EHOSTUNREACH, errno.ENETUNREACH),
+    ),
+}
+
+
+class LinkError(Exception):
+    def __init__(self, state: LinkState) -> None:
+        super().__init__(ADVICE[state])
+        self.state = state
+
+
+def state_after(error: Exception) -> LinkState:
+    if isinstance(error, LinkError):
+        return error.state
+    number = error.errno if isinstance(error, OSError) else None
+    return next((state for state, numbers in _BY_ERRNO.items() if number in numbers), "failed")

@@ -1,0 +1,103 @@
+"""Finds the longest dictionary outline that ends with a stroke, and writes its entry."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from cantosteno.hearing.draft import Draft
+from cantosteno.hearing.typesetting import set_pieces, with_suffix
+from cantosteno.lexicon.dictionaries.operators import Piece, pieces_of
+from cantosteno.lexicon.dictionaries.stack import Stack
+from cantosteno.lexicon.theory import Theory
+from cantosteno.record.events import Token
+from cantosteno.record.history import Footprint, History
+from cantosteno.steno import Stroke
+
+_SUFFIX_KEYS = ("-G", "-D", "-S", "-Z")  # English writers fold these into a word's last stroke.
+
+
+class _Start(NamedTuple):
+    """A place where an outline may begin, and what has been written since."""
+
+    footprints: list[Footprint]
+    token_ids: list[int]
+    english: bool
+
+
+class Outlines:
+    def __init__(self, history: History, theory: Theory) -> None:
+        self._history, self._theory = history, theory
+        self.stack = Stack()
+
+    def write(self, draft: Draft, blank: Token, stroke: Stroke) -> int | None:
+        """How many earlier strokes the entry took in, or None if no dictionary has one."""
+        starts = list(self._starts())
+        for start in reversed(starts):
+            if pieces := self._entry(start, stroke):
+                if not start.footprints and len(starts) > 1:
+                    start, pieces = self._respelt(starts[1], pieces) or (start, pieces)
+                for token_id in start.token_ids:
+                    draft.retract(token_id)
+                strokes = (*(footprint.stroke for footprint in start.footprints), *blank.strokes)
+                set_pieces(draft, replace(blank, strokes=strokes), pieces)
+                return len(start.footprints)
+        return None
+
+    def _starts(self) -> Iterator[_Start]:
+        """The nearest first. An outline never takes in half of an earlier one."""
+        history, transcript = self._history, self._history.transcript
+        footprints, token_ids = history.footprints, list[int]()
+        yield _Start([], [], bool(transcript.mode))
+        first, longest = len(footprints), self.stack.longest
+        while first > history.outline_floor and footprints[first - 1].is_writing:
+            token_ids = [*footprints[first - 1].added, *token_ids]
+            first -= 1 + footprints[first - 1].took_in
+            if len(footprints) - first >= longest or not self._may_replace(token_ids):
+                return
+            yield _Start(footprints[first:], token_ids, bool(footprints[first].mode_before))
+
+    def _may_replace(self, token_ids: list[int]) -> bool:
+        """New tokens would not be sealed, nor hold an editor's work, nor be flagged after a gap."""
+        transcript = self._history.transcript
+        newest = transcript.before(transcript.last_id + 1, len(token_ids))
+        return [token.id for token in newest] == token_ids and not any(
+            transcript.is_sealed(token.id)
+            or token.id in self._history.last_edit
+            or "after-gap" in token.flags
+            for token in newest
+        )
+
+    def _entry(self, start: _Start, last: Stroke) -> tuple[Piece, ...]:
+        earlier = [Stroke.of(footprint.keys) for footprint in start.footprints]
+
+        def find(*strokes: Stroke) -> str | None:
+            return self.stack.find(strokes, self._theory, start.english)
+
+        if translation := find(*earlier, last):
+            return pieces_of(translation)
+        # A word that is in the dictionary as it stands is not taken for a folded suffix.
+        if start.english and self._history.transcript.mode and not (earlier and find(last)):
+            for key in _SUFFIX_KEYS:
+                word = key in last.keys and find(*earlier, Stroke(last.keys - {key}))
+                if word and (suffix := find(Stroke.of([key]))):
+                    *head, stem = pieces_of(word)
+                    return (*head, *_joined(stem, pieces_of(suffix)))
+        return ()
+
+    def _respelt(
+        self, start: _Start, pieces: tuple[Piece, ...]
+    ) -> tuple[_Start, tuple[Piece, ...]] | None:
+        """make and ing give making, which then stands for both strokes."""
+        word = self._history.transcript.tokens[start.token_ids[-1]]
+        if len(start.token_ids) > 1 or "word" not in word.joins:
+            return None
+        joined = _joined(Piece(word.text, joins_before=True), pieces)
+        return (start, joined) if len(joined) == len(pieces) else None
+
+
+def _joined(stem: Piece, pieces: tuple[Piece, ...]) -> tuple[Piece, ...]:
+    suffix, *rest = pieces
+    if suffix.joins_before and (text := with_suffix(stem.text, suffix.text)):
+        return (suffix._replace(text=text, joins_before=stem.joins_before), *rest)
+    return (stem, *pieces)

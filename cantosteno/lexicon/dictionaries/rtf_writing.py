@@ -1,0 +1,49 @@
+"""Writes an RTF/CRE dictionary in pure ASCII, which no reader can take for another code page."""
+
+import re
+import struct
+from collections.abc import Mapping
+
+from cantosteno.lexicon.dictionaries.operators import Piece, pieces_of
+
+_HEADER = r"{\rtf1\ansi{\*\cxrev100}\cxdict{\*\cxsystem cantosteno}{\stylesheet{\s0 Normal;}}"
+_CASES = {"capital": r"\cxfc ", "lower": r"\cxfl ", "upper": r"{\*\cxplovermeta <}"}
+_ESCAPES = {"\\": r"\\", "{": r"\{", "}": r"\}", "\n": r"\par ", "\r": "", "\t": r"\tab "}
+
+
+def to_rtf(entries: Mapping[str, str]) -> str:
+    rows = (
+        rf"{{\*\cxs {outline}}}{_translation(pieces_of(translation))}"
+        for outline, translation in entries.items()
+    )
+    return "\r\n".join([_HEADER, *rows, "}", ""])
+
+
+def _translation(pieces: tuple[Piece, ...]) -> str:
+    return "".join(map(_piece, pieces))
+
+
+def _piece(piece: Piece) -> str:
+    text = re.sub(r"[\\{}]|[^ -~]", _escape, piece.text)
+    before, after = "^" * piece.joins_before, "^" * piece.joins_after
+    if piece.next_case == "carry" or piece == Piece():  # RTF/CRE has no word for these.
+        return rf"{{\*\cxplovermeta {before}{'~|' * bool(piece.next_case)}{text}{after}}}"
+    if piece.text == "\n":
+        return text
+    if piece.glue and not piece.text.isdecimal():
+        return rf"{{\cxfing {text}}}"
+    if text in tuple(".?!,:;") and piece == pieces_of(f"{{{text}}}")[0]:
+        return rf"{{\cxp{text} }}"
+    if not text and before:
+        return r"{\*\cxplovermeta ^}"
+    if before or after:
+        return "{" + r"\cxds " * len(before) + text + r"\cxds " * len(after) + "}"
+    return text + _CASES.get(piece.next_case, "")
+
+
+def _escape(found: re.Match[str]) -> str:
+    if found[0] in _ESCAPES:
+        return _ESCAPES[found[0]]
+    return "".join(
+        rf"\u{unit}?" for (unit,) in struct.iter_unpack("<h", found[0].encode("utf-16-le"))
+    )

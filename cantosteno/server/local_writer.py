@@ -1,0 +1,37 @@
+"""A writer that is plugged into the server's own machine."""
+
+import itertools
+import secrets
+
+from cantosteno.devices.link import Link, WriterSettings
+from cantosteno.devices.listener import Listener, keep_backlog
+from cantosteno.devices.parser import Signal
+from cantosteno.devices.states import LinkState
+from cantosteno.record.events import Origin
+from cantosteno.server.sitting import Sitting
+from cantosteno.steno import Bookmark, Stroke
+
+_SOURCE = "writer"
+
+
+async def follow_writer(settings: WriterSettings, sitting: Sitting) -> None:
+    bookmark = sitting.hearing.history.bookmarks.get(_SOURCE)
+    sitting.report_writer(_SOURCE, "absent")
+    await Link(settings, _LocalWriter(sitting), bookmark, sitting.after_long_recess).run()
+
+
+class _LocalWriter(Listener):
+    def __init__(self, sitting: Sitting) -> None:
+        self._sitting = sitting
+        self._epoch, self._sequence = secrets.token_hex(8), itertools.count(1)
+
+    def on_signal(self, signal: Signal | None, bookmark: Bookmark | None) -> None:
+        origin = Origin(_SOURCE, self._epoch, next(self._sequence))
+        self._sitting.receive(self._sitting.action(origin), signal, bookmark)
+
+    def on_state(self, state: LinkState) -> None:
+        self._sitting.report_writer(_SOURCE, state)
+
+    def on_backlog(self, strokes: list[Stroke], bookmark: Bookmark) -> None:
+        keep_backlog(strokes, bookmark, self._sitting.config.data)
+        self._sitting.feed.report(backlog=len(strokes))

@@ -1,0 +1,188 @@
+"""What dictionaries, English mode and MaaJik write. Steno in braces is written as it stands."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support.program import run
+
+from cantosteno.lexicon.dictionaries.dictionary import Dictionary
+from cantosteno.lexicon.dictionaries.stack import Stack
+from cantosteno.lexicon.theory import Theory
+from cantosteno.lexicon.writing import StrokeWriter
+from cantosteno.record.transcript import Transcript
+
+WORD, ENGLISH = "-FRLG", "*FRLG"
+JOB = {"HAOUPB/WUF/HEF": "禤煒晞", "KAZ": "工作", "TPAT/TPAT/TPAT": "{&三}"}
+PERSONAL = {
+    "KAZ": "私人",
+    "WAZ": "私人",
+    "HAOUPB/WUF": "圈位",
+    "TPAT/TPAT": "{&二}",
+    "STKPWHR": "Q",
+}
+WORDS = {
+    "KAT": "cat",
+    "KAT/HROG": "catalogue",
+    "PHAEUBG": "make",
+    "STOP": "stop",
+    "TREU": "try",
+    "RE": "{re^}",
+    "H-PB": "{^-^}",
+    "TK-LS": "{^}",
+    "HRO*ER": "{>}",
+    "KPA*L": "{<}",
+    "A*": "{&a}",
+    "PW*": "{&b}",
+    "PHR": "Mr.{-|}",
+    "PREPB": "{~|(^}",
+    "PARP": "{^\n^}",
+}
+
+
+def stacked(desk):
+    desk.hearing.use_dictionaries(Stack(*([Dictionary(d, 3)] for d in (JOB, PERSONAL, WORDS))))
+    return desk
+
+
+@pytest.fixture
+def desk(new_desk):
+    return stacked(new_desk())
+
+
+@pytest.fixture(scope="module")
+def maajik():
+    return Theory.load("maajik")
+
+
+@pytest.mark.parametrize(
+    ("written", "text"),
+    [
+        ("{KAZ/WAZ}", "工作私人"),
+        ("我叫{HAOUPB/WUF}", "我叫圈位"),
+        ("我叫{HAOUPB/WUF/HEF}。", "我叫禤煒晞。"),
+        ("我叫{HAOUPB/WUF/HEF/*}", "我叫圈位"),
+        ("{TPAT/TPAT/TPAT/TPAT/TPAT}", "三二"),
+        ("{TPAT/TPAT/KAZ/*/TPAT}", "三"),
+        ("{STKPWHR}好", "問：好"),
+        (f"我去{{{WORD}/KHEBG}}一下", "我去check一下"),
+        (f"我{{{WORD}/E/PHAEUL}}畀你", "我email畀你"),
+        (f"{{{WORD}/KAT/HROG/TPAT/TKPWAOPB}}", "catalogue法官"),
+        (f"{{{WORD}/{WORD}/TPAT/TKPWAOPB}}", "法官"),
+        (f"{{{WORD}/KAT/*/KHEBG}}", "check"),
+        (f"{{{ENGLISH}/KAT/KAT/{ENGLISH}/TPAT/TKPWAOPB}}", "cat cat法官"),
+        (f"{{{ENGLISH}/KAT/-FRPBLGTS/TPAT/TKPWAOPB}}", "cat\n答：法官"),
+        (f"{{{ENGLISH}/KAT/-FRPBLGTS/*/KAT}}", "cat cat"),
+        (f"{{{ENGLISH}/TKPWAOPB/KAZ}}", "[TKPWAOPB]工作"),
+    ],
+)
+def test_outlines_and_modes(desk, written, text):
+    assert desk.write(written).text == text
+
+
+@pytest.mark.parametrize(
+    ("steno", "text"),
+    [
+        ("KAT/-FPLT/KAT/-RBGS/KAT", "cat. Cat, cat"),
+        ("RE/PHAEUBG/H-PB/KAT/TK-LS/KAT", "remake-catcat"),
+        ("KAT/A*/PW*/KAT", "cat ab cat"),
+        ("PHR/KAT/KPA/HRO*ER/KAT/KPA*L/KAT", "Mr. Cat cat CAT"),
+        ("-FPLT/PREPB/KAT", ". (Cat"),
+        ("KAT/#S/#T/KAT", "cat 12 cat"),
+        ("KAT/PARP/KAT", "cat\ncat"),
+        ("KAT/-S/PHAEUBG/-G/STOP/-D/TREU/-S", "cats making stopped tries"),
+        ("KAT/PHAEUBG/-G/*", "cat make"),
+        ("KATS/STOPG/PHAEUBGS", "cats stopping makes"),
+        ("KAT/KPA/KAT/*/KAT", "cat Cat"),
+    ],
+)
+def test_plovers_spacing_and_punctuation(desk, steno, text):
+    assert desk.write(f"{{{ENGLISH}/{steno}}}").text == text
+
+
+@pytest.mark.parametrize(
+    "between",
+    [
+        lambda desk: desk.settle(),
+        lambda desk: desk.gap(),
+        lambda desk: desk.seal(desk.last(2)).write("{KAZ/*}"),
+        lambda desk: desk.edit(desk.last(), "偉").write("{KAZ/*}"),
+    ],
+    ids=["pause", "gap", "seal", "edit"],
+)
+def test_an_outline_never_takes_in_text_from_before(desk, between):
+    between(desk.write("{HAOUPB/WUF}"))
+    before = desk.text_for("counsel")
+    assert desk.write("{HEF}").text_for("counsel").startswith(before)
+
+
+def test_the_mode_outlives_a_restart_and_an_entry_keeps_all_its_strokes(desk, new_desk):
+    desk.write(f"{{HAOUPB/WUF/HEF/{ENGLISH}/KPA}}")
+    assert len(desk.tokens("禤")[0].strokes) == 3
+    again = stacked(new_desk(desk.events + desk.hearing.stop(0)))
+    assert again.write("{KAT}").text == "禤煒晞Cat"
+
+
+_OUTLINE_STROKES = [*{s for d in (JOB, PERSONAL, WORDS) for o in d for s in o.split("/")}]
+
+
+@given(st.lists(st.sampled_from(sorted([*_OUTLINE_STROKES, WORD, ENGLISH, "-G"])), max_size=25))
+def test_undo_takes_back_exactly_one_stroke_of_any_outline(new_desk, strokes):
+    def shape(transcript):
+        return transcript.mode, [t.sounds or (t.text, t.speaker, t.joins) for t in transcript]
+
+    desk, shapes = stacked(new_desk()), []
+    for stroke in strokes:
+        shapes.append(shape(desk.transcript))
+        desk.write(f"{{{stroke}}}")
+    assert list(Transcript(desk.events)) == list(desk.transcript)
+    for before in reversed(shapes):
+        assert shape(desk.write("{*}").transcript) == before
+
+
+@pytest.mark.parametrize(
+    ("written", "text"),
+    [
+        ("{SDBa*n-GBien}", "法官"),
+        ("{DGig-HDBn/Ga-Ga/Begn-Gae*/DB-DB}", "證人，被告。"),
+        ("{Gieg-Si}", "公司"),
+        ("{Gieg-Si/n-eg}", "公事"),
+        ("{Gieg-n/Si-eg}", "公事"),
+        ("{HDaign-egn/HDaign/-eg}", "買賣"),
+        ("{DGign-Sa/DGaiegn-gn}", "尖沙咀"),
+        ("{HD-Hai/SDBa*n-GBien/*/-*}", ""),
+        ("{HSDG}", "[HSDG]"),
+        (
+            "問：車牌係咪UV 3829？\n答：係，我check過。",
+            "問：車牌係咪UV 3829？\n答：係，我check過。",
+        ),
+    ],
+)
+def test_maajik(new_desk, maajik, written, text):
+    assert new_desk(theory=maajik).write(written).text == text
+
+
+def test_a_maajik_pick_takes_a_ranked_candidate_and_shows_no_menu(new_desk, maajik):
+    desk = new_desk(theory=maajik).write("{Gieg-Si}").settle()
+    second = desk.last()[0].alternatives[1]
+    assert desk.write("{HS-a}").text == f"公{second}"
+
+
+def test_maajik_can_be_written_on_a_machine_with_one_star(new_desk, maajik, model):
+    desk, text = new_desk(theory=maajik), "問：法官閣下，佢哋唔識你。"
+    for stroke in StrokeWriter(maajik, model.readings, split_keys=False).write([text]):
+        assert stroke.keys == stroke.standard_keys
+        desk.stroke(stroke)
+    assert desk.text == text
+
+
+def test_transcribe_reads_a_maajik_log():
+    log = "2027-01-01 07:04:02,770 Stroke(Gieg-Si : ['G-', 'i-', 'e-', 'g-', '-S', '-i'])"
+    assert run("transcribe", "--theory", "maajik", stdin=log) == "公司\n"
+
+
+def test_lookup_gives_the_fewest_strokes(tmp_path):
+    assert run("lookup", "法官閣下𨋢email") == "法官閣下\tTPAFS\n𨋢\tHREUP\nemail\t-FRLG/E/PHAEUL\n"
+    assert run("lookup", "法官", "--theory", "MaaJik") == "法官\tSDBa*n-GBien\n"
+    (tmp_path / "job.json").write_text('{"HAOUPBZ": "禤煒晞", "TPAFS": "x"}', "utf-8")
+    rows = run("lookup", "禤煒晞法官閣下", "--dictionary", tmp_path / "job.json").splitlines()
+    assert [row.split("\t")[0] for row in rows] == ["禤煒晞", "法官", "閣下"]
