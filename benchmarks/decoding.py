@@ -1,11 +1,10 @@
-"""Times what users wait for, through the interfaces that they use. docs/speed.md has the method.
+"""Times decoding, the live server and domain training.
 
-.venv/bin/python benchmarks/speed.py SET.tsv... [--libime DRIVER] [--domain-text FILE]
+.venv/bin/python benchmarks/decoding.py SET.tsv... [--libime DRIVER] [--domain-text FILE]
 """
 
 import statistics
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -15,7 +14,7 @@ from typing import Annotated
 import numpy as np
 import typer
 
-sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
+from timing import REPEATS, Rows, delays, print_table, spread  # isort: skip
 
 from support.desk import Desk, strokes_for
 from support.live import CANTOSTENO, Court
@@ -29,23 +28,14 @@ from cantosteno.text import han_only, read_lines
 from cantosteno.training.evaluation import Line, read_evaluation_set
 from cantosteno.training.peers import clauses_of
 
-Rows = Iterator[tuple[str, str]]
-
-REPEATS = 3
 COURT_DAY = 60_000  # strokes
 STROKES_THROUGH_THE_SERVER = 2000
-PAUSE_SECONDS = 0.02  # Each stroke finds the server asleep, as a real one does.
 
 
 def seconds_taken(command: list[str | Path], given: str = "") -> float:
     start = time.perf_counter()
     subprocess.run(command, input=given.encode(), capture_output=True, check=True)
     return time.perf_counter() - start
-
-
-def spread(seconds: list[float]) -> str:
-    median, p99 = np.percentile(seconds, [50, 99]) * 1000
-    return f"median {median:.2f} ms, p99 {p99:.2f} ms"
 
 
 def decoding(lines: list[Line], libime: Path | None) -> Rows:
@@ -98,15 +88,7 @@ def serving(strokes: list[Stroke], folder: Path) -> Rows:
             f"{statistics.median(starts):.2f} s",
         )
 
-        court.writer.wait_for_reader()
-        times = []
-        for stroke in strokes[:STROKES_THROUGH_THE_SERVER]:
-            time.sleep(PAUSE_SECONDS)
-            start = time.perf_counter()
-            court.writer.write(stroke)
-            while viewer.receive()["type"] != "patch":
-                pass
-            times.append(time.perf_counter() - start)
+        times = delays(court.writer, viewer, strokes[:STROKES_THROUGH_THE_SERVER])
         yield "A Gemini PR stroke's last byte to a viewer's socket, synced", spread(times)
         status = Path(f"/proc/{court.process.pid}/status").read_text()
         yield "The server's peak memory", f"{int(status.split('VmHWM:')[1].split()[0]) // 1024} MB"
@@ -142,10 +124,7 @@ def main(
         parts = [decoding(lines, libime), live_decoding(strokes), serving(strokes, Path(folder))]
         if domain_text:
             parts.append(domain_training(domain_text, Path(folder)))
-        print("| What | Measured |\n|---|---|")
-        for part in parts:
-            for row in part:
-                print("| {} | {} |".format(*row), flush=True)
+        print_table(parts)
 
 
 if __name__ == "__main__":

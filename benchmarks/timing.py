@@ -1,0 +1,41 @@
+"""What the benchmarks share. Importing it makes the tests' `support` package importable."""
+
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import numpy as np
+
+sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
+
+Rows = Iterator[tuple[str, str]]
+
+REPEATS = 3
+PAUSE_SECONDS = 0.02  # Each stroke finds the server asleep, as a real one does.
+
+
+def spread(seconds: list[float]) -> str:
+    median, p99, worst = np.percentile(seconds, [50, 99, 100]) * 1000
+    return f"median {median:.1f} ms, p99 {p99:.1f} ms, worst {worst:.0f} ms"
+
+
+def delays(machine, viewer, strokes) -> list[float]:
+    """The seconds from each stroke's last byte to its patch at the viewer's socket."""
+    machine.wait_for_reader()
+    times = []
+    for stroke in strokes:
+        time.sleep(PAUSE_SECONDS)
+        start = time.perf_counter()
+        machine.write(stroke)
+        while viewer.receive()["type"] != "patch":
+            pass
+        times.append(time.perf_counter() - start)
+    return times
+
+
+def print_table(parts: Iterable[Rows]) -> None:
+    print("| What | Measured |\n|---|---|")
+    for part in parts:
+        for row in part:
+            print("| {} | {} |".format(*row), flush=True)
