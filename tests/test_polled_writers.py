@@ -106,6 +106,19 @@ def test_what_was_on_the_writer_before_waits_for_the_reporter(machine, protocol)
     assert (next_day.backlog, next_day.strokes) == (["WAZ"], ["EUBG"])
 
 
+def test_a_backlog_that_cannot_be_saved_at_first_never_passes_for_live(machine, protocol):
+    class FullDisk(Bench):
+        def on_backlog(self, strokes):
+            if "failed" not in self.states:
+                raise OSError(errno.ENOSPC, "No space left on device")
+            super().on_backlog(strokes)
+
+    write_unheard(machine, "WAZ")
+    with FullDisk(machine.port, protocol) as bench:
+        bench.until_state("open")
+    assert (bench.backlog, bench.strokes) == (["WAZ"], [])
+
+
 def test_another_file_after_an_outage_is_not_taken_for_ours(machine, protocol):
     with Bench(machine.port, protocol) as bench:
         play(machine, "KAT KAT")

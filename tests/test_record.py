@@ -111,6 +111,13 @@ def test_opening_never_decodes_and_records_an_unclean_stop(new_desk, monkeypatch
     assert new_desk(desk.events + desk.hearing.stop(0)).text == "問：你見到啲乜嘢"
 
 
+def test_a_closed_hearing_gains_no_gap_and_a_late_stroke_reopens_it(desk):
+    desk.write("問：好").hearing.close(desk.action())
+    assert (desk.gap("outage").text, desk.hearing.history.is_closed) == ("問：好", True)
+    assert "after-gap" in desk.write("。").last()[0].flags
+    assert not desk.hearing.history.is_closed
+
+
 def test_a_token_keeps_its_strokes_sounds_and_alternatives(desk):
     token = desk.write("發{SUPBG}").settle().last()[0]
     assert desk.events[token.strokes[0] - 1].keys == tuple(sorted(Stroke.parse("SUPBG").keys))

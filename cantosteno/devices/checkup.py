@@ -40,7 +40,7 @@ class _Monitor(Listener):
         elif isinstance(signal, Gap):
             self._show(f"gap     {signal.cause}")
 
-    def on_backlog(self, strokes: list[Stroke], bookmark: Bookmark) -> None:
+    def on_backlog(self, strokes: list[Stroke]) -> None:
         self._show(f"The writer holds {len(strokes)} strokes from before.")
 
 

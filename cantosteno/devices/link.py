@@ -89,8 +89,8 @@ class Link(Listener):
         if (self._state, state) != ("writing", "open"):
             self._report(state)
 
-    def on_backlog(self, strokes: list[Stroke], bookmark: Bookmark) -> None:
-        self._listener.on_backlog(strokes, bookmark)
+    def on_backlog(self, strokes: list[Stroke]) -> None:
+        self._listener.on_backlog(strokes)
 
     def on_bytes(self, data: bytes) -> None:
         self._listener.on_bytes(data)

@@ -1,6 +1,8 @@
 """What a link reports to whoever runs it."""
 
 import logging
+from datetime import date
+from hashlib import sha256
 from pathlib import Path
 
 from cantosteno.devices.parser import Signal
@@ -18,19 +20,20 @@ class Listener:
     def on_state(self, state: LinkState) -> None:
         pass
 
-    def on_backlog(self, strokes: list[Stroke], bookmark: Bookmark) -> None:
-        """These were on the writer, up to `bookmark`, and may be another hearing's."""
+    def on_backlog(self, strokes: list[Stroke]) -> None:
+        """These were on the writer already, and may be another hearing's."""
 
     def on_bytes(self, data: bytes) -> None:
         pass
 
 
-def keep_backlog(strokes: list[Stroke], bookmark: Bookmark, data: Path) -> None:
+def keep_backlog(strokes: list[Stroke], data: Path) -> None:
     """Write the strokes as `transcribe` reads them."""
-    path = data / "backlog" / f"{bookmark.digest}-{bookmark.offset}.txt"
+    notation = "".join(f"{stroke}\n" for stroke in strokes).encode()
+    path = data / "backlog" / f"{date.today()}-{sha256(notation).hexdigest()[:8]}.txt"
     make_private_folder(path.parent)
     with replacing(path) as unfinished:
-        unfinished.write_text("".join(f"{stroke}\n" for stroke in strokes), "utf-8")
+        unfinished.write_bytes(notation)
     logger.warning(
         "The writer held %d strokes that may be another hearing's. They wait in %s",
         len(strokes),

@@ -102,8 +102,10 @@ class Poller:
                 self._window, unread = from_window[:size], from_window[size:]
                 return self._set_aside(unread) if self._overdue else unread
 
-        is_new = was_refused and len(content) <= _FEW_STROKES * self._dialect.record_size
-        return self._adopt(b"") + content if is_new else self._adopt(content)
+        if was_refused and len(content) <= _FEW_STROKES * self._dialect.record_size:
+            self._adopt(b"")  # The file has begun while we watched, so all of it is live.
+            return content
+        return self._adopt(content)
 
     def _recognises(self, from_window: bytes) -> bool:
         assert self._bookmark
@@ -117,17 +119,17 @@ class Poller:
         if self._may_have_missed:
             self._listener.on_signal(Gap("outage"), None)
         self._bookmark = Bookmark(secrets.token_hex(8), 0, _digest(b""))
-        self._window, self._may_have_missed = b"", False
+        # Until the backlog is safely set aside, it must not pass for strokes to recover.
+        self._window, self._may_have_missed, self._overdue = b"", False, True
         return self._set_aside(backlog)
 
     def _set_aside(self, backlog: bytes) -> bytes:
         records, rest = self._split(backlog)
-        bookmark = self._advance(b"".join(records))
         signals = map(self._dialect.decode_record, records)
         if strokes := [signal for signal in signals if isinstance(signal, Stroke) and signal.keys]:
-            self._listener.on_backlog(strokes, bookmark)
+            self._listener.on_backlog(strokes)
             self._listener.on_signal(Gap("joined"), None)
-        self._listener.on_signal(None, bookmark)
+        self._listener.on_signal(None, self._advance(b"".join(records)))
         self._overdue = False
         return rest
 

@@ -93,6 +93,8 @@ class Hearing:
             return self._record_stroke(record, signal, action.time)
         if signal is None or (signal.cause == "joined" and not self.transcript.tokens):
             return record(events.Noted)
+        if self.history.is_closed:  # Unplugging the writer afterwards is no gap in the testimony.
+            return record(events.Interrupted, cause=signal.cause)
         change = _with_gap(self._settled_draft(), signal.cause, action.time)
         return record(events.Interrupted, cause=signal.cause, change=change)
 

@@ -32,6 +32,6 @@ class _LocalWriter(Listener):
     def on_state(self, state: LinkState) -> None:
         self._sitting.report_writer(_SOURCE, state)
 
-    def on_backlog(self, strokes: list[Stroke], bookmark: Bookmark) -> None:
-        keep_backlog(strokes, bookmark, self._sitting.config.data)
+    def on_backlog(self, strokes: list[Stroke]) -> None:
+        keep_backlog(strokes, self._sitting.config.data)
         self._sitting.feed.report(backlog=len(strokes))

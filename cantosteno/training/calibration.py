@@ -12,10 +12,10 @@ from cantosteno.decoders.lines import LineDecoder
 from cantosteno.decoders.model import Calibration, Model
 from cantosteno.lexicon.theory import Theory
 from cantosteno.training.evaluation import Line, Outcome, run, with_special_codes
+from cantosteno.training.flag_quality import BUDGET
 
-_PREVIEW_WEIGHTS = (0.15, 0.3, 0.5, 0.75, 1.0)
+_PREVIEW_WEIGHTS = (0.2, 0.3, 0.45, 0.6, 0.8, 1.0)
 _PRIOR_WEIGHTS = (0.3, 0.6, 0.9)
-_FLAGGED_SHARE = 0.05  # of the characters, for all reasons together
 _MISSTROKE_SHARE = 0.002  # of the characters of text that has no misstrokes
 
 
@@ -41,12 +41,12 @@ def calibrate(model: Model, theory: Theory, held_out: Sequence[Line], cutoff: fl
         misstroke_gain=round(float(np.quantile(gains, 1 - _MISSTROKE_SHARE)), 2),
     )
 
-    # Characters flagged for another reason use up part of the share.
+    # Characters flagged for another reason use up part of the budget.
     seen = [outcome.assessment for outcome in _assessed(model, theory, held_out)]
     confidences = [0.0 if assessment.flags else assessment.confidence for assessment in seen]
     return replace(
         model.calibration,
-        least_confidence=round(float(np.quantile(confidences, _FLAGGED_SHARE)), 3),
+        least_confidence=round(float(np.quantile(confidences, BUDGET)), 3),
     )
 
 

@@ -28,6 +28,7 @@ _MOST_NGRAMS = 700_000  # A server loads this many from ARPA in about a second.
 _FEWEST_CHARACTERS = 500
 _MOST_HELD_OUT = 12_000
 _UNSEEN_CHARACTERS = 20_000  # among which the unknown word's probability is shared
+_LARGEST_SHARE = 0.6  # The end of the same files is more like them than the next hearing will be.
 _RELUCTANCE = 1.5  # A court spells more carefully than a forum does.
 _TYPICAL = 2.0  # how many times commoner than usual a character must be to be always searched
 
@@ -97,7 +98,7 @@ def fit_share(sentences: Sequence[str], held_out: Sequence[str], model: Model) -
             scores += scorer.score([state], [symbol])
             state = scorer.advance(state, symbol)
     general = 10 ** np.array(scores)
-    shares = np.arange(0.05, 0.95, 0.05)
+    shares = np.linspace(0.05, _LARGEST_SHARE, 12)
     return round(float(max(shares, key=lambda s: np.log(s * own + (1 - s) * general).sum())), 2)
 
 

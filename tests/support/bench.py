@@ -45,7 +45,7 @@ class Bench(Listener):
     def on_state(self, state):
         self.states.append(state)
 
-    def on_backlog(self, strokes, _):
+    def on_backlog(self, strokes):
         self.backlog += map(str, strokes)
 
     @property

@@ -79,8 +79,8 @@ class Agent(Listener):
         self._writer = state
         self._news.set()
 
-    def on_backlog(self, strokes: list[Stroke], bookmark: Bookmark) -> None:
-        keep_backlog(strokes, bookmark, Path(self._config.agent.data))
+    def on_backlog(self, strokes: list[Stroke]) -> None:
+        keep_backlog(strokes, Path(self._config.agent.data))
 
     async def _read(self) -> None:
         bookmark, overdue = None, False
