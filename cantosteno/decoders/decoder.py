@@ -115,6 +115,8 @@ class Decoder:
         self.lattice.notice(unit)
         symbols = to_symbols(self.model.style.respell_characters(unit.text))
         symbols = symbols.lstrip(_NEVER_TWICE.get(last, ""))
+        if len(symbols) > 2 * CONTEXT:  # The middle of a long literal bears on no sound.
+            symbols = symbols[:CONTEXT] + symbols[-CONTEXT:]
         if len(symbols) == 1 and unit.sounds:
             return Heard(unit, symbols, (toneless(unit.sounds[0]),))
         syllables_of = self.model.readings.syllables_of
