@@ -3,7 +3,7 @@ PYTHON ?= $(firstword $(foreach name,python3 python3.12 python3.11,$(shell \
 	$(name) -c 'import sys; sys.version_info[:2] in [(3, 11), (3, 12)] and print(sys.executable)' \
 	2>/dev/null)))
 BIN := .venv/bin
-INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+INSTALL := $(BIN)/python -m pip install --quiet --quiet --disable-pip-version-check
 
 .PHONY: demo test test-neural lint model pin
 

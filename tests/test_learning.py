@@ -23,10 +23,11 @@ def test_a_name_gives_its_surname_to_titles(new_desk):
     assert new_desk(names=(NAME,)).write("問：禤先生，請坐。").text == "問：禤先生，請坐。"
 
 
-def test_a_short_name_does_not_take_over_a_common_word(new_desk):
-    desk = new_desk(names=("余果",))
-    assert desk.write("{KWRAOU/TKPWRO}你唔記得，可以睇返份口供。").text.startswith("如果")
-    assert "余果" in desk.write("控方傳召證人余果。").text
+def test_a_short_name_does_not_take_over_a_common_word_and_the_place_is_flagged(new_desk):
+    desk = new_desk(names=("余果", "禤晞")).write("{KWRAOU/TKPWRO}你唔記得，可以問禤晞。")
+    assert desk.text == "如果你唔記得，可以問禤晞。"
+    (word,) = desk.tokens("如")
+    assert ("name" in word.flags, word.alternatives[1]) == (True, "余")
 
 
 def test_names_that_sound_alike_are_flagged(new_desk):

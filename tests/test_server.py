@@ -82,7 +82,7 @@ def test_a_stalled_viewer_is_cut_off_and_holds_up_nobody(court):
     with Viewer(court.port, court.token("editor"), sock=small, max_queue=1) as stalled:
         stalled.until(lambda _: True)
         reader = court.viewer("counsel", max_queue=None)
-        court.write("{TPAFS}" * 2500 + "。")
+        court.write("{TPAFS}" * 4000 + "。")
         reader.until(lambda viewer: viewer.messages[-1].get("put", [{}])[-1].get("text") == "。")
         with pytest.raises(ConnectionClosed):
             stalled.until(lambda _: False)

@@ -44,7 +44,7 @@ def data(tmp_path_factory):
         "rime_chars.tsv": ["禤\thyun1", "單\tdaan1", "單\tsin6\t5%"],
         "rime_words.tsv": ["無論\tmou4 leon6"],
         "wordshk_words.tsv": ["鎅刀\tgaai3 dou1"],
-        "appledaily_freq.tsv.xz": ["警察\t900"],
+        "appledaily_freq.tsv.xz": ["砵典乍街\t90000"],
         "rime_essay_cantonese_freq.tsv.xz": ["我地\t900"],
         "hk_streets.txt": ["砵典乍街"],
         "hk_buildings.txt": ["重慶大廈"],

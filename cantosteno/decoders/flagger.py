@@ -6,7 +6,7 @@ from math import exp, inf, log10
 from typing import Any, NamedTuple
 
 from cantosteno.decoders.decoder import Decoder, Place
-from cantosteno.decoders.glossary import NAME_BONUS
+from cantosteno.decoders.glossary import NAME_BONUS, SHORT_NAME_BONUS
 from cantosteno.decoders.lattice import preview_score
 from cantosteno.lexicon.jyutping import toneless
 from cantosteno.text import Flag, han_only
@@ -47,6 +47,17 @@ class Assessment(NamedTuple):
 _CERTAIN = Assessment()
 
 
+class _Path(NamedTuple):
+    """The best path through the open places, by place."""
+
+    states: list[Any]  # the scorer's, before each
+    scores: list[float]
+    margins: list[dict[int, float]]
+    odds: list[float]
+    junctures: list[float]  # before each, and after the last
+    in_names: dict[int, str]  # how a name would spell it
+
+
 class Flagger:
     """`near` gives the syllables that are one key away from a syllable."""
 
@@ -62,73 +73,74 @@ class Flagger:
 
     def assess(self) -> list[Assessment]:
         """One assessment for each of the decoder's open places."""
-        decoder = self._decoder
-        path, chosen, margins = decoder.path, decoder.search.best(), decoder.search.margins()
-        states, scores = [decoder.state], []
-        for symbols in path:
-            scores += decoder.scorer.score(states[-1:], [symbols])
-            states.append(decoder.scorer.advance(states[-1], symbols))
-        odds = list(map(_odds_against, margins, chosen))
-        # One character for each place, so that positions in it are positions in the tail.
-        before = [*decoder.context][-_LOOK_BACK:]
-        text = "".join(s[-1:] or "·" for s in [*(heard.symbols for heard in before), *path])
-        everything = [*before, *(place.heard for place in decoder.places)]
-        syllables = [heard.inputs[0] if heard.unit.sounds else "" for heard in everything]
-        in_names = {at - len(before): s for at, s in self._names.find(syllables, text)}
-        junctures = [
-            self._juncture(text[max(0, at - 1) : at + 1])
-            for at in range(len(before), len(text) + 1)
+        path = self._survey()
+        return [
+            self._assess(place, at, path) if place.heard.candidates else _CERTAIN
+            for at, place in enumerate(self._decoder.places)
         ]
-
-        assessments = []
-        for at, place in enumerate(decoder.places):
-            if place.heard.candidates is None:
-                assessments.append(_CERTAIN)
-                continue
-            character = path[at]
-            bonus = place.bonuses.get(character, 0.0)
-            previewed, prior, ranked = self._rank(place, at, character, margins[at])
-            evidence = Evidence(
-                odds[at],
-                max([-3.0, *odds[max(0, at - 1) : at], *odds[at + 1 : at + 2]]),
-                log10(1.001 - 10**previewed),
-                max(previewed, -4.0),
-                _bounded(junctures[at]),
-                _bounded(junctures[at + 1]),
-                max(scores[at], -6.0),
-                max(scores[at + 1], -6.0) if at + 1 < len(scores) else -1.5,
-                max(prior, -4.0),
-            )
-            confidence = 1 / (1 + exp(sum(map(float.__mul__, self._weights, evidence))))
-            if bonus >= NAME_BONUS:  # Two names of the case may sound alike.
-                confidence = 1 / sum(other >= NAME_BONUS for other in place.bonuses.values())
-            elif bonus and prior > _COMMON:  # One 賣 put right does not make the next 買 certain.
-                confidence = min(confidence, 10**previewed)
-            following = "".join(path[at + 1 : at + 1 + _LOOK_AHEAD])
-            fit = sum(scores[at : at + 1 + _LOOK_AHEAD])
-            repair, gain = ("", 0.0) if bonus else self._repair(place, states[at], following, fit)
-
-            reasons: dict[Flag, bool] = {
-                "doubt": confidence < self._calibration.least_confidence,
-                "lazy": character in place.heard.candidates.lazy and not bonus,
-                "misstroke": gain > self._calibration.misstroke_gain,
-                "name": at in in_names and not bonus,
-            }
-            if reasons["name"]:
-                ranked[1:1] = in_names[at]
-            if reasons["misstroke"]:
-                ranked.insert(1, repair)
-            flags = tuple(flag for flag, raised in reasons.items() if raised)
-            assessments.append(
-                Assessment(confidence, self._offered(ranked), flags, evidence, gain, junctures[at])
-            )
-        return assessments
 
     def suggest(self, syllables: Sequence[str]) -> tuple[str, ...]:
         """What an untranslatable stroke after the tail might be, given the syllables near it."""
         decoder = self._decoder
         state = decoder.scorer.advance(decoder.state, "".join(decoder.path))
         return self._offered([c for _, c, _ in self._fit_repairs(tuple(syllables), state)])
+
+    def _survey(self) -> _Path:
+        decoder = self._decoder
+        states, scores, margins = [decoder.state], [], decoder.search.margins()
+        for symbols in decoder.path:
+            scores += decoder.scorer.score(states[-1:], [symbols])
+            states.append(decoder.scorer.advance(states[-1], symbols))
+        odds = list(map(_odds_against, margins, decoder.search.best()))
+
+        # One character for each place, so that positions in it are positions in the tail.
+        before = [*decoder.context][-_LOOK_BACK:]
+        text = "".join(s[-1:] or "·" for s in [*(h.symbols for h in before), *decoder.path])
+        everything = [*before, *(place.heard for place in decoder.places)]
+        syllables = [heard.inputs[0] if heard.unit.sounds else "" for heard in everything]
+        in_names = {at - len(before): s for at, s in self._names.find(syllables, text)}
+        pairs = (text[max(0, at - 1) : at + 1] for at in range(len(before), len(text) + 1))
+        return _Path(states, scores, margins, odds, [*map(self._juncture, pairs)], in_names)
+
+    def _assess(self, place: Place, at: int, path: _Path) -> Assessment:
+        assert place.heard.candidates
+        character, *following = self._decoder.path[at : at + 1 + _LOOK_AHEAD]
+        previewed, prior, ranked = self._rank(place, at, character, path.margins[at])
+        evidence = Evidence(
+            path.odds[at],
+            max([-3.0, *path.odds[max(0, at - 1) : at], *path.odds[at + 1 : at + 2]]),
+            log10(1.001 - 10**previewed),
+            max(previewed, -4.0),
+            _bounded(path.junctures[at]),
+            _bounded(path.junctures[at + 1]),
+            max(path.scores[at], -6.0),
+            max(path.scores[at + 1], -6.0) if following else -1.5,
+            max(prior, -4.0),
+        )
+        confidence = 1 / (1 + exp(sum(map(float.__mul__, self._weights, evidence))))
+        repair, gain, as_a_name = "", 0.0, ""
+        bonus = place.bonuses.get(character, 0.0)
+        if bonus >= NAME_BONUS:  # Two names of the case may sound alike.
+            confidence = 1 / sum(other >= NAME_BONUS for other in place.bonuses.values())
+        elif bonus and prior > _COMMON:  # One 賣 put right does not make the next 買 certain.
+            confidence = min(confidence, 10**previewed)
+        elif not bonus:
+            fit = sum(path.scores[at : at + 1 + _LOOK_AHEAD])
+            repair, gain = self._repair(place, path.states[at], "".join(following), fit)
+            overruled = "".join(c for c, b in place.bonuses.items() if b >= SHORT_NAME_BONUS)
+            as_a_name = overruled + path.in_names.get(at, "")
+
+        reasons: dict[Flag, bool] = {
+            "doubt": confidence < self._calibration.least_confidence,
+            "lazy": character in place.heard.candidates.lazy and not bonus,
+            "misstroke": gain > self._calibration.misstroke_gain,
+            "name": bool(as_a_name),
+        }
+        ranked[1:1] = repair * reasons["misstroke"] + as_a_name
+        flags = tuple(flag for flag, raised in reasons.items() if raised)
+        return Assessment(
+            confidence, self._offered(ranked), flags, evidence, gain, path.junctures[at]
+        )
 
     def _offered(self, ranked: list[str]) -> tuple[str, ...]:
         style = self._decoder.style

@@ -19,7 +19,7 @@ NAME_BONUS = 40.0  # more than any context can outweigh
 _CONTEXT_BONUSES = {2: 0.5, 3: 3.0, 4: 8.0}  # by how many syllables recur around a correction
 LONGEST_CONTEXT = max(_CONTEXT_BONUSES)
 _BONUS_PER_RARITY = 2.5  # Both models count a rare character against it, here and just after.
-_SHORT_NAME_BONUS = 2.0
+SHORT_NAME_BONUS = 2.0
 _LONG_NAME_START = 4  # A long name applies from here on, or its start would settle before its end.
 
 
@@ -125,7 +125,7 @@ class Glossary:
 
     def _nudged(self, units: Sequence[Unit], count: int) -> Iterator[Phrase]:
         for at, unit in enumerate(units[:count]):
-            bonus = _SHORT_NAME_BONUS + _lift(self._rarity(unit) or 0)
+            bonus = SHORT_NAME_BONUS + _lift(self._rarity(unit) or 0)
             yield _phrase(units, range(at, at + 1), bonus)
 
     def _tone_allows(self, unit: Unit, character: str) -> bool:
