@@ -144,6 +144,8 @@ def test_each_entry_that_cannot_be_used_is_listed(load):
     assert reasons.keys() == bad.keys()
     assert all(bad[outline][1] in reason for outline, reason in reasons.items())
 
+    damaged = load("d.rtf", rtf(r"{\*\cxs\f0 A}a{\*\cxs {O}}o{\cxs E}e"))
+    assert (damaged.entries, [p.outline for p in damaged.problems]) == ({"E": "e"}, ["A"])
     conflict = r"{\*\cxs A}{\cxconf [{\cxc to}|{\cxc too}]}{\*\cxs O}\cxdstroke"
     assert [problem.outline for problem in load("d.rtf", rtf(conflict)).problems] == ["A", "O"]
 

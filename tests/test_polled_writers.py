@@ -3,6 +3,8 @@
 import errno
 import json
 import signal
+import socket
+import time
 from array import array
 from pathlib import Path
 from types import SimpleNamespace
@@ -184,6 +186,21 @@ def test_the_next_job_on_a_stenograph_is_followed_from_its_first_stroke(monkeypa
         monkeypatch.setattr(machine, "reply_to", end_the_job)
         bench.until_strokes(2)
     assert bench.story == ["KAT", "WAZ"]
+
+
+def test_a_packet_that_arrives_in_two_parts_over_wifi_is_waited_for():
+    writer = PolledWriter(DIALECTS["stenograph"])
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        port = "tcp:{}:{}".format(*listener.getsockname())
+        with Bench(port, "stenograph") as bench, listener.accept()[0] as connection:
+            connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            for _ in range(5):
+                packet = writer.answer(connection.recv(4096))
+                connection.sendall(packet[:36])
+                time.sleep(0.03)
+                connection.sendall(packet[36:])
+                writer.file = writer.file or writer.dialect.encode_record(Stroke.parse("KAT"))
+            assert bench.story == ["KAT"]
 
 
 def test_a_port_that_never_answers_is_called_silent():

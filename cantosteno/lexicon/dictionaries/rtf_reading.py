@@ -11,7 +11,7 @@ from cantosteno.lexicon.dictionaries.operators import escaped
 DEEPEST_NESTING = 100
 
 _TOKEN = re.compile(
-    r"(?P<entry>\{\\\*\\cxs\b\s*(?P<outline>[^{}\\]*+)\})"
+    r"(?P<entry>\{\s*+(?:\\\*\s*+)?\\cxs\b(?:\s*+\\[a-z]++-?\d*+)*+(?P<outline>[^{}\\]*+)\})"
     r"|(?P<text>[^{}\\]++)"
     r"|(?P<unit>\\u(?P<code>-?\d{1,6}) ?)"
     r"|(?P<word>\\(?P<name>[a-zA-Z]++)(?P<number>-?\d{1,10})? ?)"
@@ -23,7 +23,7 @@ _TOKEN = re.compile(
 # The second byte of 許 or 功 in Big5 is a backslash, which files may or may not escape.
 _RAW_PAIR = re.compile(rb"([\x81-\xfe])(?:\\([\\{}])|\\'([0-9a-fA-F]{2})|([\x40-\xfe]))")
 _BIG5_SEEN_AS_WESTERN = re.compile(r"(?:[\xa4-\xf9][\x40-\x7e\xa1-\xfe])+")
-_CODE_PAGE = re.compile(rb"\\ansicpg(\d{1,5})")
+_CODE_PAGE = re.compile(rb"(?<!\\)\\ansicpg(\d{1,5})")
 _CODECS = {950: "big5hkscs", 951: "big5hkscs", 936: "gbk", 65001: "utf-8", 10000: "mac-roman"}
 _FONT_CODECS = {136: "big5hkscs", 134: "gbk"}
 
@@ -44,6 +44,7 @@ _CHARACTERS = {
     "rdblquote": "”",
 }
 _UNUSABLE = {
+    "cxs": "the outline after it is damaged, so neither entry can be told from the other",
     "cxconf": "it is a conflict, which only a person could settle",
     "cxdstroke": "it is a command, and those are never run",
     "cxplovermacro": "it is a command, and those are never run",
@@ -89,7 +90,7 @@ class RtfReader:
             match token.lastgroup:
                 case "entry" if not self._group.skipped:
                     yield from self._finish_entry()
-                    self._outline = token["outline"].strip()
+                    self._outline = "".join(token["outline"].split())
                 case "text":
                     self._text(token[0].replace("\n", "").replace("\r", ""))
                 case "unit":
@@ -202,7 +203,7 @@ class RtfReader:
                 text = _JOINED.sub(_attached, text)
             if not text.isascii():  # A character beyond U+FFFF came as two halves.
                 text = text.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
-            yield RawEntry(self._outline, text, self._trouble)
+            yield RawEntry(self._outline, text.strip(" "), self._trouble)
         self._parts.clear()
         self._trouble, self._to_skip = "", 0
 
