@@ -44,6 +44,7 @@ def replugging(protocol: ProtocolName, folder: Path) -> Rows:
 
         machine.play(written[:1], per_minute=60_000)
         bench.until_strokes(len(written) + 1)
+        time.sleep(3)  # A polled writer is asked less often after a pause.
         clock = time.pthread_getcpuclockid(bench.thread.ident)
         before = time.clock_gettime(clock)
         time.sleep(3)

@@ -11,8 +11,8 @@ from cantosteno.devices.ports import Port
 from cantosteno.devices.states import LinkError
 from cantosteno.steno import Bookmark, Gap, Stroke
 
-_POLL_SECONDS = 0.05
-_REOPEN_SECONDS = 0.2
+_BUSY_POLL_SECONDS, _IDLE_POLL_SECONDS = 0.03, 0.2
+_POLLS_BEFORE_IDLE = 60
 _TRIES = 3
 # A file is recognised by its bytes just before the bookmark: a day's file takes minutes to send.
 _WINDOW = 128
@@ -85,7 +85,7 @@ class Poller:
                 self._listener.on_state("open")
                 if error.refusal == "no-file" and not self._is_at_start():
                     self._adopt(b"")
-                await asyncio.sleep(_REOPEN_SECONDS)
+                await asyncio.sleep(_IDLE_POLL_SECONDS)
 
     async def _find_place(self, was_refused: bool) -> bytes:
         """Set the bookmark in the open file, and return what has been read beyond it."""
@@ -135,15 +135,18 @@ class Poller:
 
     async def _read_on(self, unread: bytes) -> None:
         self._listener.on_state("open")
+        empty_polls = 0
         while True:
             records, unread = self._split(unread)
             for record in records:
                 signal = self._dialect.decode_record(record)
                 self._listener.on_signal(signal if any(signal) else None, self._advance(record))
             assert self._bookmark
-            if not (data := await self._read(self._bookmark.offset + len(unread))):
-                await asyncio.sleep(_POLL_SECONDS)
-            unread += data
+            data = await self._read(self._bookmark.offset + len(unread))
+            unread, empty_polls = unread + data, 0 if data else empty_polls + 1
+            if empty_polls:
+                is_idle = empty_polls > _POLLS_BEFORE_IDLE
+                await asyncio.sleep(_IDLE_POLL_SECONDS if is_idle else _BUSY_POLL_SECONDS)
 
     def _split(self, data: bytes) -> tuple[list[bytes], bytes]:
         size = self._dialect.record_size
