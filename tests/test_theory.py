@@ -100,3 +100,10 @@ def test_the_house_style_respells_a_word_but_not_part_of_another():
 def test_a_house_style_may_not_change_the_number_of_characters():
     with pytest.raises(CantostenoError, match=r"mine: always\.的士"):
         HouseStyle('[always]\n"的士" = ["計程車"]', "mine")
+
+
+def test_the_chart_has_every_code_speaker_and_command_as_the_theory_does(request, theory):
+    chart = " ".join((request.config.rootpath / "docs/chart.md").read_text("utf-8").split())
+    codes = {str(code.chord): code.character for code in theory.special_codes}
+    for steno, meaning in (codes | theory.file.speakers | theory.file.commands).items():
+        assert f"{meaning} `{steno}`" in chart
