@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from itertools import product
+from math import dist
+from statistics import fmean
 
 import numpy as np
 from msgspec.structs import replace
@@ -14,19 +16,12 @@ from cantosteno.lexicon.theory import Theory
 from cantosteno.training.evaluation import Line, Outcome, run, with_special_codes
 from cantosteno.training.flag_quality import BUDGET
 
-_PREVIEW_WEIGHTS = (0.2, 0.3, 0.45, 0.6, 0.8, 1.0)
-_PRIOR_WEIGHTS = (0.3, 0.6, 0.9)
+_GRID = (0.2, 0.3, 0.45, 0.6, 0.8, 1.0, 1.3), (0.3, 0.6, 0.9)  # preview and prior weights
 _MISSTROKE_SHARE = 0.002  # of the characters of text that has no misstrokes
 
 
 def calibrate(model: Model, theory: Theory, held_out: Sequence[Line], cutoff: float) -> Calibration:
-    def accuracy(calibration: Calibration) -> float:
-        model.calibration = calibration
-        return run(LineDecoder(model, theory, special_codes=False), held_out).accuracy
-
-    grid = product(_PREVIEW_WEIGHTS, _PRIOR_WEIGHTS)
-    fused = max((Calibration(preview, prior, cutoff) for preview, prior in grid), key=accuracy)
-
+    fused = _fuse(model, theory, held_out, cutoff)
     model.calibration = replace(fused, misstroke_gain=0.0)
     plain = _assessed(model, theory, held_out)
     outcomes = plain + _assessed(model, theory, with_special_codes(held_out, theory))
@@ -48,6 +43,21 @@ def calibrate(model: Model, theory: Theory, held_out: Sequence[Line], cutoff: fl
         model.calibration,
         least_confidence=round(float(np.quantile(confidences, BUDGET)), 3),
     )
+
+
+def _fuse(model: Model, theory: Theory, held_out: Sequence[Line], cutoff: float) -> Calibration:
+    """Accuracy has a broad plateau whose highest point is noise, so take the plateau's middle."""
+    accuracies = {}
+    for (row, preview), (column, prior) in product(*map(enumerate, _GRID)):
+        model.calibration = Calibration(preview, prior, cutoff)
+        decoder = LineDecoder(model, theory, special_codes=False)
+        accuracies[row, column] = run(decoder, held_out).accuracy
+
+    def with_neighbours(place: tuple[int, int]) -> float:
+        return fmean(accuracy for at, accuracy in accuracies.items() if dist(at, place) <= 1)
+
+    row, column = max(accuracies, key=with_neighbours)
+    return Calibration(_GRID[0][row], _GRID[1][column], cutoff)
 
 
 def _assessed(model: Model, theory: Theory, lines: Sequence[Line]) -> list[Outcome]:

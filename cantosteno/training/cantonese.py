@@ -111,6 +111,7 @@ def _build(
         if neural_syllables
         else None,
     )
+    _write_manifest(manifest, folder)  # The fingerprint covers the fitted weights too.
     report("building the domains")
     for name in _DOMAINS:
         _build_shipped_domain(name, corpus, fast)
