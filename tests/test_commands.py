@@ -69,14 +69,14 @@ def test_transcribe_reads_a_plover_log():
 
 
 def test_export_gives_a_roles_view_and_never_writes_over_a_record(desk, tmp_path):
-    desk.write("答：我住觀塘。").seal(desk.tokens("觀塘"))
+    desk.write("答：我住喺觀塘。").seal(desk.tokens("觀塘"))
     path = tmp_path / "case.sqlite"
     log = HearingLog(path)
     log.append(desk.events)
     log.close()
-    assert run("export", path) == "答：我住[已封存]。\n"
+    assert run("export", path) == "答：我住喺[已封存]。\n"
     assert "left alone" in fails("transcribe", "-o", path, stdin="TPAT")
-    assert run("export", path, "--role", "bench") == "答：我住觀塘。\n"
+    assert run("export", path, "--role", "bench") == "答：我住喺觀塘。\n"
 
 
 def test_evaluate_counts_errors_by_the_metric(tmp_path):

@@ -44,12 +44,12 @@ def test_a_word_document_is_read_with_its_tables(tmp_path):
 
 
 def test_a_hearing_gives_a_domain_only_what_the_public_may_read(desk, tmp_path):
-    desk.write("問：你住喺邊度？\n答：我住觀塘{STKPWHRAOEUFRPB}，好近。").seal(desk.tokens("觀塘"))
+    desk.write("問：你住喺邊度？\n答：我住喺觀塘{STKPWHRAOEUFRPB}，好近。").seal(desk.tokens("觀塘"))
     desk.write("未講完")
     with closing(HearingLog(tmp_path / "case.sqlite")) as log:
         log.append(desk.events)
     lines = read_transcript(tmp_path / "case.sqlite", "utf-8")
-    assert list(filter(None, lines)) == ["你住喺邊度？", "我住", "，好近。"]
+    assert list(filter(None, lines)) == ["你住喺邊度？", "我住喺", "，好近。"]
 
 
 @pytest.mark.parametrize(

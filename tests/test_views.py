@@ -24,7 +24,7 @@ def test_the_public_gets_only_settled_text(desk):
 
 @pytest.mark.parametrize("role", ["counsel", "public"])
 def test_a_sealed_passage_leaves_only_its_place(desk, role):
-    desk.write("問：你住喺邊度？\n答：我住觀塘。\n問：好。")
+    desk.write("問：你住喺邊度？\n答：我住喺觀塘。\n問：好。")
     desk.seal([desk.tokens("邊")[0], desk.tokens("塘")[0]])
     assert desk.text_for(role) == "問：你住喺[已封存]\n[已封存]。\n問：好。"
     withheld = [t for t in View(desk.transcript, role).everything() if t.get("kind") == "withheld"]
