@@ -1,11 +1,17 @@
 """The one exception whose message is written for the person running the program."""
 
+import logging
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 
 class CantostenoError(Exception):
     """Something that the user can put right. The message names the cause."""
+
+
+class ConflictError(CantostenoError):
+    """The request was made on what someone else has since changed."""
 
 
 @contextmanager
@@ -21,3 +27,13 @@ def explain(error: Exception) -> str:
     if isinstance(error, OSError) and error.filename:
         return f"{error.filename}: {error.strerror}"
     return str(error)
+
+
+def log_fault(task: str, error: BaseException) -> None:
+    """An exception's message can quote testimony, so only its kind and place are logged."""
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    logging.getLogger(__name__).error(
+        "%s failed: %s at %s:%s", task, type(error).__name__, frame.filename, frame.lineno
+    )

@@ -14,6 +14,7 @@ from cantosteno.errors import CantostenoError
 Flag = Literal["doubt", "lazy", "misstroke", "name", "marked", "after-gap"]
 
 HAN = "〇\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
+ONE_LINE = r"^[^\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]*$"
 _HAN_CHARACTER = re.compile(f"[{HAN}]")
 _SPEAKER_LABEL = re.compile(rf"^\s*[{HAN}A-Z0-9]{{1,6}}[：:](?!\d)")
 

@@ -8,7 +8,6 @@ from support.live import CANTOSTENO, Viewer
 from support.program import fails, run
 
 from cantosteno.assets import asset
-from cantosteno.record.log import HearingLog
 from cantosteno.text import han_only
 from cantosteno.training.vocabulary import MATERIAL
 
@@ -53,7 +52,7 @@ def test_transcribe_turns_emulated_strokes_back_into_their_text(tmp_path):
     run("transcribe", "--format", "json", "-o", tmp_path / "out.json", stdin=steno)
     drawn = json.loads((tmp_path / "out.json").read_text("utf-8"))
     assert drawn["text"] == text
-    assert drawn["tokens"][1]["sounds"] == ["ce"]
+    assert drawn["lines"][0]["tokens"][1]["sounds"] == ["ce"]
 
 
 def test_transcribe_reads_a_plover_log():
@@ -70,13 +69,15 @@ def test_transcribe_reads_a_plover_log():
 
 def test_export_gives_a_roles_view_and_never_writes_over_a_record(desk, tmp_path):
     desk.write("答：我住喺觀塘。").seal(desk.tokens("觀塘"))
-    path = tmp_path / "case.sqlite"
-    log = HearingLog(path)
-    log.append(desk.events)
-    log.close()
-    assert run("export", path) == "答：我住喺[已封存]。\n"
+    path = desk.save(tmp_path / "case.sqlite")
+    assert " 1  答：我住喺[已封存]。" in run("export", path)
     assert "left alone" in fails("transcribe", "-o", path, stdin="TPAT")
-    assert run("export", path, "--role", "bench") == "答：我住喺觀塘。\n"
+    notice, text = run("export", path, "--role", "bench", "--format", "txt").splitlines()
+    assert text == "答：我住喺觀塘。"
+    assert "Uncertified" in notice
+    assert "restricted" in notice
+    run("export", path, "-o", tmp_path / "case.PDF")
+    assert (tmp_path / "case.PDF").read_bytes().startswith(b"%PDF")
 
 
 def test_evaluate_counts_errors_by_the_metric(tmp_path):
@@ -110,7 +111,7 @@ def test_the_demo_plays_its_whole_trial_to_a_viewer():
             line = demo.stdout.readline()
             port, token = re.fullmatch(r"Viewer: http://127.0.0.1:(\d+)/#(.+)\n", line).groups()
             with Viewer(port, token) as viewer:
-                text = viewer.until(lambda viewer: viewer.text.endswith("嘅證供。")).text
+                text = viewer.until(lambda viewer: viewer.text.endswith("休庭）")).text
         finally:
             demo.send_signal(signal.SIGINT)
     assert demo.returncode == 0

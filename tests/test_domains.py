@@ -1,12 +1,10 @@
 import random
 import re
-from contextlib import closing
 
 import docx
 import pytest
 from support.program import fails, run
 
-from cantosteno.record.log import HearingLog
 from cantosteno.training.transcripts import read_transcript
 
 SHIP = "譽曦號"  # jyu hei hou, which no model would spell so
@@ -44,12 +42,21 @@ def test_a_word_document_is_read_with_its_tables(tmp_path):
 
 
 def test_a_hearing_gives_a_domain_only_what_the_public_may_read(desk, tmp_path):
-    desk.write("問：你住喺邊度？\n答：我住喺觀塘{STKPWHRAOEUFRPB}，好近。").seal(desk.tokens("觀塘"))
-    desk.write("未講完")
-    with closing(HearingLog(tmp_path / "case.sqlite")) as log:
-        log.append(desk.events)
-    lines = read_transcript(tmp_path / "case.sqlite", "utf-8")
-    assert list(filter(None, lines)) == ["你住喺邊度？", "我住喺", "，好近。"]
+    desk.write("問：你住喺邊度？\n答：我住喺觀塘{STKPWHRAOEUFRPB}，好近。").seal(
+        desk.tokens("觀塘")
+    )
+    desk.write("{#TEUPBGZ}私下傾{#SKWRAOBGZ}陳美玲講。").do("anonymise", "陳美玲", "X").write(
+        "未講完"
+    )
+    lines = read_transcript(desk.save(tmp_path / "case.sqlite"), "utf-8")
+    assert list(filter(None, lines)) == [
+        "你住喺邊度？",
+        "我住喺",
+        "，好近。",
+        "（不作記錄）",
+        "（恢復記錄）",
+        "X講。",
+    ]
 
 
 @pytest.mark.parametrize(

@@ -11,9 +11,9 @@ from cantosteno.decoders.decoder import Decoder
 from cantosteno.errors import CantostenoError
 from cantosteno.lexicon.theory import Theory
 from cantosteno.record import events
-from cantosteno.record.log import HearingLog, SaveError, read_events
+from cantosteno.record.log import HearingLog, SaveError
+from cantosteno.record.reading import read_events
 from cantosteno.record.transcript import Transcript
-from cantosteno.record.views import View
 from cantosteno.steno import STANDARD_KEYS, Stroke
 
 SPEECH = strokes_for("問：法官閣下，你當時見到陳先生喺度買定賣P12？\n答：我唔記得。")
@@ -50,12 +50,6 @@ def happen(desk, happening, new_desk):
     return desk
 
 
-def saved(path, batch):
-    with closing(HearingLog(path)) as log:
-        log.append(batch)
-    return path
-
-
 @pytest.fixture
 def path(tmp_path):
     return tmp_path / "case.sqlite"
@@ -66,9 +60,9 @@ def test_the_live_text_equals_the_reopened_record(new_desk, tmp_path_factory, ha
     desk = new_desk()
     for happening in happenings:
         desk = happen(desk, happening, new_desk)
-    path = saved(tmp_path_factory.mktemp("record") / "case.sqlite", desk.events)
+    path = desk.save(tmp_path_factory.mktemp("record") / "case.sqlite")
     reopened = Transcript(read_events(path))
-    assert View(reopened, "admin").everything() == View(desk.transcript, "admin").everything()
+    assert list(reopened) == list(desk.transcript)
     strokes = [Stroke.of(e.keys) for e in read_events(path) if isinstance(e, events.Stroked)]
     assert strokes == [happening for happening in happenings if isinstance(happening, Stroke)]
 
@@ -76,7 +70,7 @@ def test_the_live_text_equals_the_reopened_record(new_desk, tmp_path_factory, ha
 @given(happenings)
 def test_no_stroke_makes_translation_fail(new_desk, happenings):
     with pytest.MonkeyPatch.context() as patched:
-        patched.setattr("cantosteno.hearing.core._log_fault", lambda _, error: pytest.fail(error))
+        patched.setattr("cantosteno.hearing.core.log_fault", lambda _, error: pytest.fail(error))
         desk = new_desk()
         for happening in happenings:
             desk = happen(desk, happening, new_desk)
@@ -92,30 +86,11 @@ def test_undo_takes_back_one_stroke_each_time(new_desk, strokes, undone):
     assert len(desk.transcript.tokens) == sizes[max(0, len(strokes) - undone)]
 
 
-@given(happenings, st.sampled_from(["bench", "counsel", "public"]))
-def test_a_viewer_who_follows_changes_ends_with_the_whole_view(new_desk, happenings, role):
-    desk = new_desk()
-    for happening in happenings:
-        desk = happen(desk, happening, new_desk)
-    transcript, seen = Transcript(), {}
-    for event in desk.events:
-        put, drop = View(transcript, role).changes(transcript.apply(event))
-        seen = {i: t for i, t in seen.items() if i not in drop} | {t["id"]: t for t in put}
-    assert [seen[i] for i in sorted(seen)] == View(transcript, role).everything()
-
-
 def test_opening_never_decodes_and_records_an_unclean_stop(new_desk, monkeypatch):
     desk = new_desk().write("問：你見到啲乜嘢")
     monkeypatch.delattr(Decoder, "update")
     assert new_desk(desk.events).text == "問：你見到啲乜嘢[紀錄中斷]"
     assert new_desk(desk.events + desk.hearing.stop(0)).text == "問：你見到啲乜嘢"
-
-
-def test_a_closed_hearing_gains_no_gap_and_a_late_stroke_reopens_it(desk):
-    desk.write("問：好").hearing.close(desk.action())
-    assert (desk.gap("outage").text, desk.hearing.history.is_closed) == ("問：好", True)
-    assert "after-gap" in desk.write("。").last()[0].flags
-    assert not desk.hearing.history.is_closed
 
 
 def test_a_token_keeps_its_strokes_sounds_and_alternatives(desk):
@@ -159,7 +134,7 @@ def test_the_record_itself_refuses_a_revision_of_settled_text(desk):
 
 @pytest.mark.parametrize("statement", ["DELETE FROM events", "UPDATE events SET body = ''"])
 def test_the_file_is_append_only(desk, path, statement):
-    saved(path, desk.events)
+    desk.save(path)
     with closing(sqlite3.connect(path)) as file, pytest.raises(sqlite3.Error, match="append-only"):
         file.execute(statement)
 
@@ -170,15 +145,15 @@ def test_the_file_is_append_only(desk, path, statement):
         (
             "DROP TRIGGER no_update; UPDATE events SET body = replace(body, '閣', '各')"
             " WHERE number = 3",
-            "altered or damaged at event 3",
+            "event 3 has been altered",
         ),
-        ("DROP TRIGGER no_delete; DELETE FROM events WHERE number = 3", "damaged at event 3"),
+        ("DROP TRIGGER no_delete; DELETE FROM events WHERE number = 3", "event 3 is missing"),
         ("PRAGMA user_version = 2", "has format 2.*upgrade"),
         ("PRAGMA application_id = 7", "not a hearing file"),
     ],
 )
 def test_a_file_that_is_not_as_we_left_it_is_refused(desk, path, script, complaint):
-    saved(path, desk.write("法官閣下，請問").events)
+    desk.write("法官閣下，請問").save(path)
     with closing(sqlite3.connect(path)) as file:
         file.executescript(script)
     with pytest.raises(CantostenoError, match=complaint):

@@ -33,16 +33,17 @@ def test_a_tx_bolt_stroke_with_no_terminator_ends_with_silence(new_court):
     assert court.viewer().until(lambda viewer: viewer.tokens).text == "問："
 
 
-def test_a_joiner_gets_the_live_end_first_and_then_older_pages(court):
-    court.write("{TPAFS}" * 300 + "。")
-    court.viewer().until_it_reads("法官閣下" * 300 + "。")
-    joiner = court.viewer().until_it_reads("法官閣下" * 300 + "。")
-    pages = [message for message in joiner.messages if message["type"] == "page"]
-    assert [page["start"] for page in pages] == [702, 202, 0]
+def test_a_joiner_gets_the_live_end_first_and_then_older_lines(court):
+    text = "\n".join(["問：法官閣下"] * 130)
+    court.write(text)
+    court.viewer().until_it_reads(text)
+    joiner = court.viewer().until_it_reads(text)
+    firsts = [message["lines"][0] for message in joiner.messages if message["type"] == "lines"]
+    assert [(line["page"], line["line"]) for line in firsts] == [(3, 20), (2, 4), (1, 1)]
 
 
 def test_the_tail_settles_when_the_writer_pauses(new_court):
-    court = new_court(extra="[decoder]\nsettle_seconds = 0.2").start()
+    court = new_court(extra="[decoder]\nsettle_seconds = 0.2\n[hearing]\npublic = true").start()
     public = court.viewer("public")
     court.write(EXCHANGE)
     public.until_it_reads(EXCHANGE)
@@ -62,7 +63,7 @@ def test_it_listens_on_loopback_and_answers_health_without_a_token(court):
     with fetch(f"http://127.0.0.1:{court.port}/healthz") as reply:
         assert json.load(reply) == {"status": "ok"}
     with fetch(f"http://127.0.0.1:{court.port}/") as reply:
-        assert "default-src 'self'" in reply.headers["Content-Security-Policy"]
+        assert "default-src 'none'" in reply.headers["Content-Security-Policy"]
     with open("/proc/net/tcp") as table:  # noqa: PTH123
         assert f" 0100007F:{court.port:04X} 00000000:0000 0A " in table.read()
 
@@ -82,8 +83,8 @@ def test_a_stalled_viewer_is_cut_off_and_holds_up_nobody(court):
     with Viewer(court.port, court.token("editor"), sock=small, max_queue=1) as stalled:
         stalled.until(lambda _: True)
         reader = court.viewer("counsel", max_queue=None)
-        court.write("{TPAFS}" * 4000 + "。")
-        reader.until(lambda viewer: viewer.messages[-1].get("put", [{}])[-1].get("text") == "。")
+        court.write("{TPAFS}" * 1500 + "。")
+        reader.until(lambda viewer: "。" in str(viewer.messages[-1]))
         with pytest.raises(ConnectionClosed):
             stalled.until(lambda _: False)
 
@@ -138,6 +139,8 @@ def test_emulate_plays_into_a_port_that_the_server_opens(court):
         ('[hearing]\nname = "../x"', "hearing.name: expected"),
         ('[writer]\nport = "tcp:x"', "writer: port: gemini-pr does not run over TCP"),
         ("[broker]\nport = 1883", "broker.host: this key is required"),
+        ('[server]\nproxy = "10.0.0.1"', "server: proxy needs url"),
+        ('[server]\nurl = "http://court.example"', "server: url must start with https"),
         ("[servers]", "servers: unknown key"),
         ("[server", "not valid TOML.*end of document"),
     ],
@@ -157,6 +160,7 @@ def test_a_mistake_in_the_configuration_is_named_with_its_key(tmp_path, toml, co
         ('[hearing.speakers]\n"法官" = "陳官"', "hearing.speakers: the theory has no speaker 法官"),
         ('[dictionaries]\njob = ["gone.json"]', "dictionaries.job: .*gone.json: No such file"),
         ('[broker]\nhost = "127.0.0.1"\nca_file = "gone.pem"', "broker.ca_file: .*No such file"),
+        ('[hearing.speakers]\nTPAT = "陳官"', "hearing.speakers: TPAT is taken: the syllable faat"),
         ('[decoder]\nmodel = "gone"', "decoder.model: .*gone is not a model's folder"),
     ],
 )

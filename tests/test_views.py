@@ -1,12 +1,14 @@
 import pytest
 
-from cantosteno.record.views import View
-
 WORKING_FIELDS = {"strokes", "sounds", "alternatives", "confidence", "spelt_by"}
 
 
+def seen_by(desk, role):
+    return [token for line in desk.view(role).lines() for token in line["tokens"]]
+
+
 def fields_seen_by(desk, role):
-    return {field for token in View(desk.transcript, role).everything() for field in token}
+    return {field for token in seen_by(desk, role) for field in token}
 
 
 @pytest.mark.parametrize("role", ["bench", "counsel", "public"])
@@ -27,7 +29,7 @@ def test_a_sealed_passage_leaves_only_its_place(desk, role):
     desk.write("問：你住喺邊度？\n答：我住喺觀塘。\n問：好。")
     desk.seal([desk.tokens("邊")[0], desk.tokens("塘")[0]])
     assert desk.text_for(role) == "問：你住喺[已封存]\n[已封存]。\n問：好。"
-    withheld = [t for t in View(desk.transcript, role).everything() if t.get("kind") == "withheld"]
+    withheld = [t for t in seen_by(desk, role) if t.get("kind") == "withheld"]
     assert {value for t in withheld for key, value in t.items() if key != "id"} == {"", "withheld"}
     assert "觀塘" in desk.text_for("bench")
 

@@ -157,7 +157,7 @@ def test_a_fault_in_translation_keeps_the_stroke_and_logs_no_testimony(desk, mon
 
 
 def test_speakers_can_be_given_names(new_desk):
-    assert new_desk(speakers={"控方": "陳大律師"}).write("控方：好").text == "陳大律師：好"
+    assert new_desk(speakers={"STPHAO": "陳大律師"}).write("控方：好").text == "陳大律師：好"
 
 
 def test_a_courts_own_style_spells_what_the_model_decides(new_desk):

@@ -6,7 +6,7 @@ import sys
 
 from typer import Typer
 
-from cantosteno.cli import evaluate, lexicon, live, machines, offline, train
+from cantosteno.cli import clerk, evaluate, lexicon, live, machines, offline, records, train
 from cantosteno.errors import CantostenoError, explain
 
 app = Typer(
@@ -16,7 +16,7 @@ app = Typer(
     rich_markup_mode=None,  # It would take [writer] in a help text for markup.
     pretty_exceptions_enable=False,  # They print local variables, which can hold testimony.
 )
-for commands in (live.app, machines.app, offline.app, lexicon.app):
+for commands in (live.app, clerk.app, machines.app, offline.app, records.app, lexicon.app):
     app.add_typer(commands)
 app.add_typer(lexicon.dictionary_app, name="dictionary")
 app.add_typer(train.app, name="train")

@@ -1,16 +1,14 @@
 """Commands that turn a file into text, with no server."""
 
-import sys
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option, Typer
+from typer import Option, Typer
 
 from cantosteno.cli import options
-from cantosteno.errors import CantostenoError
+from cantosteno.cli.output import check_output, write_output
+from cantosteno.exports.request import Request
 from cantosteno.lexicon.style import HouseStyle
 from cantosteno.lexicon.theory import Theory
-from cantosteno.record.views import Role, View
 from cantosteno.text import read_lines
 
 if TYPE_CHECKING:
@@ -74,8 +72,9 @@ def _as_json(line: "DecodedLine") -> str:
 @app.command()
 def transcribe(
     file: options.Input = None,
-    format_: options.Format = "txt",
+    format_: options.FileFormat = "txt",
     output: options.Output = None,
+    lines: options.Lines = None,
     dictionary: options.DictionaryFiles = None,
     english: options.EnglishFiles = None,
     domain: options.DomainName = "court",
@@ -88,54 +87,18 @@ def transcribe(
     encoding: options.Encoding = "utf-8",
 ) -> None:
     """Turn strokes, in steno notation or a Plover log, into a transcript."""
+    from cantosteno.exports.making import export_unstored
     from cantosteno.hearing.offline import read_strokes, replay, unstored_hearing
-    from cantosteno.record.events import Settings
+    from cantosteno.record.settings import Settings
 
-    for source in [file, *(dictionary or ()), *(english or ())]:
-        _refuse_to_overwrite(source, output)
+    check_output(output, format_, [file, *(dictionary or ()), *(english or ())])
     hearing = unstored_hearing(
         options.load_domains(model, fast, data),
         Theory.load(theory),
-        Settings(domain=domain, names=tuple(name or ())),
+        Settings(domain=domain, names=tuple(name or ()), margin=lines or "numbers"),
         HouseStyle.load(style) if style else None,
     )
     hearing.use_dictionaries(options.load_stack(hearing.theory, dictionary, english))
     replay(hearing, read_strokes(read_lines(file, encoding), hearing.theory.layout))
     hearing.stop(0)
-    _write(View(hearing.transcript, "reporter"), format_, output)
-
-
-@app.command()
-def export(
-    hearing: Annotated[Path, Argument(help="A hearing's .sqlite file. The server may be running.")],
-    format_: options.Format = "txt",
-    output: options.Output = None,
-    role: Annotated[Role, Option(case_sensitive=False, help="Whose view to export.")] = "counsel",
-) -> None:
-    """Write out a recorded hearing, checking its hash chain on the way."""
-    from cantosteno.record.log import read_events
-    from cantosteno.record.transcript import Transcript
-
-    _refuse_to_overwrite(hearing, output)
-    _write(View(Transcript(read_events(hearing)), role), format_, output)
-
-
-def _refuse_to_overwrite(source: Path | None, output: Path | None) -> None:
-    from cantosteno.record.log import is_hearing_file
-
-    if (
-        output
-        and output.is_file()
-        and ((source and output.samefile(source)) or is_hearing_file(output))
-    ):
-        raise CantostenoError(f"{output} is the input or a hearing's record, so it is left alone")
-
-
-def _write(view: View, format_: str, output: Path | None) -> None:
-    from cantosteno.exports import json, txt
-
-    drawn = {"txt": txt.draw, "json": json.draw}[format_](view.everything())
-    if output:
-        output.write_text(drawn, "utf-8")
-    else:
-        sys.stdout.write(drawn)
+    write_output(export_unstored(hearing.history, Request(format_, "reporter")), output)

@@ -2,23 +2,31 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from cantosteno.exports.request import Format
 from cantosteno.files import default_data_folder
+from cantosteno.record.settings import Margin
 
 if TYPE_CHECKING:
     from cantosteno.decoders.domain import Domains
     from cantosteno.lexicon.dictionaries.stack import Stack
     from cantosteno.lexicon.theory import Theory
+    from cantosteno.server.config import Config
 
 Input = Annotated[
     Path | None, Argument(metavar="[FILE]", help="Standard input if left out.", show_default=False)
 ]
 Output = Annotated[Path | None, Option("--output", "-o", help="Standard output if left out.")]
 Encoding = Annotated[str, Option(help="The input's encoding, such as big5hkscs.")]
-Format = Annotated[Literal["txt", "json"], Option("--format", case_sensitive=False)]
+FileFormat = Annotated[
+    Format, Option("--format", case_sensitive=False, help="txt has no page or line numbers.")
+]
+Lines = Annotated[
+    Margin | None, Option(case_sensitive=False, help="Lines numbered 1-25, or lettered A-V.")
+]
 TheoryName = Annotated[str, Option("--theory", help="default, maajik, or a theory's file.")]
 DictionaryFiles = Annotated[
     list[Path] | None, Option("--dictionary", help="A JSON or RTF dictionary. The first wins.")
@@ -44,7 +52,19 @@ DataFolder = Annotated[
     ),
 ]
 ConfigFile = Annotated[Path | None, Option("--config", help="A TOML configuration file.")]
+Port = Annotated[int | None, Option(min=0, max=65535, help="0 takes any free port.")]
 Speed = Annotated[float, Option(min=1, help="Strokes a minute.")]
+
+
+def load_configuration(path: Path | None, data: Path | None, port: int | None) -> "Config":
+    from cantosteno.server.config import load_config
+
+    config = load_config(path)
+    if data is not None:
+        config.server.data = str(data)
+    if port is not None:
+        config.server.port = port
+    return config
 
 
 def load_domains(model: Path | None, fast: bool, data: Path | None) -> "Domains":

@@ -165,6 +165,21 @@ def font(
     cut_font(collection, Readings.shipped(), output)
 
 
+@app.command()
+def words(
+    lexicon: Annotated[Path, Argument(exists=True, file_okay=False, help="The word lists.")],
+    output: Annotated[Path, Option("--output", "-o", help="The .txt.xz file.")],
+) -> None:
+    """Rank the words that a transcript's index is cut into."""
+    import lzma
+
+    from cantosteno.lexicon.style import HouseStyle
+    from cantosteno.training.vocabulary import Vocabulary
+
+    ranked = Vocabulary(lexicon, HouseStyle.load()).commonest(90_000)
+    output.write_bytes(lzma.compress("\n".join(ranked).encode()))
+
+
 @contextmanager
 def _needing_the_train_extra() -> Iterator[None]:
     try:

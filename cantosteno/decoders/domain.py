@@ -40,17 +40,21 @@ class Domains:
 
     def __getitem__(self, name: str) -> Domain:
         if name not in self._loaded:
-            paths = {
-                path.stem: path for folder in self._folders[::-1] for path in folder.glob("*.arpa")
-            }
+            paths = self._paths()
             if name in paths:
                 self._loaded[name] = load_domain(paths[name], self.model)
             elif name == GENERAL:
                 self._loaded[name] = Domain(self.model.ngrams)
             else:
-                known = ", ".join(sorted({GENERAL, *paths}))
+                known = ", ".join(self.names())
                 raise CantostenoError(f"there is no domain {name!r}; these exist: {known}")
         return self._loaded[name]
+
+    def names(self) -> list[str]:
+        return sorted({GENERAL, *self._paths()})
+
+    def _paths(self) -> dict[str, Path]:
+        return {path.stem: path for folder in self._folders[::-1] for path in folder.glob("*.arpa")}
 
 
 def domain_path(folder: Path, name: str) -> Path:

@@ -1,1 +1,1 @@
-"""A role's view of a transcript, drawn in one format a module."""
+"""A role's view of a transcript, made into a document and drawn in one format a module."""

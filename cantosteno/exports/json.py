@@ -1,10 +1,20 @@
-"""JSON: the plain text, and every token with all that the role may see of it."""
+"""JSON: the plain text, and every line with all that the role may see of its tokens."""
 
 import msgspec
 
 from cantosteno.exports import txt
-from cantosteno.record.views import Shown
+from cantosteno.exports.document import Document
 
 
-def draw(tokens: list[Shown]) -> str:
-    return msgspec.json.encode({"text": txt.draw(tokens), "tokens": tokens}).decode() + "\n"
+def draw(document: Document) -> bytes:
+    certificate = document.certificate
+    content = {
+        **document.heading,
+        "notice": document.notice,
+        "revision": certificate and certificate.revision,
+        "hash": document.record_hash or None,
+        "text": txt.paragraphs(document.lines),
+        "lines": document.lines,
+        "sections": {section.title: section.entries for section in document.sections()},
+    }
+    return msgspec.json.encode(content) + b"\n"

@@ -1,26 +1,24 @@
 """Plain text: a paragraph a line, with whatever is not testimony in square brackets."""
 
-from itertools import groupby
+from collections.abc import Iterable
 
-from cantosteno.record.views import Shown
-
-_GAP = "[紀錄中斷]"
-_WITHHELD = "[已封存]"
-
-
-def draw(tokens: list[Shown]) -> str:
-    paragraphs: list[list[str]] = []
-    for token in tokens:
-        if "speaker" in token or not paragraphs:
-            paragraphs.append([f"{token['speaker']}："] if token.get("speaker") else [])
-        paragraphs[-1].append(_piece(token))
-    return "".join(f"{_joined(pieces)}\n" for pieces in paragraphs)
+from cantosteno.exports.document import Document, plain
+from cantosteno.record.breaking import label
+from cantosteno.record.views import Line
 
 
-def _piece(token: Shown) -> str:
-    pieces = {"raw": f"[{token['text']}]", "gap": _GAP, "withheld": _WITHHELD}
-    return pieces.get(str(token.get("kind")), str(token["text"]))
+def draw(document: Document) -> bytes:
+    """Strokes from a file make only their text. A hearing's says whether it is certified."""
+    notice = f"[{document.notice}]\n" if document.is_of_a_record else ""
+    return (notice + paragraphs(document.lines)).encode()
 
 
-def _joined(pieces: list[str]) -> str:
-    return "".join(piece if piece is _WITHHELD else "".join(run) for piece, run in groupby(pieces))
+def paragraphs(lines: Iterable[Line]) -> str:
+    pieces, kind = list[str](), None
+    for token in (token for line in lines for token in line["tokens"]):
+        if "speaker" in token:
+            pieces += ["\n" * bool(pieces), label(token["speaker"])]
+        if "speaker" in token or not token.get("kind") == kind == "withheld":
+            pieces.append(plain(token))
+        kind = token.get("kind")
+    return "".join(pieces) + "\n" * bool(pieces)

@@ -4,14 +4,17 @@ import re
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 
+from cantosteno.clock import COURT_ZONE
 from cantosteno.decoders.domain import Domains
 from cantosteno.errors import CantostenoError
 from cantosteno.hearing.core import Action, Hearing
+from cantosteno.hearing.settings import checked
 from cantosteno.lexicon.layout import Layout
 from cantosteno.lexicon.style import HouseStyle
 from cantosteno.lexicon.theory import Theory
-from cantosteno.record.events import Origin, Settings
+from cantosteno.record.events import Origin
 from cantosteno.record.history import History
+from cantosteno.record.settings import Settings
 from cantosteno.steno import DIGIT_KEYS, Stroke
 from cantosteno.text import half_width
 
@@ -27,6 +30,7 @@ _NUMBER_KEYS = {key.replace(key.strip("-"), digit): key for key, digit in DIGIT_
 def unstored_hearing(
     domains: Domains, theory: Theory, settings: Settings, style: HouseStyle | None = None
 ) -> Hearing:
+    settings = checked(settings, theory, domains)
     return Hearing(
         History(), domains, name="transcript", theory=theory, settings=settings, time=0, style=style
     )
@@ -48,10 +52,18 @@ def read_strokes(lines: Iterable[str], layout: Layout) -> Iterator[tuple[int, St
                 for notation in line.replace("/", " ").split():
                     yield 0, layout.press(layout.parse(notation))
             elif logged["keys"]:
-                time = datetime.fromisoformat(logged["time"]).timestamp() if logged["time"] else 0
-                yield round(time * 1000), layout.press(_logged_chord(logged["keys"], layout))
+                yield (
+                    _logged_time(logged["time"]),
+                    layout.press(_logged_chord(logged["keys"], layout)),
+                )
         except (CantostenoError, ValueError) as error:
             raise CantostenoError(f"line {number}: {error}") from None
+
+
+def _logged_time(written: str | None) -> int:
+    """A log names no zone. Taking it for the court's prints the same times in a transcript."""
+    moment = written and datetime.fromisoformat(written).replace(tzinfo=COURT_ZONE)
+    return round(moment.timestamp() * 1000) if moment else 0
 
 
 def _logged_chord(listed: str, layout: Layout) -> Stroke:

@@ -7,10 +7,11 @@ from msgspec.structs import replace
 
 from cantosteno.hearing.draft import Draft
 from cantosteno.hearing.typesetting import set_pieces, with_suffix
+from cantosteno.lexicon.dictionaries.dictionary import Dictionary
 from cantosteno.lexicon.dictionaries.operators import Piece, pieces_of
 from cantosteno.lexicon.dictionaries.stack import Stack
 from cantosteno.lexicon.theory import Theory
-from cantosteno.record.events import Token
+from cantosteno.record.events import ENDLESS, Token
 from cantosteno.record.history import Footprint, History
 from cantosteno.steno import Stroke
 
@@ -28,7 +29,13 @@ class _Start(NamedTuple):
 class Outlines:
     def __init__(self, history: History, theory: Theory) -> None:
         self._history, self._theory = history, theory
-        self.stack = Stack()
+        self.use(Stack())
+
+    def use(self, files: Stack) -> None:
+        """Entries defined during the hearing outrank every file. Call it when either changes."""
+        self.files, entries = files, self._history.entries
+        defined = Dictionary(entries, max((o.count("/") + 1 for o in entries), default=0))
+        self._stack = files._replace(job=[defined, *files.job])
 
     def write(self, draft: Draft, blank: Token, stroke: Stroke) -> int | None:
         """How many earlier strokes the entry took in, or None if no dictionary has one."""
@@ -49,7 +56,7 @@ class Outlines:
         history, transcript = self._history, self._history.transcript
         footprints, token_ids = history.footprints, list[int]()
         yield _Start([], [], bool(transcript.mode))
-        first, longest = len(footprints), self.stack.longest
+        first, longest = len(footprints), self._stack.longest
         while first > history.outline_floor and footprints[first - 1].is_writing:
             token_ids = [*footprints[first - 1].added, *token_ids]
             first -= 1 + footprints[first - 1].took_in
@@ -58,21 +65,22 @@ class Outlines:
             yield _Start(footprints[first:], token_ids, bool(footprints[first].mode_before))
 
     def _may_replace(self, token_ids: list[int]) -> bool:
-        """New tokens would not be sealed, nor hold an editor's work, nor be flagged after a gap."""
+        """New tokens would not keep a seal, nor an editor's work, nor a flag after a gap."""
         transcript = self._history.transcript
-        newest = transcript.before(transcript.last_id + 1, len(token_ids))
+        newest = transcript.before(ENDLESS, len(token_ids))
+        restrictions = transcript.restrictions
         return [token.id for token in newest] == token_ids and not any(
-            transcript.is_sealed(token.id)
-            or token.id in self._history.last_edit
+            restrictions.hidden_from(token.id) != restrictions.sealing
+            or token.id in transcript.edits
             or "after-gap" in token.flags
             for token in newest
         )
 
     def _entry(self, start: _Start, last: Stroke) -> tuple[Piece, ...]:
-        earlier = [Stroke.of(footprint.keys) for footprint in start.footprints]
+        earlier = [footprint.pressed for footprint in start.footprints]
 
         def find(*strokes: Stroke) -> str | None:
-            return self.stack.find(strokes, self._theory, start.english)
+            return self._stack.find(strokes, self._theory, start.english)
 
         if translation := find(*earlier, last):
             return pieces_of(translation)

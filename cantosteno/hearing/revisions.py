@@ -22,7 +22,9 @@ class Reviser:
         self._stroke = stroke
 
     def run(self, command: meanings.Revision) -> bool:
-        if not self._draft.newest(1):
+        off_record = self._draft.state != "sitting"
+        # Practice in a recess must not reach back into the testimony.
+        if not any(token.off_record == off_record for token in self._draft.newest(1)):
             return False
         if isinstance(command, meanings.Tones):
             return self._tones(command.digits)
@@ -59,7 +61,7 @@ class Reviser:
         for token, sounds in zip(tokens, narrowed, strict=True):
             possible = self._characters(sounds)
             ranked = [c for c in (token.text, *token.alternatives, *possible) if c in possible]
-            alternatives = tuple(dict.fromkeys(ranked))[:ALTERNATIVES]
+            alternatives = "".join(dict.fromkeys(ranked))[:ALTERNATIVES]
             self._put(token, sounds=sounds, text=ranked[0], alternatives=alternatives)
         if is_open:
             self._tail.decode(self._draft)
@@ -110,4 +112,12 @@ class Reviser:
 def chosen(token: Token, text: str) -> Token:
     """The token as a person has spelt it, which answers the model's doubts."""
     flags = tuple(flag for flag in token.flags if flag in ("marked", "name"))
-    return replace(token, text=text, kind="text", spelt_by="person", confidence=1.0, flags=flags)
+    return replace(
+        token,
+        text=text,
+        kind="text",
+        spelt_by="person",
+        confidence=1.0,
+        flags=flags,
+        not_a_name=False,
+    )

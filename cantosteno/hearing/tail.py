@@ -39,7 +39,7 @@ class Tail:
                 self._latest[token.id] = latest = replace(
                     token,
                     text=text,
-                    alternatives=seen.alternatives,
+                    alternatives="".join(seen.alternatives),
                     confidence=confidence,
                     flags=flags,
                 )
@@ -61,10 +61,10 @@ class Tail:
         """Call after dropping a draft that this has worked on."""
         self._context, self._latest = None, {}
 
-    def suggest(self, draft: Draft, syllables: Sequence[str]) -> tuple[str, ...]:
+    def suggest(self, draft: Draft, syllables: Sequence[str]) -> str:
         """What an untranslatable stroke might have been, given the syllables near it."""
         self._decoder.update([_open_unit(token) for token in self._follow(draft)])
-        return self._flagger.suggest(syllables)
+        return "".join(self._flagger.suggest(syllables))
 
     def spell_alone(self, tokens: Sequence[Token]) -> list[str]:
         """Spell these as the word in 偉大嘅, away from the text around them."""

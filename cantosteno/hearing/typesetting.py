@@ -13,7 +13,8 @@ from cantosteno.text import HAN
 # Chinese takes no spaces, nor does anything next to it.
 _WIDE = f"{HAN}\u3000-\u303f\uff00-\uffef…—‧"
 _UNSPACED = re.compile(rf"[{_WIDE}\s]")
-_PARTS = re.compile(f"\n|[{_WIDE}]|[^{_WIDE}\n]+")
+# A line can break only between tokens, so a phrase is a token for each word.
+_PARTS = re.compile(f"\n|[{_WIDE}]| *[^{_WIDE}\n ]{{1,30}}| +")
 _CASES = {
     "capital": lambda text: text[:1].upper() + text[1:],
     "lower": lambda text: text[:1].lower() + text[1:],

@@ -1,9 +1,18 @@
 """What a stroke can mean."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from cantosteno.steno import Mode
+
+# What a paragraph is. `excused` is the note that ends a witness's evidence.
+Style = Literal["speech", "note", "stage", "witness", "excused", "exhibit", "day"]
+# Unless the hearing is sitting, whatever is written is off the record.
+State = Literal["sitting", "off-record", "recess", "closed"]
+# What is hidden from counsel is hidden from the public too.
+HiddenFrom = Literal["public", "counsel"]
+Sealing = Literal[""] | HiddenFrom
+CueName = Literal["read back", "read on"]
 
 
 class Unit(NamedTuple):
@@ -23,6 +32,34 @@ class Speaker:
     """Start a paragraph. With no label, the same speaker goes on."""
 
     label: str
+
+
+@dataclass(frozen=True)
+class Heading:
+    """Start a paragraph that is not speech, with this text."""
+
+    style: Style
+    text: str
+
+
+@dataclass(frozen=True)
+class SwitchState:
+    state: State
+
+
+@dataclass(frozen=True)
+class Seal:
+    """Seal what follows, and with `back` the paragraph so far. Hidden from nobody, it ends."""
+
+    hidden_from: Sealing
+    back: bool = False
+
+
+@dataclass(frozen=True)
+class Cue:
+    """Something for the reporter's page to do."""
+
+    name: CueName
 
 
 @dataclass(frozen=True)
@@ -86,6 +123,14 @@ class SwitchMode:
 
 
 Revision = Tones | Step | Pick | Mark | ByWord | MakeName
-Command = Undo | Revision | SwitchDomain | SwitchMode
-Reserved = Undo | Speaker | SwitchMode  # No dictionary can take these strokes.
-Meaning = Write | Speaker | Command
+Command = Undo | Revision | SwitchDomain | SwitchMode | SwitchState | Seal | Cue
+# No dictionary can take these strokes.
+Reserved = Undo | Speaker | Heading | SwitchMode | SwitchState | Seal | Cue
+Meaning = Write | Speaker | Heading | Command
+
+
+def restricts(meaning: Meaning) -> bool:
+    """Whether it keeps what follows from some readers."""
+    if isinstance(meaning, SwitchState):
+        return meaning.state != "sitting"
+    return isinstance(meaning, Seal) and meaning.hidden_from != ""

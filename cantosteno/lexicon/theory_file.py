@@ -28,6 +28,15 @@ _COMMANDS: dict[str, Callable[..., Meaning]] = {
     "name of ([2-8])": lambda length: meanings.MakeName(int(length)),
     "domain ?(.*)": meanings.SwitchDomain,
     "(english|english word)": meanings.SwitchMode,
+    "(note|stage|witness|excused|exhibit)(?: |$)(.*)": meanings.Heading,
+    "off the record": lambda: meanings.SwitchState("off-record"),
+    "recess": lambda: meanings.SwitchState("recess"),
+    "on the record": lambda: meanings.SwitchState("sitting"),
+    "seal": lambda: meanings.Seal("counsel"),
+    "seal this paragraph": lambda: meanings.Seal("counsel", back=True),
+    "seal from the public": lambda: meanings.Seal("public"),
+    "end the seal": lambda: meanings.Seal(""),
+    "(read back|read on)": meanings.Cue,
 }
 _BRIEF = re.compile(r"([^a-z ]*) ?([a-z]+[1-6]?(?: [a-z]+[1-6]?)*)")
 
@@ -53,6 +62,7 @@ class TheoryFile(msgspec.Struct, forbid_unknown_fields=True):
     letters: dict[str, _Text] = {}
     letter_cases: dict[str, str] = {}
     speakers: dict[str, str] = {}
+    numbered_speakers: str = ""
     commands: dict[str, str] = {}
 
 
@@ -108,10 +118,14 @@ class Tables:
             yield Entry(chord, Write((Unit((syllable,), character),)), f"the code for {character}")
 
     def _character_entries(self) -> Iterator[Entry]:
+        speaker = self._chord("numbered_speakers", *filter(None, [self._file.numbered_speakers]))
         for count in () if self._file.hand else range(1, len(DIGIT_KEYS) + 1):
             for keys in combinations(DIGIT_KEYS, count):
                 digits = "".join(DIGIT_KEYS[key] for key in keys)
                 yield Entry(Stroke.of(["#", *keys]), _fixed(digits), f"the number {digits}")
+                if self._file.numbered_speakers:
+                    chord = Stroke(speaker.keys.union(keys))
+                    yield Entry(chord, Speaker(f"講者{digits}"), f"the speaker {digits}")
         for case, ending in self._file.letter_cases.items():
             if case not in ("upper", "lower"):
                 raise CantostenoError(f"letter_cases.{case}: expected upper or lower")

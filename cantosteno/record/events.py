@@ -4,11 +4,19 @@ from typing import Literal
 
 from msgspec import Struct
 
+from cantosteno.lexicon.meanings import CueName, HiddenFrom, Sealing, State, Style
+from cantosteno.record.settings import Settings
 from cantosteno.steno import Bookmark, GapCause, Mode
 from cantosteno.text import Flag
 
+# A stroke's tokens have multiples of this as ids, which leaves room for an editor's insertions.
+ID_STEP = 100_000
+ENDLESS = 2**53 - 1  # beyond every id, and still exact in a browser
+
 # How a dictionary's text is to be set after a token. It is stored so that undo restores it.
 Join = Literal["word", "glue", "attach", "capital", "lower", "upper"]
+# A gap's text is its cause. Only a view has tokens that are withheld.
+Kind = Literal["text", "raw", "gap", "withheld"]
 
 
 class Token(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -17,16 +25,24 @@ class Token(Struct, frozen=True, omit_defaults=True, gc=False):
     id: int
     time: int  # milliseconds since 1970; 0 where the source gave none
     text: str
-    kind: Literal["text", "raw", "gap"] = "text"  # A gap's text is its cause.
+    kind: Kind = "text"
     speaker: str | None = None  # Starts a paragraph. Empty when the same speaker goes on.
     strokes: tuple[int, ...] = ()  # the numbers of the events that made it what it is
     sounds: tuple[str, ...] = ()
     spelt_by: Literal["theory", "model", "person"] = "theory"
-    alternatives: tuple[str, ...] = ()
+    alternatives: str = ""  # characters, the likeliest first
     confidence: float = 1.0
     flags: tuple[Flag, ...] = ()
     ends_name: int = 0  # the length of the name of the case that ends here
     joins: tuple[Join, ...] = ()
+    style: Style = "speech"  # of the paragraph that it starts
+    off_record: bool = False
+    not_a_name: bool = False  # A person has said that it only sounds like an anonymised name.
+
+
+def with_insertions(token_id: int) -> int:
+    """The highest id that text inserted after this token can have."""
+    return token_id - token_id % ID_STEP + ID_STEP - 1
 
 
 class Change(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -39,6 +55,9 @@ class Change(Struct, frozen=True, omit_defaults=True, gc=False):
     settled_through: int | None = None
     domain: str | None = None
     mode: Mode | None = None
+    state: State | None = None
+    sealing: Sealing | None = None  # of all that is written from now on
+    sealed_from: int = 0  # an id, if that seal starts further back
 
 
 NO_CHANGE = Change()
@@ -52,11 +71,18 @@ class Origin(Struct, frozen=True, gc=False):
     sequence: int
 
 
-class Settings(Struct, frozen=True, omit_defaults=True):
-    title: str = ""
-    domain: str = "court"
-    speakers: dict[str, str] = {}  # the label to show in place of the theory's
-    names: tuple[str, ...] = ()
+class Rule(Struct, frozen=True, omit_defaults=True):
+    """A global: whatever is written that fits it is replaced."""
+
+    spellings: tuple[str, ...]  # the characters that may stand in each place
+    replacement: str
+    sounds: tuple[tuple[str, ...], ...] = ()  # each place's syllables, if it goes by sound
+
+
+class Erratum(Struct, frozen=True):
+    line: int  # its id
+    was: str
+    now: str
 
 
 class _Event(
@@ -75,8 +101,14 @@ class Created(_Event, frozen=True):
     theory: str  # the whole file, so that a stroke means the same for as long as the hearing lasts
 
 
-class Opened(_Event, frozen=True):
+class Configured(_Event, frozen=True):
     settings: Settings
+    from_file: Settings | None = None  # what the configuration file said, if that is the cause
+
+
+class Opened(_Event, frozen=True):
+    """A server has begun to record."""
+
     model: str
 
 
@@ -84,8 +116,8 @@ class Stopped(_Event, frozen=True):
     """The server stopped cleanly."""
 
 
-class Closed(_Event, frozen=True):
-    """The hearing is over, so agents may delete their copies. A stroke or a restart reopens it."""
+class Directed(_Event, frozen=True):
+    """The hearing's state is changed, other than by a stroke."""
 
 
 class Noted(_Event, frozen=True):
@@ -96,6 +128,8 @@ class Stroked(_Event, frozen=True):
     keys: tuple[str, ...]
     undoes: int | None = None
     takes_in: int = 0  # how many strokes before it are part of its outline
+    off_record: bool = False
+    cue: CueName | None = None
 
 
 class Interrupted(_Event, frozen=True):
@@ -107,14 +141,58 @@ class Settled(_Event, frozen=True):
 
 
 class Edited(_Event, frozen=True):
-    pass
+    was: tuple[Token, ...] = ()  # the tokens that it replaces
+    rule: Rule | None = None
+    undoes: int | None = None
+
+
+class Defined(_Event, frozen=True):
+    """An entry of the job dictionary. One with no text is taken out."""
+
+    outline: str
+    text: str
 
 
 class Sealed(_Event, frozen=True):
     first: int
     last: int
+    hidden_from: HiddenFrom
+
+
+class Anonymised(_Event, frozen=True):
+    name: str
+    alias: str
+    spellings: tuple[str, ...]  # the characters that may stand in each place
+    hidden_from: HiddenFrom
+
+
+class Lifted(_Event, frozen=True):
+    restriction: int  # the number of the event that imposed it
+
+
+class Certified(_Event, frozen=True):
+    revision: int
+    certifier: str
+    through: int  # an id
+    lines: tuple[int, ...]  # the ids of the lines that no earlier revision froze
+    unresolved: int  # flags, untranslated strokes and gaps
+    errata: tuple[Erratum, ...] = ()
 
 
 Event = (
-    Created | Opened | Stopped | Closed | Noted | Stroked | Interrupted | Settled | Edited | Sealed
+    Created
+    | Configured
+    | Opened
+    | Stopped
+    | Directed
+    | Noted
+    | Stroked
+    | Interrupted
+    | Settled
+    | Edited
+    | Defined
+    | Sealed
+    | Anonymised
+    | Lifted
+    | Certified
 )

@@ -1,26 +1,34 @@
 """What carrying on needs besides the text: what has been received, and what undo would do."""
 
-from collections import defaultdict
 from collections.abc import Iterable
-from typing import NamedTuple
 
+from msgspec import Struct
+
+from cantosteno.lexicon.meanings import Sealing, State
 from cantosteno.record import events
-from cantosteno.record.events import Event, Origin, Token
+from cantosteno.record.events import Event, Origin, Rule, Token
+from cantosteno.record.settings import LOCAL_WRITER
 from cantosteno.record.transcript import Transcript
-from cantosteno.steno import Bookmark, Mode
+from cantosteno.steno import Bookmark, Mode, Stroke
 
 
-class Footprint(NamedTuple):
-    """What one stroke did."""
+class Footprint(Struct, frozen=True, gc=False):
+    """What one stroke did. A `before` is None if the stroke left that alone."""
 
     stroke: int
     added: tuple[int, ...]
     displaced: tuple[Token, ...]  # as they were before it replaced or retracted them
-    domain_before: str | None
-    mode_before: Mode
-    keys: tuple[str, ...]
+    keys: str  # joined by spaces, which takes a quarter of a tuple's memory
     took_in: int
     is_writing: bool  # and not a command or a speaker, which no outline may take in
+    mode_before: Mode
+    domain_before: str | None
+    state_before: State | None
+    sealing_before: Sealing | None
+
+    @property
+    def pressed(self) -> Stroke:
+        return Stroke.of(self.keys.split())
 
 
 class _Received:
@@ -29,8 +37,10 @@ class _Received:
     def __init__(self) -> None:
         self.unbroken = 0
         self.beyond: set[int] = set()
+        self.latest_event = 0
 
-    def add(self, sequence: int) -> None:
+    def add(self, sequence: int, event: int) -> None:
+        self.latest_event = event
         self.beyond.add(sequence)
         while self.unbroken + 1 in self.beyond:
             self.unbroken += 1
@@ -42,70 +52,116 @@ class History:
 
     def __init__(self, past: Iterable[Event] = ()) -> None:
         self.transcript = Transcript()
-        self.event_count = 0
         self.theory = ""
         self.time = 0  # of the latest event
+        self.last_spoken = 0  # the time of the latest stroke on the record, or new day
         self.is_running = False  # If so on opening, the last server did not stop cleanly.
-        self.is_closed = False
         self.after_gap = False
+        self.state_since = 0  # an event's number
         self.footprints: list[Footprint] = []  # of the strokes not undone, the latest last
-        self.last_edit: dict[int, int] = {}  # token id to event number
         self.outline_floor = 0  # No outline reaches back over a pause to the footprints before.
         self.latest: dict[str, Event] = {}  # from each source
         self.bookmarks: dict[str, Bookmark] = {}  # where to resume each polled writer
         self.fixed_spellings: set[tuple[tuple[str, ...], str]] = set()  # shows the codes in use
-        self._received: defaultdict[tuple[str, str], _Received] = defaultdict(_Received)
+        self.edits: dict[int, events.Edited] = {}
+        self.rules: dict[int, Rule] = {}  # the globals in force
+        self.entries: dict[str, str] = {}  # the job dictionary's text by outline
+        self._directions: list[tuple[int, State]] = []  # when each came, and what it ended
+        self._received: dict[tuple[str, str], _Received] = {}
         for event in past:
             self.apply(event)
 
+    @property
+    def event_count(self) -> int:
+        return self.transcript.event_count
+
     def has_received(self, origin: Origin) -> bool:
-        received = self._received[origin.source, origin.epoch]
+        received = self._received.get((origin.source, origin.epoch)) or _Received()
         return 0 < origin.sequence <= received.unbroken or origin.sequence in received.beyond
+
+    def latest_event_of(self, origin: Origin) -> int:
+        """The number of the last event from its epoch."""
+        return self._received[origin.source, origin.epoch].latest_event
+
+    def state_at(self, time: int) -> State:
+        """For a stroke that arrives late: what came by stroke is in order, but not a direction."""
+        ended = (state for when, state in self._directions if time < when)
+        return next(ended, self.transcript.state)
 
     def apply(self, event: Event) -> list[int]:
         """Fold in one event, and return the ids of the tokens that it touched."""
-        change, tokens = event.change, self.transcript.tokens
-        displaced = [tokens.get(i) for i in (*change.retracted, *(t.id for t in change.replaced))]
-        domain_before = None if change.domain is None else self.transcript.domain
-        mode_before = self.transcript.mode
-        touched = self.transcript.apply(event)
+        transcript, change = self.transcript, event.change
+        state, writer = transcript.state, transcript.settings.writer
+        footprint = self._footprint(event) if isinstance(event, events.Stroked) else None
+        touched = transcript.apply(event)
 
-        self.event_count, self.time = event.number, event.time
+        self.time = event.time
         if origin := event.origin:
-            self._received[origin.source, origin.epoch].add(origin.sequence)
+            epoch = (origin.source, origin.epoch)
+            received = self._received.get(epoch) or self._received.setdefault(epoch, _Received())
+            received.add(origin.sequence, event.number)
             self.latest[origin.source] = event
             if event.bookmark:
                 self.bookmarks[origin.source] = event.bookmark
+        if change.state:
+            self.state_since = event.number
+            is_direction = isinstance(event, events.Directed)
+            self._directions = [*self._directions, (event.time, state)] if is_direction else []
         match event:
             case events.Stroked(undoes=int()):
                 self.footprints.pop()
                 self.outline_floor = 0
-            case events.Stroked() if change != events.NO_CHANGE:
-                self._note_stroke(event, tuple(filter(None, displaced)), domain_before, mode_before)
+            case events.Stroked() if footprint and change != events.NO_CHANGE:
+                self.footprints.append(footprint)
+                self._note_stroke(event)
             case events.Interrupted():
                 self.after_gap = True
             case events.Edited():
-                self.last_edit.update((token.id, event.number) for token in change.replaced)
+                self._note_edit(event)
+            case events.Defined(text=""):
+                self.entries.pop(event.outline, None)
+            case events.Defined():
+                self.entries[event.outline] = event.text
+            case events.Directed() if any(token.style == "day" for token in change.added):
+                self.last_spoken = event.time
             case events.Created():
                 self.theory = event.theory
+            case events.Configured() if event.settings.writer != writer:
+                # What it has gained since the bookmark may be another hearing's.
+                self.bookmarks.pop(LOCAL_WRITER, None)
             case events.Opened() | events.Stopped():
-                self.is_running, self.is_closed = isinstance(event, events.Opened), False
-            case events.Closed():
-                self.is_closed = True
+                self.is_running = isinstance(event, events.Opened)
         if not isinstance(event, events.Stroked | events.Noted):
             self.outline_floor = len(self.footprints)
         return touched
 
-    def _note_stroke(
-        self, event: events.Stroked, displaced: tuple[Token, ...], domain: str | None, mode: Mode
-    ) -> None:
-        added = event.change.added
-        self.after_gap = self.is_closed = False
-        self.fixed_spellings.update((t.sounds, t.text) for t in added if t.spelt_by == "theory")
-        is_writing = bool(added) and not any(token.speaker for token in added)
-        ids = tuple(token.id for token in added)
-        self.footprints.append(
-            Footprint(
-                event.number, ids, displaced, domain, mode, event.keys, event.takes_in, is_writing
-            )
+    def _footprint(self, event: events.Stroked) -> Footprint:
+        transcript, change = self.transcript, event.change
+        displaced = (*change.retracted, *(token.id for token in change.replaced))
+        return Footprint(
+            event.number,
+            tuple(token.id for token in change.added),
+            tuple(filter(None, map(transcript.tokens.get, displaced))),
+            " ".join(event.keys),
+            event.takes_in,
+            bool(change.added) and not any(t.speaker or t.style != "speech" for t in change.added),
+            transcript.mode,
+            None if change.domain is None else transcript.domain,
+            None if change.state is None else transcript.state,
+            None if change.sealing is None else transcript.restrictions.sealing,
         )
+
+    def _note_stroke(self, event: events.Stroked) -> None:
+        self.after_gap = False
+        for token in event.change.added:
+            if token.spelt_by == "theory" and token.sounds:
+                self.fixed_spellings.add((token.sounds, token.text))
+            if not token.off_record:
+                self.last_spoken = token.time
+
+    def _note_edit(self, event: events.Edited) -> None:
+        self.edits[event.number] = event
+        if event.rule:
+            self.rules[event.number] = event.rule
+        if event.undoes:
+            self.rules.pop(event.undoes, None)

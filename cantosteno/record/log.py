@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
 
@@ -10,7 +10,7 @@ import msgspec
 
 from cantosteno.errors import CantostenoError
 from cantosteno.files import create_private_file, lock_beside
-from cantosteno.record.events import Event
+from cantosteno.record.events import Configured, Created, Event
 
 FORMAT_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"CSTN")
@@ -23,15 +23,16 @@ _SCHEMA = f"""
         source TEXT, epoch TEXT, sequence INTEGER,
         body TEXT NOT NULL,
         hash BLOB NOT NULL,
+        sets_up INTEGER NOT NULL,
         UNIQUE (source, epoch, sequence)
     );
+    CREATE INDEX summary ON events (number) WHERE sets_up;
     CREATE TRIGGER no_update BEFORE UPDATE ON events
         BEGIN SELECT RAISE(ABORT, 'the record is append-only'); END;
     CREATE TRIGGER no_delete BEFORE DELETE ON events
         BEGIN SELECT RAISE(ABORT, 'the record is append-only'); END;
     COMMIT;
 """
-_decode = msgspec.json.Decoder(Event).decode
 
 
 class SaveError(CantostenoError):
@@ -46,16 +47,11 @@ class HearingLog:
         self._lock = lock_beside(path, "server")
         try:
             create_private_file(path)
-            with _reading(path):
+            with explaining(path):
                 self._connection: sqlite3.Connection | None = self._connect()
         except BaseException:
             self._lock.release()
             raise
-
-    def events(self) -> Iterator[Event]:
-        assert self._connection
-        with _reading(self.path):
-            yield from _verified(self._connection, self.path)
 
     def append(self, events: Sequence[Event]) -> None:
         """Store all of these events or none, and return only once they are synced."""
@@ -81,12 +77,12 @@ class HearingLog:
         previous = before[0] if before else b""
         for event in events:
             body = msgspec.json.encode(event)
-            previous = _link(previous, body)
+            previous = link(previous, body)
             stored = connection.execute(find, [event.number]).fetchone()
             if stored is None:
                 origin = msgspec.structs.astuple(event.origin) if event.origin else (None,) * 3
-                row = (event.number, *origin, body.decode(), previous)
-                connection.execute("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?)", row)
+                row = (event.number, *origin, body.decode(), previous, _sets_up(event))
+                connection.execute("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?)", row)
             elif stored[0] != previous:  # Equal, it is from a commit that only seemed to fail.
                 raise sqlite3.IntegrityError(f"the file already has another event {event.number}")
         connection.execute("COMMIT")
@@ -99,7 +95,7 @@ class HearingLog:
         try:
             is_new = not connection.execute("SELECT 1 FROM sqlite_master").fetchone()
             if not is_new:
-                _check_format(connection, self.path)
+                check_format(connection, self.path)
             connection.execute("PRAGMA journal_mode = WAL")
             connection.execute("PRAGMA synchronous = FULL")  # NORMAL can lose commits.
             if is_new:
@@ -122,37 +118,15 @@ class HearingLog:
             connection.close()
 
 
-def is_hearing_file(path: Path) -> bool:
-    """Any SQLite file counts: a new hearing's own mark may still be in its write-ahead log."""
-    with path.open("rb") as file:
-        return file.read(16) == b"SQLite format 3\0"
-
-
-def read_events(path: Path) -> Iterator[Event]:
-    """Read a hearing, even while a server writes to it."""
-    if not path.is_file():
-        raise CantostenoError(f"there is no hearing file at {path}")
-    address = f"{path.absolute().as_uri()}?mode=ro"
-    with _reading(path), closing(sqlite3.connect(address, uri=True)) as connection:
-        _check_format(connection, path)
-        yield from _verified(connection, path)
-
-
-def _link(previous: bytes, body: bytes) -> bytes:
+def link(previous: bytes, body: bytes) -> bytes:
     return sha256(previous + body).digest()
 
 
-def _verified(connection: sqlite3.Connection, path: Path) -> Iterator[Event]:
-    rows = connection.execute("SELECT CAST(body AS BLOB), hash FROM events ORDER BY number")
-    previous = b""
-    for number, (body, stored_hash) in enumerate(rows, 1):
-        previous = _link(previous, body)
-        if previous != stored_hash:
-            raise CantostenoError(f"{path} has been altered or damaged at event {number}")
-        yield _decode(body)
+def _sets_up(event: Event) -> bool:
+    return isinstance(event, Created | Configured) or event.change.state is not None
 
 
-def _check_format(connection: sqlite3.Connection, path: Path) -> None:
+def check_format(connection: sqlite3.Connection, path: Path) -> None:
     if connection.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
         raise CantostenoError(f"{path} is not a hearing file")
     version = connection.execute("PRAGMA user_version").fetchone()[0]
@@ -163,7 +137,7 @@ def _check_format(connection: sqlite3.Connection, path: Path) -> None:
 
 
 @contextmanager
-def _reading(path: Path) -> Iterator[None]:
+def explaining(path: Path) -> Iterator[None]:
     try:
         yield
     except (sqlite3.Error, msgspec.DecodeError) as error:

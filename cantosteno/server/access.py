@@ -1,57 +1,86 @@
 """Links. A link's token grants one role at one hearing, and only its hash is stored."""
 
+import re
 import secrets
-import socket
 from hashlib import sha256
 from pathlib import Path
 
 import msgspec
 
-from cantosteno.files import make_private_folder, replacing
+from cantosteno.clock import now
+from cantosteno.errors import CantostenoError
+from cantosteno.files import make_private_folder, replacing, sync_folder
 from cantosteno.record.views import Role
 
+EVERY_HEARING = ""  # in the link of whoever administers the whole server
+USUAL_HOURS, MOST_HOURS = 30 * 24, 366 * 24
 
-class Grant(msgspec.Struct, frozen=True):
+
+class Link(msgspec.Struct, frozen=True):
+    id: str  # the hash of its token
     hearing: str
     role: Role
+    name: str
+    may_save: bool
+    expires: int
+
+    @property
+    def author(self) -> str:
+        """The record's name for whoever holds it."""
+        return f"{self.name} ({self.role} {self.id[:6]})".lstrip()
+
+    def admits_to(self, hearing: str) -> bool:
+        return self.hearing in (hearing, EVERY_HEARING)
 
 
 class Links:
-    """A file for each link, so that another process can add one while the server runs."""
+    """A file for each link, so that another process can add or revoke one while the server runs."""
 
     def __init__(self, data: Path) -> None:
         self._folder = data / "links"
 
-    def create(self, grant: Grant) -> str:
+    def create(
+        self,
+        hearing: str,
+        role: Role,
+        name: str = "",
+        hours: float = USUAL_HOURS,
+        may_save: bool | None = None,
+    ) -> str:
+        """Returns the token. Unless told otherwise, every role but the public may save."""
+        if hearing == EVERY_HEARING and role != "admin":
+            raise CantostenoError(f"a {role}'s link is for one hearing")
         token = secrets.token_urlsafe(24)
+        may_save = role != "public" if may_save is None else may_save
+        link = Link(id_of(token), hearing, role, name, may_save, now() + round(hours * 3_600_000))
         make_private_folder(self._folder)
-        with replacing(self._path(token)) as path:
-            path.write_bytes(msgspec.json.encode(grant))
+        with replacing(self._folder / f"{link.id}.json") as path:
+            path.write_bytes(msgspec.json.encode(link))
         return token
 
-    def revoke(self, token: str) -> None:
-        self._path(token).unlink(missing_ok=True)
+    def revoke(self, link: Link) -> None:
+        (self._folder / f"{link.id}.json").unlink(missing_ok=True)
+        sync_folder(self._folder)
 
-    def find(self, token: str) -> Grant | None:
-        return _read(self._path(token))
+    def with_id(self, link_id: str) -> Link | None:
+        """None once it has expired or been revoked."""
+        if not re.fullmatch("[0-9a-f]{32}", link_id):
+            return None
+        try:
+            link = msgspec.json.decode((self._folder / f"{link_id}.json").read_bytes(), type=Link)
+        except (FileNotFoundError, msgspec.DecodeError):
+            return None
+        return link if now() < link.expires else None
 
-    def exist_for(self, hearing: str) -> bool:
-        grants = map(_read, self._folder.glob("*.json"))
-        return any(grant and grant.hearing == hearing for grant in grants)
-
-    def _path(self, token: str) -> Path:
-        return self._folder / f"{sha256(token.encode()).hexdigest()}.json"
-
-
-def _read(path: Path) -> Grant | None:
-    try:
-        return msgspec.json.decode(path.read_bytes(), type=Grant)
-    except (FileNotFoundError, msgspec.DecodeError):
-        return None
+    def in_force(self) -> list[Link]:
+        links = filter(None, (self.with_id(path.stem) for path in self._folder.glob("*.json")))
+        return sorted(links, key=lambda link: link.expires)
 
 
-def viewer_url(host: str, port: int, token: str) -> str:
+def id_of(token: str) -> str:
+    return sha256(token.encode(errors="replace")).hexdigest()[:32]
+
+
+def link_url(address: str, hearing: str, token: str) -> str:
     """Browsers never send a fragment, so the token stays out of proxies' logs."""
-    if host in ("0.0.0.0", "::"):
-        host = socket.gethostname()
-    return f"http://{f'[{host}]' if ':' in host else host}:{port}/#{token}"
+    return f"{address}{'admin.html' * (hearing == EVERY_HEARING)}#{token}"

@@ -1,6 +1,7 @@
 """The server's end of its agents' channels. devices/agent/channel.py has the rules."""
 
 import asyncio
+import logging
 import re
 from pathlib import Path
 
@@ -10,72 +11,99 @@ from cantosteno.clock import now
 from cantosteno.devices.agent.broker import Broker
 from cantosteno.devices.agent.channel import TO_SERVERS, Answer, Batch, Channel, Entry, new_key
 from cantosteno.devices.parser import Signal
+from cantosteno.errors import CantostenoError, explain
 from cantosteno.files import make_private_folder, replacing
 from cantosteno.record.events import Origin
-from cantosteno.server.config import Config
+from cantosteno.server.court import Court
 from cantosteno.server.sitting import Sitting
 from cantosteno.steno import LONGEST_RECESS_MS, Gap, Stroke
+
+logger = logging.getLogger(__name__)
 
 _SILENCE_SECONDS = 5
 
 
-def pair(config: Config) -> str:
+def pair(data: Path, hearing: str) -> str:
     """Make a key for one agent at this hearing. Deleting its file revokes it."""
     key = new_key()
-    path = _key_path(config, Channel(key).name)
+    path = _key_path(data, Channel(key).name)
     make_private_folder(path.parent)
     with replacing(path) as unfinished:
-        unfinished.write_text(key)
+        unfinished.write_text(f"{hearing}\n{key}\n")
     return key
 
 
-async def follow_agents(broker: Broker, sitting: Sitting) -> None:
-    await broker.run(TO_SERVERS, _Agents(sitting).converse)
+async def follow_agents(broker: Broker, court: Court) -> None:
+    await broker.run(TO_SERVERS, _Agents(court).converse)
 
 
 class _Agents:
-    def __init__(self, sitting: Sitting) -> None:
-        self._sitting, self._history = sitting, sitting.hearing.history
+    def __init__(self, court: Court) -> None:
+        self._court = court
         self._watchdogs: dict[str, asyncio.TimerHandle] = {}
+        self._waiting: dict[str, Batch] = {}  # the newest from each agent that is being answered
 
     async def converse(self, client: aiomqtt.Client) -> None:
-        async for message in client.messages:
-            channel = self._channel(message.topic.value.split("/")[2])
-            if channel and (batch := channel.unseal(message.payload, Batch)):
-                answer = await self._take(f"agent {channel.name}", batch)
-                await self._sitting.recorder.synced()
+        """Each agent is answered apart, so that one hearing's disk holds up no other's."""
+        self._waiting.clear()
+        async with asyncio.TaskGroup() as tasks:
+            async for message in client.messages:
+                hearing, channel = self._paired(message.topic.value.split("/")[2])
+                if channel and (batch := channel.unseal(message.payload, Batch)):
+                    if channel.name not in self._waiting:
+                        tasks.create_task(self._answer(client, hearing, channel))
+                    self._waiting[channel.name] = batch
+                await asyncio.sleep(0)  # A flood on the broker must not starve the viewers.
+
+    def _paired(self, name: str) -> tuple[str, Channel | None]:
+        path = _key_path(self._court.config.data, name)
+        if not (re.fullmatch("[0-9a-f]{32}", name) and path.is_file()):
+            return "", None
+        hearing, key = path.read_text().split()
+        return hearing, Channel(key)
+
+    async def _answer(self, client: aiomqtt.Client, hearing: str, channel: Channel) -> None:
+        answered = None
+        try:
+            while (batch := self._waiting[channel.name]) is not answered:
+                sitting = await self._court.sitting(hearing)
+                answer, answered = await self._take(sitting, f"agent {channel.name}", batch), batch
+                await sitting.recorder.synced()
                 await client.publish(channel.topic(Answer), channel.seal(answer))
-            await asyncio.sleep(0)  # A flood on the broker must not starve the viewers.
+        except (CantostenoError, OSError) as error:
+            logger.error("An agent's strokes wait for hearing %s: %s", hearing, explain(error))
+        finally:
+            del self._waiting[channel.name]
 
-    def _channel(self, name: str) -> Channel | None:
-        path = _key_path(self._sitting.config, name)
-        is_paired = re.fullmatch("[0-9a-f]{32}", name) and path.is_file()
-        return Channel(path.read_text()) if is_paired else None
-
-    async def _take(self, source: str, batch: Batch) -> Answer:
-        self._watch(source, batch)
-        accepted = not batch.after or self._history.has_received(Origin(source, *batch.after))
+    async def _take(self, sitting: Sitting, source: str, batch: Batch) -> Answer:
+        self._watch(sitting, source, batch)
+        history = sitting.hearing.history
+        accepted = not batch.after or history.has_received(Origin(source, *batch.after))
         for entry in batch.entries if accepted else ():
-            action = self._sitting.action(Origin(source, *entry.place), time=entry.time)
-            self._sitting.receive(action, _signal(entry), entry.bookmark)
+            # Going by how long it waited makes the laptop's clock, right or wrong, not matter.
+            waited = max(0, batch.time - entry.time)
+            action = sitting.action(Origin(source, *entry.place), waited_ms=waited)
+            sitting.receive(action, _signal(entry), entry.bookmark)
             await asyncio.sleep(0)
 
-        latest = self._history.latest.get(source)
+        latest = history.latest.get(source)
         if accepted:
             last = batch.entries[-1].place if batch.entries else batch.after
         else:
             origin = latest.origin if latest else None
             last = (origin.epoch, origin.sequence) if origin else None
         is_recent = latest and now() - latest.time < LONGEST_RECESS_MS
-        bookmark = self._history.bookmarks.get(source) if is_recent else None
-        return Answer(batch.challenge, accepted, last, bookmark, self._history.is_closed)
+        bookmark = history.bookmarks.get(source) if is_recent else None
+        return Answer(
+            batch.challenge, accepted, last, bookmark, history.transcript.state == "closed"
+        )
 
-    def _watch(self, source: str, batch: Batch) -> None:
-        self._sitting.report_writer(source, batch.writer)
+    def _watch(self, sitting: Sitting, source: str, batch: Batch) -> None:
+        sitting.report_writer(source, batch.writer)
         if source in self._watchdogs:
             self._watchdogs[source].cancel()
         self._watchdogs[source] = asyncio.get_running_loop().call_later(
-            _SILENCE_SECONDS, self._sitting.report_writer, source, "absent"
+            _SILENCE_SECONDS, sitting.report_writer, source, "absent"
         )
 
 
@@ -83,5 +111,5 @@ def _signal(entry: Entry) -> Signal | None:
     return Stroke.of(entry.keys) if entry.keys else entry.gap and Gap(entry.gap)
 
 
-def _key_path(config: Config, name: str) -> Path:
-    return config.data / "agents" / config.hearing.name / f"{name}.key"
+def _key_path(data: Path, name: str) -> Path:
+    return data / "agents" / f"{name}.key"

@@ -1,76 +1,71 @@
-"""The routes: the viewer's page, its feed, and the health check."""
+"""Puts the routes together: the pages, the feed, the API and its documentation."""
 
-import asyncio
-from collections.abc import Mapping
+from importlib.metadata import version
 from pathlib import Path
 
-import msgspec
-from fastapi import FastAPI, WebSocket
-from fastapi.responses import JSONResponse
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
+from fastapi_offline import FastAPIOffline
 
 from cantosteno.assets import asset
-from cantosteno.errors import CantostenoError
-from cantosteno.record.views import Role
-from cantosteno.server.access import Grant, Links
-from cantosteno.server.orders import Orders
-from cantosteno.server.sitting import Sitting
-from cantosteno.server.sockets import ViewerSocket, frame
+from cantosteno.errors import CantostenoError, ConflictError
+from cantosteno.server.api import (
+    editing,
+    hearings,
+    links,
+    publishing,
+    reading,
+    restricting,
+    writing,
+)
+from cantosteno.server.court import Court, NoSuchHearingError
+from cantosteno.server.following import follow
 
-_SECONDS_TO_SHOW_A_TOKEN = 5
-_UNAUTHORISED, _REFUSED, _TRY_AGAIN = 4401, 1008, 1013
+_WEB = Path(__file__).with_name("web")
+_DESCRIPTION = """Give a link's token, the part after `#`, as a bearer token. A refusal's `detail`
+names its cause. A change is answered once it is on disk, and repeating it with the same
+`Idempotency-Key` does nothing more. Live text comes from the WebSocket at `/feed`."""
 
 
-class _Greeting(msgspec.Struct):
-    token: str
+def create_app(court: Court) -> FastAPI:
+    # Its own page has a script inline, which the content security policy forbids.
+    app: FastAPI = FastAPIOffline(
+        docs_url=None,
+        redoc_url=None,
+        static_url="/swagger",
+        title="cantosteno",
+        version=version("cantosteno"),
+        description=_DESCRIPTION,
+    )
+    app.state.court, app.state.exports = court, publishing.ExportQueue()
+    for module in hearings, links, reading, writing, editing, restricting, publishing:
+        app.include_router(module.router, prefix="/v1")
+    app.add_api_websocket_route("/feed", follow)
 
-
-def create_app(sittings: Mapping[str, Sitting], links: Links) -> FastAPI:
-    # FastAPI's own documentation pages fetch scripts from the internet.
-    app = FastAPI(title="cantosteno", openapi_url=None)
-
-    @app.get("/healthz")
+    @app.get("/healthz", tags=["Server"])
     async def health() -> JSONResponse:
-        saving = all(sitting.feed.status.saving for sitting in sittings.values())
+        """503 while any hearing's strokes are not being saved. It needs no token."""
+        saving = all(sitting.feed.status.saving for sitting in court.sittings.values())
         return JSONResponse({"status": "ok" if saving else "not saving"}, 200 if saving else 503)
 
-    @app.websocket("/feed")
-    async def follow(websocket: WebSocket) -> None:
-        await websocket.accept()
-        try:
-            async with asyncio.timeout(_SECONDS_TO_SHOW_A_TOKEN):
-                first = await websocket.receive()
-        except TimeoutError:
-            await websocket.close(_TRY_AGAIN, "no token came in time")
-            return
-        if first["type"] == "websocket.disconnect":
-            return
-        grant = _grant_for(first.get("text") or "", links)
-        if grant is None or grant.hearing not in sittings:
-            await websocket.close(_UNAUTHORISED, "this link is not valid here")
-            return
-        await _attend(websocket, sittings[grant.hearing], grant.role)
+    @app.get("/docs", include_in_schema=False)
+    async def documentation() -> FileResponse:
+        return FileResponse(_WEB / "docs.html")
+
+    @app.exception_handler(CantostenoError)
+    async def refuse(_: Request, error: CantostenoError) -> JSONResponse:
+        status = {ConflictError: 409, NoSuchHearingError: 404}.get(type(error), 400)
+        return JSONResponse({"detail": str(error)}, status)
+
+    @app.exception_handler(RequestValidationError)
+    async def name_the_field(_: Request, error: RequestValidationError) -> JSONResponse:
+        first = error.errors()[0]
+        field = ascii(".".join(map(str, first["loc"][1:] or first["loc"])))[1:-1]
+        return JSONResponse({"detail": f"{field}: {first['msg']}"}, 422)
 
     # The pages hold no testimony, so they need no token.
     app.mount("/fonts", StaticFiles(directory=asset("fonts")))
-    app.mount("/", StaticFiles(directory=Path(__file__).with_name("web"), html=True))
+    app.mount("/", StaticFiles(directory=_WEB, html=True))
     return app
-
-
-async def _attend(websocket: WebSocket, sitting: Sitting, role: Role) -> None:
-    viewer, orders = ViewerSocket.of(websocket.scope), Orders(sitting, role)
-    with sitting.feed.joined(viewer, role):
-        try:
-            while (message := await websocket.receive())["type"] != "websocket.disconnect":
-                viewer.write(frame(await orders.carry_out(message.get("text") or "")))
-        except CantostenoError as error:
-            await websocket.close(_REFUSED, str(error))
-        finally:
-            orders.leave()
-
-
-def _grant_for(message: str, links: Links) -> Grant | None:
-    try:
-        return links.find(msgspec.json.decode(message, type=_Greeting).token)
-    except (msgspec.DecodeError, RecursionError):
-        return None

@@ -1,42 +1,70 @@
-"""Gives orders to the running server, as whoever may write to its data folder."""
+"""Calls the running server's API, as whoever may write to its data folder."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import getpass
+import http.client
+import ssl
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from hashlib import sha256
+from typing import Any
 
 import msgspec
-from websockets.exceptions import WebSocketException
-from websockets.sync.client import connect
 
 from cantosteno.errors import CantostenoError
-from cantosteno.server.access import Grant, Links, viewer_url
-from cantosteno.server.config import Config
-from cantosteno.server.orders import Close, Strokes
+from cantosteno.server.access import Links, id_of
+from cantosteno.server.config import Config, ServerSection
 from cantosteno.steno import Stroke
 
-_BATCH = 200  # strokes, which keeps a message under the limit
+_BATCH = 2000  # strokes, which keeps a body under the limit
 
 
-def in_batches(strokes: Sequence[Stroke]) -> Iterator[Strokes]:
-    """The epoch comes from the strokes, so that sending the same ones again adds nothing."""
-    keys = [sorted(stroke.keys) for stroke in strokes]
-    epoch = sha256(msgspec.json.encode(keys)).hexdigest()[:16]
-    for start in range(0, len(keys), _BATCH):
-        yield Strokes(epoch, start + 1, keys[start : start + _BATCH])
+class Client:
+    def __init__(self, section: ServerSection, hearing: str, token: str) -> None:
+        self._section, self._hearing, self._token = section, hearing, token
+
+    def call(self, method: str, path: str, body: object = None) -> Any:
+        """`path` is below the hearing's."""
+        headers = {"Authorization": f"Bearer {self._token}", "Content-Type": "application/json"}
+        content = None if body is None else msgspec.json.encode(body)
+        try:
+            with closing(self._connection()) as connection:
+                connection.request(method, f"/v1/hearings/{self._hearing}/{path}", content, headers)
+                reply = connection.getresponse()
+                answer = msgspec.json.decode(reply.read())
+        except (OSError, http.client.HTTPException, msgspec.DecodeError) as error:
+            raise CantostenoError(
+                f"the hearing's server on port {self._section.port} did not answer: {error}"
+            ) from None
+        if reply.status >= 400:
+            raise CantostenoError(answer["detail"])
+        return answer
+
+    def add(self, strokes: Sequence[Stroke]) -> None:
+        """The epoch comes from the strokes, so that sending the same ones again adds nothing."""
+        keys = [sorted(stroke.keys) for stroke in strokes]
+        epoch = sha256(msgspec.json.encode(keys)).hexdigest()[:16]
+        for start in range(0, len(keys), _BATCH):
+            batch = keys[start : start + _BATCH]
+            self.call("POST", "strokes", {"epoch": epoch, "first": start + 1, "strokes": batch})
+
+    def _connection(self) -> http.client.HTTPConnection:
+        section = self._section
+        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(section.host, section.host)
+        if not section.certificate:
+            return http.client.HTTPConnection(host, section.port)
+        # Only the server's own certificate is trusted, so its name need not be checked.
+        context = ssl.create_default_context(cafile=section.certificate)
+        context.check_hostname = False
+        context.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN
+        return http.client.HTTPSConnection(host, section.port, context=context)
 
 
-def send_orders(config: Config, orders: Iterable[Strokes | Close]) -> None:
-    """Return once the server has synced them all."""
+@contextmanager
+def as_admin(config: Config, hearing: str) -> Iterator[Client]:
     links = Links(config.data)
-    token = links.create(Grant(config.hearing.name, "admin"))
-    page = viewer_url(config.server.host, config.server.port, "").removesuffix("#")
+    token = links.create(hearing, "admin", getpass.getuser(), hours=1)
     try:
-        with connect(f"ws{page.removeprefix('http')}feed", proxy=None) as socket:
-            socket.send(msgspec.json.encode({"token": token}), text=True)
-            for order in orders:
-                socket.send(msgspec.json.encode(order), text=True)
-                while msgspec.json.decode(socket.recv())["type"] not in ("saved", "closed"):
-                    pass
-    except (OSError, WebSocketException) as error:
-        raise CantostenoError(f"the hearing's server at {page} did not answer: {error}") from None
+        yield Client(config.server, hearing, token)
     finally:
-        links.revoke(token)
+        if link := links.with_id(id_of(token)):
+            links.revoke(link)

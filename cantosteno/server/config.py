@@ -1,7 +1,10 @@
 """The server's TOML configuration. docs/server.md lists the keys."""
 
+import ipaddress
+import socket
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, get_args
+from urllib.parse import urlsplit
 
 from msgspec import Meta, Struct, field, structs
 
@@ -9,28 +12,70 @@ from cantosteno.decoders.domain import GENERAL
 from cantosteno.devices.agent.settings import BrokerSettings
 from cantosteno.devices.link import WriterSettings
 from cantosteno.files import default_data_folder
+from cantosteno.lexicon.dictionaries.stack import Shelf
 from cantosteno.lexicon.theory import BUILT_IN_THEORIES
+from cantosteno.record.settings import (
+    LONGEST_DELAY_SECONDS,
+    DictionaryFile,
+    Margin,
+    Settings,
+    Writer,
+)
 from cantosteno.tomlfile import beside, parse_toml, read_source
+
+# Every link's holder learns it, so it has no room for a Chinese name.
+HEARING_NAME = r"^[A-Za-z0-9][A-Za-z0-9_-]{0,63}\Z"
 
 
 class ServerSection(Struct, forbid_unknown_fields=True):
     host: Annotated[str, Meta(min_length=1)] = "127.0.0.1"
     port: Annotated[int, Meta(ge=0, le=65535)] = 8340
     data: str = field(default_factory=lambda: str(default_data_folder()))
+    url: str = ""
+    certificate: str = ""
+    key: str = ""
+    proxy: str = ""
+
+    def __post_init__(self) -> None:
+        address = urlsplit(self.url)
+        if self.url and not (address.scheme == "https" and address.hostname):
+            raise ValueError("url must start with https://")
+        if self.key and not self.certificate:
+            raise ValueError("key needs a certificate")
+        if self.proxy:
+            ipaddress.ip_network(self.proxy)
+            if not self.url:
+                raise ValueError("proxy needs url, the address at which browsers reach it")
+
+    @property
+    def address(self) -> str:
+        """Of the pages, as browsers reach them."""
+        if self.url:
+            return self.url.rstrip("/") + "/"
+        host = socket.gethostname() if self.host in ("0.0.0.0", "::") else self.host
+        scheme = "https" if self.certificate else "http"
+        return f"{scheme}://{f'[{host}]' if ':' in host else host}:{self.port}/"
 
 
 class HearingSection(Struct, forbid_unknown_fields=True):
-    name: Annotated[str, Meta(pattern=r"^\w[\w-]{0,63}\Z")] = "hearing"
-    title: str = ""
+    name: Annotated[str, Meta(pattern=HEARING_NAME)] = "hearing"
     theory: str = "default"
-    style: str = ""
+    title: str = ""
+    case_number: str = ""
+    court: str = ""
+    judge: str = ""
     domain: str = GENERAL
-    names: list[str] = []
-    speakers: dict[str, str] = {}
+    names: tuple[str, ...] = ()
+    terms: tuple[str, ...] = ()
+    speakers: dict[str, Annotated[str, Meta(min_length=1, max_length=20)]] = {}
+    margin: Margin = "numbers"
+    public: bool = False
+    public_delay: Annotated[float, Meta(ge=0, le=LONGEST_DELAY_SECONDS)] = 0
 
 
 class DecoderSection(Struct, forbid_unknown_fields=True):
     model: str = ""
+    style: str = ""
     fast: bool = False
     settle_seconds: Annotated[float, Meta(gt=0, le=30)] = 3.0
 
@@ -43,34 +88,54 @@ class DictionariesSection(Struct, forbid_unknown_fields=True):
 
 class Config(Struct, forbid_unknown_fields=True):
     server: ServerSection = field(default_factory=ServerSection)
-    hearing: HearingSection = field(default_factory=HearingSection)
+    hearing: HearingSection | None = None
     decoder: DecoderSection = field(default_factory=DecoderSection)
     dictionaries: DictionariesSection = field(default_factory=DictionariesSection)
     writer: WriterSettings | None = None
     broker: BrokerSettings | None = None
 
+    def __post_init__(self) -> None:
+        if self.writer or self.dictionaries != DictionariesSection():
+            self.hearing = self.hearing or HearingSection()
+
     @property
     def data(self) -> Path:
         return Path(self.server.data)
 
-    @property
-    def hearing_path(self) -> Path:
-        return self.data / "hearings" / f"{self.hearing.name}.sqlite"
+    def path_of(self, hearing: str) -> Path:
+        return self.data / "hearings" / f"{hearing}.sqlite"
+
+    def hearing_names(self) -> list[str]:
+        return sorted(path.stem for path in (self.data / "hearings").glob("*.sqlite"))
+
+    def hearing_settings(self) -> Settings:
+        """Those of the hearing that this file gives."""
+        given = structs.asdict(self.hearing or HearingSection())
+        del given["name"], given["theory"]
+        files = [
+            (shelf, path) for shelf in get_args(Shelf) for path in getattr(self.dictionaries, shelf)
+        ]
+        return Settings(
+            **given,
+            dictionaries=tuple(DictionaryFile(s, str(Path(path).absolute())) for s, path in files),
+            writer=Writer(**structs.asdict(self.writer)) if self.writer else None,
+        )
 
 
 def load_config(path: Path | None) -> Config:
     if path is None:
         return Config()
     config = parse_toml(read_source(path), Config, path)
-    config.server.data = beside(path, config.server.data or ".")
-    if config.hearing.theory.lower() not in BUILT_IN_THEORIES:
+    server, decoder = config.server, config.decoder
+    server.data = beside(path, server.data or ".")
+    server.certificate, server.key = beside(path, server.certificate), beside(path, server.key)
+    decoder.style, decoder.model = beside(path, decoder.style), beside(path, decoder.model)
+    if config.hearing and config.hearing.theory.lower() not in BUILT_IN_THEORIES:
         config.hearing.theory = beside(path, config.hearing.theory)
-    config.hearing.style = beside(path, config.hearing.style)
-    config.decoder.model = beside(path, config.decoder.model)
     for shelf in structs.astuple(config.dictionaries):
         shelf[:] = [beside(path, name) for name in shelf]
     if config.writer and config.writer.is_path:
-        config.writer.port = beside(path, config.writer.port)
+        config.writer.port = str(Path(beside(path, config.writer.port)).absolute())
     if config.broker:
         config.broker.ca_file = beside(path, config.broker.ca_file)
     return config

@@ -4,6 +4,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator
+from typing import get_args
 
 from cantosteno.assets import asset
 from cantosteno.devices.emulator import emulated_writer
@@ -11,8 +12,10 @@ from cantosteno.devices.link import WriterSettings
 from cantosteno.lexicon.readings import Readings
 from cantosteno.lexicon.theory import Theory
 from cantosteno.lexicon.writing import StrokeWriter
-from cantosteno.server.access import Grant, Links, viewer_url
+from cantosteno.record.views import Role
+from cantosteno.server.access import EVERY_HEARING, link_url
 from cantosteno.server.config import Config, HearingSection, ServerSection
+from cantosteno.server.court import Court
 from cantosteno.server.orders import KEYBOARD
 from cantosteno.server.run import serve
 from cantosteno.server.sitting import Sitting
@@ -22,13 +25,19 @@ from cantosteno.text import read_lines
 _HEARING = HearingSection(
     name="demo",
     title="示範：不小心駕駛案（虛構）",
+    case_number="DEMO 1/2024",
+    court="示範法庭",
     domain="traffic",
-    names=["鄧啟昌", "禤煒晞"],
+    names=("鄧啟昌", "禤煒晞"),
+    public=True,
+    public_delay=10,
 )
 
 
-def run_demo(port: int, strokes_per_minute: float, on_ready: Callable[[str], None]) -> None:
-    """Serve until interrupted. `on_ready` gets the viewer's address."""
+def run_demo(
+    port: int, strokes_per_minute: float, on_ready: Callable[[dict[Role, str]], None]
+) -> None:
+    """Serve until interrupted. `on_ready` gets a link for each role."""
     pen = StrokeWriter(Theory.load(), Readings.shipped())
     strokes = list(pen.write(read_lines(asset("demo-trial.txt"))))
     machine = emulated_writer()  # It stays plugged in until the process ends.
@@ -37,10 +46,13 @@ def run_demo(port: int, strokes_per_minute: float, on_ready: Callable[[str], Non
             ServerSection(port=port, data=data), _HEARING, writer=WriterSettings(machine.port)
         )
 
-        def start(bound_port: int, sitting: Sitting) -> None:
-            token = Links(config.data).create(Grant(_HEARING.name, "reporter"))
-            on_ready(viewer_url(config.server.host, bound_port, token))
-            trial = (_giving_way(strokes, sitting), strokes_per_minute)
+        def link_for(court: Court, role: Role) -> str:
+            hearing = EVERY_HEARING if role == "admin" else _HEARING.name
+            return link_url(config.server.address, hearing, court.links.create(hearing, role))
+
+        def start(court: Court) -> None:
+            on_ready({role: link_for(court, role) for role in get_args(Role)})
+            trial = (_giving_way(strokes, court.sittings[_HEARING.name]), strokes_per_minute)
             threading.Thread(target=machine.play, args=trial, daemon=True).start()
 
         serve(config, start)

@@ -2,77 +2,71 @@
 
 import asyncio
 import logging
-from concurrent.futures import BrokenExecutor
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 from typing import get_args
 
-from cantosteno.errors import CantostenoError, blaming, explain
+from cantosteno.errors import CantostenoError, blaming
 from cantosteno.lexicon.dictionaries.dictionary import Dictionary
 from cantosteno.lexicon.dictionaries.shelving import shelve_for_a_server, summary
 from cantosteno.lexicon.dictionaries.stack import Shelf, Stack
-from cantosteno.lexicon.theory import Theory
-from cantosteno.server.config import DictionariesSection
-from cantosteno.server.sitting import Sitting
+from cantosteno.record.settings import DictionaryFile, Settings
 from cantosteno.server.workers import in_worker
 
 logger = logging.getLogger(__name__)
 
 _CHECK_SECONDS = 0.5
 
-_Place = tuple[Shelf, Path]
-
 
 class Dictionaries:
-    """The first load is before any stroke is read, and a file that fails it stops the server."""
+    """Every reporter's are kept loaded, so that a relief takes over between two strokes."""
 
-    def __init__(self, section: DictionariesSection, theory: Theory) -> None:
-        self._loaded: dict[_Place, Dictionary] = {}
-        self._stamps: dict[_Place, object] = {}
-        self._failing: set[_Place] = set()
-        self._section = section
-        self.load(theory)
+    def __init__(self, data: Path, theory_source: str) -> None:
+        self._data, self._theory_source = data, theory_source
+        self._loaded: dict[DictionaryFile, Dictionary] = {}
+        self._stamps: dict[DictionaryFile, object] = {}
+        self._failing: set[DictionaryFile] = set()
 
-    def load(self, theory: Theory) -> None:
-        for shelf in get_args(Shelf):
-            for path in map(Path, getattr(self._section, shelf)):
-                self._stamps[shelf, path] = _stamp(path)
-                with blaming(f"dictionaries.{shelf}"):
-                    self._put((shelf, path), *shelve_for_a_server(path, shelf, theory.source))
-
-    @property
-    def stack(self) -> Stack:
-        loaded = self._loaded.items()
-        return Stack(*([d for (s, _), d in loaded if s == shelf] for shelf in get_args(Shelf)))
-
-    async def watch(self, sitting: Sitting) -> None:
-        while self._stamps:
-            await asyncio.sleep(_CHECK_SECONDS)
-            for place, stamp in self._stamps.items():
-                if (latest := _stamp(place[1])) != stamp:
-                    self._stamps[place] = latest
-                    await self._reload(place, sitting.hearing.theory)
-                    sitting.hearing.use_dictionaries(self.stack)
-                    sitting.feed.report(stale_dictionary=bool(self._failing))
-
-    async def _reload(self, place: _Place, theory: Theory) -> None:
-        shelf, path = place
-        try:
-            dictionary, problems = await in_worker(
-                partial(shelve_for_a_server, path, shelf, theory.source)
-            )
-            if not dictionary.is_whole:
+    async def load(self, file: DictionaryFile) -> tuple[int, int]:
+        """Returns how many entries it has, and how many cannot be used or clash."""
+        path = self._data / file.path
+        self._stamps[file] = _stamp(path)
+        self._failing.add(file)
+        with blaming(f"dictionaries.{file.shelf}"):
+            work = partial(shelve_for_a_server, path, file.shelf, self._theory_source)
+            dictionary, problems = await in_worker(work)
+            if not dictionary.is_whole and file in self._loaded:
                 raise CantostenoError(f"{path} is cut short")
-        except (CantostenoError, OSError, BrokenExecutor) as error:
-            self._failing.add(place)
-            logger.error("The last good dictionary stays in force: %s", explain(error))
-        else:
-            self._failing.discard(place)
-            self._put(place, dictionary, problems)
+        self._failing.discard(file)
+        self._loaded[file] = dictionary
+        logger.info(summary(path, file.shelf, len(dictionary.entries), problems))
+        return len(dictionary.entries), problems
 
-    def _put(self, place: _Place, dictionary: Dictionary, problems: int) -> None:
-        self._loaded[place] = dictionary
-        logger.info(summary(place[1], place[0], len(dictionary.entries), problems))
+    async def refresh(self, files: Iterable[DictionaryFile]) -> bool:
+        """Load those that have changed, and say whether any had."""
+        stale = [f for f in files if self._stamps.get(f, "") != _stamp(self._data / f.path)]
+        for file in stale:
+            try:
+                await self.load(file)
+            except CantostenoError as error:
+                logger.error("The last good dictionary stays in force: %s", error)
+        return bool(stale)
+
+    async def watch(self, settings: Callable[[], Settings], on_change: Callable[[], None]) -> None:
+        while True:
+            await asyncio.sleep(_CHECK_SECONDS)
+            if await self.refresh(settings().dictionaries):
+                on_change()
+
+    def stack(self, settings: Settings) -> Stack:
+        self._loaded = {f: d for f, d in self._loaded.items() if f in settings.dictionaries}
+        self._stamps = {f: s for f, s in self._stamps.items() if f in settings.dictionaries}
+        files = [file for file in settings.dictionaries_in_force if file in self._loaded]
+        return Stack(*([self._loaded[f] for f in files if f.shelf == s] for s in get_args(Shelf)))
+
+    def are_stale(self, settings: Settings) -> bool:
+        return not self._failing.isdisjoint(settings.dictionaries_in_force)
 
 
 def _stamp(path: Path) -> object:

@@ -1,111 +1,161 @@
-"""What viewers are sent. It is given only synced events, so it can show nothing that could be lost.
-
-docs/server.md describes the messages.
-"""
+"""What viewers are sent. It has only synced events, so it can show nothing that could be lost."""
 
 import asyncio
-from collections import defaultdict
+import re
+import time
+from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Literal
+from functools import partial
 
 import msgspec
 
-from cantosteno.devices.states import LinkState
-from cantosteno.record.events import Event
+from cantosteno.clock import now
+from cantosteno.lexicon.layout import Layout as Keys
+from cantosteno.record import provenance
+from cantosteno.record.anonymity import Names
+from cantosteno.record.delay import Delay
+from cantosteno.record.events import ENDLESS, Event, Stroked
+from cantosteno.record.layout import Layout, Reflow
+from cantosteno.record.search import Found, Search
 from cantosteno.record.transcript import Transcript
-from cantosteno.record.views import Role, View
-from cantosteno.server.sockets import ViewerSocket, frame
-from cantosteno.steno import Mode
+from cantosteno.record.views import RIGHTS, Role, View
+from cantosteno.server.audience import Audience
+from cantosteno.server.sockets import TRY_AGAIN, ViewerSocket
+from cantosteno.server.status import Status
 
-_PAGE = 500  # tokens
+TAPE_LENGTH = 40
 _HEARTBEAT_SECONDS = 1.5
-
-
-class Status(msgspec.Struct, frozen=True, tag_field="type", tag="status"):
-    writer: LinkState | Literal["none"] = "none"
-    saving: bool = True
-    mode: Mode = ""
-    backlog: int = 0  # strokes that were on the writer, and wait for the reporter
-    stale_dictionary: bool = False
-
-
-class _Audience:
-    """The viewers with one role, who all get the same bytes."""
-
-    def __init__(self) -> None:
-        self.viewers: set[ViewerSocket] = set()
-        self.patches = 0
-
-    def send(self, message: object) -> None:
-        framed = frame(message)
-        for viewer in self.viewers:
-            viewer.write(framed)
+_RELEASE_SECONDS = 0.25
 
 
 class Feed:
-    def __init__(self, transcript: Transcript) -> None:
-        self._transcript = transcript
-        self._audiences: defaultdict[Role, _Audience] = defaultdict(_Audience)
-        self.status = Status(mode=transcript.mode)
+    def __init__(self, transcript: Transcript, keys: Keys, recent: Sequence[Event]) -> None:
+        self.transcript, self.layout = transcript, Layout(transcript)
+        self.status = Status()
+        self._keys = keys
+        self._tape = deque([e for e in recent if isinstance(e, Stroked)], TAPE_LENGTH)
+        self._delay, self._began = Delay(transcript, now()), time.monotonic()
+        self._search = Search()
+        self._audiences: dict[Role, Audience] = {}
+        self._indexing: dict[Role, asyncio.Task[None]] = {}
+        self._report_transcript()
+
+    @property
+    def viewer_count(self) -> int:
+        return sum(len(audience.viewers) for audience in self._audiences.values())
+
+    def released_to(self, role: Role) -> int:
+        if role != "public":
+            return ENDLESS
+        is_on = self.transcript.settings.public
+        return self._delay.released(time.monotonic() - self._began) if is_on else 0
+
+    def view(self, role: Role) -> View:
+        return View(self.layout, role, self.released_to(role))
 
     def publish(self, synced: Sequence[Event]) -> None:
-        touched = [token_id for event in synced for token_id in self._transcript.apply(event)]
-        for role, audience in self._audiences.items():
-            put, drop = View(self._transcript, role).changes(touched)
-            if put or drop:
-                audience.patches += 1
-                audience.send(
-                    {"type": "patch", "number": audience.patches, "put": put, "drop": drop}
-                )
-        self.report(mode=self._transcript.mode)
+        transcript = self.transcript
+        pagination, visibility = self._pagination(), self._visibility()
+        touched = [token_id for event in synced for token_id in transcript.apply(event)]
+        self._delay.note_arrivals(time.monotonic() - self._began)
+        if orders := transcript.restrictions.orders:
+            touched += [*Names(orders.values()).affected_by(transcript, touched)]
+        if pagination != self._pagination():
+            self.layout, reflow = Layout(transcript), Reflow([(0, ENDLESS)], [])
+        else:
+            reflow = self.layout.update(touched)
+
+        is_recast = (pagination, visibility) != (self._pagination(), self._visibility())
+        self._search.forget([(0, ENDLESS)] if is_recast else reflow.changed)
+        for audience in self._audiences.values():
+            if is_recast:
+                audience.start_afresh()
+            else:
+                audience.update(reflow)
+        self._send_tape([event for event in synced if isinstance(event, Stroked)])
+        self._report_transcript()
 
     def report(self, **facts: object) -> None:
         status = msgspec.structs.replace(self.status, **facts)
         if status != self.status:
             self.status = status
-            self._send_status()
+            for audience in self._audiences.values():
+                audience.send_status()
+
+    async def find(self, role: Role, pattern: re.Pattern[str]) -> Found:
+        """It is as the text stands on return, so use it before anything else is awaited."""
+        await self._index(role)
+        return self._search.find(self.view(role), pattern)
 
     async def beat(self) -> None:
         """Repeat the status, so that a viewer can tell a quiet court from a dead feed."""
         while True:
             await asyncio.sleep(_HEARTBEAT_SECONDS)
-            self._send_status()
+            for audience in self._audiences.values():
+                audience.send_status()
+
+    async def release(self) -> None:
+        """Give the public what has served its delay."""
+        while True:
+            is_delayed = "public" in self._audiences and self.transcript.settings.public_delay
+            if is_delayed:
+                self._audiences["public"].update(Reflow([], []))
+            await asyncio.sleep(_RELEASE_SECONDS if is_delayed else _HEARTBEAT_SECONDS)
 
     @contextmanager
-    def joined(self, viewer: ViewerSocket, role: Role) -> Iterator[None]:
+    def joined(self, viewer: ViewerSocket, role: Role, wants_older: bool) -> Iterator[None]:
+        if role not in self._audiences:
+            self._audiences[role] = Audience(partial(self.view, role), lambda: self.status)
+            self._indexing[role] = asyncio.create_task(self._index(role))
         audience = self._audiences[role]
-        greeting = {
-            "type": "hello",
-            "hearing": self._transcript.hearing,
-            "title": self._transcript.settings.title,
-            "role": role,
-            "patches": audience.patches,
-        }
-        viewer.write(frame(greeting) + frame(self.status))
-        older_than = self._send_page(viewer, role, None)
-        catching_up = asyncio.create_task(self._send_older_pages(viewer, role, older_than))
-        audience.viewers.add(viewer)
+        audience.add(viewer, wants_older)
+        if RIGHTS[role].off_record:
+            tape = provenance.tape(self.view(role), self._tape, self._keys)
+            viewer.tell({"type": "tape", "strokes": [line | {"cue": None} for line in tape]})
         try:
             yield
         finally:
-            audience.viewers.remove(viewer)
-            catching_up.cancel()
+            audience.remove(viewer)
+            if not audience.viewers:
+                del self._audiences[role]
+                self._indexing.pop(role).cancel()
 
-    async def _send_older_pages(self, viewer: ViewerSocket, role: Role, older_than: int) -> None:
-        while older_than:
-            await asyncio.sleep(0)  # Strokes and other viewers go first.
-            await viewer.writable.wait()
-            older_than = self._send_page(viewer, role, older_than)
-
-    def _send_page(self, viewer: ViewerSocket, role: Role, end: int | None) -> int:
-        """Send the tokens just before `end` as they stand now, and return where they start."""
-        tokens = self._transcript.before(end or self._transcript.last_id + 1, _PAGE)
-        start = tokens[0].id if len(tokens) == _PAGE else 0
-        shown = View(self._transcript, role).show(tokens)
-        viewer.write(frame({"type": "page", "start": start, "end": end, "tokens": shown}))
-        return start
-
-    def _send_status(self) -> None:
+    def dismiss_everyone(self) -> None:
         for audience in self._audiences.values():
-            audience.send(self.status)
+            for viewer in audience.viewers:
+                viewer.dismiss(TRY_AGAIN, "the hearing has stopped")
+
+    def _pagination(self) -> object:
+        return self.transcript.settings.margin, len(self.transcript.certificates)
+
+    def _visibility(self) -> object:
+        settings = self.transcript.settings
+        heading = (settings.title, settings.case_number, settings.court, settings.judge)
+        return self.transcript.restrictions.version, settings.public, settings.public_delay, heading
+
+    async def _index(self, role: Role) -> None:
+        for block in self._search.unread(self.view(role)):
+            await asyncio.sleep(0)  # Strokes go first.
+            self._search.read(self.view(role), block)
+
+    def _send_tape(self, strokes: list[Stroked]) -> None:
+        self._tape += strokes
+        for role, audience in self._audiences.items():
+            if strokes and RIGHTS[role].off_record:
+                tape = provenance.tape(self.view(role), strokes[-TAPE_LENGTH:], self._keys)
+                audience.send({"type": "tape", "strokes": tape})
+
+    def _report_transcript(self) -> None:
+        transcript, settings = self.transcript, self.transcript.settings
+        last_line = self.layout.numbered[-1] if self.layout.numbered else ENDLESS
+        is_certified = last_line <= transcript.certified_through and not transcript.corrected
+        self.report(
+            state=transcript.state,
+            revision=len(transcript.certificates) if is_certified else None,
+            public=settings.public,
+            public_delay=settings.public_delay,
+            sealing=transcript.restrictions.sealing,
+            mode=transcript.mode,
+            reporter=settings.reporter,
+        )

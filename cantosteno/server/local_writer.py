@@ -2,35 +2,40 @@
 
 import itertools
 import secrets
+from typing import TYPE_CHECKING
+
+import msgspec
 
 from cantosteno.devices.link import Link, WriterSettings
 from cantosteno.devices.listener import Listener, keep_backlog
 from cantosteno.devices.parser import Signal
 from cantosteno.devices.states import LinkState
 from cantosteno.record.events import Origin
-from cantosteno.server.sitting import Sitting
+from cantosteno.record.settings import LOCAL_WRITER, Writer
 from cantosteno.steno import Bookmark, Stroke
 
-_SOURCE = "writer"
+if TYPE_CHECKING:
+    from cantosteno.server.sitting import Sitting
 
 
-async def follow_writer(settings: WriterSettings, sitting: Sitting) -> None:
-    bookmark = sitting.hearing.history.bookmarks.get(_SOURCE)
-    sitting.report_writer(_SOURCE, "absent")
-    await Link(settings, _LocalWriter(sitting), bookmark, sitting.after_long_recess).run()
+async def follow_writer(writer: Writer, sitting: "Sitting", after_long_recess: bool) -> None:
+    settings = msgspec.convert(writer, WriterSettings, from_attributes=True)
+    bookmark = sitting.hearing.history.bookmarks.get(LOCAL_WRITER)
+    sitting.report_writer(LOCAL_WRITER, "absent")
+    await Link(settings, _LocalWriter(sitting), bookmark, after_long_recess).run()
 
 
 class _LocalWriter(Listener):
-    def __init__(self, sitting: Sitting) -> None:
+    def __init__(self, sitting: "Sitting") -> None:
         self._sitting = sitting
         self._epoch, self._sequence = secrets.token_hex(8), itertools.count(1)
 
     def on_signal(self, signal: Signal | None, bookmark: Bookmark | None) -> None:
-        origin = Origin(_SOURCE, self._epoch, next(self._sequence))
+        origin = Origin(LOCAL_WRITER, self._epoch, next(self._sequence))
         self._sitting.receive(self._sitting.action(origin), signal, bookmark)
 
     def on_state(self, state: LinkState) -> None:
-        self._sitting.report_writer(_SOURCE, state)
+        self._sitting.report_writer(LOCAL_WRITER, state)
 
     def on_backlog(self, strokes: list[Stroke]) -> None:
         keep_backlog(strokes, self._sitting.config.data)

@@ -1,16 +1,18 @@
-"""What a reporter may send up the feed's socket. docs/server.md describes the messages."""
+"""What a viewer may send up the feed's socket. docs/feed.md describes the messages."""
 
 import asyncio
 import secrets
-from typing import Annotated
+from typing import Annotated, Literal
 
-import msgspec
-from msgspec import Meta, Struct
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from cantosteno.errors import CantostenoError
 from cantosteno.lexicon.theory import Theory
-from cantosteno.record.events import Origin
-from cantosteno.record.views import Role
+from cantosteno.record.events import ENDLESS, Origin
+from cantosteno.record.layout import Span
+from cantosteno.record.views import Role, View
+from cantosteno.server.access import Link
+from cantosteno.server.audience import lines_message
 from cantosteno.server.sitting import Sitting
 from cantosteno.steno import PHYSICAL_KEYS, Stroke
 
@@ -18,29 +20,62 @@ WRITING_ROLES: tuple[Role, ...] = ("admin", "reporter")
 KEYBOARD = "keyboard"
 _PRACTICE = {"法": "faat", "官": "gun"}
 
-
-class Strokes(Struct, tag_field="type", tag="strokes"):
-    epoch: Annotated[str, Meta(min_length=8, max_length=64)]
-    first: Annotated[int, Meta(ge=1, le=2**48)]
-    strokes: list[Annotated[list[str], Meta(min_length=1)]]
+_LineCount = Annotated[int, Field(ge=0, le=200)]
 
 
-class Keyboard(Struct, tag_field="type", tag="keyboard"):
+class Place(BaseModel):
+    """Some lines: around a token, around the top of a page, or else at the live end."""
+
+    at: Annotated[int, Field(ge=0, le=ENDLESS)] = ENDLESS
+    page: Annotated[int, Field(ge=1, le=10**9)] | None = None
+    before: _LineCount = 60
+    after: _LineCount = 60
+
+    def span(self, view: View) -> Span:
+        at = view.layout.first_on_page(self.page) if self.page else self.at
+        return view.near(at, self.before, self.after)
+
+
+class Strokes(BaseModel):
+    """Each is a list of physical keys. Sending the same ones again is harmless."""
+
+    epoch: Annotated[str, Field(min_length=8, max_length=64, description="A random string.")]
+    first: Annotated[int, Field(ge=1, le=2**48, description="The first one's number in the epoch.")]
+    strokes: list[Annotated[list[str], Field(min_length=1)]]
+
+    async def write(self, sitting: Sitting, link: Link) -> None:
+        if not all(map(PHYSICAL_KEYS.issuperset, self.strokes)):
+            raise CantostenoError("a stroke has a key that no machine has")
+        for sequence, keys in enumerate(self.strokes, self.first):
+            action = sitting.action(Origin(KEYBOARD, self.epoch, sequence), link.author)
+            sitting.receive(action, Stroke.of(keys))
+            await asyncio.sleep(0)
+        await sitting.recorder.synced()
+
+
+class _Lines(Place):
+    type: Literal["lines"]
+    request: int | None = None
+
+
+class _Strokes(Strokes):
+    type: Literal["strokes"]
+
+
+class _Keyboard(BaseModel):
+    type: Literal["keyboard"]
     open: bool
 
 
-class Close(Struct, tag_field="type", tag="close"):
-    pass
-
-
-_decode = msgspec.json.Decoder(Strokes | Keyboard | Close).decode
+_Order = _Lines | _Strokes | _Keyboard
+_ORDERS: TypeAdapter[_Order] = TypeAdapter(Annotated[_Order, Field(discriminator="type")])
 
 
 class Orders:
     """One connection's. Each is answered only once what it did is synced."""
 
-    def __init__(self, sitting: Sitting, role: Role) -> None:
-        self._sitting, self._role = sitting, role
+    def __init__(self, sitting: Sitting, link: Link) -> None:
+        self._sitting, self._link = sitting, link
         self._source = f"{KEYBOARD} {secrets.token_hex(8)}"
 
     def leave(self) -> None:
@@ -48,34 +83,22 @@ class Orders:
 
     async def carry_out(self, message: str) -> dict[str, object]:
         sitting = self._sitting
-        match self._read(message):
-            case Strokes(epoch, first, strokes):
-                for sequence, keys in enumerate(strokes, first):
-                    action = sitting.action(Origin(KEYBOARD, epoch, sequence), self._role)
-                    sitting.receive(action, Stroke.of(keys))
-                    await asyncio.sleep(0)
-                sitting.report_writer(self._source, "writing")
-                reply = {"type": "saved", "epoch": epoch, "through": first + len(strokes) - 1}
-            case Keyboard(is_open):
-                sitting.report_writer(self._source, "open" if is_open else None)
-                reply = {"type": "layout", **_layout(sitting.hearing.theory)}
-            case Close():
-                action = sitting.action(Origin("order", secrets.token_hex(8), 1), self._role)
-                sitting.record(sitting.hearing.close(action))
-                reply = {"type": "closed"}
-        await sitting.recorder.synced()
-        return reply
-
-    def _read(self, message: str) -> Strokes | Keyboard | Close:
-        if self._role not in WRITING_ROLES:
-            raise CantostenoError("this link may only read")
         try:
-            order: Strokes | Keyboard | Close = _decode(message)
-        except (msgspec.DecodeError, RecursionError):
+            order = _ORDERS.validate_json(message)
+        except ValidationError:
             raise CantostenoError("that is not a message that the server knows") from None
-        if isinstance(order, Strokes) and not all(map(PHYSICAL_KEYS.issuperset, order.strokes)):
-            raise CantostenoError("a stroke has a key that no machine has")
-        return order
+        if isinstance(order, _Lines):
+            view = sitting.feed.view(self._link.role)
+            return lines_message(view, order.span(view)) | {"request": order.request}
+        if self._link.role not in WRITING_ROLES:
+            raise CantostenoError("this link may only read")
+        if isinstance(order, _Keyboard):
+            sitting.report_writer(self._source, "open" if order.open else None)
+            return {"type": "layout", **_layout(sitting.hearing.theory)}
+        await order.write(sitting, self._link)
+        sitting.report_writer(self._source, "writing")
+        through = order.first + len(order.strokes) - 1
+        return {"type": "saved", "epoch": order.epoch, "through": through}
 
 
 def _layout(theory: Theory) -> dict[str, object]:

@@ -1,14 +1,12 @@
 """Starts and stops the whole server."""
 
 import asyncio
-import gc
 import ipaddress
-import logging
 import signal
 import socket
+import ssl
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 
 import uvicorn
@@ -16,44 +14,47 @@ import uvloop
 
 from cantosteno.decoders.domain import Domains
 from cantosteno.decoders.model import Model
+from cantosteno.devices.agent.broker import Broker
 from cantosteno.errors import CantostenoError, blaming
-from cantosteno.lexicon.theory import Theory
-from cantosteno.server.access import Links
+from cantosteno.files import lock_beside, make_private_folder
+from cantosteno.lexicon.likeness import spellings_of
+from cantosteno.lexicon.style import HouseStyle
+from cantosteno.record.breaking import wrapped
+from cantosteno.server.agents import follow_agents
 from cantosteno.server.app import create_app
 from cantosteno.server.config import Config, ServerSection
-from cantosteno.server.dictionaries import Dictionaries
-from cantosteno.server.local_writer import follow_writer
-from cantosteno.server.sitting import Job, Sitting
+from cantosteno.server.court import Court
+from cantosteno.server.guard import Guard, security_headers
+from cantosteno.server.sitting import Shared
 from cantosteno.server.sockets import ViewerSocket
 
-logger = logging.getLogger(__name__)
-
 _LONGEST_CLIENT_MESSAGE = 64 * 1024
-_HEADERS = [
-    ("Content-Security-Policy", "default-src 'self'; base-uri 'none'; frame-ancestors 'none'"),
-    ("Referrer-Policy", "no-referrer"),
-    ("X-Content-Type-Options", "nosniff"),
-    ("Cache-Control", "no-cache"),
-]
 
 
 class WebServer(uvicorn.Server):
-    def __init__(self, sitting: Sitting, links: Links) -> None:
-        super().__init__(
-            uvicorn.Config(
-                create_app({sitting.hearing.transcript.hearing: sitting}, links),
-                ws=ViewerSocket,
-                ws_max_size=_LONGEST_CLIENT_MESSAGE,
-                ws_per_message_deflate=False,
-                headers=_HEADERS,
-                lifespan="off",
-                log_config=None,
-                log_level="warning",
-                access_log=False,
-                server_header=False,
-                timeout_graceful_shutdown=2,
-            )
+    def __init__(self, court: Court) -> None:
+        section = court.config.server
+        config = uvicorn.Config(
+            Guard(create_app(court), section),
+            ws=ViewerSocket,
+            ws_max_size=_LONGEST_CLIENT_MESSAGE,
+            ws_per_message_deflate=False,
+            headers=security_headers(section),
+            ssl_certfile=section.certificate or None,
+            ssl_keyfile=section.key or None,
+            proxy_headers=False,
+            lifespan="off",
+            log_config=None,
+            log_level="warning",
+            access_log=False,
+            server_header=False,
+            timeout_graceful_shutdown=2,
         )
+        try:
+            config.load()
+        except (ssl.SSLError, OSError) as error:
+            raise CantostenoError(f"server.certificate and server.key: {error}") from None
+        super().__init__(config)
 
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
@@ -64,54 +65,60 @@ class WebServer(uvicorn.Server):
         self.should_exit = True
 
 
-def serve(config: Config, on_listening: Callable[[int, Sitting], None]) -> None:
-    """Run until SIGINT or SIGTERM. `on_listening` gets the port."""
+def serve(config: Config, on_listening: Callable[[Court], None]) -> None:
+    """Run until SIGINT or SIGTERM. A port of 0 in `config` is replaced by the real one."""
     with listen(config.server) as listener:
+        config.server.port, decoder = listener.getsockname()[1], config.decoder
         with blaming("decoder.model"):
-            folder = Path(config.decoder.model) if config.decoder.model else None
-            model = Model(folder, config.decoder.fast)
-        with blaming("hearing.theory"):
-            theory = Theory.load(config.hearing.theory)
-        dictionaries = Dictionaries(config.dictionaries, theory)
-        jobs: list[Job] = [dictionaries.watch]
-        if config.writer:
-            jobs.append(partial(follow_writer, config.writer))
-        if config.broker:
-            from cantosteno.devices.agent.broker import Broker
-            from cantosteno.server.agents import follow_agents
-
-            jobs.append(partial(follow_agents, Broker(config.broker)))
-
-        sitting = Sitting(config, theory, Domains(model, config.data / "domains"))
-        if sitting.hearing.theory is not theory:  # Its keys may have other names.
-            dictionaries.load(sitting.hearing.theory)
-        sitting.hearing.use_dictionaries(dictionaries.stack)
-        gc.freeze()  # A full collection would walk the models and the past, and delay a stroke.
-        uvloop.run(_serve(sitting, jobs, listener, on_listening))
+            model = Model(Path(decoder.model) if decoder.model else None, decoder.fast)
+        with blaming("decoder.style"):
+            style = HouseStyle.load(Path(decoder.style)) if decoder.style else None
+        # These build tables on first use, which would otherwise delay a stroke.
+        spellings_of("字", model.readings)
+        wrapped("字字", 10)
+        broker = Broker(config.broker) if config.broker else None
+        court = Court(
+            Shared(config, Domains(model, config.data / "domains"), style, asyncio.Lock())
+        )
+        server = WebServer(court)
+        make_private_folder(config.data)
+        lock = lock_beside(config.data / "hearings", "server")
+        try:
+            uvloop.run(_serve(court, server, broker, listener, on_listening))
+        finally:
+            lock.release()
 
 
 async def _serve(
-    sitting: Sitting,
-    jobs: list[Job],
+    court: Court,
+    server: WebServer,
+    broker: Broker | None,
     listener: socket.socket,
-    on_listening: Callable[[int, Sitting], None],
+    on_listening: Callable[[Court], None],
 ) -> None:
-    server = WebServer(sitting, Links(sitting.config.data))
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         asyncio.get_running_loop().add_signal_handler(number, server.stop)
-    on_listening(listener.getsockname()[1], sitting)
-    async with sitting.running(jobs):
+    async with court.in_session(), asyncio.TaskGroup() as tasks:
+        on_listening(court)
+        agents = broker and tasks.create_task(follow_agents(broker, court))
         await server.serve([listener])
+        if agents:
+            agents.cancel()
 
 
 def listen(section: ServerSection) -> socket.socket:
     family = socket.AF_INET6 if ":" in section.host else socket.AF_INET
     try:
-        listener = socket.create_server((section.host, section.port), family=family, backlog=2048)
+        address = socket.getaddrinfo(section.host, section.port, family, socket.SOCK_STREAM)[0][4]
+        if not (
+            ipaddress.ip_address(address[0]).is_loopback or section.certificate or section.proxy
+        ):
+            raise CantostenoError(
+                "server.host: plain HTTP beyond this machine would expose testimony and links. "
+                "Set server.certificate and server.key, or server.proxy"
+            )
+        return socket.create_server(address[:2], family=family, backlog=2048)
     except OSError as error:
         raise CantostenoError(
             f"cannot listen on {section.host} port {section.port}: {error.strerror}"
         ) from None
-    if not ipaddress.ip_address(listener.getsockname()[0]).is_loopback:
-        logger.warning("Serving plain HTTP beyond this machine: put a TLS proxy in front of it")
-    return listener

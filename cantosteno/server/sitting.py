@@ -1,88 +1,126 @@
-"""A hearing in session: its core, recorder and feed, joined to a clock."""
+"""An open hearing: its core, recorder, feed and writer, joined to a clock."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
-from contextlib import asynccontextmanager
+import logging
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
-from typing import get_args
+from typing import NamedTuple, get_args
+
+from msgspec.structs import replace
 
 from cantosteno.clock import now
 from cantosteno.decoders.domain import Domains
-from cantosteno.decoders.glossary import Glossary
 from cantosteno.devices.parser import Signal
 from cantosteno.devices.states import LinkState
-from cantosteno.errors import CantostenoError, blaming
+from cantosteno.errors import CantostenoError
 from cantosteno.files import make_private_folder
 from cantosteno.hearing.core import Action, Hearing
 from cantosteno.lexicon.style import HouseStyle
 from cantosteno.lexicon.theory import Theory
-from cantosteno.record.events import Event, Origin, Settings
-from cantosteno.record.history import History
+from cantosteno.record.events import Event, Origin
 from cantosteno.record.log import HearingLog
-from cantosteno.server.config import Config, HearingSection
-from cantosteno.server.feed import Feed
+from cantosteno.record.reading import check_chain, read_some
+from cantosteno.record.settings import LOCAL_WRITER, Settings
+from cantosteno.record.snapshots import load_history, refresh_snapshot
+from cantosteno.server.config import Config
+from cantosteno.server.dictionaries import Dictionaries
+from cantosteno.server.feed import TAPE_LENGTH, Feed
+from cantosteno.server.local_writer import follow_writer
 from cantosteno.server.recorder import Recorder
+from cantosteno.server.workers import in_worker
 from cantosteno.steno import LONGEST_RECESS_MS, Bookmark, Stroke
 
-Job = Callable[["Sitting"], Coroutine[None, None, None]]
+logger = logging.getLogger(__name__)
+
+_SNAPSHOT_EVENTS = 10_000  # They take a third of a second to fold.
+_SNAPSHOT_CHECK_SECONDS = 5
+
+
+class Shared(NamedTuple):
+    """What every hearing on a server uses."""
+
+    config: Config
+    domains: Domains
+    style: HouseStyle | None
+    housekeeping: asyncio.Lock  # One hearing at a time has a worker check or cache its file.
+
+
+class Brief(NamedTuple):
+    """What a hearing is to be opened with."""
+
+    name: str
+    theory: Theory
+    settings: Settings
+    from_file: Settings | None = None
 
 
 class Sitting:
-    def __init__(self, config: Config, theory: Theory, domains: Domains) -> None:
-        self.config = config
-        section = config.hearing
-        with blaming("hearing.style"):
-            style = HouseStyle.load(Path(section.style)) if section.style else None
-        settings = _checked_settings(section, theory, domains)
-        make_private_folder(config.hearing_path.parent)
-        self._log = HearingLog(config.hearing_path)
+    """Constructing one reads the whole hearing, so do it off the event loop."""
+
+    def __init__(self, shared: Shared, brief: Brief, dictionaries: Dictionaries) -> None:
+        self.config, self._housekeeping = shared.config, shared.housekeeping
+        self.name, self.path = brief.name, shared.config.path_of(brief.name)
+        self.dictionaries = dictionaries
+        make_private_folder(self.path.parent)
+        self._log = HearingLog(self.path)
         try:
-            history = History(self._log.events())
-            self.after_long_recess = (
-                not history.is_running and now() - history.time > LONGEST_RECESS_MS
-            )
+            history, self._cached = load_history(self.path)
+            self._is_overdue = not history.is_running and now() - history.time > LONGEST_RECESS_MS
             self.hearing = Hearing(
-                history,
-                domains,
-                name=section.name,
-                theory=theory,
-                settings=settings,
-                time=now(),
-                style=style,
+                history, shared.domains, time=now(), style=shared.style, **brief._asdict()
             )
             self._log.append(self.hearing.opening)
+            recent = read_some(self.path, range(history.event_count - 2 * TAPE_LENGTH, 2**62))
+            # The feed folds its own copy, which runs behind the core's by what is not yet synced.
+            self.feed = Feed(history.transcript.copy(), self.hearing.theory.layout, recent)
         except BaseException:
             self._log.close()
             raise
-        # The feed folds its own copy, which runs behind the core's by whatever is not yet synced.
-        self.feed = Feed(history.transcript.copy())
         self.recorder = Recorder(self._log, self.feed)
         self.writers: dict[str, LinkState] = {}
+        self.last_used = time.monotonic()
         self._idle_timer: asyncio.TimerHandle | None = None
+        self._writer_changed, self._stopping = asyncio.Event(), asyncio.Event()
+        self.stopped = asyncio.Event()
+        self._use_dictionaries()
 
-    @asynccontextmanager
-    async def running(self, jobs: Sequence[Job]) -> AsyncIterator[None]:
-        """If any part fails, the body is cancelled: a half-dead server must not look alive."""
+    @property
+    def settings(self) -> Settings:
+        return self.hearing.transcript.settings
+
+    async def run(self) -> None:
+        """Until `stop`. If any part fails, all do: a half-dead hearing must not look alive."""
         try:
             async with asyncio.TaskGroup() as tasks:
                 tasks.create_task(self.recorder.run())
-                endless = [tasks.create_task(job(self)) for job in jobs]
-                endless.append(tasks.create_task(self.feed.beat()))
-                yield
+                watching = self.dictionaries.watch(lambda: self.settings, self._use_dictionaries)
+                jobs = [self._keep_writer(), watching, self._keep_snapshot()]
+                endless = [*map(tasks.create_task, [*jobs, self.feed.beat(), self.feed.release()])]
+                await self._stopping.wait()
                 for task in endless:
                     task.cancel()
                 await asyncio.wait(endless)
                 self.record(self.hearing.stop(now()))
                 self.recorder.finish()
         finally:
+            if self._idle_timer:
+                self._idle_timer.cancel()
+            self.feed.dismiss_everyone()
             self._log.close()
+            self.stopped.set()
+
+    def stop(self) -> None:
+        self._stopping.set()
 
     def record(self, events: Sequence[Event]) -> None:
         """Every event that the core returns must come here, in order."""
         self.recorder.record(events)
 
-    def action(self, origin: Origin, author: str = "reporter", time: int | None = None) -> Action:
-        return Action(self.hearing.transcript.hearing, origin, author, time or now())
+    def action(self, origin: Origin, author: str = "", waited_ms: int = 0) -> Action:
+        author = author or self.settings.reporter or "reporter"
+        return Action(self.name, origin, author, now() - waited_ms, is_late=waited_ms > 0)
 
     def receive(
         self, action: Action, signal: Signal | None, bookmark: Bookmark | None = None
@@ -95,6 +133,13 @@ class Sitting:
                 self.config.decoder.settle_seconds, lambda: self.record(self.hearing.settle(now()))
             )
 
+    def configure(self, action: Action, **changes: object) -> None:
+        writer = self.settings.writer
+        self.record(self.hearing.configure(action, replace(self.settings, **changes)))
+        self._use_dictionaries()
+        if self.settings.writer != writer:
+            self._writer_changed.set()
+
     def report_writer(self, source: str, state: LinkState | None) -> None:
         """Viewers are told of the healthiest writer. None takes a source off the list."""
         if state:
@@ -104,14 +149,35 @@ class Sitting:
         best = max(self.writers.values(), key=get_args(LinkState).index, default="none")
         self.feed.report(writer=best)
 
+    def _use_dictionaries(self) -> None:
+        self.hearing.use_dictionaries(self.dictionaries.stack(self.settings))
+        self.feed.report(stale_dictionary=self.dictionaries.are_stale(self.settings))
 
-def _checked_settings(section: HearingSection, theory: Theory, domains: Domains) -> Settings:
-    """Checked before the record is opened, so that a mistake leaves no trace in it."""
-    with blaming("hearing.domain"):
-        domains[section.domain]
-    with blaming("hearing.names"):
-        Glossary(domains.model).teach_names(section.names)
-    if unknown := sorted(section.speakers.keys() - theory.file.speakers.values()):
-        raise CantostenoError(f"hearing.speakers: the theory has no speaker {unknown[0]}")
-    title = section.title or section.name
-    return Settings(title, section.domain, section.speakers, tuple(section.names))
+    async def _keep_writer(self) -> None:
+        while True:
+            async with asyncio.TaskGroup() as tasks:
+                writer = self.settings.writer
+                link = writer and tasks.create_task(follow_writer(writer, self, self._is_overdue))
+                await self._writer_changed.wait()
+                self._writer_changed.clear()
+                if link:
+                    link.cancel()
+            self.report_writer(LOCAL_WRITER, None)
+
+    async def _keep_snapshot(self) -> None:
+        if self._cached:  # Opening took the snapshot's word for these events.
+            self.feed.report(damaged=not await self._keep_house(check_chain))
+        while True:
+            await asyncio.sleep(_SNAPSHOT_CHECK_SECONDS)
+            if self.feed.transcript.event_count - self._cached >= _SNAPSHOT_EVENTS:
+                self._cached = self.feed.transcript.event_count
+                await self._keep_house(refresh_snapshot)
+
+    async def _keep_house(self, chore: Callable[[Path], None]) -> bool:
+        try:
+            async with self._housekeeping:
+                await in_worker(partial(chore, self.path))
+        except CantostenoError as error:
+            logger.error("%s", error)
+            return False
+        return True

@@ -6,8 +6,10 @@ from typing import Any
 
 import msgspec
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
-from websockets.frames import Frame, Opcode
+from websockets.frames import Close, Frame, Opcode
 from websockets.http11 import Request
+
+UNAUTHORISED, REFUSED, TRY_AGAIN = 4401, 1008, 1013  # close codes
 
 _SCOPE_KEY = "cantosteno.socket"
 # With the kernel's buffer left to grow, a stalled viewer would go unnoticed for hours.
@@ -34,6 +36,9 @@ class ViewerSocket(WebSocketsSansIOProtocol):
         )
         super().handle_connect(event)
 
+    def tell(self, message: object) -> None:
+        self.write(frame(message))
+
     def write(self, framed: bytes) -> None:
         """Never waits. A viewer that has stopped reading is cut off, and catches up afresh."""
         if self.transport.is_closing() or self.close_sent:
@@ -42,3 +47,9 @@ class ViewerSocket(WebSocketsSansIOProtocol):
             self.transport.abort()
         else:
             self.transport.write(framed)
+
+    def dismiss(self, code: int, reason: str) -> None:
+        """Close it now, without waiting for the viewer to agree."""
+        self.write(Frame(Opcode.CLOSE, Close(code, reason).serialize()).serialize(mask=False))
+        self.close_sent = True
+        self.transport.close()

@@ -1,28 +1,47 @@
 """Slow work, in another process and at a lower priority, so that it cannot delay a stroke."""
 
 import asyncio
-import multiprocessing
 import os
+import pickle
 import signal
+import subprocess
+import sys
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
-from typing import TypeVar
+from typing import TypeVar, cast
+
+from cantosteno.errors import CantostenoError, explain, log_fault
 
 Result = TypeVar("Result")
 
 
 async def in_worker(work: Callable[[], Result]) -> Result:
     """`work` and its result are pickled. Unpickling holds the event loop, so return few objects."""
+    command, pipe = [sys.executable, "-P", "-m", __name__], subprocess.PIPE
+    worker = await asyncio.to_thread(lambda: subprocess.Popen(command, stdin=pipe, stdout=pipe))
+    try:
+        output, _ = await asyncio.to_thread(worker.communicate, pickle.dumps(work))
+    finally:
+        worker.kill()
+    if worker.returncode:
+        raise CantostenoError("the worker process failed; the server's log says where")
+    complaint, result = pickle.loads(output)
+    if complaint:
+        raise CantostenoError(complaint)
+    return cast(Result, result)
 
-    def wait_for_it() -> Result:
-        # Forking would copy the hearing's lock and the writer's port into the worker.
-        context = multiprocessing.get_context("spawn")
-        with ProcessPoolExecutor(1, context, _step_back) as worker:
-            return worker.submit(work).result()
 
-    return await asyncio.to_thread(wait_for_it)
-
-
-def _step_back() -> None:
+def _work() -> None:
     os.nice(10)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server to act on.
+    try:
+        outcome = "", pickle.load(sys.stdin.buffer)()
+    except (CantostenoError, OSError) as error:
+        outcome = explain(error), None
+    except Exception as error:
+        log_fault("A worker", error)
+        sys.exit(1)
+    pickle.dump(outcome, sys.stdout.buffer)
+
+
+if __name__ == "__main__":
+    _work()

@@ -4,8 +4,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from zipfile import BadZipFile
 
+from cantosteno.clock import now
 from cantosteno.errors import CantostenoError
-from cantosteno.record.log import is_hearing_file, read_events
+from cantosteno.record.delay import Delay
+from cantosteno.record.events import ENDLESS
+from cantosteno.record.layout import Layout
+from cantosteno.record.reading import is_hearing_file, read_events
 from cantosteno.record.transcript import Transcript
 from cantosteno.record.views import View
 from cantosteno.text import read_lines
@@ -35,10 +39,11 @@ def _paragraphs(path: Path) -> Iterator[str]:
 
 def _public_passages(path: Path) -> Iterator[str]:
     """A domain is shared between hearings, so it may learn only what the public may read."""
-    pieces = []
-    for token in View(Transcript(read_events(path)), "public").everything():
-        if "speaker" in token or "kind" in token:
+    transcript, pieces = Transcript(read_events(path)), []
+    view = View(Layout(transcript), "public", Delay(transcript, now()).released(0))
+    for token in view.tokens(0, ENDLESS):
+        if token.speaker is not None or token.kind != "text":
             pieces.append("\n")
-        if "kind" not in token:
-            pieces.append(str(token["text"]))
+        if token.kind == "text":
+            pieces.append(token.text)
     yield from "".join(pieces).splitlines()

@@ -55,6 +55,11 @@ class Vocabulary:
                     sounds[word] = pronounce(word)
             yield "".join(run), [sound for word in run for sound in sounds[word]]
 
+    def commonest(self, count: int) -> list[str]:
+        """Dictionary words and single characters, the commonest first."""
+        ranked = (word for word, _ in self._counts()[0].most_common())
+        return [word for word in ranked if len(word) == 1 or word in self.words][:count]
+
     def _counts(self) -> tuple[Counter[str], dict[str, list[str]]]:
         counts: Counter[str] = Counter()
         loose = {*self._style.by_context, *self._style.outside_words}

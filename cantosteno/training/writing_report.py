@@ -6,7 +6,7 @@ from cantosteno.decoders.domain import Domains
 from cantosteno.hearing.offline import replay, unstored_hearing
 from cantosteno.lexicon.theory import Theory
 from cantosteno.lexicon.writing import StrokeWriter
-from cantosteno.record.events import Settings
+from cantosteno.record.settings import Settings
 from cantosteno.text import han_only
 from cantosteno.training.evaluation import Line, accuracy
 
@@ -22,10 +22,9 @@ def writing_report(lines: Sequence[Line], domains: Domains, theory: Theory) -> d
             outlines = pen.spell(said)
             strokes += sum(max(1, len(o.strokes)) for o in outlines if han_only(o.text))
             replay(hearing, ((0, stroke) for outline in outlines for stroke in outline.strokes))
-            ends.append(hearing.transcript.last_id)
-        tokens = hearing.transcript.tokens
+            ends.append(hearing.transcript.written_through)
         texts = [
-            "".join(tokens[i].text for i in range(start + 1, end + 1) if i in tokens)
+            "".join(token.text for token in hearing.transcript.between(start, end))
             for start, end in zip([0, *ends], ends, strict=False)
         ]
         characters = sum(bool(token.answer) for line in lines for token in line)

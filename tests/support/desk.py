@@ -2,15 +2,20 @@
 
 import itertools
 import secrets
+from contextlib import closing
 from functools import cache
 
 from cantosteno.exports import txt
+from cantosteno.hearing import editing
 from cantosteno.hearing.core import Action, Hearing
 from cantosteno.lexicon.readings import Readings
 from cantosteno.lexicon.theory import Theory
 from cantosteno.lexicon.writing import StrokeWriter
-from cantosteno.record.events import Origin, Settings
+from cantosteno.record.events import Origin
 from cantosteno.record.history import History
+from cantosteno.record.layout import Layout
+from cantosteno.record.log import HearingLog
+from cantosteno.record.settings import Settings
 from cantosteno.record.views import View
 from cantosteno.steno import Gap
 
@@ -35,6 +40,10 @@ def tokens_of(transcript, wanted):
     raise AssertionError(f"{wanted} is not in {''.join(token.text for token in tokens)}")
 
 
+def selection(tokens, **options):
+    return editing.Selection(tokens[0].id, tokens[-1].id, **options)
+
+
 class Desk:
     def __init__(self, domains, theory, past=(), style=None, **settings):
         self.hearing = Hearing(
@@ -49,10 +58,11 @@ class Desk:
         self.transcript = self.hearing.transcript
         self.events = [*past, *self.hearing.opening]
         self._epoch, self._sequence = secrets.token_hex(4), itertools.count(1)
+        self.time = None  # Unless it is set, each action is a millisecond after the last.
 
     def action(self, author="reporter"):
         sequence = next(self._sequence)
-        return Action("case", Origin("desk", self._epoch, sequence), author, sequence)
+        return Action("case", Origin("desk", self._epoch, sequence), author, self.time or sequence)
 
     def stroke(self, stroke):
         self.events += self.hearing.receive(self.action(), stroke)
@@ -70,13 +80,27 @@ class Desk:
         self.events += self.hearing.receive(self.action(), Gap(cause))
         return self
 
-    def edit(self, tokens, text):
-        self.events += self.hearing.edit(self.action("editor"), [t.id for t in tokens], text)
+    def do(self, method, *arguments, **options):
+        """Call one of the hearing's methods as an editor."""
+        self.events += getattr(self.hearing, method)(self.action("editor"), *arguments, **options)
         return self
 
-    def seal(self, tokens):
-        self.events += self.hearing.seal(self.action("editor"), tokens[0].id, tokens[-1].id)
-        return self
+    def edit(self, tokens, text):
+        return self.do("edit", editing.typing(selection(tokens), text))
+
+    def seal(self, tokens, hidden_from="counsel"):
+        return self.do("seal", tokens[0].id, tokens[-1].id, hidden_from)
+
+    def certify(self):
+        return self.do("certify", Layout(self.transcript), "李速記", 10**6)
+
+    def save(self, path):
+        with closing(HearingLog(path)) as log:
+            log.append(self.events)
+        return path
+
+    def view(self, role="reporter"):
+        return View(Layout(self.transcript), role)
 
     def tokens(self, wanted):
         return tokens_of(self.transcript, wanted)
@@ -85,7 +109,7 @@ class Desk:
         return list(self.transcript)[-count:]
 
     def text_for(self, role):
-        return txt.draw(View(self.transcript, role).everything()).removesuffix("\n")
+        return txt.paragraphs(self.view(role).lines()).removesuffix("\n")
 
     @property
     def text(self):

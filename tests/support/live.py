@@ -1,5 +1,6 @@
 """A real server process, a pseudo-terminal plugged into it, and viewers on real sockets."""
 
+import http.client
 import json
 import os
 import re
@@ -7,18 +8,19 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
+from urllib.parse import urlencode
 
 from websockets.sync.client import connect
 
 from cantosteno.devices.emulator import emulated_writer
-from cantosteno.exports import txt
 from cantosteno.record.events import Stroked
-from cantosteno.record.log import read_events
+from cantosteno.record.reading import read_events
 from cantosteno.record.transcript import Transcript
-from cantosteno.server.access import Grant, Links
+from cantosteno.server.access import Links
 from cantosteno.steno import Stroke
 from support.desk import strokes_for
+from support.screen import Screen
 
 CANTOSTENO = [sys.executable, "-m", "cantosteno"]
 PATIENCE = 30  # seconds; only a failing test waits this long
@@ -76,7 +78,7 @@ def writer_section(protocol, machine):
 class Court(Program):
     """`extra` is more TOML for the configuration. `wrapper` is a command to run the server in."""
 
-    def __init__(self, folder, protocol="gemini-pr", extra="", wrapper=()):
+    def __init__(self, folder, protocol="gemini-pr", extra="", wrapper=(), server=""):
         super().__init__(folder / "server.log")
         self.data, self.config = folder / "data", folder / "court.toml"
         self.record = self.data / "hearings/hearing.sqlite"
@@ -85,7 +87,9 @@ class Court(Program):
         if protocol:
             self._cleanups.enter_context(self.writer)
             extra = writer_section(protocol, self.writer) + extra
-        self.config.write_text(f'[server]\ndata = "data"\n{extra}', "utf-8")
+        if "[hearing" not in extra:
+            extra += "\n[hearing]\n"
+        self.config.write_text(f'[server]\ndata = "data"\n{server}\n{extra}', "utf-8")
 
     def __exit__(self, *_):
         super().__exit__()
@@ -97,16 +101,20 @@ class Court(Program):
 
     def start(self):
         """A restart keeps the port, so that viewers can find the server again."""
-        ready = "The port is open" if self.writer and self.writer.plugged_in else "on port"
-        self.launch([*self._wrapper, *CANTOSTENO, "serve", *self.options], ready)
+        self.launch([*self._wrapper, *CANTOSTENO, "serve", *self.options], "on port")
+        if self.writer and self.writer.plugged_in:
+            eventually(lambda: "The port is open" in self.log)
         self.port = int(re.search(r"on port (\d+)", self.log)[1])
         return self
 
     def write(self, text):
         self.writer.play(strokes_for(text), per_minute=60_000)
 
-    def token(self, role, hearing="hearing"):
-        return Links(self.data).create(Grant(hearing, role))
+    def token(self, role, hearing="hearing", **options):
+        return Links(self.data).create(hearing, role, **options)
+
+    def api(self, role, hearing="hearing", **options):
+        return Api(self.port, self.token(role, hearing, **options), hearing)
 
     def url(self, role):
         return f"http://127.0.0.1:{self.port}/#{self.token(role)}"
@@ -124,42 +132,53 @@ class Court(Program):
         return {event.number: str(Stroke.of(event.keys)) for event in strokes}
 
 
-class Viewer:
-    """Follows the feed as docs/server.md describes it."""
+class RefusedError(Exception):
+    pass
 
-    def __init__(self, port, token, **options):
+
+class Api:
+    """A path is below the hearing's, unless it starts with a slash. It keeps all replies."""
+
+    def __init__(self, port, token, hearing="hearing"):
+        self.port, self.token, self.hearing, self.received = port, token, hearing, b""
+
+    def __call__(self, method, path, body=None, headers=None, **query):
+        path = f"/v1{path}" if path[:1] == "/" else f"/v1/hearings/{self.hearing}/{path}"
+        headers = {"Authorization": f"Bearer {self.token}", **(headers or {})}
+        if isinstance(body, dict):
+            body, headers["Content-Type"] = json.dumps(body), "application/json"
+        with closing(http.client.HTTPConnection("127.0.0.1", self.port)) as connection:
+            connection.request(method, f"{path.rstrip('/')}?{urlencode(query)}", body, headers)
+            reply = connection.getresponse()
+            content = reply.read()
+        self.received += content
+        if reply.status >= 400:
+            raise RefusedError(f"{reply.status} {json.loads(content)['detail']}")
+        return content if path.endswith("/export") else json.loads(content)
+
+    def passage(self, wanted):
+        """The last place that reads so, as an edit names it."""
+        hit = self("GET", "search", q=wanted)["hits"][-1]
+        return {"first": hit["first"], "last": hit["last"], "seen": 2**40}
+
+
+class Viewer(Screen):
+    def __init__(self, port, token, greeting=None, **options):
+        super().__init__()
         self._connection = connect(f"ws://127.0.0.1:{port}/feed", proxy=None, **options)
-        self._token = token
-        self.messages, self.status, self.caught_up = [], {}, False
-        self._tokens = {}
+        self._greeting = {"token": token, **(greeting or {})}
 
     def __enter__(self):
         self.socket = self._connection.__enter__()
         self.socket.close_timeout = 1
-        self.socket.send(json.dumps({"token": self._token}))
+        self.socket.send(json.dumps(self._greeting))
         return self
 
     def __exit__(self, *_):
         self.socket.close()
 
     def receive(self):
-        message = json.loads(self.socket.recv(PATIENCE))
-        self.messages.append(message)
-        match message["type"]:
-            case "hello":
-                self._patches = message["patches"]
-            case "status":
-                self.status = message
-            case "page":
-                self._tokens |= {token["id"]: token for token in message["tokens"]}
-                self.caught_up = message["start"] == 0
-            case "patch":
-                self._patches += 1
-                assert message["number"] == self._patches
-                self._tokens |= {token["id"]: token for token in message["put"]}
-                for token_id in message["drop"]:
-                    self._tokens.pop(token_id, None)
-        return message
+        return self.take(json.loads(self.socket.recv(PATIENCE)))
 
     def until(self, condition):
         deadline = time.monotonic() + PATIENCE
@@ -170,11 +189,3 @@ class Viewer:
 
     def until_it_reads(self, text):
         return self.until(lambda viewer: viewer.text == text)
-
-    @property
-    def tokens(self):
-        return [token for _, token in sorted(self._tokens.items())]
-
-    @property
-    def text(self):
-        return txt.draw(self.tokens).removesuffix("\n")

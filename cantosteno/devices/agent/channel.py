@@ -46,6 +46,7 @@ class Batch(msgspec.Struct, frozen=True):
     after: Place | None
     entries: list[Entry]
     writer: LinkState
+    time: int = 0  # by the agent's clock, which says how long each entry has waited
 
 
 class Answer(msgspec.Struct, frozen=True):

@@ -140,7 +140,8 @@ class Agent(Listener):
     async def _exchange(self, client: aiomqtt.Client) -> Answer | None:
         known = self._spool.after(self._server_has - 1, 1) if self._server_has else []
         entries = self._spool.after(self._server_has, MOST_ENTRIES)
-        batch = Batch(self._challenge(), known[0].place if known else None, entries, self._writer)
+        after = known[0].place if known else None
+        batch = Batch(self._challenge(), after, entries, self._writer, now())
         await client.publish(self._channel.topic(Batch), self._channel.seal(batch))
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(_HEARTBEAT_SECONDS):

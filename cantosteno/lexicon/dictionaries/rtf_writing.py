@@ -19,12 +19,16 @@ def to_rtf(entries: Mapping[str, str]) -> str:
     return "\r\n".join([_HEADER, *rows, "}", ""])
 
 
+def rtf_text(text: str) -> str:
+    return re.sub(r"[\\{}]|[^ -~]", _escape, text)
+
+
 def _translation(pieces: tuple[Piece, ...]) -> str:
     return "".join(map(_piece, pieces))
 
 
 def _piece(piece: Piece) -> str:
-    text = re.sub(r"[\\{}]|[^ -~]", _escape, piece.text)
+    text = rtf_text(piece.text)
     before, after = "^" * piece.joins_before, "^" * piece.joins_after
     if piece.next_case == "carry" or piece == Piece():  # RTF/CRE has no word for these.
         return rf"{{\*\cxplovermeta {before}{'~|' * bool(piece.next_case)}{text}{after}}}"

@@ -1,4 +1,4 @@
-// Keeps a socket to the feed open, and says when it is not. docs/server.md has the messages.
+// Keeps a socket to the feed open, and says when it is not. docs/feed.md has the messages.
 
 const SILENCE_MS = 5000; // three missed heartbeats
 const RETRY_MS = 1000;
@@ -13,7 +13,7 @@ export function send(message) {
   return isOpen;
 }
 
-export function follow(token, { onMessage, onLost, onRefused }) {
+export function follow(greeting, { onMessage, onLost, onRefused }) {
   const address = new URL("feed", location.href);
   address.protocol = address.protocol.replace("http", "ws");
   const socket = (current = new WebSocket(address));
@@ -30,7 +30,7 @@ export function follow(token, { onMessage, onLost, onRefused }) {
     abandon();
     onLost();
     // The jitter keeps a courtroom of viewers from all returning in the same instant.
-    setTimeout(() => follow(token, { onMessage, onLost, onRefused }), RETRY_MS * (0.5 + Math.random()));
+    setTimeout(() => follow(greeting, { onMessage, onLost, onRefused }), RETRY_MS * (0.5 + Math.random()));
   }
 
   // A pulled cable or a frozen server closes nothing, so silence has to count as loss.
@@ -40,7 +40,7 @@ export function follow(token, { onMessage, onLost, onRefused }) {
   }
 
   expectMore();
-  socket.onopen = () => socket.send(JSON.stringify({ token }));
+  socket.onopen = () => socket.send(JSON.stringify(greeting));
   socket.onclose = ({ code }) => {
     if (code !== UNAUTHORISED) return retry();
     abandon();

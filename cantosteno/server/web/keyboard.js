@@ -1,4 +1,6 @@
-// An ordinary keyboard as a steno machine: its keys, its paper tape, and its unsent strokes.
+// An ordinary keyboard as a steno machine: its keys, and its unsent strokes.
+
+import { button, fill, h, isTyping, t } from "./ui.js";
 
 // By position, so that neither the keyboard's language nor an input method matters.
 const ROWS = [
@@ -9,15 +11,10 @@ const ROWS = [
 ].map((row) => row.map((pair) => pair.split(" ")));
 const KEYS = new Map(ROWS.flat());
 const SIGNS = { Minus: "-", BracketLeft: "[", Semicolon: ";", Quote: "'" };
-const TAPE_LINES = 200;
 const MOST_IN_A_MESSAGE = 200;
 
 const capOf = (code) => SIGNS[code] ?? code.at(-1);
 const letterOf = (key) => key.replace(/^-|-$/, "");
-
-function make(tag, className, text = "") {
-  return Object.assign(document.createElement(tag), { className, textContent: text });
-}
 
 // Strokes stay here, through a reload too, until the server says that they are on its disk.
 class Outbox {
@@ -36,7 +33,10 @@ class Outbox {
     const run = this.#state.at(-1);
     run.strokes.push(keys);
     this.#store();
-    return `${run.epoch} ${run.first + run.strokes.length - 1}`;
+  }
+
+  get waiting() {
+    return this.#state.flatMap(({ strokes }) => strokes);
   }
 
   next() {
@@ -46,11 +46,8 @@ class Outbox {
 
   saved(epoch, through) {
     const run = this.#state.find((each) => each.epoch === epoch);
-    const saved = run.strokes.splice(0, through - run.first + 1);
-    const places = saved.map((_, index) => `${epoch} ${run.first + index}`);
-    run.first += saved.length;
+    run.first += run.strokes.splice(0, through - run.first + 1).length;
     this.#store();
-    return places;
   }
 
   #store() {
@@ -59,33 +56,39 @@ class Outbox {
 }
 
 export class Keyboard {
-  #panel;
   #send;
+  #onWaiting;
   #outbox;
   #layout;
   #sending = false;
   #buttons = new Map();
-  #unsaved = new Map();
   #held = new Set();
   #chord = new Set();
+  #practice = h("ul", { id: "practice" });
 
-  constructor(panel, hearing, send) {
-    this.#panel = panel;
+  // `onWaiting` gets the keys' letters for each stroke that is not yet saved.
+  constructor(hearing, send, onWaiting) {
     this.#send = send;
+    this.#onWaiting = onWaiting;
     this.#outbox = new Outbox(hearing);
-    panel.querySelector("#keys").replaceChildren(...ROWS.map((row) => this.#drawRow(row)));
-    panel.querySelector("#strike").onclick = () => this.#strike();
-    addEventListener("keydown", (event) => this.#press(event));
+    const advice = t("同時按鍵後放開，或按住空白鍵逐個按。", "Press the keys together, or hold Space and tap them in turn.");
+    this.node = h(
+      "section",
+      { id: "keyboard", hidden: true, ariaLabel: t("速記鍵盤", "Steno keyboard") },
+      h("div", { id: "keys" }, ROWS.map((row) => this.#drawRow(row))),
+      h("div", { id: "help" }, h("p.quiet", advice), this.#practice, button(t("寫出", "Write"), () => this.#strike())),
+    );
+    addEventListener("keydown", (event) => this.#press(event), { capture: true });
     addEventListener("keyup", (event) => this.#release(event));
     addEventListener("blur", () => this.#clear()); // The releases would never come.
   }
 
   get isOpen() {
-    return !this.#panel.hidden;
+    return !this.node.hidden;
   }
 
   set isOpen(open) {
-    this.#panel.hidden = !open;
+    this.node.hidden = !open;
     this.#clear();
     this.#send({ type: "keyboard", open });
   }
@@ -97,44 +100,37 @@ export class Keyboard {
   }
 
   saved({ epoch, through }) {
-    for (const place of this.#outbox.saved(epoch, through)) {
-      this.#unsaved.get(place)?.classList.remove("unsaved");
-      this.#unsaved.delete(place);
-    }
+    this.#outbox.saved(epoch, through);
     this.#sending = false;
     this.#sendWaiting();
   }
 
   showLayout(layout) {
     this.#layout = layout;
-    for (const [key, button] of this.#buttons) button.firstChild.textContent = letterOf(layout.keys[key]);
+    for (const [key, node] of this.#buttons) node.firstChild.textContent = letterOf(layout.keys[key]);
     const hints = layout.practice.map(({ text, steno, keys }) => {
       const codes = keys.map((key) => [...KEYS.keys()].find((code) => layout.keys[KEYS.get(code)] === key));
       const inOrder = [...KEYS.keys()].filter((code) => codes.includes(code));
-      const hint = make("li", "", `${text} ${steno} `);
-      hint.append(...inOrder.map((code) => make("kbd", "", capOf(code))));
-      return hint;
+      return h("li", `${text} ${steno} `, inOrder.map((code) => h("kbd", capOf(code))));
     });
-    this.#panel.querySelector("#practice").replaceChildren(...hints);
+    fill(this.#practice, hints);
   }
 
   #drawRow(row) {
-    const drawn = make("div", "row");
-    for (const [code, key] of row) {
-      const button = make("button", "key");
-      Object.assign(button, { type: "button", tabIndex: -1, ariaPressed: false }).dataset.key = key;
-      button.append(make("b", ""), make("small", "", capOf(code)));
-      button.onclick = () => this.#mark(key, !this.#chord.has(key));
-      this.#buttons.set(key, button);
-      drawn.append(button);
-    }
-    return drawn;
+    const keys = row.map(([code, key]) => {
+      const toggle = () => this.#mark(key, !this.#chord.has(key));
+      const node = button([h("b"), h("small", capOf(code))], toggle, { looks: "key", tabIndex: -1, ariaPressed: false });
+      node.dataset.key = key;
+      this.#buttons.set(key, node);
+      return node;
+    });
+    return h("div.row", keys);
   }
 
   // Most keyboards register only a few keys at once, so Space holds a chord open as a pedal does.
   #press(event) {
     const isOurs = KEYS.has(event.code) || event.code === "Space";
-    if (!this.isOpen || !isOurs || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (!this.isOpen || !isOurs || isTyping(event) || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     this.#held.add(event.code);
     if (KEYS.has(event.code)) this.#mark(KEYS.get(event.code), true);
@@ -160,23 +156,15 @@ export class Keyboard {
     const keys = [...this.#chord];
     this.#clear();
     if (!keys.length) return;
-    this.#unsaved.set(this.#outbox.add(keys), this.#print(keys));
+    this.#outbox.add(keys);
     this.#sendWaiting();
-  }
-
-  #print(keys) {
-    const { order = [], keys: names = {} } = this.#layout ?? {};
-    const down = new Set(keys.map((key) => names[key]));
-    const line = make("li", "unsaved", order.map((key) => (down.has(key) ? letterOf(key) : " ")).join(""));
-    const tape = this.#panel.querySelector("#tape");
-    tape.append(line);
-    if (tape.children.length > TAPE_LINES) tape.firstChild.remove();
-    tape.scrollTop = tape.scrollHeight;
-    return line;
   }
 
   #sendWaiting() {
     const message = this.#outbox.next();
     if (message && !this.#sending) this.#sending = this.#send(message);
+    const { order = [], keys: names = {} } = this.#layout ?? {};
+    const letters = (keys) => order.filter((key) => keys.some((each) => names[each] === key)).map(letterOf).join("");
+    this.#onWaiting(this.#outbox.waiting.map(letters));
   }
 }

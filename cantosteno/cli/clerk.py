@@ -1,0 +1,164 @@
+"""Commands that manage a server's hearings and links from its own machine."""
+
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option, Typer
+
+from cantosteno.cli.options import (
+    ConfigFile,
+    DataFolder,
+    Encoding,
+    Input,
+    Port,
+    load_configuration,
+)
+from cantosteno.clock import court_time
+from cantosteno.errors import CantostenoError
+from cantosteno.record.views import Role
+from cantosteno.server.access import EVERY_HEARING, MOST_HOURS, USUAL_HOURS, Links, link_url
+
+if TYPE_CHECKING:
+    from cantosteno.server.config import Config
+
+app = Typer()
+
+HearingName = Annotated[
+    str, Option("--hearing", help="As `hearings` lists it.", show_default="the configured one")
+]
+
+
+@app.command()
+def hearings(config: ConfigFile = None, data: DataFolder = None) -> None:
+    """List each hearing's name, state, case number, title and file."""
+    from cantosteno.record.reading import read_summary
+
+    settings = load_configuration(config, data, None)
+    for name in settings.hearing_names():
+        summary = read_summary(path := settings.path_of(name))
+        case = summary.settings
+        print(name, summary.state, case.case_number, case.title, path, sep="\t")
+
+
+@app.command()
+def link(
+    role: Annotated[Role, Option(case_sensitive=False)] = "counsel",
+    hearing: HearingName = "",
+    name: Annotated[str, Option(help="Who it is for.")] = "",
+    hours: Annotated[float, Option(min=0, max=MOST_HOURS, help="Until it expires.")] = USUAL_HOURS,
+    save: Annotated[
+        bool | None, Option(help="The right to export.", show_default="all but the public")
+    ] = None,
+    qr: Annotated[bool, Option("--qr", help="Also draw it as a QR code.")] = False,
+    config: ConfigFile = None,
+    data: DataFolder = None,
+    port: Port = None,
+) -> None:
+    """Print a new link. An admin's is for the whole server, unless --hearing is given."""
+    import segno
+
+    settings = load_configuration(config, data, port)
+    hearing = EVERY_HEARING if role == "admin" and not hearing else _chosen(settings, hearing)
+    token = Links(settings.data).create(hearing, role, name, hours, save)
+    print(url := link_url(settings.server.address, hearing, token))
+    if qr:
+        segno.make(url).terminal(sys.stderr, compact=True)
+
+
+@app.command()
+def links(config: ConfigFile = None, data: DataFolder = None) -> None:
+    """List each link's id, hearing, role, expiry and name."""
+    for each in Links(load_configuration(config, data, None).data).in_force():
+        expiry = f"{court_time(each.expires):%Y-%m-%d %H:%M}"
+        print(each.id, each.hearing or "*", each.role, expiry, each.name, sep="\t")
+
+
+@app.command()
+def revoke(
+    link_id: Annotated[str, Argument(metavar="ID", help="As `links` lists it.")],
+    config: ConfigFile = None,
+    data: DataFolder = None,
+) -> None:
+    """Revoke a link. A running server cuts off its screens within a second."""
+    store = Links(load_configuration(config, data, None).data)
+    if not (found := store.with_id(link_id.strip().lower())):
+        raise CantostenoError("no link in force has that id")
+    store.revoke(found)
+
+
+@app.command()
+def pair(hearing: HearingName = "", config: ConfigFile = None, data: DataFolder = None) -> None:
+    """Print a new key for an agent at a hearing."""
+    from cantosteno.server import agents
+
+    settings = load_configuration(config, data, None)
+    print(agents.pair(settings.data, _chosen(settings, hearing)))
+
+
+@app.command()
+def add(
+    file: Input = None,
+    hearing: HearingName = "",
+    config: ConfigFile = None,
+    data: DataFolder = None,
+    port: Port = None,
+    encoding: Encoding = "utf-8",
+) -> None:
+    """Add strokes, such as a writer's backlog, to the end of a hearing on the running server."""
+    from cantosteno.hearing.offline import read_strokes
+    from cantosteno.lexicon.layout import STANDARD_LAYOUT
+    from cantosteno.server.client import as_admin
+    from cantosteno.text import read_lines
+
+    strokes = [stroke for _, stroke in read_strokes(read_lines(file, encoding), STANDARD_LAYOUT)]
+    settings = load_configuration(config, data, port)
+    with as_admin(settings, _chosen(settings, hearing)) as client:
+        client.add(strokes)
+    print(f"The hearing has these {len(strokes):,} strokes.", file=sys.stderr)
+
+
+@app.command()
+def close(
+    hearing: HearingName = "", config: ConfigFile = None, data: DataFolder = None, port: Port = None
+) -> None:
+    """Close a hearing on the running server. Each agent finishes, then deletes its own copy."""
+    from cantosteno.server.client import as_admin
+
+    settings = load_configuration(config, data, port)
+    with as_admin(settings, _chosen(settings, hearing)) as client:
+        client.call("PUT", "state", {"state": "closed"})
+
+
+@app.command()
+def certify(
+    certifier: Annotated[str, Argument(help="The name to print on the cover.")],
+    accept: Annotated[int, Option(min=0, help="How many unresolved places may remain.")] = 0,
+    hearing: HearingName = "",
+    config: ConfigFile = None,
+    data: DataFolder = None,
+    port: Port = None,
+) -> None:
+    """List what is unresolved, freeze a hearing's pages, and print the record's hash."""
+    from cantosteno.server.client import as_admin
+
+    settings = load_configuration(config, data, port)
+    with as_admin(settings, _chosen(settings, hearing)) as client:
+        for place in client.call("GET", "certificates")["places"]:
+            citation, reasons = f"{place['page']}:{place['line']}", ", ".join(place["reasons"])
+            print(citation, place["text"], reasons, sep="\t", file=sys.stderr)
+        made = client.call("POST", "certificates", {"certifier": certifier, "accept": accept})
+    print(f"Revision {made['revision']} is certified. The record's hash is:", file=sys.stderr)
+    print(made["hash"])
+
+
+def _chosen(config: "Config", name: str) -> str:
+    """The configured hearing need not have been started yet."""
+    known = {*config.hearing_names(), *([config.hearing.name] if config.hearing else [])}
+    name = name or (
+        config.hearing.name if config.hearing else min(known) if len(known) == 1 else ""
+    )
+    if name not in known:
+        raise CantostenoError(
+            f"give --hearing one of these: {', '.join(sorted(known)) or 'there is none yet'}"
+        )
+    return name

@@ -1,0 +1,33 @@
+"""What may be asked of an export."""
+
+from typing import Literal, NamedTuple
+
+from cantosteno.record.settings import Margin
+from cantosteno.record.views import Role
+
+Format = Literal["numbered", "txt", "docx", "pdf", "rtf", "srt", "vtt", "json"]
+
+# Each format's suffix and media type.
+FILE_TYPES: dict[Format, tuple[str, str]] = {
+    "numbered": ("txt", "text/plain; charset=utf-8"),
+    "txt": ("txt", "text/plain; charset=utf-8"),
+    "docx": ("docx", "application/vnd.openxmlformats-officedocument.wordprocessingml.document"),
+    "pdf": ("pdf", "application/pdf"),
+    "rtf": ("rtf", "application/rtf"),
+    "srt": ("srt", "application/x-subrip"),
+    "vtt": ("vtt", "text/vtt; charset=utf-8"),
+    "json": ("json", "application/json"),
+}
+
+
+class Request(NamedTuple):
+    """`day`, `witness` and `pages` each narrow it."""
+
+    format: Format
+    role: Role
+    day: int | None = None
+    witness: str = ""
+    pages: str = ""  # 12, 12-30 or 12-
+    revision: int | None = None
+    margin: Margin | None = None  # in place of the hearing's own, which changes every citation
+    indexes: bool = True

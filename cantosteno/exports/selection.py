@@ -1,0 +1,55 @@
+"""The lines that a request asks for."""
+
+import re
+from collections.abc import Iterator
+
+from cantosteno.errors import CantostenoError
+from cantosteno.exports.request import Request
+from cantosteno.record import contents
+from cantosteno.record.events import ENDLESS
+from cantosteno.record.layout import Span
+from cantosteno.record.search import query_pattern
+from cantosteno.record.views import View
+from cantosteno.text import half_width
+
+
+def chosen_spans(view: View, request: Request) -> list[Span]:
+    spans = [(0, ENDLESS)]
+    for narrower in _limits(view, request):
+        overlaps = ((max(a, c), min(b, d)) for a, b in spans for c, d in narrower)
+        spans = [(start, end) for start, end in overlaps if start < end]
+        if not any(view.layout.spans(start, min(end, view.horizon + 1)) for start, end in spans):
+            raise CantostenoError("the transcript has no lines in that range")
+    return spans
+
+
+def described(request: Request) -> str:
+    """Empty for the whole transcript."""
+    parts = (
+        f"第{request.day}天" if request.day else "",
+        request.witness and f"證人：{request.witness}",
+        request.pages and f"第{request.pages}頁",
+    )
+    return "，".join(filter(None, parts))
+
+
+def _limits(view: View, request: Request) -> Iterator[list[Span]]:
+    if request.day is not None:
+        days = contents.days(view)
+        if not 0 < request.day <= len(days):
+            raise CantostenoError(f"there is no day {request.day}; the last is {len(days)}")
+        yield [days[request.day - 1]]
+    if request.witness.strip():
+        witnesses, wanted = list(contents.witnesses(view)), query_pattern(request.witness)
+        if not (spans := [span for heading, span in witnesses if wanted.search(heading)]):
+            known = "; ".join(heading for heading, _ in witnesses) or "none"
+            raise CantostenoError(
+                f"no witness's heading has {request.witness!r}. They are: {known}"
+            )
+        yield spans
+    if request.pages:
+        pages = re.fullmatch(r" *(\d{1,9}) *(?:([-–至]) *(\d{0,9}))? *", half_width(request.pages))
+        if not pages:
+            raise CantostenoError(f"give pages as 12, 12-30 or 12-, and not {request.pages!r}")
+        last = int(pages[3] or ENDLESS) if pages[2] else int(pages[1])
+        yield [(view.layout.first_on_page(int(pages[1])), view.layout.first_on_page(last + 1))]

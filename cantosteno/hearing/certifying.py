@@ -1,0 +1,51 @@
+"""What a certificate records: the lines that it freezes, and the errata since the last."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import pairwise
+
+from cantosteno.errors import CantostenoError
+from cantosteno.record.contents import unresolved, wording
+from cantosteno.record.events import Erratum
+from cantosteno.record.layout import Layout
+from cantosteno.record.transcript import Transcript
+from cantosteno.record.views import View
+
+
+def certificate(layout: Layout, accepted: int) -> dict[str, object]:
+    """`accepted` is how many unresolved places the certifier has been shown."""
+    transcript = layout.transcript
+    if transcript.state not in ("recess", "closed"):
+        raise CantostenoError("recess or close the hearing before certifying it")
+    lines = layout.numbered[bisect_right(layout.numbered, transcript.certified_through) :]
+    errata = tuple(_errata(transcript))
+    if not (lines or transcript.corrected):
+        raise CantostenoError("there is nothing new to certify")
+    remaining = len(unresolved(View(layout, "editor")))
+    if remaining > accepted:
+        raise CantostenoError(
+            f"{remaining:,} places are unresolved: put them right, or accept them"
+        )
+    return {
+        "revision": len(transcript.certificates) + 1,
+        "through": transcript.written_through,
+        "lines": tuple(lines),
+        "unresolved": remaining,
+        "errata": errata,
+    }
+
+
+def _errata(transcript: Transcript) -> Iterator[Erratum]:
+    frozen = [line for each in transcript.certificates for line in each.lines]
+    spans = list(pairwise([0, *frozen[1:], transcript.certified_through + 1]))
+    by_line: dict[int, list[int]] = {}
+    for token_id in sorted(transcript.corrected):
+        by_line.setdefault(max(0, bisect_right(frozen, token_id) - 1), []).append(token_id)
+    for index, corrected in by_line.items():
+        now = {token.id: token for token in transcript.between(*spans[index])}
+        was = now | {token_id: transcript.corrected[token_id] for token_id in corrected}
+        before, after = (
+            wording([t for _, t in sorted(tokens.items()) if t and not t.off_record])
+            for tokens in (was, now)
+        )
+        yield Erratum(frozen[index], before, after)

@@ -1,0 +1,63 @@
+"""The course of a hearing: headings, notes, recesses, new days, and seals by stroke."""
+
+from msgspec.structs import replace
+
+from cantosteno.clock import court_time, written_date
+from cantosteno.hearing.draft import Draft
+from cantosteno.lexicon.meanings import Heading, Seal, State
+from cantosteno.record.events import Token
+from cantosteno.record.history import History
+from cantosteno.record.restrictions import strictest
+from cantosteno.record.transcript import Transcript
+
+_SHORTEST_NIGHT_MS = 4 * 3600 * 1000  # A sitting that runs past midnight is still one day.
+_DIRECTIONS = {"sitting": "續審", "recess": "休庭", "closed": "聆訊結束"}
+
+
+def put_heading(draft: Draft, blank: Token, heading: Heading) -> None:
+    draft.put(replace(blank, id=draft.next_id, text=heading.text, speaker="", style=heading.style))
+    if heading.text and heading.style in ("note", "excused", "day"):  # These are complete.
+        draft.put(replace(blank, id=draft.next_id, speaker="", flags=()))
+    draft.mode = ""
+
+
+def is_new_day(history: History, time: int) -> bool:
+    last = history.last_spoken
+    has_slept = last > 0 and time - last > _SHORTEST_NIGHT_MS
+    return has_slept and court_time(time).date() != court_time(last).date()
+
+
+def switch_state(
+    draft: Draft, history: History, blank: Token, state: State, new_day: bool = False
+) -> None:
+    """Everyone gets a note of it, unless the record has not begun."""
+    before, draft.state = draft.state, state
+    blank = replace(blank, off_record=False, flags=())
+    if not any(not token.off_record for token in history.transcript):
+        return
+    if state == "sitting" and (new_day or is_new_day(history, blank.time)):
+        number = len(history.transcript.days) + 2
+        put_heading(draft, blank, Heading("day", f"第{number}天　{written_date(blank.time)}"))
+    if state != before:
+        put_heading(draft, blank, Heading("note", f"（{_note(before, state, blank.time)}）"))
+
+
+def seal(draft: Draft, transcript: Transcript, command: Seal) -> None:
+    """Only the stroke that ends a seal can weaken it."""
+    draft.sealing = command.hidden_from and strictest(command.hidden_from, draft.sealing)
+    if command.back:
+        written = next((t for t in transcript.backwards() if t.text and not t.off_record), None)
+        opener = written and transcript.opener_of(written.id)
+        draft.sealed_from = opener.id if opener else 1
+
+
+def _note(before: State, state: State, time: int) -> str:
+    if state == "off-record":
+        return "不作記錄"
+    if (before, state) == ("off-record", "sitting"):
+        return "恢復記錄"
+    if not time:
+        return _DIRECTIONS[state]
+    moment = court_time(time)
+    half = "上午" if moment.hour < 12 else "下午"
+    return f"{half}{moment.hour % 12 or 12}時{moment.minute:02}分{_DIRECTIONS[state]}"

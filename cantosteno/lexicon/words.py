@@ -1,0 +1,43 @@
+"""Cuts text into words, for a transcript's index."""
+
+import re
+from collections.abc import Iterable, Iterator
+from math import log
+
+from cantosteno.assets import asset
+from cantosteno.text import HAN, read_lines
+
+_RUNS = re.compile(rf"([{HAN}]+)|\$?[A-Za-z0-9]+(?:[.,'/:-][A-Za-z0-9]+)*%?")
+_UNKNOWN_COST = 16.0
+_CASE_WORD_COST = 1.0
+
+
+class Segmenter:
+    """The likeliest division by Zipf's law. A case's own names and terms are always words."""
+
+    def __init__(self, case_words: Iterable[str] = ()) -> None:
+        ranked = enumerate(read_lines(asset("words.txt.xz")), 1)
+        self._costs = {word: log(10 * rank) for rank, word in ranked}
+        self._costs |= dict.fromkeys(case_words, _CASE_WORD_COST)
+        self._starts = {word[:end] for word in self._costs for end in range(1, len(word))}
+
+    def words(self, text: str) -> Iterator[tuple[int, str]]:
+        """Each with its offset."""
+        for run in _RUNS.finditer(text):
+            for offset, word in self._cut(run[1]) if run[1] else [(0, run[0])]:
+                yield run.start() + offset, word
+
+    def _cut(self, text: str) -> Iterator[tuple[int, str]]:
+        costs, ends = [0.0] * (len(text) + 1), [*range(1, len(text) + 1)]
+        for start in reversed(range(len(text))):
+            costs[start] = self._costs.get(text[start], _UNKNOWN_COST) + costs[start + 1]
+            end = start + 1
+            while end < len(text) and text[start:end] in self._starts:
+                end += 1
+                cost = self._costs.get(text[start:end])
+                if cost and cost + costs[end] < costs[start]:
+                    costs[start], ends[start] = cost + costs[end], end
+        start = 0
+        while start < len(text):
+            yield start, text[start : ends[start]]
+            start = ends[start]

@@ -1,0 +1,164 @@
+"""The one division of a transcript into lines and pages, which every role and export shares.
+
+A line is known by the id at which it starts, and runs up to the next line's.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from cantosteno.record.breaking import LINE_WIDTH, first_line, next_line
+from cantosteno.record.events import ENDLESS
+from cantosteno.record.settings import MARGINS, Margin
+from cantosteno.record.transcript import Transcript
+
+# A certified line takes a small correction in its stride. A longer one gets a line with no number.
+_CORRECTED_WIDTH = LINE_WIDTH * 11 // 10
+
+Span = tuple[int, int]  # ids from the first up to but not including the second
+
+
+class Reflow(NamedTuple):
+    changed: list[Span]  # whole lines, in order
+    shifts: list[tuple[int, int]]  # Other lines from this id on, up to the next, move by so many.
+
+
+class Layout:
+    """Call `update` after each change to the text, and make a new one after a certificate."""
+
+    def __init__(self, transcript: Transcript, margin: Margin | None = None) -> None:
+        self.transcript = transcript
+        self.margin = MARGINS[margin or transcript.settings.margin]
+        self._frozen = [line for each in transcript.certificates for line in each.lines]
+        self._frozen_through = transcript.certified_through
+        lines = list(self._flow(0))
+        self.lines = [line for line, _ in lines]
+        self.numbered = [line for line, is_numbered in lines if is_numbered]
+        self._pad_days()
+
+    def line_at(self, token_id: int) -> int:
+        """The line that holds this id, or 0 if it is before them all."""
+        index = bisect_right(self.lines, token_id)
+        return self.lines[index - 1] if index else 0
+
+    def spans(self, start: int, end: int) -> list[Span]:
+        """Each line that starts from `start` up to `end`."""
+        first, last = bisect_left(self.lines, start), bisect_left(self.lines, end)
+        return list(pairwise([*self.lines[first : last + 1], ENDLESS]))[: max(0, last - first)]
+
+    def count(self, start: int, end: int) -> int:
+        return bisect_left(self.lines, end) - bisect_left(self.lines, start)
+
+    def is_numbered(self, line: int) -> bool:
+        return _holds(self.numbered, line)
+
+    def citation(self, token_id: int) -> tuple[int, int]:
+        """The page, and the line on it, both from 1."""
+        page, line = divmod(self._place(token_id), len(self.margin))
+        return page + 1, line + 1
+
+    def first_on_page(self, page: int) -> int:
+        """The id of its first line, or ENDLESS if it is beyond the last."""
+        index = bisect_left(self.numbered, (page - 1) * len(self.margin), key=self._place)
+        return self.numbered[index] if index < len(self.numbered) else ENDLESS
+
+    def update(self, touched: Iterable[int]) -> Reflow:
+        pending, changed, growth = sorted(set(touched), reverse=True), list[Span](), []
+        while pending:
+            count = len(self.numbered)
+            start, end = self._reflow(pending)
+            growth.append((end, len(self.numbered) - count))
+            while changed and changed[-1][1] >= start:
+                earlier = changed.pop()
+                start, end = min(start, earlier[0]), max(end, earlier[1])
+            changed.append((start, end))
+
+        old_padding = self._padding
+        self._pad_days()
+        steps = [*growth, *self._padding, *((day, -blanks) for day, blanks in old_padding)]
+        by_id: dict[int, int] = {}
+        for token_id, step in sorted(steps):
+            by_id[token_id] = by_id.get(token_id, 0) + step
+        moves = {token_id: step for token_id, step in by_id.items() if step and token_id < ENDLESS}
+        return Reflow(changed, list(zip(moves, accumulate(moves.values()), strict=True)))
+
+    def _reflow(self, pending: list[int]) -> Span:
+        """Break lines again from before the earliest of `pending`, until they fall as before."""
+        touched = pending[-1]
+        start = self._safe_start(touched)
+        lines, end = [], ENDLESS
+        for line, is_numbered in self._flow(start):
+            is_stable = is_numbered or line > self._frozen_through
+            if line > touched and is_stable and _holds(self.lines, line):
+                end = line
+                break
+            lines.append((line, is_numbered))
+        while pending and pending[-1] < end:
+            pending.pop()
+
+        new = [line for line, _ in lines]
+        old = _splice(self.lines, start, end, new)
+        _splice(self.numbered, start, end, [line for line, is_numbered in lines if is_numbered])
+        unmoved = start
+        for was, now in zip(old, new, strict=False):
+            if was != now or now > touched:
+                break
+            unmoved = now
+        return unmoved, end
+
+    def _safe_start(self, token_id: int) -> int:
+        """A start that no change at this id can move. A change can move the break before it."""
+        if token_id <= self._frozen_through:
+            index = bisect_right(self._frozen, token_id)
+            return self._frozen[index - 1] if index else 0
+        index = bisect_right(self.lines, token_id) - 3
+        return max(self.lines[index] if index >= 0 else 0, self._frozen_through + 1)
+
+    def _flow(self, start: int) -> Iterator[tuple[int, bool]]:
+        """Each line from `start` on, and whether it has a number."""
+        if start <= self._frozen_through:
+            yield from self._flow_frozen(start)
+        for line in self._break(max(start, self._frozen_through + 1), ENDLESS, LINE_WIDTH):
+            written = next(t for t in self.transcript.between(line) if t.text or t.speaker)
+            yield line, not written.off_record
+
+    def _flow_frozen(self, start: int) -> Iterator[tuple[int, bool]]:
+        frozen = self._frozen
+        for index in range(bisect_left(frozen, start) - (start == 0), len(frozen)):
+            end = frozen[index + 1] if index + 1 < len(frozen) else self._frozen_through + 1
+            lines = self._break(frozen[index] if index >= 0 else 0, end, _CORRECTED_WIDTH)
+            if index >= 0:  # It keeps its id and its number, even with nothing left on it.
+                yield frozen[index], True
+                next(lines, None)
+            yield from ((line, False) for line in lines)
+
+    def _break(self, start: int, end: int, room: int) -> Iterator[int]:
+        line = first_line(self.transcript.between(start, end))
+        while line:
+            yield line
+            line = next_line(self.transcript.between(line, end), room)
+
+    def _pad_days(self) -> None:
+        """Each day starts a page, after as many blank lines as that takes."""
+        self._padding, blanks = list[tuple[int, int]](), 0
+        for day in self.transcript.days:
+            more = -(bisect_left(self.numbered, day) + blanks) % len(self.margin)
+            self._padding.append((day, more))
+            blanks += more
+
+    def _place(self, token_id: int) -> int:
+        blanks = sum(more for day, more in self._padding if day <= token_id)
+        return max(0, bisect_right(self.numbered, token_id) - 1) + blanks
+
+
+def _holds(ordered: list[int], item: int) -> bool:
+    index = bisect_left(ordered, item)
+    return index < len(ordered) and ordered[index] == item
+
+
+def _splice(ordered: list[int], start: int, end: int, new: list[int]) -> list[int]:
+    """Replace the items from `start` up to `end`, and return the old ones."""
+    place = slice(bisect_left(ordered, start), bisect_left(ordered, end))
+    old, ordered[place] = ordered[place], new
+    return old

@@ -1,0 +1,130 @@
+"""Reads and checks a hearing's file, even while a server writes to it."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from cantosteno.errors import CantostenoError
+from cantosteno.lexicon.meanings import State
+from cantosteno.record import events
+from cantosteno.record.events import Event
+from cantosteno.record.log import check_format, explaining, link
+from cantosteno.record.settings import Settings
+
+_decode = msgspec.json.Decoder(Event).decode
+
+
+class Summary(NamedTuple):
+    theory: str = ""
+    settings: Settings = Settings()
+    from_file: Settings | None = None  # what the configuration file last said
+    state: State = "sitting"
+    time: int = 0  # of the latest change to any of these
+
+
+class Verified(NamedTuple):
+    event: Event  # the one with the hash
+    later: int  # how many follow it
+
+
+def is_hearing_file(path: Path) -> bool:
+    """Any SQLite file counts: a new hearing's own mark may still be in its write-ahead log."""
+    with path.open("rb") as file:
+        return file.read(16) == b"SQLite format 3\0"
+
+
+def read_events(path: Path, after: int = 0) -> Iterator[Event]:
+    """Each is checked against the chain of hashes on the way."""
+    for body, _ in _chain(path, after):
+        yield _decode(body)
+
+
+def read_some(path: Path, numbers: range) -> list[Event]:
+    with _opened(path) as connection:
+        query = "SELECT body FROM events WHERE number >= ? AND number < ? ORDER BY number"
+        return [
+            _decode(body) for (body,) in connection.execute(query, (numbers.start, numbers.stop))
+        ]
+
+
+def read_summary(path: Path) -> Summary:
+    """It costs next to nothing, however long the hearing."""
+    summary = Summary()
+    with _opened(path) as connection:
+        for (body,) in connection.execute("SELECT body FROM events WHERE sets_up ORDER BY number"):
+            event = _decode(body)
+            summary = summary._replace(state=event.change.state or summary.state, time=event.time)
+            if isinstance(event, events.Created):
+                summary = summary._replace(theory=event.theory)
+            elif isinstance(event, events.Configured):
+                from_file = event.from_file or summary.from_file
+                summary = summary._replace(settings=event.settings, from_file=from_file)
+    return summary
+
+
+def hash_of(path: Path, number: int) -> bytes:
+    """It covers this event and all before it. Before the first, it is empty."""
+    with _opened(path) as connection:
+        return _stored_hash(connection, number)
+
+
+def check_chain(path: Path) -> None:
+    for _ in _chain(path):
+        pass
+
+
+def verify(path: Path, wanted: bytes) -> Verified:
+    """Prove that every event up to the one with this hash is as it was, and in its place."""
+    found, count = None, 0
+    for count, (body, digest) in enumerate(_chain(path), 1):  # noqa: B007
+        if digest == wanted:
+            found = _decode(body)
+    if not found:
+        raise CantostenoError(
+            f"none of the {count:,} events in {path} has this hash: its end has been cut off, "
+            "it has been rewritten, or the hash is another hearing's"
+        )
+    return Verified(found, count - found.number)
+
+
+def _chain(path: Path, after: int = 0) -> Iterator[tuple[bytes, bytes]]:
+    query = "SELECT number, CAST(body AS BLOB), hash FROM events WHERE number > ? ORDER BY number"
+    with _opened(path) as connection:
+        previous = _stored_hash(connection, after)
+        rows = connection.execute(query, [after or -(2**63)])
+        for expected, (number, body, stored) in enumerate(rows, after + 1):
+            previous = link(previous, body)
+            if number != expected or previous != stored:
+                raise CantostenoError(
+                    f"{path} is not as it was recorded: event {expected} "
+                    + _fault(expected, number, body)
+                )
+            yield body, previous
+
+
+def _fault(expected: int, number: int, body: bytes) -> str:
+    if number > expected:
+        return "is missing"
+    try:
+        return "has been altered" if _decode(body).number == expected else "is out of order"
+    except (msgspec.DecodeError, UnicodeError):
+        return "is damaged"
+
+
+def _stored_hash(connection: sqlite3.Connection, number: int) -> bytes:
+    row = connection.execute("SELECT hash FROM events WHERE number = ?", [number]).fetchone()
+    return bytes(row[0]) if row and number else b""
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[sqlite3.Connection]:
+    if not path.is_file():
+        raise CantostenoError(f"there is no hearing file at {path}")
+    address = f"{path.absolute().as_uri()}?mode=ro"
+    with explaining(path), closing(sqlite3.connect(address, uri=True)) as connection:
+        check_format(connection, path)
+        yield connection

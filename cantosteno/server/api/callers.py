@@ -1,0 +1,117 @@
+"""Who is calling, what they may do, and the shapes that many routes share."""
+
+import secrets
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from typing import Annotated, get_args
+
+from fastapi import APIRouter, Depends, Header, HTTPException, Request
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from pydantic import BaseModel, ConfigDict, Field
+
+from cantosteno.hearing.core import Action
+from cantosteno.record.events import ENDLESS, Event, Origin
+from cantosteno.record.views import Role, View
+from cantosteno.server.access import EVERY_HEARING, Link, id_of
+from cantosteno.server.court import Court
+from cantosteno.server.orders import WRITING_ROLES
+from cantosteno.server.sitting import Sitting
+from cantosteno.text import ONE_LINE
+
+Id = Annotated[int, Field(ge=0, le=ENDLESS)]
+Text = Annotated[str, Field(max_length=200, pattern=ONE_LINE)]
+Name = Annotated[str, Field(min_length=1, max_length=60, pattern=ONE_LINE)]
+Label = Annotated[str, Field(max_length=20, pattern=ONE_LINE)]
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class Refusal(BaseModel):
+    detail: str
+
+
+class Done(BaseModel):
+    event: int = Field(description="The number of the event that records it.")
+
+
+def router_for(tag: str) -> APIRouter:
+    return APIRouter(tags=[tag], responses={"4XX": {"model": Refusal, "description": "Refused"}})
+
+
+@dataclass(frozen=True)
+class Visit:
+    """One call, at one hearing."""
+
+    link: Link
+    sitting: Sitting
+    court: Court
+    origin: Origin
+
+    @property
+    def action(self) -> Action:
+        return self.sitting.action(self.origin, self.link.author)
+
+    def view(self) -> View:
+        return self.sitting.feed.view(self.link.role)
+
+    async def commit(self, events: Sequence[Event] = ()) -> Done:
+        self.sitting.record(events)
+        await self.sitting.recorder.synced()
+        return Done(event=self.sitting.hearing.history.latest_event_of(self.origin))
+
+    async def configure(self, **changes: object) -> Done:
+        self.sitting.configure(self.action, **changes)
+        return await self.commit()
+
+
+async def _court(request: Request) -> Court:
+    court: Court = request.app.state.court
+    return court
+
+
+TheCourt = Annotated[Court, Depends(_court)]
+_Credentials = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
+
+
+async def _holder(court: TheCourt, credentials: _Credentials) -> Link:
+    if link := credentials and court.links.with_id(id_of(credentials.credentials)):
+        return link
+    challenge = {"WWW-Authenticate": "Bearer"}
+    raise HTTPException(401, "this link is not valid, or has expired or been revoked", challenge)
+
+
+Holder = Annotated[Link, Depends(_holder)]
+
+
+async def _server_admin(link: Holder) -> Link:
+    if link.hearing != EVERY_HEARING:
+        raise HTTPException(403, "only the whole server's admin may do this")
+    return link
+
+
+def _for(*roles: Role) -> Callable[..., Awaitable[Visit]]:
+    async def visit(
+        hearing: str,
+        link: Holder,
+        court: TheCourt,
+        idempotency_key: Annotated[str, Header(max_length=64)] = "",
+    ) -> Visit:
+        if not link.admits_to(hearing):
+            raise HTTPException(403, "this link is for another hearing")
+        if link.role not in roles:
+            raise HTTPException(403, f"only these roles may do this: {', '.join(roles)}")
+        origin = Origin(f"link {link.id}", idempotency_key or secrets.token_hex(8), 1)
+        return Visit(link, await court.sitting(hearing), court, origin)
+
+    return visit
+
+
+ServerAdmin = Annotated[Link, Depends(_server_admin)]
+Admin = Annotated[Visit, Depends(_for("admin"))]
+Reporter = Annotated[Visit, Depends(_for(*WRITING_ROLES))]
+Editor = Annotated[Visit, Depends(_for(*WRITING_ROLES, "editor"))]
+Officer = Annotated[Visit, Depends(_for(*WRITING_ROLES, "editor", "bench"))]
+Authority = Annotated[Visit, Depends(_for("admin", "bench"))]
+Reader = Annotated[Visit, Depends(_for(*get_args(Role)))]

@@ -1,0 +1,76 @@
+"""Giving and withdrawing access."""
+
+import asyncio
+
+import segno
+from fastapi import HTTPException
+from msgspec import structs
+from pydantic import BaseModel, Field
+
+from cantosteno.record.views import Role
+from cantosteno.server.access import MOST_HOURS, USUAL_HOURS, Link, id_of, link_url
+from cantosteno.server.api.callers import Admin, Body, Holder, Text, router_for
+
+router = router_for("Links")
+
+
+class Granted(BaseModel):
+    id: str
+    hearing: str = Field(description="Empty for the whole server's admin.")
+    role: Role
+    name: str
+    may_save: bool
+    expires: int = Field(description="In milliseconds since 1970.")
+
+
+class NewLink(Body):
+    role: Role
+    name: Text = Field("", description="Who it is for. Their edits are recorded under it.")
+    hours: float = Field(USUAL_HOURS, gt=0, le=MOST_HOURS)
+    may_save: bool | None = Field(None, description="If null, all but the public may.")
+
+
+class MadeLink(Granted):
+    url: str = Field(description="It cannot be shown again.")
+    qr_code: str = Field(description="An SVG picture, as a data URL.")
+
+
+@router.get("/me")
+async def describe_link(link: Holder) -> Granted:
+    return _granted(link)
+
+
+@router.get("/hearings/{hearing}/links")
+async def list_links(visit: Admin) -> list[Granted]:
+    links = await asyncio.to_thread(visit.court.links.in_force)
+    return [_granted(link) for link in links if link.hearing == visit.sitting.name]
+
+
+@router.post("/hearings/{hearing}/links", status_code=201)
+async def make_link(visit: Admin, new: NewLink) -> MadeLink:
+    links, hearing = visit.court.links, visit.sitting.name
+
+    def make() -> MadeLink:
+        token = links.create(hearing, new.role, new.name, new.hours, new.may_save)
+        url = link_url(visit.court.config.server.address, hearing, token)
+        qr_code = segno.make(url, error="m").svg_data_uri(scale=5, light="white")
+        if not (link := links.with_id(id_of(token))):
+            raise HTTPException(400, "hours: it would expire at once")
+        return MadeLink(**structs.asdict(link), url=url, qr_code=qr_code)
+
+    return await asyncio.to_thread(make)
+
+
+@router.delete("/hearings/{hearing}/links/{link_id}")
+async def revoke_link(visit: Admin, link_id: str) -> Granted:
+    """Its open screens are cleared and cut off before this is answered."""
+    link = visit.court.links.with_id(link_id)
+    if not link or link.hearing != visit.sitting.name:
+        raise HTTPException(404, "this hearing has no such link")
+    await asyncio.to_thread(visit.court.links.revoke, link)
+    visit.court.enforce_links()
+    return _granted(link)
+
+
+def _granted(link: Link) -> Granted:
+    return Granted(**structs.asdict(link))

@@ -1,0 +1,159 @@
+"""Certifying a transcript, and exporting it."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import partial
+from typing import Annotated
+
+from fastapi import HTTPException, Query, Request, Response
+from pydantic import BaseModel, Field
+
+from cantosteno.exports import request as exports
+from cantosteno.exports.making import export_hearing
+from cantosteno.record import contents
+from cantosteno.record.breaking import printed
+from cantosteno.record.events import Certified
+from cantosteno.record.reading import hash_of
+from cantosteno.record.settings import Margin
+from cantosteno.record.views import RIGHTS, Role
+from cantosteno.server.api.callers import (
+    Body,
+    Editor,
+    Id,
+    Name,
+    Reader,
+    Reporter,
+    Text,
+    Visit,
+    router_for,
+)
+from cantosteno.server.api.reading import Cited
+from cantosteno.server.workers import in_worker
+
+router = router_for("Publishing")
+
+_MOST_LISTED = 500
+_MOST_WAITING = 8
+
+
+class Unresolved(Cited):
+    id: int
+    text: str
+    reasons: list[str]
+
+
+class Certificate(BaseModel):
+    revision: int
+    certifier: str
+    time: int
+    hash: str
+    unresolved: int
+    errata: int
+
+
+class Certification(BaseModel):
+    certificates: list[Certificate]
+    unresolved: int
+    places: list[Unresolved] = Field(description=f"The first {_MOST_LISTED}.")
+
+
+class Signature(Body):
+    certifier: Name
+    accept: Id = Field(0, description="How many unresolved places may remain.")
+
+
+class Wanted(Body):
+    format: exports.Format = "pdf"
+    role: Role | None = Field(None, description="A more restricted role's copy.")
+    day: Id | None = None
+    witness: Text = Field("", description="Words from the witness's heading.")
+    pages: Text = Field("", description="12, 12-30 or 12-.")
+    revision: Id | None = None
+    margin: Margin | None = Field(None, description="Unless it is the hearing's, citations differ.")
+    indexes: bool = True
+
+
+class ExportQueue:
+    """One export is made at a time. The public's cannot fill the queue for the court's."""
+
+    def __init__(self) -> None:
+        self._turn, self._length = asyncio.Lock(), 0
+
+    @asynccontextmanager
+    async def turn(self, role: Role) -> AsyncIterator[None]:
+        if self._length >= (_MOST_WAITING // 2 if role == "public" else _MOST_WAITING):
+            raise HTTPException(429, "too many exports are waiting: try again shortly")
+        self._length += 1
+        try:
+            async with self._turn:
+                yield
+        finally:
+            self._length -= 1
+
+
+@router.get("/hearings/{hearing}/certificates")
+async def list_certificates(visit: Editor) -> Certification:
+    """The revisions so far, and what is still unresolved."""
+    feed = visit.sitting.feed
+    certificates = [await _described(visit, each) for each in list(feed.transcript.certificates)]
+    tokens, places = contents.unresolved(visit.view()), []
+    for token in tokens[:_MOST_LISTED]:
+        page, line = feed.layout.citation(token.id)
+        reasons: list[str] = [*token.flags] if token.kind == "text" else [token.kind]
+        text = printed(token.text, token.kind)
+        places.append(Unresolved(id=token.id, page=page, line=line, text=text, reasons=reasons))
+    return Certification(certificates=certificates, unresolved=len(tokens), places=places)
+
+
+@router.post("/hearings/{hearing}/certificates", status_code=201)
+async def certify(visit: Reporter, signature: Signature) -> Certificate:
+    """It freezes the pages. Certifying again after corrections makes a revision with errata."""
+    sitting, hearing = visit.sitting, visit.sitting.hearing
+    while sitting.feed.transcript.event_count < hearing.history.event_count:
+        await sitting.recorder.synced()
+    layout = sitting.feed.layout
+    await visit.commit(hearing.certify(visit.action, layout, signature.certifier, signature.accept))
+    return await _described(visit, hearing.transcript.certificates[-1])
+
+
+@router.get("/hearings/{hearing}/export", response_class=Response)
+async def export(visit: Reader, request: Request, wanted: Annotated[Wanted, Query()]) -> Response:
+    """The transcript as a file, for a link with the right to save."""
+    sitting, role = visit.sitting, wanted.role or visit.link.role
+    asked = exports.Request(**dict(wanted))._replace(role=role)
+    async with request.app.state.exports.turn(visit.link.role):
+        while True:  # A seal made meanwhile must be in it.
+            _check_rights(visit, role)
+            # The court's own copy for the public does not wait for the feed to be on.
+            released = sitting.feed.released_to(role) if visit.link.role == role else None
+            made = await in_worker(partial(export_hearing, sitting.path, asked, released))
+            _check_rights(visit, role)
+            if made.restrictions == sitting.hearing.transcript.restrictions.version:
+                break
+    suffix, media_type = exports.FILE_TYPES[wanted.format]
+    saving = {"Content-Disposition": f'attachment; filename="{sitting.name}-{role}.{suffix}"'}
+    return Response(made.content, media_type=media_type, headers=saving)
+
+
+def _check_rights(visit: Visit, role: Role) -> None:
+    link = visit.court.links.with_id(visit.link.id)
+    if not link or not link.may_save:
+        raise HTTPException(403, "this link has no right to save")
+    own, other = RIGHTS[link.role], RIGHTS[role]
+    if not (set(own.bound_by) <= set(other.bound_by) and set(own.fields) >= set(other.fields)):
+        raise HTTPException(403, f"this link may not have the {role}'s copy")
+    if link.role == "public" and not visit.sitting.settings.public:
+        raise HTTPException(403, "the public feed is off")
+
+
+async def _described(visit: Visit, certificate: Certified) -> Certificate:
+    record_hash = await asyncio.to_thread(hash_of, visit.sitting.path, certificate.number)
+    return Certificate(
+        revision=certificate.revision,
+        certifier=certificate.certifier,
+        time=certificate.time,
+        hash=record_hash.hex(),
+        unresolved=certificate.unresolved,
+        errata=len(certificate.errata),
+    )

@@ -1,0 +1,171 @@
+"""Where strokes come from: writers, agents, reporters and their dictionaries."""
+
+import asyncio
+import secrets
+from contextlib import suppress
+from typing import Annotated, Literal, get_args
+
+import msgspec
+from fastapi import Request
+from pydantic import BaseModel, Field
+
+from cantosteno.devices.finding import Kind, attached
+from cantosteno.devices.link import WriterSettings
+from cantosteno.devices.protocols import ProtocolName
+from cantosteno.devices.states import LinkError
+from cantosteno.errors import CantostenoError, ConflictError
+from cantosteno.files import make_private_folder, replacing
+from cantosteno.lexicon.dictionaries.stack import Shelf
+from cantosteno.record.events import Origin
+from cantosteno.record.settings import DictionaryFile, Writer
+from cantosteno.server.agents import pair
+from cantosteno.server.api.callers import (
+    Admin,
+    Body,
+    Done,
+    Reporter,
+    ServerAdmin,
+    Text,
+    Visit,
+    router_for,
+)
+from cantosteno.server.orders import Strokes
+
+router = router_for("Writing")
+
+_A_FILE = {"requestBody": {"content": {"application/octet-stream": {}}, "required": True}}
+
+
+class Port(BaseModel):
+    port: str
+    description: str
+
+
+class Machine(Body):
+    port: Text = ""
+    protocol: ProtocolName = "gemini-pr"
+    baud: int | None = None
+    quiet_ms: int = 100
+
+
+class AgentKey(BaseModel):
+    key: str
+
+
+class Relief(Body):
+    name: Text
+
+
+class Loaded(Done):
+    entries: int
+    problems: int = Field(description="`cantosteno dictionary check` lists them.")
+
+
+class Saved(BaseModel):
+    through: int
+
+
+@router.get("/ports")
+async def list_ports(_: ServerAdmin) -> list[Port]:
+    """What is plugged into the server."""
+    ports = []
+    for kind in get_args(Kind):
+        with suppress(LinkError, OSError):  # It has no driver, so nothing of that kind is usable.
+            for device in await asyncio.to_thread(attached, kind):
+                ports.append(
+                    Port(port=device.identity or device.path, description=device.description)
+                )
+    return ports
+
+
+@router.put("/hearings/{hearing}/writer")
+async def attach_writer(_: ServerAdmin, visit: Admin, machine: Machine) -> Done:
+    """It is taken from any other hearing that has it, unless that one is sitting."""
+    try:
+        writer = Writer(**msgspec.structs.asdict(msgspec.convert(dict(machine), WriterSettings)))
+    except msgspec.ValidationError as error:
+        raise CantostenoError(str(error)) from None
+    for other in list(visit.court.sittings.values()):
+        held = other.settings.writer
+        if other is not visit.sitting and held and _are_one(held, writer):
+            if other.hearing.transcript.state not in ("recess", "closed"):
+                case = other.settings.case_number or other.name
+                raise ConflictError(f"{case} is sitting with that writer: recess or close it first")
+            origin = Origin(visit.origin.source, secrets.token_hex(8), 1)
+            other.configure(other.action(origin, visit.link.author), writer=None)
+    return await visit.configure(writer=writer)
+
+
+@router.delete("/hearings/{hearing}/writer")
+async def detach_writer(_: ServerAdmin, visit: Admin) -> Done:
+    return await visit.configure(writer=None)
+
+
+@router.post("/hearings/{hearing}/agents", status_code=201)
+async def pair_agent(visit: Admin) -> AgentKey:
+    """A key for `cantosteno agent` on a reporter's laptop."""
+    if not visit.court.config.broker:
+        raise CantostenoError("agents need a [broker] in the server's configuration")
+    return AgentKey(key=await asyncio.to_thread(pair, visit.court.config.data, visit.sitting.name))
+
+
+@router.put("/hearings/{hearing}/reporter")
+async def hand_over(visit: Reporter, relief: Relief) -> Done:
+    """From now on, the writer's strokes are this reporter's, read by their dictionaries."""
+    return await visit.configure(reporter=relief.name)
+
+
+@router.put("/hearings/{hearing}/dictionaries/{shelf}", openapi_extra=_A_FILE)
+async def put_dictionary(
+    visit: Reporter,
+    request: Request,
+    shelf: Shelf,
+    format: Literal["json", "rtf"] = "json",  # noqa: A002
+    reporter: Annotated[Text, Field(description="Whose it is, unless it is the job's.")] = "",
+) -> Loaded:
+    """It replaces the one that was last given for the same shelf and reporter."""
+    name = f"dictionaries/{visit.sitting.name}/{secrets.token_hex(8)}.{format}"
+    file, path = (
+        DictionaryFile(shelf, name, reporter * (shelf != "job")),
+        visit.court.config.data / name,
+    )
+
+    def store(chunks: list[bytes]) -> None:
+        make_private_folder(path.parent)
+        with replacing(path) as unfinished, unfinished.open("wb") as stored:
+            stored.writelines(chunks)
+
+    await asyncio.to_thread(store, [chunk async for chunk in request.stream()])
+    try:
+        entries, problems = await visit.sitting.dictionaries.load(file)
+    except CantostenoError as error:
+        await asyncio.to_thread(path.unlink)
+        raise CantostenoError(str(error).replace(f"{path}: ", "")) from None
+    done = await visit.configure(dictionaries=(file, *_others(visit, file)))
+    return Loaded(event=done.event, entries=entries, problems=problems)
+
+
+@router.delete("/hearings/{hearing}/dictionaries/{shelf}")
+async def remove_dictionary(visit: Reporter, shelf: Shelf, reporter: Text = "") -> Done:
+    """Those that the server's configuration names stay."""
+    return await visit.configure(dictionaries=_others(visit, DictionaryFile(shelf, "", reporter)))
+
+
+@router.post("/hearings/{hearing}/strokes")
+async def add_strokes(visit: Reporter, strokes: Strokes) -> Saved:
+    await strokes.write(visit.sitting, visit.link)
+    return Saved(through=strokes.first + len(strokes.strokes) - 1)
+
+
+def _are_one(one: Writer, other: Writer) -> bool:
+    return one.port.lower() == other.port.lower() and bool(
+        one.port or one.protocol == other.protocol
+    )
+
+
+def _others(visit: Visit, file: DictionaryFile) -> tuple[DictionaryFile, ...]:
+    return tuple(
+        each
+        for each in visit.sitting.settings.dictionaries
+        if (each.shelf, each.reporter) != (file.shelf, file.reporter) or each.path.startswith("/")
+    )

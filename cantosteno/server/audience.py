@@ -1,0 +1,118 @@
+"""The viewers with one role, who all get the same bytes. docs/feed.md describes the messages."""
+
+import asyncio
+from collections.abc import Callable
+
+from cantosteno.record.events import ENDLESS
+from cantosteno.record.layout import Reflow, Span
+from cantosteno.record.views import Stretch, View
+from cantosteno.server.sockets import ViewerSocket, frame
+from cantosteno.server.status import Status
+
+_LIVE_LINES = 60
+_OLDER_LINES = 40
+_MOST_PATCHED_LINES = 150  # Past this, it is cheaper for everyone to start afresh.
+
+
+class Audience:
+    """`view` gives the role's view as it stands at that moment."""
+
+    def __init__(self, view: Callable[[], View], status: Callable[[], Status]) -> None:
+        self._view, self._status = view, status
+        self.viewers: dict[ViewerSocket, asyncio.Task[None] | None] = {}
+        self._patches = 0
+        self._horizon = view().horizon
+        self._last_sent: list[Stretch] = []
+
+    def add(self, viewer: ViewerSocket, wants_older: bool) -> None:
+        self.update(Reflow([], []))  # Others must not be behind what the joiner is given.
+        start, greeting = self._greeting()
+        viewer.write(greeting)
+        self.viewers[viewer] = self._catch_up(viewer, start) if wants_older else None
+
+    def remove(self, viewer: ViewerSocket) -> None:
+        if catching_up := self.viewers.pop(viewer):
+            catching_up.cancel()
+
+    def send(self, message: object) -> None:
+        self._send(frame(message))
+
+    def send_status(self) -> None:
+        self.send(self._status().seen_by(self._view().rights))
+
+    def start_afresh(self) -> None:
+        """Make every viewer forget what it holds."""
+        self._horizon, self._last_sent = self._view().horizon, []
+        start, greeting = self._greeting()
+        self._send(greeting)
+        for viewer, catching_up in self.viewers.items():
+            if catching_up:
+                catching_up.cancel()
+                self.viewers[viewer] = self._catch_up(viewer, start)
+
+    def update(self, reflow: Reflow) -> None:
+        view = self._view()
+        spans = self._visible(reflow.changed, view)
+        lines = (view.layout.count(start, min(end, view.horizon + 1)) for start, end in spans)
+        if sum(lines) > _MOST_PATCHED_LINES:
+            self.start_afresh()
+            return
+        stretches = [view.stretch(*span) for span in spans]
+        shifts = [shift for shift in reflow.shifts if shift[0] <= view.horizon]
+        if shifts or (stretches and stretches != self._last_sent):
+            self._patches += 1
+            self._last_sent = [] if shifts else stretches
+            patch = {"type": "patch", "number": self._patches, "stretches": stretches}
+            self.send(patch | ({"shifts": shifts} if shifts else {}) | _seen(view))
+
+    def _visible(self, changed: list[Span], view: View) -> list[Span]:
+        """What has changed within the horizon, and whatever the horizon has moved over."""
+        nearer, has_moved = min(self._horizon, view.horizon), self._horizon != view.horizon
+        self._horizon = view.horizon
+        spans = [span for span in changed if span[0] <= nearer]
+        if has_moved:
+            start = view.layout.line_at(nearer)
+            while spans and spans[-1][1] >= start:
+                start = min(start, spans.pop()[0])
+            spans.append((start, ENDLESS))
+        return spans
+
+    def _greeting(self) -> tuple[int, bytes]:
+        view = self._view()
+        transcript = view.layout.transcript
+        hello = {
+            "type": "hello",
+            "hearing": transcript.hearing,
+            "role": view.role,
+            **view.heading(),
+            "margin": view.layout.margin,
+            "patches": self._patches,
+        }
+        start, _ = view.near(ENDLESS, _LIVE_LINES, 0)
+        status, lines = self._status().seen_by(view.rights), lines_message(view, (start, ENDLESS))
+        return start, frame(hello) + frame(status) + frame(lines)
+
+    def _catch_up(self, viewer: ViewerSocket, start: int) -> asyncio.Task[None]:
+        async def send_older_lines(end: int) -> None:
+            while end:
+                await asyncio.sleep(0)  # Strokes and other viewers go first.
+                await viewer.writable.wait()
+                view = self._view()
+                start, _ = view.near(end - 1, _OLDER_LINES, 0)
+                viewer.write(frame(lines_message(view, (start, end))))
+                end = start
+
+        return asyncio.create_task(send_older_lines(start))
+
+    def _send(self, framed: bytes) -> None:
+        for viewer in self.viewers:
+            viewer.write(framed)
+
+
+def lines_message(view: View, span: Span) -> dict[str, object]:
+    return {"type": "lines", **view.stretch(*span), **_seen(view)}
+
+
+def _seen(view: View) -> dict[str, object]:
+    """An editor quotes this, so that no edit is made over another that was not seen."""
+    return {"seen": view.layout.transcript.event_count} if view.rights.history else {}

@@ -1,0 +1,230 @@
+// The editor's bar. The keyboard stays in one text box, so that an input method always works:
+// whatever is typed goes over the selection, and commands are on keys that type nothing.
+
+import { Cursor } from "./cursor.js";
+import { askForEntry, askForGlobal, askForSeal, askForSpeaker, historyTool } from "./editor-tools.js";
+import { show } from "./panel.js";
+import { attempt, button, byId, fill, h, input, t, toast } from "./ui.js";
+import { REASONS, citation } from "./words.js";
+
+const CONFLICT = 409;
+
+export function addEditor(session, isAlwaysOn) {
+  const editor = new Editor(session);
+  byId("legend").before(editor.node);
+  session.feed.addEventListener("refused", () => editor.node.remove());
+  if (isAlwaysOn) return editor.setOn(true);
+  const toggle = button(t("編輯", "Edit"), () => editor.setOn((toggle.ariaExpanded = editor.node.hidden)), { ariaExpanded: false });
+  byId("tools").append(toggle);
+}
+
+class Editor {
+  #session;
+  #box = input("typing", { id: "typing", maxLength: 2000, lang: "zh-HK", spellcheck: false });
+  #where = h("p", { id: "selection", role: "status" });
+  #alternatives = h("ol", { id: "alternatives" });
+  #seen = null; // what had been seen when typing began
+  #seenAtComposition = null;
+  #done = []; // this editor's own edits, for undo
+  #turn = Promise.resolve();
+  #described = "";
+
+  constructor(session) {
+    this.#session = session;
+    this.api = session.api;
+    this.transcript = session.transcript;
+    this.cursor = new Cursor(session.transcript, () => this.#describe());
+    const history = historyTool(this);
+    const [previous, next] = [() => this.#toDoubt(true), () => this.#toDoubt(false)];
+    this.commands = [
+      [t("下一疑點", "Next flag"), "Tab", next],
+      [t("上一疑點", "Previous flag"), "Shift+Tab", previous],
+      [t("確認", "Confirm"), "Enter", () => this.#enter()],
+      [t("修改", "Amend"), "F2", () => this.#amend()],
+      [t("刪除", "Delete"), "Delete", () => this.typeOver("")],
+      [t("復原", "Undo"), "Ctrl+Z", () => this.#undo()],
+      [t("講者", "Speaker"), "Alt+S", () => askForSpeaker(this)],
+      [t("分段", "Split"), "Alt+Enter", () => this.setParagraph(this.selected()[0], "")],
+      [t("併段", "Join"), "Alt+J", () => this.setParagraph(this.cursor.opener, null)],
+      [t("全文取代", "Global"), "Alt+G", () => askForGlobal(this)],
+      [t("加入字典", "Job entry"), "Alt+K", () => askForEntry(this)],
+      [t("筆劃及歷史", "History"), "Alt+H", () => show(history)],
+      [t("封存", "Seal"), "Alt+L", () => askForSeal(this)],
+      [t("並非人名", "Not the name"), "Alt+N", () => this.edit("not-a-name", this.passage())],
+      session.link.role === "reporter" && [t("記入紀錄", "Put on record"), "Alt+R", () => this.#putOnRecord()],
+    ].filter(Boolean);
+
+    const buttons = this.commands.map(([label, key, run]) => button(label, () => this.#queue(run), { key, tabIndex: -1 }));
+    this.#box.placeholder = this.#box.ariaLabel = t("輸入以取代所選文字", "Type over the selection");
+    const bar = h("div.bar", this.#where, this.#alternatives, this.#box);
+    this.node = h("section", { id: "editor", hidden: true, ariaLabel: t("編輯", "Editor") }, bar, h("div.commands", buttons));
+    this.node.onmousedown = (event) => event.target !== this.#box && event.preventDefault(); // It keeps the focus.
+    this.#box.onkeydown = (event) => this.#press(event);
+    this.#box.oninput = ({ isComposing }) => this.#typed(isComposing);
+    this.#box.addEventListener("compositionend", () => this.#typed(false));
+    this.#box.addEventListener("compositionstart", () => (this.#seenAtComposition = session.seen));
+    byId("transcript").addEventListener("click", (event) => this.#click(event));
+    this.transcript.addEventListener("change", () => this.#describe());
+    this.transcript.addEventListener("follow", () => this.transcript.following && this.cursor.clear());
+    this.onSelect = () => history.node.isConnected && attempt(history.refresh);
+  }
+
+  setOn(on) {
+    this.node.hidden = !on;
+    document.body.classList.toggle("editing", on);
+    if (on) this.#box.focus();
+    else this.transcript.follow();
+    this.#describe();
+  }
+
+  selected() {
+    const { tokens } = this.cursor;
+    if (!tokens.length) throw new Error(t("請先選取文字。", "Select some text first."));
+    return tokens;
+  }
+
+  passage(tokens = this.selected()) {
+    return { first: tokens[0].id, last: tokens.at(-1).id, seen: this.#seen ?? this.#session.seen };
+  }
+
+  async edit(path, body) {
+    const { event } = await this.api.post(path, body);
+    this.#done.push(event);
+  }
+
+  typeOver(text, passage = this.passage()) {
+    return this.edit("edits", { ...passage, text });
+  }
+
+  setParagraph(token, speaker) {
+    if (!token) throw new Error(t("請先選取文字。", "Select some text first."));
+    return this.edit("paragraphs", { ...this.passage([token]), speaker });
+  }
+
+  // Keys can come faster than the server answers, and each must act on the last one's result.
+  #queue(action) {
+    this.#turn = this.#turn.then(() => attempt(action));
+  }
+
+  #press(event) {
+    if (event.isComposing || event.key === "Process") return;
+    const { shiftKey: extend, code } = event;
+    const name = code.replace(/^Key|^Numpad(?=Enter)/, "");
+    const chord = [(event.ctrlKey || event.metaKey) && "Ctrl", event.altKey && "Alt", extend && "Shift", name].filter(Boolean).join("+");
+    const moves = {
+      ArrowLeft: () => this.cursor.step(-1, extend),
+      ArrowRight: () => this.cursor.step(1, extend),
+      ArrowUp: () => this.cursor.stepLines(-1, extend),
+      ArrowDown: () => this.cursor.stepLines(1, extend),
+      PageUp: () => this.cursor.stepLines(-10, extend),
+      PageDown: () => this.cursor.stepLines(10, extend),
+      End: () => this.transcript.follow(),
+    };
+    if (chord === "Escape" && this.#seen !== null) this.#stopTyping();
+    else if (chord === "Escape" && byId("panel").hidden) byId("tools").firstChild.focus();
+    else if (chord === "Enter" && this.#seen !== null) this.#enter();
+    else {
+      const action = this.#seen === null && (this.commands.find(([, key]) => key === chord)?.[2] ?? moves[name]);
+      if (!action) return;
+      this.#queue(action);
+    }
+    event.preventDefault();
+  }
+
+  // A digit is watched for here, since with an input method on, its key is not reported as one.
+  #typed(isComposing) {
+    const typed = this.#box.value.normalize("NFKC");
+    if (isComposing || this.#seen !== null) {
+      if (!typed && !isComposing) this.#stopTyping();
+    } else if (/^[1-8]$/.test(typed)) {
+      this.#box.value = "";
+      this.#queue(() => this.#pick(typed - 1));
+    } else if (typed) {
+      this.#seen = this.#seenAtComposition ?? this.#session.seen;
+    }
+    if (!isComposing) this.#seenAtComposition = null;
+  }
+
+  #stopTyping() {
+    this.#box.value = "";
+    this.#seen = null;
+  }
+
+  #amend() {
+    this.#box.value = textOf(this.selected());
+    this.#box.select();
+    this.#seen = this.#session.seen;
+  }
+
+  // With nothing typed, it confirms the selection as it stands.
+  #enter() {
+    if (this.#seen === null) return this.typeOver(textOf(this.selected()));
+    const [text, seen] = [this.#box.value, this.#seen];
+    this.#stopTyping();
+    this.#queue(async () => {
+      try {
+        await this.typeOver(text, { ...this.passage(), seen });
+      } catch (error) {
+        this.#box.value = text; // Nothing typed is lost.
+        this.#seen = error.status === CONFLICT ? this.#session.seen : seen;
+        if (error.status !== CONFLICT) throw error;
+        toast(t("這段文字剛被改動。看過後再按 Enter 取代，或按 Esc 放棄。", "That text has just been changed. Look, then press Enter to replace it or Esc to leave it."), true);
+      }
+    });
+  }
+
+  #pick(index) {
+    const [token, ...others] = this.selected();
+    const character = !others.length && [...(token.alternatives ?? "")][index];
+    return character && this.typeOver(character);
+  }
+
+  async #toDoubt(backwards) {
+    const here = backwards ? this.cursor.first : (this.cursor.last ?? 0);
+    const { id } = await this.api.get("nearest/doubt", { to: here, backwards });
+    return id ? this.cursor.moveTo(id) : toast(t("沒有其他疑點。", "There are no more flags that way."));
+  }
+
+  #undo() {
+    if (!this.#done.length) return toast(t("沒有可復原的修改。", "There is nothing to undo."));
+    return this.api.post(`edits/${this.#done.pop()}/undo`);
+  }
+
+  // One character stands for all the off-record lines around it.
+  #putOnRecord() {
+    const { lines } = this.transcript;
+    const here = lines.indexOf(this.transcript.lineOf(this.selected()[0].id));
+    const start = lines.findLastIndex((line, index) => index < here && !line.off_record) + 1;
+    const end = lines.findIndex((line, index) => index > here && !line.off_record);
+    const run = lines.slice(start, end < 0 ? undefined : end).flatMap((line) => line.tokens);
+    return this.edit("on-the-record", this.passage(this.selected().length > 1 ? this.selected() : run));
+  }
+
+  #click({ target, shiftKey }) {
+    const idOf = (node) => Number((node?.closest ? node : node?.parentElement)?.closest(".words > span")?.dataset.id);
+    const { anchorNode, focusNode, isCollapsed } = getSelection();
+    const [from, to] = isCollapsed || shiftKey ? [idOf(target), idOf(target)] : [idOf(anchorNode), idOf(focusNode)];
+    if (this.node.hidden || !(from && to)) return;
+    this.transcript.pause();
+    this.cursor.select(shiftKey ? (this.cursor.first ?? from) : from, to);
+    this.#box.focus();
+  }
+
+  #describe() {
+    const { tokens, first } = this.cursor;
+    const description = JSON.stringify([first, tokens]);
+    if (description === this.#described) return;
+    this.#described = description;
+    const [{ text, alternatives = "", flags = [], kind, sounds = [] } = {}] = tokens.length === 1 ? tokens : [];
+    const reasons = [...flags, kind].map((reason) => REASONS[reason]).filter(Boolean);
+    const cited = tokens.length > 0 && citation(this.transcript.lineOf(tokens[0].id), this.transcript.margin);
+    const hint = first ? t("這段文字已不在。", "That text has gone.") : t("按 Tab 到第一個疑點。", "Press Tab for the first flag.");
+    fill(this.#where, tokens.length ? [h("b", textOf(tokens).slice(0, 12)), h("span.quiet", [cited, ...sounds, ...reasons].filter(Boolean).join(" · "))] : h("span.quiet", hint));
+    const pick = (character, index) =>
+      h("li", button([h("kbd", index + 1), character], () => this.#queue(() => this.#pick(index)), { tabIndex: -1, ariaCurrent: character === text }));
+    fill(this.#alternatives, [...alternatives].slice(0, 8).map(pick));
+    this.onSelect?.();
+  }
+}
+
+const textOf = (tokens) => tokens.map(({ text }) => text).join("");

@@ -1,0 +1,31 @@
+// Draws one of the server's lines. Its number and time are styling, so copying takes only the words.
+
+import { clock, fill, h, t } from "./ui.js";
+import { GAPS, REASONS, WITHHELD, citation } from "./words.js";
+
+export function drawLine(node, line) {
+  const { speaker } = line.tokens[0] ?? {};
+  const looks = [line.style && "centred", speaker === "" && "opens", speaker && "labelled", line.off_record && "off-record"];
+  node.className = ["line", line.style, ...looks].filter(Boolean).join(" ");
+  node.dataset.id = line.id;
+  node.dataset.time = clock(line.time);
+  fill(node, h("i.cite", { ariaHidden: true }), h("span.words", line.tokens.map(drawToken)));
+}
+
+export function numberLine(node, line, margin) {
+  const { dataset } = node.firstChild;
+  dataset.mark = line.added ? "+" : (margin[line.line - 1] ?? "");
+  dataset.citation = line.added ? "+" : citation(line, margin);
+  if (line.line === 1 && !line.added) node.dataset.page = t(`第 ${line.page} 頁`, `Page ${line.page}`);
+  else delete node.dataset.page;
+}
+
+function drawToken({ id, text, kind, speaker, flags = [], provisional, sealed, anonymised }, index) {
+  const sign = { gap: GAPS[text], withheld: WITHHELD, raw: text || REASONS.raw }[kind];
+  const span = h("span", speaker && h("b", `${speaker}：`), sign ? h(`small.${kind}`, sign) : index ? text : text.trimStart());
+  const looks = [flags.length && text && "flagged", provisional && "provisional", sealed && "sealed", anonymised && "anonymised"];
+  span.className = looks.filter(Boolean).join(" ");
+  span.dataset.id = id;
+  if (flags.length) span.title = flags.map((flag) => REASONS[flag]).join("\n");
+  return span;
+}

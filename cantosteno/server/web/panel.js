@@ -1,0 +1,48 @@
+// The side panel, which shows one tool at a time.
+
+import { attempt, button, byId, fill, h, t } from "./ui.js";
+
+let shown;
+
+// A tool has a `title`, a `node`, and may have `refresh()`. Returns its button, and how to open it.
+export function addTool(tool, key) {
+  const open = () => show(tool);
+  tool.button = button(tool.title, () => (shown === tool ? closePanel() : open()), { ariaExpanded: false, title: key ?? "" });
+  byId("tools").append(tool.button);
+  return open;
+}
+
+export function show(tool) {
+  closePanel();
+  shown = tool;
+  if (tool.button) tool.button.ariaExpanded = true;
+  const close = button("×", closePanel, { looks: "close", ariaLabel: t("關閉", "Close") });
+  Object.assign(fill(byId("panel"), h("h2", tool.title), tool.node, close), { hidden: false, ariaLabel: tool.title });
+  tool.node.querySelector("[autofocus]")?.focus();
+  attempt(() => tool.refresh?.());
+}
+
+export function closePanel() {
+  const hadFocus = byId("panel").contains(document.activeElement);
+  if (shown?.button) shown.button.ariaExpanded = false;
+  shown?.forget?.();
+  shown = undefined;
+  fill(byId("panel")).hidden = true;
+  if (hadFocus) (byId("typing") ?? byId("scroller")).focus();
+}
+
+// What a tool quotes may just have been sealed, so it goes at once and is asked for again.
+export function withdrawPanel(isWelcome) {
+  shown?.forget?.();
+  if (isWelcome) attempt(() => shown?.refresh?.());
+}
+
+// On a phone the panel covers the text.
+export function makeWay() {
+  if (getComputedStyle(byId("panel")).position === "absolute") closePanel();
+}
+
+// A row in a list of places.
+export function place(cited, content, onChoose) {
+  return h("li", button([h("span.citation", cited), h("span", content)], onChoose, { looks: "place" }));
+}

@@ -1,0 +1,88 @@
+import pytest
+from support.desk import selection
+
+from cantosteno.errors import CantostenoError
+from cantosteno.hearing import editing
+from cantosteno.record.search import Search, query_pattern
+
+NAME = "{KHUPB/PHEF/HREUPBG}"
+
+
+@pytest.fixture
+def desk(desk):
+    return desk.do("anonymise", "陳美玲", "X")
+
+
+def typed(desk, text):
+    return desk.write("答：好").edit(desk.last(), text)
+
+
+@pytest.mark.parametrize("role", ["counsel", "public"])
+@pytest.mark.parametrize(
+    "spelling", ["陳美玲", "陳美鈴", "塵尾零", "陈美玲", "陳美寧", "陳……美玲", "陳， 美玲"]
+)
+def test_a_name_is_replaced_however_it_is_spelt(desk, role, spelling):
+    typed(desk, f"我見到{spelling}女士。")
+    assert desk.text_for(role) == "答：我見到X女士。"
+    assert spelling in desk.text_for("bench")
+    assert not Search().find(desk.view(role), query_pattern("美"))
+    assert len(Search().find(desk.view(role), query_pattern("X女士"))) == 1
+
+
+def test_an_order_covers_the_past_and_may_leave_counsel_out(new_desk):
+    desk = new_desk().write(f"答：{NAME}。").do("anonymise", "陳美玲", "甲女士", "public")
+    desk.write(f"{NAME}。").settle()
+    assert desk.text_for("public") == "答：甲女士。甲女士。"
+    assert desk.text_for("counsel") == desk.text
+
+
+@pytest.mark.parametrize("role", ["counsel", "public"])
+def test_a_half_written_name_is_held_back_until_it_is_resolved(desk, role):
+    assert desk.write("答：法官閣下{KHUPB}").settle().text_for(role) == "答：法官閣下"
+    assert desk.write("{PHEF}").settle().text_for(role) == "答：法官閣下"
+    assert desk.write("{KAT}").text_for(role) == "答：法官閣下"  # It may be a misstroke.
+    assert desk.write("{*/HREUPBG}").settle().text_for(role) == "答：法官閣下X"
+    assert desk.write("{*}").text_for(role) == "答：法官閣下"
+    assert desk.write("。").settle().text_for(role) == desk.text
+
+
+def test_a_name_with_an_unread_stroke_or_across_lines_is_still_hidden(desk):
+    desk.write(
+        "答：{KHUPB/STKPWHRAOEUFRPB/HREUPBG}。" + "{TPAFS}" * 3 + "。{KHUPB/P-F/PHEF/HREUPBG}。"
+    )
+    assert desk.settle().text_for("counsel") == f"答：X[未譯]。{'法官閣下' * 3}。X\n。"
+
+
+def test_labels_and_headings_are_anonymised_too(new_desk):
+    desk = new_desk(title="香港特別行政區 訴 陳美鈴", speakers={"STPHAO": "陳美玲"})
+    desk.write("控方：好。").do("anonymise", "陳美玲", "X").settle()
+    assert desk.text_for("public") == "X：好。"
+    assert desk.view("public").heading()["title"] == "香港特別行政區 訴 X"
+
+
+def test_an_english_name_is_matched_as_whole_words_in_any_case(desk):
+    typed(desk.do("anonymise", "Ann Lee", "Y"), "ANN-LEE, Joann Lee, Ann Leeds, ａｎｎ lee。")
+    assert desk.text_for("public") == "答：Y, Joann Lee, Ann Leeds, Y。"
+
+
+def test_an_editor_can_clear_a_word_that_only_sounds_like_the_name(desk):
+    typed(desk.do("anonymise", "余果", "Y"), "如果余果嚟。")
+    assert desk.text_for("public") == "答：YY嚟。"
+    desk.do("edit", editing.clearing_as_no_name(selection(desk.tokens("如果余果"))))
+    assert desk.text_for("public") == "答：如果Y嚟。"
+
+
+def test_a_redaction_never_moves_a_citation(desk):
+    typed(desk, "陳美玲話佢見到陳美玲行過馬路，" * 40).seal(desk.last(100)[:70])
+    places = [
+        [(line["id"], line["page"], line["line"]) for line in desk.view(role).lines()]
+        for role in ("reporter", "bench", "counsel", "public")
+    ]
+    assert len(places[0]) > 20
+    assert places.count(places[0]) == 4
+
+
+@pytest.mark.parametrize(("name", "alias"), [("陳", "X"), ("陳美玲", "陳美玲女士"), ("，。", "X")])
+def test_an_order_that_could_not_work_is_refused(desk, name, alias):
+    with pytest.raises(CantostenoError, match="name"):
+        desk.do("anonymise", name, alias)

@@ -1,0 +1,213 @@
+"""Whatever happens, each viewer ends with its role's text, and is never sent anything else."""
+
+import asyncio
+import json
+import random
+import re
+from contextlib import ExitStack, suppress
+from typing import get_args
+
+import pytest
+from msgspec.structs import replace
+from support import strokes
+from support.desk import selection, strokes_for
+from support.live import RefusedError
+from support.screen import Screen
+from websockets.exceptions import ConnectionClosed
+from websockets.frames import Frame
+from websockets.streams import StreamReader
+
+from cantosteno.errors import CantostenoError
+from cantosteno.hearing import editing
+from cantosteno.hearing.globals import fits, pattern_of, rule_for
+from cantosteno.record.layout import Layout
+from cantosteno.record.search import Search, query_pattern
+from cantosteno.record.views import Role, View
+from cantosteno.server.feed import Feed
+from cantosteno.server.sockets import ViewerSocket
+
+ROLES = get_args(Role)
+SPEECH = [
+    *["法官閣下，", "我見到佢行過馬路，跟住就上咗車。", "P12(a) ", "「好」", "{TPAFS}" * 9] * 3,
+    *[
+        "問：",
+        "答：",
+        "{P-F}",
+        "{#KWRUPZ}",
+        strokes.WITNESS,
+        "{STKPWHRAOEUFRPB}",
+        "{-SZ}",
+        "{#T-D}",
+    ],
+    *["{*}", "{*}", "{*/*/*}", "{*}" * 12, "{KHUPB/PHEF/HREUPBG}", "{KHUPB/PHEF}", "{HREUPBG}"] * 2,
+    *[strokes.SEAL, strokes.SEAL_PARAGRAPH, strokes.SEAL_FROM_PUBLIC, *[strokes.END_SEAL] * 6],
+    *[strokes.OFF_RECORD, strokes.RECESS, *[strokes.ON_RECORD] * 8],
+]
+TYPING = ["", "𨋢", "陳美鈴", "陳美", "補充" * 30, "。」"]
+NAME = re.compile("陳美[玲鈴]")
+
+
+class Wire(Screen):
+    """Takes a socket's place, and reads the frames that are written to it."""
+
+    tell = ViewerSocket.tell
+
+    def __init__(self):
+        super().__init__()
+        self.writable = asyncio.Event()
+        self.writable.set()
+
+    def write(self, framed):
+        reader = StreamReader()
+        reader.feed_data(framed)
+        while reader.buffer:
+            with pytest.raises(StopIteration) as parsed:
+                next(Frame.parse(reader.read_exact, mask=False))
+            self.take(json.loads(parsed.value.value.data))
+
+
+def secrets_from(role, transcript):
+    """The ids that must have no text, worked out without a view."""
+    restrictions, hidden = transcript.restrictions, set()
+    binding = {"counsel": ["counsel"], "public": ["counsel", "public"]}.get(role, [])
+    for first, last, hidden_from, *_ in restrictions.seals.values():
+        if hidden_from in binding:
+            hidden |= {i for i in transcript.tokens if first <= i <= last}
+    if binding and restrictions.orders:
+        pieces = [(t.id, c) for t in transcript for c in "|" * bool(t.speaker) + t.text]
+        for found in NAME.finditer("".join(character for _, character in pieces)):
+            hidden |= {token_id for token_id, _ in pieces[found.start() : found.end()]}
+    return hidden | {t.id for t in transcript if t.off_record and role != "reporter"}
+
+
+def tokens_in(messages):
+    stretches = [s for m in messages for s in m.get("stretches", [m] if "lines" in m else [])]
+    return [token for s in stretches for line in s["lines"] for token in line["tokens"]]
+
+
+def happen(desk, dice, model):
+    tokens = list(desk.transcript)
+    start = dice.randrange(len(tokens))
+    some = tokens[start : start + dice.choice([1, 1, 3, 40])]
+    chosen = selection(some, sees_off_record=True)
+
+    def run_global():
+        find = dice.choice([("法官", "裁判官", False), ("can mei ling", "陳美玲", True)])
+        rule = rule_for(*find, model.readings)
+        found = Search().find(desk.view(), pattern_of(rule)).matches()
+        places = [list(desk.transcript.between(m.first, m.last + 1)) for m in found]
+        places = [selection(p, sees_off_record=True) for p in places if fits(rule, p)]
+        desk.do("edit", editing.applying(rule, places), rule)
+
+    restrictions, settings = desk.transcript.restrictions, desk.transcript.settings
+    happenings = {
+        lambda: desk.write(dice.choice(SPEECH)): 60,
+        desk.settle: 6,
+        desk.gap: 1,
+        lambda: desk.do("edit", editing.typing(chosen, dice.choice(TYPING))): 12,
+        lambda: desk.do("edit", editing.paragraphing(chosen, dice.choice(["", "官", None]))): 6,
+        lambda: desk.do("edit", editing.putting_on_the_record(chosen)): 2,
+        lambda: desk.do("undo_edit", dice.choice([0, *desk.hearing.history.edits])): 4,
+        run_global: 1,
+        lambda: desk.seal(some, dice.choice(["public", "counsel"])): 1,
+        lambda: desk.do("anonymise", "陳美玲", "X"): 1,
+        lambda: desk.do("lift", dice.choice([0, *restrictions.seals, *restrictions.orders])): 1,
+        lambda: desk.do("direct", "sitting", new_day=True): 2,
+        lambda: desk.do("direct", "recess").certify().do("direct", "sitting"): 0.5,
+        lambda: desk.do("configure", replace(settings, public=dice.random() < 0.8)): 0.5,
+    }
+    with suppress(CantostenoError):
+        dice.choices(list(happenings), happenings.values())[0]()
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_every_viewer_follows_its_roles_text_and_gets_no_other(new_desk, model, seed, monkeypatch):
+    monkeypatch.setattr("cantosteno.hearing.core.log_fault", lambda _, error: pytest.fail(error))
+    monkeypatch.setattr("cantosteno.server.audience._LIVE_LINES", 5)
+    monkeypatch.setattr("cantosteno.server.audience._OLDER_LINES", 2)
+    dice, desk = random.Random(seed), new_desk(public=True, margin="letters")
+    desk.write("{TPAFS}" * 20).do("direct", "sitting", new_day=True)
+
+    async def hear():
+        feed = Feed(desk.transcript.copy(), desk.hearing.theory.layout, [])
+        connections, screens = {role: ExitStack() for role in ROLES}, {}
+        for step in range(250):
+            for role in ROLES if not step else dice.sample(ROLES, dice.random() < 0.1):
+                connections[role].close()
+                screens[role] = Wire()
+                connections[role].enter_context(feed.joined(screens[role], role, True))
+            for screen in screens.values():
+                screen.messages.clear()
+            happen(desk, dice, model)
+            feed.publish(desk.events[feed.transcript.event_count :])
+            await asyncio.sleep(0)
+
+            layout = Layout(desk.transcript)
+            assert (feed.layout.lines, feed.layout.numbered) == (layout.lines, layout.numbered)
+            for role, screen in screens.items():
+                hidden = secrets_from(role, desk.transcript)
+                for token in tokens_in(screen.messages) + screen.tokens:
+                    assert token["id"] not in hidden or token["text"] in ("", "X")
+                if screen.caught_up and (step % 5 == 4 or role == ROLES[seed % 6]):
+                    view = View(layout, role, feed.released_to(role))
+                    assert screen.lines == json.loads(json.dumps(view.lines()))
+                    pattern = query_pattern(dice.choice("法美X"))
+                    found = await feed.find(role, pattern)
+                    assert [*found.matches()] == [*Search().find(view, pattern).matches()]
+        for connection in connections.values():
+            connection.close()
+
+    asyncio.run(hear())
+
+
+def test_the_same_holds_over_real_sockets_and_a_restart(new_court):
+    court = new_court(extra="[hearing]\npublic = true").start()
+    dice, reporter, bench = random.Random(0), court.api("reporter"), court.api("bench")
+    viewers = {role: court.viewer(role, max_queue=None) for role in ROLES}
+    restricted = [viewers["counsel"], viewers["public"]]
+    bench("POST", "orders", {"name": "陳美玲"})
+    # Q is written only under a seal, Z only off the record, and 美 only in the name.
+    passages = ["法官閣下，", "問：", "答：{TPAFS}。", "好{*}", "，{KHUPB/PHEF/HREUPBG}，"]
+    passages += [
+        f"{strokes.SEAL}QQ{{*}}{strokes.END_SEAL}",
+        f"{strokes.OFF_RECORD}Z{strokes.ON_RECORD}",
+    ]
+    for step in range(150):
+        keys = [sorted(stroke.keys) for stroke in strokes_for(dice.choice(passages))]
+        reporter("POST", "strokes", {"epoch": f"{step:08}", "first": 1, "strokes": keys})
+        with suppress(RefusedError, IndexError):
+            match dice.randrange(12):
+                case 0 | 1:
+                    typing = reporter.passage("閣下") | {"text": dice.choice(["", "大人" * 20])}
+                    reporter("POST", "edits", typing)
+                case 2:
+                    passage = reporter.passage("法官")
+                    bench("POST", "seals", {"first": passage["first"], "last": passage["last"]})
+                case 3:
+                    wanted = {"by": "sound", "find": "陳美玲", "replacement": "陳美鈴"}
+                    preview = reporter("POST", "globals/preview", wanted)
+                    places = [place["first"] for place in preview["places"]]
+                    reporter(
+                        "POST", "globals", wanted | {"places": places, "seen": preview["seen"]}
+                    )
+                case 4:
+                    role = dice.choice(ROLES)
+                    viewers[role] = court.viewer(role, max_queue=None)
+                    restricted += [viewers[role]] * (role in ("counsel", "public"))
+        if step == 100:
+            court.stop()
+            viewers = {role: court.start().viewer(role, max_queue=None) for role in ROLES[:1]}
+            viewers |= {role: court.viewer(role, max_queue=None) for role in ROLES[1:]}
+            restricted += [viewers["counsel"], viewers["public"]]
+    reporter("PUT", "state", {"state": "closed"})
+
+    layout = Layout(court.transcript())
+    for role, viewer in viewers.items():
+        lines = json.loads(json.dumps(View(layout, role).lines()))
+        viewer.until(lambda viewer, lines=lines: viewer.lines == lines)
+    assert all(secret in viewers["reporter"].text for secret in "QZ美")
+    court.stop()
+    for viewer in restricted:
+        with suppress(ConnectionClosed):
+            viewer.until(lambda _: False)
+        assert not re.search("[QZ美玲鈴]|strokes|sounds|alternatives", str(viewer.messages))
