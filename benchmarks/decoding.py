@@ -7,21 +7,19 @@ import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
 import numpy as np
 import typer
 
-from timing import REPEATS, Rows, delays, print_table, spread  # isort: skip
+from timing import REPEATS, Rows, delays, peak_memory, print_table, spread, writable_strokes  # isort: skip
 
-from support.desk import Desk, strokes_for
+from support.desk import Desk
 from support.live import CANTOSTENO, Court
 
 from cantosteno.decoders.domain import Domains
 from cantosteno.decoders.model import Model
-from cantosteno.errors import CantostenoError
 from cantosteno.lexicon.theory import Theory
 from cantosteno.steno import Stroke
 from cantosteno.text import han_only, read_lines
@@ -90,8 +88,7 @@ def serving(strokes: list[Stroke], folder: Path) -> Rows:
 
         times = delays(court.writer, viewer, strokes[:STROKES_THROUGH_THE_SERVER])
         yield "A Gemini PR stroke's last byte to a viewer's socket, synced", spread(times)
-        status = Path(f"/proc/{court.process.pid}/status").read_text()
-        yield "The server's peak memory", f"{int(status.split('VmHWM:')[1].split()[0]) // 1024} MB"
+        yield peak_memory(court)
 
 
 def domain_training(source: Path, folder: Path) -> Rows:
@@ -103,14 +100,6 @@ def domain_training(source: Path, folder: Path) -> Rows:
     (folder / "past.txt").write_text("\n".join(lines), "utf-8")
     command = [*CANTOSTENO, "train", "domain", "timed", folder / "past.txt", "--data", folder]
     yield f"`train domain`, {characters:,} characters", f"{seconds_taken(command):.1f} s"
-
-
-def writable_strokes(sets: list[Path]) -> Iterator[Stroke]:
-    for row in (row for path in sets for row in read_lines(path)):
-        try:
-            yield from strokes_for(row.partition("\t")[0])
-        except CantostenoError:  # The line has a sign with no stroke.
-            continue
 
 
 def main(

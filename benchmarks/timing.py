@@ -9,6 +9,12 @@ import numpy as np
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 
+from support.desk import strokes_for
+
+from cantosteno.errors import CantostenoError
+from cantosteno.steno import Stroke
+from cantosteno.text import read_lines
+
 Rows = Iterator[tuple[str, str]]
 
 REPEATS = 3
@@ -32,6 +38,19 @@ def delays(machine, viewer, strokes) -> list[float]:
             pass
         times.append(time.perf_counter() - start)
     return times
+
+
+def writable_strokes(sets: list[Path]) -> Iterator[Stroke]:
+    for row in (row for path in sets for row in read_lines(path)):
+        try:
+            yield from strokes_for(row.partition("\t")[0])
+        except CantostenoError:  # The line has a sign with no stroke.
+            continue
+
+
+def peak_memory(court) -> tuple[str, str]:
+    status = Path(f"/proc/{court.process.pid}/status").read_text()
+    return "The server's peak memory", f"{int(status.split('VmHWM:')[1].split()[0]) // 1024} MB"
 
 
 def print_table(parts: Iterable[Rows]) -> None:

@@ -4,6 +4,8 @@ from contextlib import ExitStack
 
 import pytest
 from hypothesis import HealthCheck, settings
+from playwright.sync_api import sync_playwright
+from support import pages
 from support.desk import Desk
 from support.live import Court
 
@@ -82,3 +84,25 @@ def new_court(tmp_path):
 @pytest.fixture
 def court(new_court):
     return new_court().start()
+
+
+@pytest.fixture(scope="module")
+def browser(program):
+    path = program("chromium", "chromium-browser", "google-chrome")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=pages.NO_BACKGROUND_TRAFFIC)
+
+
+@pytest.fixture
+def new_page(browser):
+    complaints = []
+    yield lambda **options: pages.new_page(browser, complaints, **options)
+    for context in browser.contexts:
+        context.close()
+    assert not complaints
+
+
+@pytest.fixture
+def page(new_page, request):
+    yield (page := new_page())
+    pages.photograph(page, request.node.name)

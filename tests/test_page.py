@@ -1,51 +1,21 @@
-"""The viewer's page in Chromium. Set SCREENSHOTS to a folder to keep pictures of it."""
+"""The viewer's and the reporter's pages in Chromium."""
 
-import os
+import json
 import signal
-from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
-from playwright.sync_api import expect, sync_playwright
-from support.live import PATIENCE
+from playwright.sync_api import expect
+from support.pages import all_text, expect_state, expect_text, line_with, photograph, press
+from support.strokes import READ_BACK, READ_ON, TRIAL
 
-NO_BACKGROUND_TRAFFIC = ["--disable-background-networking", "--disable-component-update"]
 EXCHANGE = "問：你當時喺邊度？\n答：我喺屋企。"
-expect.set_options(timeout=PATIENCE * 1000)
-
-
-@pytest.fixture(scope="module")
-def browser(program):
-    path = program("chromium", "chromium-browser", "google-chrome")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=NO_BACKGROUND_TRAFFIC)
-
-
-@pytest.fixture
-def page(browser, request):
-    with browser.new_context(viewport={"width": 1100, "height": 620}) as context:
-        page, errors = context.new_page(), []
-        page.on("pageerror", lambda error: errors.append(error))
-        yield page
-        if folder := os.environ.get("SCREENSHOTS"):
-            page.screenshot(path=Path(folder, f"{request.node.name}.png"))
-        assert not errors
-
-
-def expect_text(page, text):
-    expect(page.locator("#transcript p")).to_have_text(text.splitlines())
-
-
-def expect_state(page, state):
-    expect(page.locator("body")).to_have_attribute("data-state", state)
 
 
 def test_labels_tail_flags_and_raw_steno_each_look_different(new_court, page):
     court = new_court(extra="[decoder]\nsettle_seconds = 30").start()
     requested = []
     page.on("request", lambda request: requested.append(request.url))
-    page.goto(court.url("counsel"))
+    page.goto(court.url("bench"))
     expect_state(page, "waiting")
     court.write("問：你見到{*DZ}啲乜嘢{STKPWHRAOEUFRPB}？\n答：法官閣下")
     expect_text(page, "問：你見到啲乜嘢STKPWHRAOEUFRPB？\n答：法官閣下")
@@ -63,23 +33,145 @@ def test_labels_tail_flags_and_raw_steno_each_look_different(new_court, page):
     assert all(url.startswith(f"http://127.0.0.1:{court.port}/") for url in requested)
 
 
-def test_a_late_joiner_gets_everything_and_can_scroll_back(court, page):
-    text = "\n".join(f"問：法官閣下，證人{number}。" for number in range(120))
+def long_hearing(court, count):
+    text = "\n".join(f"問：法官閣下{number}。" for number in range(count))
     court.write(text)
-    court.viewer().until_it_reads(text)
-    page.goto(court.url("counsel"))
-    expect_text(page, text)
-    last = page.locator("#transcript p").last
-    expect(last).to_be_in_viewport()
+    court.viewer().until(lambda viewer: f"閣下{count - 1}。" in viewer.text[-20:])
 
+
+def test_a_late_joiner_can_scroll_back_to_the_start_and_one_key_returns(court, page):
+    long_hearing(court, 700)
+    page.goto(court.url("counsel"))
+    expect(line_with(page, "閣下699。")).to_be_in_viewport()
     page.mouse.move(400, 300)
-    page.mouse.wheel(0, -1500)
+    page.mouse.wheel(0, -600)
     expect(page.locator("#to-live")).to_be_visible()
     court.write("答：同意。")
-    expect(last).to_have_text("答：同意。")
-    expect(last).not_to_be_in_viewport()
+    expect(line_with(page, "同意")).not_to_be_in_viewport()
+
+    while not line_with(page, "閣下0。").count():
+        page.mouse.wheel(0, -3000)
+    numbers = [int(text[6:-1]) for text in page.locator(".words").all_text_contents()]
+    assert numbers == list(range(len(numbers)))
+    assert len(numbers) < 600
     page.keyboard.press("End")
-    expect(last).to_be_in_viewport()
+    expect(line_with(page, "同意")).to_be_in_viewport()
+
+
+def test_a_reader_stays_on_the_same_words_through_edits_seals_and_restarts(court, page):
+    long_hearing(court, 300)
+    page.goto(court.url("counsel"))
+    press(page, "Contents")
+    page.get_by_label("Page").fill("5")
+    page.keyboard.press("Enter")
+    line, editor = line_with(page, "閣下100。"), court.api("editor")
+    expect(line).to_be_in_viewport()
+    top = line.locator(".words").bounding_box()["y"]
+
+    editor("POST", "edits", editor.passage("閣下3。") | {"text": "好" * 60})
+    expect(line.locator(".cite")).to_have_attribute("data-citation", "5:3")
+    passage = editor.passage("閣下102。")
+    editor("POST", "seals", {"first": passage["first"], "last": passage["last"]})
+    expect(line_with(page, "Sealed")).to_be_in_viewport()
+    court.stop()
+    expect_state(page, "lost")
+    court.start()
+    expect_state(page, "waiting")
+    assert line.locator(".words").bounding_box()["y"] == pytest.approx(top, abs=1)
+
+
+def test_search_and_private_notes_lose_what_is_sealed(court, page, new_page):
+    court.write("問：證人喺裏面。\n答：係。")
+    page.goto(url := court.url("counsel"))
+    expect_text(page, "問：證人喺裏面。\n答：係。")
+    line_with(page, "證人").locator(".cite").click()
+    page.keyboard.press("n")
+    page.keyboard.type("<i>ask again</i>")
+    press(page, "Save")
+    page.reload()
+    press(page, "Notes")
+    notes = page.locator("#panel .place")
+    expect(notes).to_have_text(["1:1問：證人喺裏面。", "1:2答：係。<i>ask again</i>"])
+    (other := new_page()).goto(url)
+    expect_text(other, "問：證人喺裏面。\n答：係。")
+    expect(other.locator(".marked")).to_have_count(0)
+
+    other.keyboard.press("/")
+    other.keyboard.type("证人")
+    expect(other.locator("#panel mark")).to_have_text("證人")
+    other.keyboard.press("Enter")
+    expect(other.locator(".found")).to_have_text(list("證人"))
+    editor = court.api("editor")
+    passage = editor.passage("證人喺裏面")
+    editor("POST", "seals", {"first": passage["first"], "last": passage["last"]})
+    expect(notes.first).to_have_text("1:1問：[Sealed]。")
+    expect(other.locator("#panel")).to_contain_text("0 found")
+    stored = page.evaluate("JSON.stringify(localStorage)")
+    assert "裏面" not in all_text(page) + all_text(other) + stored
+
+
+def rows_on_screen(page):
+    """The text of each row that the browser has made, and that can be seen."""
+    return page.evaluate("""() => {
+        const [rows, frame] = [new Map(), scroller.getBoundingClientRect()];
+        for (const span of document.querySelectorAll(".words > span")) {
+            const { top, bottom, width } = span.getBoundingClientRect();
+            const middle = Math.round((top + bottom) / 20) * 10;
+            if (width && middle > frame.top && middle < frame.bottom)
+                rows.set(middle, (rows.get(middle) ?? "") + span.textContent);
+        }
+        return [...rows.values()];
+    }""")
+
+
+@pytest.mark.parametrize("size", [(390, 760), (820, 1100), (1920, 1080)], ids=str)
+def test_every_screen_has_the_same_citations_and_wraps_chinese_rightly(court, new_page, size):
+    court.write(TRIAL + "\n答：" + "我見到佢，「上咗𨋢」。" * 8)
+    page = new_page(size=size, language="zh")
+    page.goto(court.url("counsel"))
+    expect(page.locator(".line .cite").last).to_have_attribute("data-citation", "1:18")
+    expect(page.locator("#draft")).to_have_text("未經核證的草稿")
+    assert page.evaluate("scroller.scrollWidth == scroller.clientWidth")
+    assert not [row for row in rows_on_screen(page) if row[0] in "，。」 " or row[-1] == "「"]
+    photograph(page, f"viewer-{size[0]}")
+
+
+def test_captions_roll_wrap_and_can_be_blanked(court, new_page):
+    page = new_page(reduced_motion="reduce")
+    page.goto(court.url("counsel"))
+    expect_state(page, "waiting")
+    page.keyboard.press("c")
+    court.write("答：" + "法官閣下，" * 16)
+    expect(page.locator(".words > span")).to_have_count(81)
+    before = rows_on_screen(page)
+    court.write("我見到佢")
+    expect(page.locator(".words > span")).to_have_count(85)
+    after = rows_on_screen(page)
+    photograph(page, "captions")
+    assert len(before) == len(after) == 3
+    assert after[-1].endswith("我見到佢")
+    assert before[1] in after[:2]
+    assert not [row for row in after if row[0] in "， "]
+    page.keyboard.press("b")
+    assert rows_on_screen(page) == []
+    court.write("。\n問：好。")
+    expect(line_with(page, "好")).to_be_visible()
+    assert rows_on_screen(page) == ["。", "問：好。"]
+
+
+def test_a_screen_reader_gets_whole_settled_clauses_and_settings_last(court, page):
+    page.goto(court.url("counsel"))
+    court.write("問：")
+    expect_text(page, "問：")
+    court.write("你當時喺邊度？\n答：法官閣下")
+    expect(page.locator("[aria-live=polite] p")).to_have_text(["你當時喺邊度？"])
+    press(page, "Display")
+    page.get_by_label("Contrast").select_option("contrast")
+    page.get_by_label("Type size").fill("40")
+    press(page, "中文")
+    expect(page.get_by_role("button", name="搜尋")).to_be_visible()
+    expect(page.locator("#scroller")).to_have_css("font-size", "40px")
+    expect(page.locator("body")).to_have_css("background-color", "rgb(0, 0, 0)")
 
 
 def test_a_dead_feed_looks_dead_and_comes_back_by_itself(court, page):
@@ -89,7 +181,7 @@ def test_a_dead_feed_looks_dead_and_comes_back_by_itself(court, page):
     court.stop(signal.SIGKILL)
     expect(page.get_by_role("alert")).to_contain_text("This is not live")
     court.start().write("問：好。")
-    expect_text(page, f"{EXCHANGE}伺服器中斷，或有遺漏\n問：好。")
+    expect_text(page, f"{EXCHANGE}Server interrupted\n問：好。")
     expect(page.get_by_role("alert")).to_be_hidden()
 
 
@@ -120,7 +212,8 @@ def test_markup_in_testimony_titles_and_labels_stays_text(new_court, page):
 
 def open_keyboard(court, page):
     page.goto(court.url("reporter"))
-    page.get_by_role("button", name="Keyboard").click()
+    expect_state(page, "no-writer")
+    press(page, "Keyboard")
     expect(page.locator("#practice li")).to_have_text(["法 TPAT WEPC", "官 TKPWAOPB WEISDKCV"])
 
 
@@ -140,12 +233,13 @@ def test_a_newcomer_writes_on_an_ordinary_keyboard(new_court, page):
     page.keyboard.type("wsedcvik")
     page.keyboard.up("Space")
     expect_text(page, "法官")
-    expect(page.locator("#tape li:not(.unsaved)")).to_have_text(["T P A T", "TKPW AO PB"])
+    expect(page.locator("#tape span")).to_have_text(["TPAT", "TKPWAOPB"])
+    expect(page.locator("#candidates [aria-current=true]")).to_have_text("官")
 
     for key in ["*1", "-F", "-R", "-L", "-G"]:
         page.locator(f'[data-key="{key}"]').click()
     page.get_by_role("button", name="Write").click()
-    expect(page.locator("#mode")).to_have_text("英文 English")
+    expect(page.locator("#mode")).to_have_text("English")
     chord(page, "srnkl")
     expect_text(page, "法官check")
 
@@ -157,11 +251,11 @@ def test_strokes_typed_while_the_server_is_down_arrive_once(new_court, page):
     expect_text(page, "法")
     court.stop()
     chord(page, "wsedcvik")
-    expect(page.locator("#tape .unsaved")).to_have_count(1)
+    expect(page.locator("#unsaved li")).to_have_count(1)
     court.start()
-    expect(page.locator("#tape .unsaved")).to_have_count(0)
+    expect(page.locator("#unsaved li")).to_have_count(0)
     page.reload()
-    expect(page.locator("#transcript .speech > span")).to_have_count(2)
+    expect(page.locator(".words > span")).to_have_count(2)
     assert list(court.stored_strokes().values()) == ["TPAT", "TKPWAOPB"]
 
 
@@ -169,7 +263,7 @@ def test_only_the_reporter_gets_the_keyboard_and_the_advice(court, page):
     court.writer.unplug()
     page.goto(court.url("counsel"))
     expect_state(page, "no-writer")
-    expect(page.locator("#open-keyboard, #notice").locator("visible=true")).to_have_count(0)
+    expect(page.locator("#desk, #editor, #notice").locator("visible=true")).to_have_count(0)
     page.goto(court.url("reporter"))
     expect(page.locator("#notice")).to_contain_text("Check its power and cable")
 
@@ -185,29 +279,38 @@ def test_a_tab_that_slept_in_the_background_catches_up(court, page):
     expect_text(page, EXCHANGE)
 
 
-def test_any_order_of_changes_draws_the_same_paragraphs(court, page):
-    page.goto(court.url("counsel"))
-    draw = """async (steps) => {
-        const { Transcript } = await import("./transcript.js");
-        const root = document.createElement("div");
-        const transcript = new Transcript(root);
-        for (const [id, token] of steps) transcript.patch(token ? [token] : [], token ? [] : [id]);
-        return [...root.children].map((paragraph) => paragraph.textContent);
-    }"""
+def test_read_back_goes_from_question_to_question_while_writing_carries_on(court, page):
+    page.goto(court.url("reporter"))
+    expect_state(page, "waiting")
+    court.write(f"問：法官閣下？\n答：係。\n{EXCHANGE}{READ_BACK}")
+    expect(page.locator("#read-back .spoken")).to_have_text(EXCHANGE)
+    court.write(f"{READ_BACK}\n官：好。")
+    expect(page.locator("#read-back ruby").nth(1)).to_have_text("法官閣下TPAFS")
+    expect(line_with(page, "官：好。")).to_be_in_viewport()
+    photograph(page, "read-back")
+    court.write(READ_ON)
+    expect(page.locator("#read-back")).to_be_hidden()
 
-    @settings(max_examples=150)
-    @given(st.lists(st.tuples(st.integers(1, 9), st.sampled_from(["drop", "text", "問", ""]))))
-    def check(changes):
-        def token(number, kind):
-            speaker = {} if kind == "text" else {"speaker": kind}
-            return None if kind == "drop" else {"id": number, "text": str(number), **speaker}
 
-        expected = []
-        for number, kind in sorted(dict(changes).items()):
-            if kind in ("問", "") or (kind == "text" and not expected):
-                expected.append("問：" if kind == "問" else "")
-            if kind != "drop":
-                expected[-1] += str(number)
-        assert page.evaluate(draw, [[n, token(n, kind)] for n, kind in changes]) == expected
+def test_a_relief_reporter_takes_over_with_their_own_dictionary(court, page, tmp_path):
+    (tmp_path / "mine.json").write_text(json.dumps({"TPAFS": "裁判官"}))
+    page.goto(court.url("reporter"))
+    court.write("問：{TPAFS}")
+    for name, file, text in ("Wong", "mine.json", "裁判官"), ("", "", "裁判官法官閣下"):
+        page.locator("#desk .actions button").last.click()
+        page.get_by_label("Reporter's name").fill(name)
+        page.get_by_label("Personal dictionary").set_input_files([tmp_path / file] * bool(file))
+        page.locator("dialog [type=submit]").click()
+        expect(page.locator("dialog")).to_have_count(0)
+        court.write("{TPAFS}")
+        expect_text(page, f"問：法官閣下{text}")
+    strokes = court.api("editor")("GET", "history", first=0, last=2**40)["strokes"]
+    assert [stroke["author"] for stroke in strokes[1:]] == ["reporter", "Wong", "reporter"]
 
-    check()
+
+def test_the_apis_documentation_needs_no_network(court, page):
+    requested = []
+    page.on("request", lambda request: requested.append(request.url))
+    page.goto(f"http://127.0.0.1:{court.port}/docs")
+    expect(page.get_by_text("Preview Global")).to_be_visible()
+    assert all(url.startswith((f"http://127.0.0.1:{court.port}/", "data:")) for url in requested)

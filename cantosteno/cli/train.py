@@ -158,9 +158,7 @@ def font(
 ) -> None:
     """Cut the pages' font down to the lexicon's characters."""
     from cantosteno.lexicon.readings import Readings
-
-    with _needing_the_train_extra():
-        from cantosteno.training.font import cut_font
+    from cantosteno.training.font import cut_font
 
     cut_font(collection, Readings.shipped(), output)
 

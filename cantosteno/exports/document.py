@@ -14,6 +14,7 @@ from cantosteno.exports.indexes import Entry, Section
 from cantosteno.exports.request import Request
 from cantosteno.exports.selection import chosen_spans, described
 from cantosteno.record.breaking import indent, label, printed
+from cantosteno.record.contents import wording
 from cantosteno.record.events import Certified
 from cantosteno.record.views import Line, Shown, View
 
@@ -121,7 +122,7 @@ class Document:
 
     def sections(self) -> list[Section]:
         """What follows the pages."""
-        sections = [Section("勘誤表 Errata", list(self._errata()))]
+        sections = [Section("勘誤表 Errata", list(self._errata()), "errata")]
         if self._request.indexes:
             settings, texts = self._view.layout.transcript.settings, [*map(text_of, self.lines)]
             case_words = map(self._view.mask, settings.names + settings.terms)
@@ -147,11 +148,14 @@ class Document:
         return any(start <= token_id < end for start, end in self._spans)
 
     def _errata(self) -> Iterator[Entry]:
-        """A restricted role learns only where: the old wording may be what it must not see."""
-        for certificate in self._view.layout.transcript.certificates if self.certificate else ():
+        """A restricted role gets only its own line: the old wording may be what it must not see."""
+        view = self._view
+        for certificate in view.layout.transcript.certificates if self.certificate else ():
             for line, was, now in map(astuple, certificate.errata):
-                if self._includes(line) and line <= self._view.horizon:
-                    change = "已更正" if self._view.rights.bound_by else f"原文：{was}\n改為：{now}"
+                if self._includes(line) and line <= view.horizon:
+                    change = f"原文：{was}\n改為：{now}"
+                    if view.rights.bound_by:
+                        change = f"現為：{wording(view.tokens(*view.near(line, 0, 1)))}"
                     yield Entry(f"{self._cited(line)}　第{certificate.revision}版", change)
 
 

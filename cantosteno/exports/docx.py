@@ -76,14 +76,14 @@ class _Writer:
 
     def sections(self) -> None:
         for index, section in enumerate(self._document.sections()):
-            if section.is_dense:
+            if section.kind == "words":
                 self.file.add_section(WD_SECTION.NEW_PAGE)
                 self._end = self.file.element.body[-1]
                 self._end.find(qn("w:cols")).set(qn("w:num"), "3")
             title = self._paragraph("Heading1", [(section.title, "")])
-            title.paragraph_format.page_break_before = not (index or section.is_dense)
+            title.paragraph_format.page_break_before = not (index or section.kind == "words")
+            style, looks = f"Entry{section.kind.title()}", "Citation" * (section.kind == "words")
             for name, value in section.entries:
-                style, looks = ("WordEntry", "Citation") if section.is_dense else ("Entry", "")
                 self._paragraph(style, [(f"{name}\t", ""), (value, looks)])
 
     def _row(self, row: Row) -> Paragraph:
@@ -92,7 +92,7 @@ class _Writer:
         runs += [(row.text, "Speaker" * row.is_title), (row.time and f"\t{row.time}", "Citation")]
         paragraph = self._paragraph(style, runs)
         if (width := row.indent + width_of(row.label + row.text)) > _WIDEST:
-            for run in paragraph.runs[1:]:
+            for run in paragraph.runs[1 : -1 if row.time else None]:
                 scale = SubElement(run._r.get_or_add_rPr(), qn("w:w"))
                 scale.set(qn("w:val"), str(max(1, 100 * LINE_WIDTH // width)))
         return paragraph
@@ -144,8 +144,9 @@ class _Writer:
             cover = self._style(name, size, size * 1.6).paragraph_format
             cover.alignment, cover.space_before = WD_ALIGN_PARAGRAPH.CENTER, Pt(before)
         self._style("CoverDetail", 11.5, 25, [(215, right), (231, left)], hanging=231)
-        self._style("Entry", 11, 20, [(140, left), (300, left)], hanging=140)
-        self._style("WordEntry", 9.5, 13, hanging=52)
+        self._style("EntryErrata", 11, 20, hanging=100)
+        self._style("EntryHeadings", 11, 20, hanging=300)
+        self._style("EntryWords", 9.5, 13, hanging=56)
 
     def _style(
         self,

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from cantosteno.lexicon.readings import Readings
 from cantosteno.lexicon.words import Segmenter
@@ -30,7 +30,7 @@ class Entry(NamedTuple):
 class Section(NamedTuple):
     title: str
     entries: list[Entry]
-    is_dense: bool = False  # It has many short entries, so it is set in columns.
+    kind: Literal["errata", "headings", "words"] = "headings"  # Each is set in its own way.
 
 
 class _Paragraph:
@@ -57,7 +57,7 @@ def indexes(
     return [
         Section("證人索引 Witnesses", list(_witnesses(paragraphs))),
         Section("證物索引 Exhibits", _exhibits(paragraphs)),
-        Section("詞語索引 Words", _words(paragraphs, Segmenter(case_words)), is_dense=True),
+        Section("詞語索引 Words", _words(paragraphs, Segmenter(case_words)), "words"),
     ]
 
 

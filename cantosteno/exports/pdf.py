@@ -18,7 +18,7 @@ _LEFT, _RIGHT, _TOP, _BOTTOM = 52.0, 548.0, 76.0, 782.0
 _TEXT_LEFT = 90.0
 _TEXT_RIGHT = _TEXT_LEFT + _SIZE * LINE_WIDTH / 10
 _MIDDLE = 595.28 / 2
-_WORD_ROOM = 52.0
+_WORD_ROOM = 56.0
 
 Colour = tuple[int, int, int]
 
@@ -86,11 +86,11 @@ class _Printer:
         """Short ones share a page."""
         y = _BOTTOM
         for section in self._document.sections():
-            if section.is_dense or y > _BOTTOM - 120:
+            if section.kind == "words" or y > _BOTTOM - 120:
                 self._start_page("索引 Indexes")
                 y = _TOP
             self._put(section.title, _LEFT, y + 26, 14, _ACCENT)
-            y = (self._columns if section.is_dense else self._table)(section, y + 54) + 10
+            y = (self._columns if section.kind == "words" else self._table)(section, y + 54) + 10
 
     def _row(self, row: Row, y: float) -> None:
         if row.is_centred:
@@ -103,7 +103,7 @@ class _Printer:
         self._put(row.text, x, y, _SIZE, room=_TEXT_RIGHT + 6 - x)
 
     def _table(self, section: Section, y: float) -> float:
-        split = _LEFT + (100 if "\n" in section.entries[0].value else 300)
+        split = _LEFT + (100 if section.kind == "errata" else 300)
         for name, value in section.entries:
             left, right = _fitted(name, split - _LEFT - 12, 11), _fitted(value, _RIGHT - split, 11)
             for index in range(max(len(left), len(right))):

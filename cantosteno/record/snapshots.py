@@ -42,6 +42,8 @@ class _Unpickler(pickle.Unpickler):
     """It makes only the record's own classes, so a file in the data folder can run nothing."""
 
     def find_class(self, module: str, name: str) -> Any:
+        if (module, name) == ("msgspec._utils", "rebuild"):  # It calls one of those classes.
+            return super().find_class(module, name)
         if module in _MODULES and name.isidentifier():
             found = super().find_class(module, name)
             if isinstance(found, type) and found.__module__ == module:

@@ -27,7 +27,8 @@ class Link(msgspec.Struct, frozen=True):
     @property
     def author(self) -> str:
         """The record's name for whoever holds it."""
-        return f"{self.name} ({self.role} {self.id[:6]})".lstrip()
+        link = f"{self.role} {self.id[:6]}"
+        return f"{self.name} ({link})" if self.name else link
 
     def admits_to(self, hearing: str) -> bool:
         return self.hearing in (hearing, EVERY_HEARING)

@@ -45,11 +45,11 @@ def selection(tokens, **options):
 
 
 class Desk:
-    def __init__(self, domains, theory, past=(), style=None, **settings):
+    def __init__(self, domains, theory, past=(), style=None, name="case", **settings):
         self.hearing = Hearing(
             History(past),
             domains,
-            name="case",
+            name=name,
             theory=theory,
             settings=Settings(**settings),
             time=0,
@@ -62,7 +62,12 @@ class Desk:
 
     def action(self, author="reporter"):
         sequence = next(self._sequence)
-        return Action("case", Origin("desk", self._epoch, sequence), author, self.time or sequence)
+        return Action(
+            self.transcript.hearing,
+            Origin("desk", self._epoch, sequence),
+            author,
+            self.time or sequence,
+        )
 
     def stroke(self, stroke):
         self.events += self.hearing.receive(self.action(), stroke)

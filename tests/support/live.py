@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack, closing
+from pathlib import Path
 from urllib.parse import urlencode
 
 from websockets.sync.client import connect
@@ -78,7 +79,7 @@ def writer_section(protocol, machine):
 class Court(Program):
     """`extra` is more TOML for the configuration. `wrapper` is a command to run the server in."""
 
-    def __init__(self, folder, protocol="gemini-pr", extra="", wrapper=(), server=""):
+    def __init__(self, folder, protocol="gemini-pr", extra="", wrapper=(), server="", hearing=True):
         super().__init__(folder / "server.log")
         self.data, self.config = folder / "data", folder / "court.toml"
         self.record = self.data / "hearings/hearing.sqlite"
@@ -87,7 +88,7 @@ class Court(Program):
         if protocol:
             self._cleanups.enter_context(self.writer)
             extra = writer_section(protocol, self.writer) + extra
-        if "[hearing" not in extra:
+        if hearing and "[hearing" not in extra:
             extra += "\n[hearing]\n"
         self.config.write_text(f'[server]\ndata = "data"\n{server}\n{extra}', "utf-8")
 
@@ -106,6 +107,14 @@ class Court(Program):
             eventually(lambda: "The port is open" in self.log)
         self.port = int(re.search(r"on port (\d+)", self.log)[1])
         return self
+
+    def start_again(self):
+        self.stop()
+        return self.start()
+
+    def children(self):
+        threads = Path(f"/proc/{self.process.pid}/task").glob("*/children")
+        return [int(pid) for thread in threads for pid in thread.read_text().split()]
 
     def write(self, text):
         self.writer.play(strokes_for(text), per_minute=60_000)
@@ -165,7 +174,8 @@ class Api:
 class Viewer(Screen):
     def __init__(self, port, token, greeting=None, **options):
         super().__init__()
-        self._connection = connect(f"ws://127.0.0.1:{port}/feed", proxy=None, **options)
+        scheme = "wss" if "ssl" in options else "ws"
+        self._connection = connect(f"{scheme}://127.0.0.1:{port}/feed", proxy=None, **options)
         self._greeting = {"token": token, **(greeting or {})}
 
     def __enter__(self):

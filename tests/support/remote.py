@@ -26,7 +26,7 @@ class Mosquitto(Program):
         self.certificate, self._command = folder / "broker.pem", [program, "-c", folder / "conf"]
         with socket.create_server(("127.0.0.1", 0)) as spare:
             self.port = spare.getsockname()[1]
-        _write_certificate(self.certificate)
+        write_certificate(self.certificate)
         user = [folder / "users", USERNAME, PASSWORD]
         subprocess.run(["mosquitto_passwd", "-c", "-b", *user], check=True)
         (folder / "conf").write_text(
@@ -82,7 +82,7 @@ def write_through_kills(strokes, per_minute, laptop, others, pause):
     return kills
 
 
-def _write_certificate(path):
+def write_certificate(path):
     key, now = ec.generate_private_key(ec.SECP256R1()), datetime.datetime.now(datetime.UTC)
     name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "test broker")])
     address = x509.IPAddress(ipaddress.ip_address("127.0.0.1"))

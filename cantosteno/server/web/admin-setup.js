@@ -4,6 +4,7 @@ import { upload } from "./reporter.js";
 import { ask, button, choice, dialog, field, form, h, input, section, t, table, toast } from "./ui.js";
 
 const PROTOCOLS = ["gemini-pr", "tx-bolt", "procat", "passport", "stentura", "stenograph", "plover-hid"];
+const DOMAINS = { court: t("一般", "General"), traffic: t("交通", "Traffic"), assault: t("襲擊", "Assault"), robbery: t("搶劫", "Robbery") };
 const MARGINS = { numbers: t("數字 1–25", "Numbered 1–25"), letters: t("字母 A–V", "Lettered A–V") };
 
 const saved = () => toast(t("已儲存。", "Saved."));
@@ -19,7 +20,7 @@ function particularsFields(settings, domains) {
     text("title", t("案件名稱", "Title")),
     text("court", t("法院", "Court")),
     text("judge", t("主審法官", "Judge")),
-    field(t("案件類別", "Domain"), choice("domain", domains, settings.domain ?? "court")),
+    field(t("案件類別", "Domain"), choice("domain", Object.fromEntries(domains.map((each) => [each, DOMAINS[each] ?? each])), settings.domain ?? "court")),
     field(t("行號", "Lines"), choice("margin", MARGINS, settings.margin)),
     list("names", t("人名", "Names")),
     list("terms", t("地名及術語", "Places and terms")),

@@ -5,7 +5,7 @@ import { button, byId, choice, field, fill, h, input, languageButton, prefer, pr
 import { wording } from "./words.js";
 
 const SIZES = { min: 14, max: 64, step: 2 };
-const USUAL = { size: innerWidth < 600 ? 18 : 22, theme: "system", times: true, announce: true };
+const USUAL = { size: innerWidth < 600 ? 18 : innerWidth < 1700 ? 22 : 32, theme: "system", times: true, announce: true };
 const THEMES = {
   system: t("跟隨系統", "As the system"),
   light: t("淺色", "Light"),

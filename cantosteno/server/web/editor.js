@@ -38,7 +38,7 @@ class Editor {
     const [previous, next] = [() => this.#toDoubt(true), () => this.#toDoubt(false)];
     this.commands = [
       [t("下一疑點", "Next flag"), "Tab", next],
-      [t("上一疑點", "Previous flag"), "Shift+Tab", previous],
+      [null, "Shift+Tab", previous],
       [t("確認", "Confirm"), "Enter", () => this.#enter()],
       [t("修改", "Amend"), "F2", () => this.#amend()],
       [t("刪除", "Delete"), "Delete", () => this.typeOver("")],
@@ -54,7 +54,7 @@ class Editor {
       session.link.role === "reporter" && [t("記入紀錄", "Put on record"), "Alt+R", () => this.#putOnRecord()],
     ].filter(Boolean);
 
-    const buttons = this.commands.map(([label, key, run]) => button(label, () => this.#queue(run), { key, tabIndex: -1 }));
+    const buttons = this.commands.map(([label, key, run]) => label && button(label, () => this.#queue(run), { key, tabIndex: -1 }));
     this.#box.placeholder = this.#box.ariaLabel = t("輸入以取代所選文字", "Type over the selection");
     const bar = h("div.bar", this.#where, this.#alternatives, this.#box);
     this.node = h("section", { id: "editor", hidden: true, ariaLabel: t("編輯", "Editor") }, bar, h("div.commands", buttons));

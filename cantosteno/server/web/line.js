@@ -13,9 +13,7 @@ export function drawLine(node, line) {
 }
 
 export function numberLine(node, line, margin) {
-  const { dataset } = node.firstChild;
-  dataset.mark = line.added ? "+" : (margin[line.line - 1] ?? "");
-  dataset.citation = line.added ? "+" : citation(line, margin);
+  node.firstChild.dataset.citation = line.added ? "+" : citation(line, margin);
   if (line.line === 1 && !line.added) node.dataset.page = t(`第 ${line.page} 頁`, `Page ${line.page}`);
   else delete node.dataset.page;
 }

@@ -154,6 +154,8 @@ fill(
   h("span.provisional", t("暫定", "May still change")),
   h("span.flagged", t("存疑", "To be checked")),
   h("small.raw", REASONS.raw),
+  h("span.sealed", t("封存", "Sealed")),
+  h("span.anonymised", t("匿名", "Anonymised")),
 );
 byId("scroller").focus();
 showState("connecting");

@@ -6,6 +6,7 @@ import { HIDDEN_FROM, STATES, WRITERS, citation, wording } from "./words.js";
 
 const TAPE_LINES = 60;
 const READ_BACK_LINES = 8;
+const DIRECTIONS = { sitting: t("恢復記錄", "Go on record"), "off-record": t("不作記錄", "Go off record"), recess: t("休庭", "Recess") };
 const MODES = { "": t("粵語", "Cantonese"), english: t("英文", "English"), "english word": t("一個英文字", "One English word") };
 
 export function addDesk(session) {
@@ -16,8 +17,8 @@ export function addDesk(session) {
   const [candidates, tape, unsaved] = ["candidates", "tape", "unsaved"].map((id) => h("ol", { id }));
   const readBack = new ReadBack(session);
   const keyboard = new Keyboard(hearing, send, (waiting) => fill(unsaved, waiting.map((steno) => h("li", steno))));
-  const direct = (state) => button(state === "sitting" ? t("恢復記錄", "Go on record") : STATES[state], () => api.put("state", { state }));
-  const directions = { sitting: direct("sitting"), "off-record": direct("off-record"), recess: direct("recess") };
+  const direct = ([state, label]) => [state, button(label, () => api.put("state", { state }))];
+  const directions = Object.fromEntries(Object.entries(DIRECTIONS).map(direct));
   const relief = button("", () => handOver(api));
   let isNewConnection = true;
 

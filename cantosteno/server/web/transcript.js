@@ -6,6 +6,7 @@ import { h } from "./ui.js";
 const LIVE_END = Number.MAX_SAFE_INTEGER;
 const MOST_LINES = 400;
 const MORE_LINES = 80;
+const LEGIBLE_PX = 12;
 const NEAR_THE_END_PX = 40;
 const NEAR_THE_EDGE_PX = 1200;
 
@@ -60,7 +61,7 @@ export class Transcript extends EventTarget {
   // The first line in sight.
   get topLine() {
     const { top } = this.#scroller.getBoundingClientRect();
-    return this.lines.find(({ id }) => this.#nodes.get(id).getBoundingClientRect().bottom > top);
+    return this.lines.find(({ id }) => this.#nodes.get(id).getBoundingClientRect().bottom > top + LEGIBLE_PX);
   }
 
   // Forget every line at once, since some may have been sealed, and ask for the same place again.
@@ -198,7 +199,7 @@ export class Transcript extends EventTarget {
     this.#trim(place?.id ?? LIVE_END);
     this.#applyHighlights();
     const node = place && this.nodeOf(place.id);
-    const drift = node ? node.lastChild.getBoundingClientRect().top - place.top : 0;
+    const drift = node ? this.#offsetOf(node) - place.top : 0;
     if (Math.abs(drift) >= 0.5) this.#scroller.scrollTop += drift;
     this.#keepUp();
     this.dispatchEvent(new Event("change"));
@@ -207,7 +208,11 @@ export class Transcript extends EventTarget {
   #place() {
     const pinned = this.pinned && this.nodeOf(this.pinned);
     const id = pinned && this.#isInSight(pinned) ? this.pinned : this.topLine?.id;
-    return id ? { id, top: this.nodeOf(id).lastChild.getBoundingClientRect().top } : null;
+    return id ? { id, top: this.#offsetOf(this.nodeOf(id)) } : null;
+  }
+
+  #offsetOf(node) {
+    return node.lastChild.getBoundingClientRect().top - this.#scroller.getBoundingClientRect().top;
   }
 
   #isInSight(node, spare = 0) {
@@ -229,7 +234,7 @@ export class Transcript extends EventTarget {
   }
 
   #keepUp() {
-    if (this.#following) this.#lastTop = this.#scroller.scrollTop = this.#scroller.scrollHeight;
+    if (this.#following) this.#scroller.scrollTop = this.#scroller.scrollHeight;
     this.#lastTop = this.#scroller.scrollTop;
     this.#loadMore();
   }

@@ -1,0 +1,57 @@
+"""Pages in Chromium. Set SCREENSHOTS to a folder to keep pictures of them."""
+
+import json
+import os
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from support.live import PATIENCE
+
+NO_BACKGROUND_TRAFFIC = ["--disable-background-networking", "--disable-component-update"]
+expect.set_options(timeout=PATIENCE * 500)
+
+
+def new_page(browser, complaints, size=(1180, 700), language="en", **options):
+    """Script errors, and anything that the content security policy blocks, go in `complaints`."""
+    context = browser.new_context(viewport={"width": size[0], "height": size[1]}, **options)
+    context.add_init_script(f"localStorage.preferences ??= '{json.dumps({'language': language})}'")
+    page = context.new_page()
+    page.on("pageerror", lambda error: complaints.append(error))
+    page.on("console", lambda said: "Security Policy" in said.text and complaints.append(said.text))
+    return page
+
+
+def photograph(page, name):
+    if folder := os.environ.get("SCREENSHOTS"):
+        page.screenshot(path=Path(folder, f"{name}.png"))
+
+
+def expect_text(page, text):
+    """Each line of `text` is one of the page's numbered lines."""
+    expect(page.locator("#transcript .words")).to_have_text(text.splitlines())
+
+
+def expect_state(page, state):
+    expect(page.locator("body")).to_have_attribute("data-state", state)
+
+
+def all_text(page):
+    """Hidden text too."""
+    return page.locator("html").text_content()
+
+
+def line_with(page, text):
+    return page.locator("#transcript .line", has_text=text)
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).locator("visible=true").first.click()
+
+
+def compose(page, spelling, text):
+    """Type as a Chinese input method does."""
+    session = page.context.new_cdp_session(page)
+    extent = {"selectionStart": len(spelling), "selectionEnd": len(spelling)}
+    session.send("Input.imeSetComposition", {"text": spelling, **extent})
+    session.send("Input.insertText", {"text": text})

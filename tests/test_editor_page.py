@@ -1,0 +1,105 @@
+"""The editor's page in Chromium, from the keyboard."""
+
+import pytest
+from playwright.sync_api import expect
+from support.pages import compose, expect_text, line_with, press
+from support.strokes import OFF_RECORD
+
+
+def keys(page, *names):
+    for name in names:
+        page.keyboard.press(name)
+
+
+def expect_cursor(page, text):
+    expect(page.locator(".cursor")).to_have_text(list(text))
+
+
+@pytest.fixture
+def editing(court, page):
+    def write(text, shown):
+        court.write(text)
+        page.goto(court.url("editor"))
+        expect_text(page, shown)
+
+    return write
+
+
+def test_flags_alternatives_typing_and_undo(editing, page):
+    editing("答：買{#A*/*DZ}，{STKPWHRAOEUFRPB}。", "答：買，STKPWHRAOEUFRPB。")
+    keys(page, "Tab")
+    expect_cursor(page, "買")
+    second = page.locator("#alternatives button").nth(1).text_content()[1:]
+    keys(page, "2", "Tab")
+    expect(page.locator(".cursor")).to_have_text("STKPWHRAOEUFRPB")
+    compose(page, "lip", "𨋢")
+    keys(page, "Enter")
+    expect_text(page, f"答：{second}，𨋢。")
+    keys(page, "F2")
+    expect(page.locator("#typing")).to_have_value("𨋢")
+    page.keyboard.type("3")
+    keys(page, "Enter", "ArrowLeft", "Delete")
+    expect_text(page, f"答：{second}3。")
+    keys(page, "Control+z", "Control+z", "Control+z", "Control+z")
+    expect_text(page, "答：買，STKPWHRAOEUFRPB。")
+
+
+def test_paragraphs_speakers_entries_and_history(editing, page, court):
+    editing("問：法官閣下。我明白{STKPWHRAOEUFRPB}", "問：法官閣下。我明白STKPWHRAOEUFRPB")
+    keys(page, "ArrowLeft", "Alt+k")
+    expect(page.get_by_label("Strokes")).to_have_value("STKPWHRAOEUFRPB")
+    page.keyboard.type("禤")
+    keys(page, "Enter")
+    expect_text(page, "問：法官閣下。我明白禤")
+    court.write("{STKPWHRAOEUFRPB}")
+    expect_text(page, "問：法官閣下。我明白禤禤")
+
+    keys(page, "ArrowLeft", "ArrowLeft", "ArrowLeft", "Alt+Enter")
+    expect_text(page, "問：法官閣下。\n我明白禤禤")
+    keys(page, "Alt+s")
+    expect(page.locator("dialog")).to_be_visible()
+    keys(page, "2", "Enter")
+    expect_text(page, "問：法官閣下。\n答：我明白禤禤")
+    expect(page.locator("dialog")).to_have_count(0)
+    keys(page, "Alt+j", "Alt+h")
+    expect_text(page, "問：法官閣下。我明白禤禤")
+    expect(page.locator("#panel tr", has_text="TPAFS")).to_contain_text("法官閣下")
+    expect(page.locator("#panel .edits li").first).to_contain_text("[STKPWHRAOEUFRPB] 禤")
+
+
+def test_the_cursor_and_the_page_stay_still_while_strokes_arrive(editing, page, court):
+    editing("問：法官閣下。\n" * 30, "問：法官閣下。\n" * 30)
+    keys(page, "ArrowLeft", "ArrowUp", "ArrowUp", "ArrowLeft", "Shift+ArrowLeft")
+    expect_cursor(page, "閣下")
+    page.keyboard.type("half")
+    place = page.locator(".cursor").first.bounding_box()
+    court.write("答：我見到佢行過馬路。\n" * 40 + "{*}" * 30 + "\n官：休息。")
+    expect(line_with(page, "休息")).to_have_count(1)
+    assert page.locator(".cursor").first.bounding_box() == place
+    expect(page.locator("#typing")).to_be_focused()
+    expect(page.locator("#typing")).to_have_value("half")
+
+
+def test_two_editors_cannot_overwrite_each_other_unawares(editing, page, court):
+    editing("答：法官閣下", "答：法官閣下")
+    keys(page, "ArrowLeft")
+    expect_cursor(page, "下")
+    page.keyboard.type("A")
+    other = court.api("editor")
+    other("POST", "edits", other.passage("下") | {"text": "乙"})
+    expect_text(page, "答：法官閣乙")
+    keys(page, "Enter")
+    expect(page.locator("#toast")).to_contain_text("has just been changed")
+    expect_text(page, "答：法官閣乙")
+    keys(page, "Enter")
+    expect_text(page, "答：法官閣A")
+
+
+def test_the_reporter_puts_forgotten_testimony_on_the_record(court, page):
+    court.write(f"官：好。{OFF_RECORD}\n問：你當時喺邊度？\n答：我喺屋企。")
+    page.goto(court.url("reporter"))
+    expect(page.locator(".off-record")).to_have_count(2)
+    expect(page.locator("#notice")).to_contain_text("off the record")
+    press(page, "Edit")
+    keys(page, "ArrowLeft", "Alt+r")
+    court.viewer("bench").until(lambda viewer: viewer.text.endswith("邊度？\n答：我喺屋企。"))
