@@ -59,7 +59,7 @@ def test_the_sync_comes_before_the_send(new_court, program, tmp_path):
     steps = {
         "B": r'read\(\d+</dev/pts/\d+>, "\\200',
         "W": r"pwrite64\(\d+<.*-wal>",
-        "S": r"sync.*\) += 0",
+        "S": r"\bf(data)?sync\b.*\) += 0",
         "P": r"socket:.*patch",
     }
     lines = trace.read_text().splitlines()

@@ -1,5 +1,6 @@
 import sqlite3
 from contextlib import closing
+from typing import get_args
 
 import pytest
 from hypothesis import given
@@ -179,6 +180,12 @@ def test_a_file_has_one_writer_and_is_private(path):
 def test_a_hearing_stored_in_format_1_opens_whole(request, path, new_desk):
     with closing(sqlite3.connect(path)) as file:
         file.executescript((request.path.parent / "data/format-1.sql").read_text("utf-8"))
-    desk = new_desk(list(read_events(path)))
-    assert desk.text == "問：法官閣下，𨋢[STKPWHRAOEUFRPB][紀錄中斷]\n答：我見到佢email。"
-    assert desk.text_for("counsel").endswith("答：我[已封存]佢email。")
+    stored = list(read_events(path))
+    desk = new_desk(stored)
+    assert {type(event) for event in stored} == set(get_args(events.Event))
+    assert desk.text_for("counsel").splitlines()[:2] == [
+        "問：法官大人，𨋢口[未譯][紀錄中斷]",
+        "答：你[已封存]佢email。好X。",
+    ]
+    assert desk.text.endswith("陳美齡。\n（不作記錄）\n好\n（上午10時00分聆訊結束）")
+    assert desk.transcript.certificates[1].errata[0].was.startswith("答：我見到")

@@ -83,7 +83,7 @@ def test_a_stalled_viewer_is_cut_off_and_holds_up_nobody(court):
     with Viewer(court.port, court.token("editor"), sock=small, max_queue=1) as stalled:
         stalled.until(lambda _: True)
         reader = court.viewer("counsel", max_queue=None)
-        court.write("{TPAFS}" * 1500 + "。")
+        court.write("{TPAFS}" * 4000 + "。")
         reader.until(lambda viewer: "。" in str(viewer.messages[-1]))
         with pytest.raises(ConnectionClosed):
             stalled.until(lambda _: False)

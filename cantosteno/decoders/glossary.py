@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import product
 from math import log10
+from operator import itemgetter
 from typing import NamedTuple
 
 from cantosteno.decoders.bigrams import WORD
@@ -30,7 +31,8 @@ class Phrase(NamedTuple):
     bonus: float
 
 
-_Lesson = tuple[Hashable, Phrase]
+_Lesson = tuple[int, Phrase]  # with the turn in which it was last taught
+_Turns = dict[Phrase, list[int]]  # A phrase that is taught a thousand times is tried only once.
 
 
 class Glossary:
@@ -40,8 +42,9 @@ class Glossary:
         self.recent = RecentText(model.ngrams)
         self._model = model
         self._readings = model.readings
-        self._taught: dict[Hashable, Sequence[Phrase]] = {}
-        self._by_first_syllables: defaultdict[tuple[str, str], list[_Lesson]] = defaultdict(list)
+        self._taught: dict[Hashable, tuple[int, Sequence[Phrase]]] = {}
+        self._by_first_syllables: defaultdict[tuple[str, str], _Turns] = defaultdict(dict)
+        self._turn = 0
 
     def teach_names(self, names: Iterable[str]) -> None:
         """A name given in writing matches any reading of its characters: 單 as sin or as daan."""
@@ -90,14 +93,16 @@ class Glossary:
 
     def teach(self, key: Hashable, phrases: Sequence[Phrase]) -> None:
         """Replace whatever this key taught before."""
-        for phrase in self._taught.pop(key, ()):
-            for first, second in product(*phrase.syllables[:2]):
-                self._by_first_syllables[first, second].remove((key, phrase))
+        turn, earlier = self._taught.pop(key, (0, ()))
+        for phrase, turns in self._filed(earlier):
+            turns[phrase].remove(turn)
+            if not turns[phrase]:
+                del turns[phrase]
         if phrases:
-            self._taught[key] = phrases
-        for phrase in phrases:
-            for first, second in product(*phrase.syllables[:2]):
-                self._by_first_syllables[first, second].append((key, phrase))
+            self._turn += 1
+            self._taught[key] = self._turn, phrases
+        for phrase, turns in self._filed(phrases):
+            turns.setdefault(phrase, []).append(self._turn)
 
     def bonuses(self, units: Sequence[Unit]) -> dict[int, dict[str, float]]:
         """By position, the characters to favour and by how much."""
@@ -107,9 +112,9 @@ class Glossary:
         heard = [{toneless(sound) for sound in unit.sounds} for unit in units]
         for start in range(len(units) - 1):
             lessons = [
-                (key, phrase)
+                (turns[-1], phrase)
                 for first, second in product(*heard[start : start + 2])
-                for key, phrase in self._by_first_syllables.get((first, second), ())
+                for phrase, turns in self._by_first_syllables.get((first, second), {}).items()
                 if _fits(phrase, heard[start : start + len(phrase.text)])
             ]
             for phrase in _standing(lessons):
@@ -119,6 +124,11 @@ class Glossary:
                         here = bonuses.setdefault(at, {})
                         here[character] = max(phrase.bonus, here.get(character, 0))
         return bonuses
+
+    def _filed(self, phrases: Iterable[Phrase]) -> Iterator[tuple[Phrase, _Turns]]:
+        for phrase in phrases:
+            for first, second in product(*phrase.syllables[:2]):
+                yield phrase, self._by_first_syllables[first, second]
 
     def _units(self, text: str) -> list[Unit]:
         return [Unit(tuple(self._readings.syllables_of(c)), c) for c in text]
@@ -154,8 +164,8 @@ def _lift(rarity: float) -> float:
 
 def _standing(lessons: list[_Lesson]) -> list[Phrase]:
     """Of two lessons about the same sounds, the later stands. Names given together are rivals."""
-    latest = {(len(p.text), p.favoured): key for key, p in lessons}
-    return [p for key, p in lessons if latest[len(p.text), p.favoured] == key]
+    latest = {(len(p.text), p.favoured): turn for turn, p in sorted(lessons, key=itemgetter(0))}
+    return [p for turn, p in lessons if latest[len(p.text), p.favoured] == turn]
 
 
 def _phrase(units: Sequence[Unit], favoured: range, bonus: float) -> Phrase:
