@@ -79,7 +79,7 @@ def serving(strokes: list[Stroke], folder: Path) -> Rows:
             if court.process:
                 court.stop()
             start = time.perf_counter()
-            viewer = court.start().viewer("editor").until(lambda _: True)
+            viewer = court.start().viewer().until(lambda _: True)
             starts.append(time.perf_counter() - start)
         yield (
             "`serve`, from its start to a viewer's first page",

@@ -4,6 +4,7 @@
 """
 
 import itertools
+import os
 import random
 import shutil
 import sqlite3
@@ -35,7 +36,7 @@ from cantosteno.record.snapshots import refresh_snapshot
 from cantosteno.steno import Stroke
 
 DAYS, COURT_DAY = 5, 60_000  # strokes
-UNCACHED = 9_999  # the most events that a running server leaves out of its snapshot
+UNCACHED = 4_999  # the most events that a running server leaves out of its snapshot
 NAME = "陳美玲"
 
 
@@ -77,6 +78,7 @@ def install(kept: Path, record: Path) -> None:
         )
     refresh_snapshot(record)
     shutil.copy(kept, record)
+    os.sync()
 
 
 def seconds_for(action: Callable[[], object]) -> float:
@@ -93,20 +95,18 @@ def reopening(court: Court) -> Rows:
     for _ in range(REPEATS):
         starts.append(seconds_for(first_page))
         court.stop()
-    yield "From `serve` to a viewer's first lines", f"{statistics.median(starts):.2f} s"
+    yield "From starting `serve` to a viewer's first lines", f"{statistics.median(starts):.2f} s"
 
 
 def reading(court: Court) -> Rows:
     """A worker is meanwhile checking the whole file, as it does after any start."""
-    court.start()
+    first = seconds_for(partial(court.start().api("counsel"), "GET", "search", q="證據"))
+    yield "A search in the instant after that", f"{first * 1000:.0f} ms"
+    time.sleep(3)
     for role in "bench", "public":
         search = partial(court.api(role), "GET", "search")
-        first = seconds_for(partial(search, q="證據"))
         times = [seconds_for(partial(search, q=q)) for q in ["嘅", "議員", "法庭", "X", "zz"] * 20]
-        yield (
-            f"Search over HTTP as {role}",
-            f"{spread(times)}; the first of all {first * 1000:.0f} ms",
-        )
+        yield f"Search over HTTP as {role}, from 3 s later", spread(times)
     with sync_playwright() as playwright:
         path = shutil.which("chromium")
         browser = playwright.chromium.launch(executable_path=path, args=pages.NO_BACKGROUND_TRAFFIC)
@@ -149,7 +149,7 @@ def editing(court: Court) -> Rows:
 
 
 def exporting(court: Court, speech: list[Stroke]) -> Rows:
-    viewer, strokes = court.viewer("editor", greeting={"older": False}), itertools.cycle(speech)
+    viewer, strokes = court.viewer(greeting={"older": False}), itertools.cycle(speech)
     yield "A stroke to a viewer, synced", spread(delays(court.writer, viewer, speech[:500]))
     for format_ in get_args(Format):
         api, start = court.api("counsel"), time.perf_counter()

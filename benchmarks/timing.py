@@ -1,5 +1,6 @@
 """What the benchmarks share. Importing it makes the tests' `support` package importable."""
 
+import gc
 import sys
 import time
 from collections.abc import Iterable, Iterator
@@ -27,16 +28,22 @@ def spread(seconds: list[float]) -> str:
 
 
 def delays(machine, viewer, strokes) -> list[float]:
-    """The seconds from each stroke's last byte to its patch at the viewer's socket."""
+    """The seconds from each stroke's last byte to a reporter's socket, where its tape line
+    follows its patch.
+    """
     machine.wait_for_reader()
+    while not any(message["type"] == "tape" for message in viewer.messages):
+        viewer.receive()
     times = []
+    gc.disable()  # This process's own pauses are not the server's.
     for stroke in strokes:
         time.sleep(PAUSE_SECONDS)
         start = time.perf_counter()
         machine.write(stroke)
-        while viewer.receive()["type"] != "patch":
+        while viewer.receive()["type"] != "tape":
             pass
         times.append(time.perf_counter() - start)
+    gc.enable()
     return times
 
 

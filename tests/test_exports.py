@@ -11,16 +11,20 @@ from typing import get_args
 import docx
 import pysubs2
 import pytest
+from fontTools.ttLib import TTFont
 from msgspec.structs import replace
 from pypdf import PdfReader
 from striprtf.striprtf import rtf_to_text
+from support.desk import strokes_for
 from support.program import fails, run
 from support.strokes import OFF_RECORD, ON_RECORD, TRIAL, WITNESS, at
 
+from cantosteno.assets import asset
 from cantosteno.errors import CantostenoError
 from cantosteno.exports.document import speaker_of, text_of
-from cantosteno.exports.making import export_hearing
+from cantosteno.exports.making import export_hearing, export_unstored
 from cantosteno.exports.request import Format, Request
+from cantosteno.hearing.offline import replay
 from cantosteno.record.reading import hash_of
 
 FORMATS = get_args(Format)
@@ -224,3 +228,24 @@ def test_verify_is_not_fooled_by_a_chain_that_was_rebuilt(desk, tmp_path):
     desk.events[3] = replace(desk.events[3], author="someone else")
     assert "rewritten" in fails("verify", desk.save(tmp_path / "forged.sqlite"), record_hash)
     assert "64 hexadecimal" in fails("verify", path, "abc")
+
+
+def test_a_copy_that_names_someone_says_that_it_is_restricted(desk, export):
+    desk.write("答：陳美玲。").settle().do("anonymise", "陳美玲", "X", "public")
+    notices = [json.loads(export(desk, "json", role))["notice"] for role in ("counsel", "public")]
+    assert ["restricted" in notice for notice in notices] == [True, False]
+
+
+@pytest.mark.parametrize("format_", FORMATS)
+def test_strokes_with_no_times_and_no_strokes_at_all_make_every_format(desk, format_):
+    request = Request(format_, "reporter")
+    assert b"1970" not in export_unstored(desk.hearing.history, request)
+    replay(desk.hearing, [(0, stroke) for stroke in strokes_for("問：法官閣下\n答：係。")])
+    words = read_back(format_, export_unstored(desk.hearing.history, request))
+    assert "法官閣下" in words
+    assert "1970" not in words
+
+
+def test_the_font_has_hong_kongs_own_characters():
+    with TTFont(asset("fonts/cantosteno-sans.woff2")) as font:
+        assert set(map(ord, "𨋢𠺢𡁵𠻹禤邨埗鰂嚿㗎𤋮𧘇")) <= font.getBestCmap().keys()

@@ -24,7 +24,9 @@ def test_the_wheel_holds_every_file_of_the_package(tmp_path):
 def test_every_dependency_is_pinned_and_the_demo_needs_no_torch():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     pinned = re.findall(r"^(\S+)==", (ROOT / "requirements/runtime.txt").read_text(), re.MULTILINE)
-    assert {re.split(r"[<>=\[]", name)[0].lower() for name in project["dependencies"]} <= set(pinned)
+    assert {re.split(r"[<>=\[]", name)[0].lower() for name in project["dependencies"]} <= set(
+        pinned
+    )
     assert "torch" not in pinned
 
 

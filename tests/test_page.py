@@ -6,7 +6,7 @@ import signal
 import pytest
 from playwright.sync_api import expect
 from support.pages import all_text, expect_state, expect_text, line_with, photograph, press
-from support.strokes import READ_BACK, READ_ON, TRIAL
+from support.strokes import READ_BACK, READ_ON, TRIAL, WITNESS
 
 EXCHANGE = "問：你當時喺邊度？\n答：我喺屋企。"
 
@@ -200,14 +200,34 @@ def test_a_wrong_link_shows_nothing_and_says_why(court, page):
     expect(page.locator("#transcript")).to_be_empty()
 
 
-def test_markup_in_testimony_titles_and_labels_stays_text(new_court, page):
-    extra = '[hearing]\ntitle = "<i>A</i>"\n[hearing.speakers]\n"問" = "<u>B</u>"'
-    court = new_court(extra=extra).start()
-    page.set_viewport_size({"width": 390, "height": 700})
-    page.goto(court.url("counsel"))
-    court.write("問：<img src=x>")
-    expect_text(page, "<u>B</u>：<img src=x>")
-    expect(page.locator("h1")).to_have_text("<i>A</i>")
+def test_markup_stays_text_on_every_page(new_court, page):
+    extra = '[hearing]\ntitle = "<u>A</u>"\n[hearing.speakers]\n"答" = "<u>B</u>"'
+    court, markup = new_court(extra=extra).start(), "<u><script>-->"
+    court.write(f"{WITNESS}{markup}\n問：{markup}{{*DZ}}\n答：")
+    page.goto(court.url("reporter"))
+    expect_text(page, f"{markup}\n問：{markup}\n<u>B</u>：")
+    expect(page.locator("h1")).to_have_text("<u>A</u>")
+
+    def expect_as_text(selector):
+        expect(page.locator(selector)).to_contain_text("<u>")
+        assert not page.locator("body u, body script").count()
+
+    press(page, "Read back")
+    expect_as_text("#read-back")
+    page.keyboard.press("m")
+    for tool in "Contents", "Notes", "Search":
+        press(page, tool)
+        page.keyboard.type("<u>" * (tool == "Search"))
+        expect_as_text("#panel .places")
+    press(page, "Edit")
+    page.keyboard.press("ArrowLeft")
+    page.keyboard.press("Alt+h")
+    expect_as_text("#panel")
+    page.keyboard.press("Alt+s")
+    expect_as_text("dialog")
+    page.goto(f"http://127.0.0.1:{court.port}/#{court.token('admin', '')}")
+    expect_as_text("#summary")
+    expect_as_text("#hearings")
 
 
 def open_keyboard(court, page):

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import cache, lru_cache
 from itertools import product
 from math import log10
 from operator import itemgetter
@@ -45,6 +46,9 @@ class Glossary:
         self._taught: dict[Hashable, tuple[int, Sequence[Phrase]]] = {}
         self._by_first_syllables: defaultdict[tuple[str, str], _Turns] = defaultdict(dict)
         self._turn = 0
+        # Reopening a hearing learns from every correction again, and a global repeats one.
+        self.name = lru_cache(4096)(lambda units: tuple(self._name(units)))
+        self._rarity = lru_cache(4096)(self._measure_rarity)
 
     def teach_names(self, names: Iterable[str]) -> None:
         """A name given in writing matches any reading of its characters: 單 as sin or as daan."""
@@ -55,10 +59,10 @@ class Glossary:
             units = self._units(name)
             if unread := [unit.text for unit in units if not unit.sounds]:
                 raise CantostenoError(f"the name {name!r}: the lexicon cannot read {unread[0]}")
-            phrases += self.name(units)
+            phrases += self.name(tuple(units))
         self.teach("names", phrases)
 
-    def name(self, units: Sequence[Unit]) -> Iterator[Phrase]:
+    def _name(self, units: Sequence[Unit]) -> Iterator[Phrase]:
         """What to learn from a name: itself, and its surname before a title."""
         if len(units) > 2:
             yield _phrase(units, range(len(units)), NAME_BONUS)
@@ -78,7 +82,7 @@ class Glossary:
             for start in range(max(0, at - length + 1), min(at, len(units) - length) + 1):
                 window, spelt = units[start : start + length], text[start : start + length]
                 if length > 2 and could_be_name(spelt):
-                    yield from self.name(window)
+                    yield from self.name(tuple(window))
                     continue
                 # Two syllables are too few to go by, unless they are a word or part of a name:
                 # 晞 before 嘅 must not turn every 戲嘅 into 晞嘅.
@@ -109,7 +113,7 @@ class Glossary:
         bonuses: dict[int, dict[str, float]] = {}
         if not self._taught:
             return bonuses
-        heard = [{toneless(sound) for sound in unit.sounds} for unit in units]
+        heard = [_heard(unit.sounds) for unit in units]
         for start in range(len(units) - 1):
             lessons = [
                 (turns[-1], phrase)
@@ -145,7 +149,7 @@ class Glossary:
             for sound in unit.sounds
         )
 
-    def _rarity(self, unit: Unit) -> float | None:
+    def _measure_rarity(self, unit: Unit) -> float | None:
         """How many tens of times rarer than its syllable this character is."""
         heard = [toneless(sound) for sound in unit.sounds]
         lazy = [meant for syllable in heard for meant in meant_by_lazy(syllable)]
@@ -156,6 +160,11 @@ class Glossary:
             if own := sum(r.frequency for r in readings if r.character == unit.text):
                 return extra - log10(own / sum(r.frequency for r in readings))
         return None
+
+
+@cache
+def _heard(sounds: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(map(toneless, sounds))
 
 
 def _lift(rarity: float) -> float:
@@ -169,11 +178,11 @@ def _standing(lessons: list[_Lesson]) -> list[Phrase]:
 
 
 def _phrase(units: Sequence[Unit], favoured: range, bonus: float) -> Phrase:
-    syllables = tuple(frozenset(map(toneless, unit.sounds)) for unit in units)
+    syllables = tuple(_heard(unit.sounds) for unit in units)
     return Phrase("".join(unit.text for unit in units), syllables, favoured, bonus)
 
 
-def _fits(phrase: Phrase, heard: Sequence[set[str]]) -> bool:
+def _fits(phrase: Phrase, heard: Sequence[frozenset[str]]) -> bool:
     return len(heard) >= min(len(phrase.text), _LONG_NAME_START) and not any(
         map(frozenset.isdisjoint, phrase.syllables, heard)
     )

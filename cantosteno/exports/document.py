@@ -77,10 +77,10 @@ class Document:
         """For every page."""
         revision = self.certificate and self.certificate.revision
         status = f"經核證，第{revision}版 Certified, revision {revision}" if revision else DRAFT
-        # A role that orders bind gets the alias, and the others get the name.
-        marks = ("sealed",) if self._view.rights.bound_by else ("sealed", "anonymised")
+        orders = self._view.layout.transcript.restrictions.orders.values()
+        has_names = any(order.hidden_from not in self._view.rights.bound_by for order in orders)
         shown = (token for line in self.lines for token in line["tokens"])
-        is_restricted = any(mark in token for token in shown for mark in marks)
+        is_restricted = has_names or any("sealed" in token for token in shown)
         return f"{status}　{_RESTRICTED}" if is_restricted else status
 
     @property

@@ -63,4 +63,4 @@ def _phrases(glossary: Glossary, transcript: Transcript, token: Token) -> Iterat
     if onward and token.spelt_by == "person":
         yield from glossary.corrections(before + onward, len(before))
     if onward and 0 < token.ends_name <= len(before) + 1:
-        yield from glossary.name([*before, onward[0]][-token.ends_name :])
+        yield from glossary.name((*before, onward[0])[-token.ends_name :])

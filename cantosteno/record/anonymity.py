@@ -60,7 +60,10 @@ class Names:
         return list(islice(filter(_piece, tokens), self._reach))
 
     def _masks(self, tokens: Sequence[Token]) -> dict[int, str]:
-        pieces = [*map(_piece, tokens)]
+        pieces = [
+            t.text if t.speaker is None and t.kind == "text" and not t.off_record else _piece(t)
+            for t in tokens
+        ]
         text = "".join(pieces)
         if not (matches := list(self._whole.finditer(text))):
             return {}

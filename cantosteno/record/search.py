@@ -11,7 +11,7 @@ from cantosteno.lexicon.likeness import one_of, variants_of
 from cantosteno.record.breaking import label, printed
 from cantosteno.record.events import ID_STEP, Token
 from cantosteno.record.layout import Span
-from cantosteno.record.views import Role, View
+from cantosteno.record.views import View
 
 LONGEST_QUERY = 100
 _BLOCK = 1024 * ID_STEP
@@ -43,24 +43,26 @@ class Search:
     """Keeps each role's text in blocks. Tell it of every change, or it will show stale text."""
 
     def __init__(self) -> None:
-        self._blocks: dict[tuple[Role, int], Passage] = {}
+        self._blocks: dict[int, dict[object, Passage]] = {}
 
     def forget(self, changed: Iterable[Span]) -> None:
-        for start, end in changed if self._blocks else ():
-            for key in [key for key in self._blocks if start // _BLOCK <= key[1] <= end // _BLOCK]:
-                del self._blocks[key]
+        beyond = max(self._blocks, default=0) + 1
+        for start, end in changed:
+            for block in range(start // _BLOCK, min(end // _BLOCK + 1, beyond)):
+                self._blocks.pop(block, None)
 
     def unread(self, view: View) -> list[int]:
         """The blocks that a search would have to read first, which `read` does one at a time."""
-        return [block for block in _blocks_of(view) if (view.role, block) not in self._blocks]
+        return [b for b in _blocks_of(view) if _clearance(view) not in self._blocks.get(b, ())]
 
     def read(self, view: View, block: int) -> Passage:
         start, end = block * _BLOCK, (block + 1) * _BLOCK
         if end > view.horizon:
             return Passage(view.tokens(start, end))
-        if (view.role, block) not in self._blocks:
-            self._blocks[view.role, block] = Passage(view.tokens(start, end))
-        return self._blocks[view.role, block]
+        passages, clearance = self._blocks.setdefault(block, {}), _clearance(view)
+        if clearance not in passages:
+            passages[clearance] = Passage(view.tokens(start, end))
+        return passages[clearance]
 
     def find(self, view: View, pattern: re.Pattern[str]) -> "Found":
         return Found([self.read(view, block) for block in _blocks_of(view)], pattern)
@@ -96,6 +98,11 @@ class Found:
 def query_pattern(query: str) -> re.Pattern[str]:
     """Variants of a character are alike, and so is any number of spaces, or none."""
     return re.compile(" *".join(one_of(variants_of(c)) for c in "".join(query.split())))
+
+
+def _clearance(view: View) -> object:
+    """Roles that may read the same words share them."""
+    return view.rights.bound_by, view.rights.off_record
 
 
 def _blocks_of(view: View) -> range:

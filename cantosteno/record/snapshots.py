@@ -5,15 +5,21 @@ One that is damaged, is from other code, or does not fit the log is ignored.
 
 import hashlib
 import pickle
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
+from itertools import starmap
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import astuple
 
 from cantosteno import steno
 from cantosteno.errors import CantostenoError
 from cantosteno.files import replacing
-from cantosteno.record.history import History
+from cantosteno.record.events import Token
+from cantosteno.record.history import Footprint, History
 from cantosteno.record.reading import hash_of, read_events
 
 _DIGEST_SIZE = 32
@@ -30,12 +36,20 @@ def load_history(path: Path) -> tuple[History, int]:
 
 def refresh_snapshot(path: Path) -> None:
     history, _ = load_history(path)
-    body = pickle.dumps((hash_of(path, history.event_count), history), pickle.HIGHEST_PROTOCOL)
+    tokens, footprints = _columns(history.transcript), _columns(history.footprints)
+    history.transcript.tokens, history.footprints = {}, []
+    body = pickle.dumps((hash_of(path, history.event_count), history, tokens, footprints))
     with replacing(_snapshot_of(path)) as unfinished, unfinished.open("wb") as file:
         digest = _digest_of_code()
         digest.update(body)
         file.write(digest.digest())
         file.write(body)
+
+
+def _columns(rows: Iterable[Struct]) -> list[list[object]]:
+    """With equal values made one object, which halves the time and the memory to load them."""
+    columns = zip(*map(astuple, rows), strict=True)
+    return [[*map(dict[object, object]().setdefault, column, column)] for column in columns]
 
 
 class _Unpickler(pickle.Unpickler):
@@ -62,8 +76,12 @@ def _read_snapshot(path: Path) -> History | None:
     ):
         if file.read(_DIGEST_SIZE) == hashlib.file_digest(file, _digest_of_code).digest():
             file.seek(_DIGEST_SIZE)
-            last_hash, history = _Unpickler(file).load()
+            last_hash, history, tokens, footprints = _Unpickler(file).load()
             if isinstance(history, History) and last_hash == hash_of(path, history.event_count):
+                history.transcript.tokens = {
+                    t.id: t for t in starmap(Token, zip(*tokens, strict=True))
+                }
+                history.footprints = [Footprint(*row) for row in zip(*footprints, strict=True)]
                 return history
     return None
 
@@ -78,5 +96,6 @@ def _digest_of_code() -> "hashlib._Hash":
 
 @cache
 def _code() -> bytes:
-    sources = [Path(steno.__file__), *(Path(__file__).with_name(f"{n}.py") for n in _FOLDED)]
+    here = Path(__file__)
+    sources = [here, Path(steno.__file__), *(here.with_name(f"{name}.py") for name in _FOLDED)]
     return b"".join(source.read_bytes() for source in sources)

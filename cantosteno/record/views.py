@@ -154,7 +154,8 @@ class View:
             if (token.text or token.speaker or (token.id in lines and token.speaker == ""))
             and (rights.off_record or not token.off_record)
         ]
-        masks = self._names.masks(transcript, whole) if self._names else {}
+        names = self._names if rights.bound_by or lines else None
+        masks = names.masks(transcript, whole) if names else {}
         marks = {token_id: {"anonymised": True} for token_id in masks}
         if rights.bound_by:
             tokens = [

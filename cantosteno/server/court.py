@@ -157,8 +157,13 @@ class Court:
     async def _open(self, brief: Brief, dictionaries: Dictionaries | None = None) -> Sitting:
         dictionaries = dictionaries or Dictionaries(self.config.data, brief.theory.source)
         await dictionaries.refresh(brief.settings.dictionaries)
-        sitting = await asyncio.to_thread(Sitting, self._shared, brief, dictionaries)
-        gc.freeze()  # A full collection would walk the models and the past, and delay a stroke.
+        # A full collection would walk the models and the past, now and then before a stroke.
+        gc.disable()
+        try:
+            sitting = await asyncio.to_thread(Sitting, self._shared, brief, dictionaries)
+            gc.freeze()
+        finally:
+            gc.enable()
         self.sittings[brief.name] = sitting
         self._summaries.pop(brief.name, None)
         if self._is_rising:

@@ -27,6 +27,7 @@ from cantosteno.server.status import Status
 TAPE_LENGTH = 40
 _HEARTBEAT_SECONDS = 1.5
 _RELEASE_SECONDS = 0.25
+_INDEXING_PAUSE_SECONDS = 0.002  # A loop that never rests starves the thread that syncs.
 
 
 class Feed:
@@ -38,7 +39,7 @@ class Feed:
         self._delay, self._began = Delay(transcript, now()), time.monotonic()
         self._search = Search()
         self._audiences: dict[Role, Audience] = {}
-        self._indexing: dict[Role, asyncio.Task[None]] = {}
+        self._search_is_stale = asyncio.Event()
         self._report_transcript()
 
     @property
@@ -68,6 +69,8 @@ class Feed:
 
         is_recast = (pagination, visibility) != (self._pagination(), self._visibility())
         self._search.forget([(0, ENDLESS)] if is_recast else reflow.changed)
+        if is_recast or len(reflow.changed) > 1:
+            self._search_is_stale.set()
         for audience in self._audiences.values():
             if is_recast:
                 audience.start_afresh()
@@ -88,26 +91,13 @@ class Feed:
         await self._index(role)
         return self._search.find(self.view(role), pattern)
 
-    async def beat(self) -> None:
-        """Repeat the status, so that a viewer can tell a quiet court from a dead feed."""
-        while True:
-            await asyncio.sleep(_HEARTBEAT_SECONDS)
-            for audience in self._audiences.values():
-                audience.send_status()
-
-    async def release(self) -> None:
-        """Give the public what has served its delay."""
-        while True:
-            is_delayed = "public" in self._audiences and self.transcript.settings.public_delay
-            if is_delayed:
-                self._audiences["public"].update(Reflow([], []))
-            await asyncio.sleep(_RELEASE_SECONDS if is_delayed else _HEARTBEAT_SECONDS)
+    async def run(self) -> None:
+        await asyncio.gather(self._beat(), self._release(), self._keep_search_ready())
 
     @contextmanager
     def joined(self, viewer: ViewerSocket, role: Role, wants_older: bool) -> Iterator[None]:
         if role not in self._audiences:
             self._audiences[role] = Audience(partial(self.view, role), lambda: self.status)
-            self._indexing[role] = asyncio.create_task(self._index(role))
         audience = self._audiences[role]
         audience.add(viewer, wants_older)
         if RIGHTS[role].off_record:
@@ -119,7 +109,6 @@ class Feed:
             audience.remove(viewer)
             if not audience.viewers:
                 del self._audiences[role]
-                self._indexing.pop(role).cancel()
 
     def dismiss_everyone(self) -> None:
         for audience in self._audiences.values():
@@ -134,9 +123,31 @@ class Feed:
         heading = (settings.title, settings.case_number, settings.court, settings.judge)
         return self.transcript.restrictions.version, settings.public, settings.public_delay, heading
 
-    async def _index(self, role: Role) -> None:
+    async def _beat(self) -> None:
+        """Repeat the status, so that a viewer can tell a quiet court from a dead feed."""
+        while True:
+            await asyncio.sleep(_HEARTBEAT_SECONDS)
+            for audience in self._audiences.values():
+                audience.send_status()
+
+    async def _release(self) -> None:
+        """Give the public what has served its delay."""
+        while True:
+            is_delayed = "public" in self._audiences and self.transcript.settings.public_delay
+            if is_delayed:
+                self._audiences["public"].update(Reflow([], []))
+            await asyncio.sleep(_RELEASE_SECONDS if is_delayed else _HEARTBEAT_SECONDS)
+
+    async def _keep_search_ready(self) -> None:
+        while True:
+            self._search_is_stale.clear()
+            for role in "bench", "counsel", "public", "reporter":
+                await self._index(role, _INDEXING_PAUSE_SECONDS)
+            await self._search_is_stale.wait()
+
+    async def _index(self, role: Role, pause: float = 0) -> None:
         for block in self._search.unread(self.view(role)):
-            await asyncio.sleep(0)  # Strokes go first.
+            await asyncio.sleep(pause)  # Strokes go first.
             self._search.read(self.view(role), block)
 
     def _send_tape(self, strokes: list[Stroked]) -> None:

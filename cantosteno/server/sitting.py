@@ -34,7 +34,7 @@ from cantosteno.steno import LONGEST_RECESS_MS, Bookmark, Stroke
 
 logger = logging.getLogger(__name__)
 
-_SNAPSHOT_EVENTS = 10_000  # They take a third of a second to fold.
+_SNAPSHOT_EVENTS = 5000  # They take an eighth of a second to fold.
 _SNAPSHOT_CHECK_SECONDS = 5
 
 
@@ -96,8 +96,8 @@ class Sitting:
             async with asyncio.TaskGroup() as tasks:
                 tasks.create_task(self.recorder.run())
                 watching = self.dictionaries.watch(lambda: self.settings, self._use_dictionaries)
-                jobs = [self._keep_writer(), watching, self._keep_snapshot()]
-                endless = [*map(tasks.create_task, [*jobs, self.feed.beat(), self.feed.release()])]
+                jobs = [self._keep_writer(), self.feed.run(), watching, self._keep_snapshot()]
+                endless = [*map(tasks.create_task, jobs)]
                 await self._stopping.wait()
                 for task in endless:
                     task.cancel()

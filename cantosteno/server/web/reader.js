@@ -126,6 +126,7 @@ async function start() {
     return setTimeout(start, 1000);
   }
   session.hearing = session.link.hearing || namedHearing;
+  if (!session.hearing) return location.replace(`admin.html#${token}`);
   session.api = routesOf(session.hearing);
   await addTools();
   follow(
