@@ -45,7 +45,7 @@ def test_a_hearing_gives_a_domain_only_what_the_public_may_read(desk, tmp_path):
     desk.write("問：你住喺邊度？\n答：我住喺觀塘{STKPWHRAOEUFRPB}，好近。").seal(
         desk.tokens("觀塘")
     )
-    desk.write("{#TEUPBGZ}私下傾{#SKWRAOBGZ}陳美玲講。").do("anonymise", "陳美玲", "X").write(
+    desk.write("{#TEUPBGZ}私下傾{#SKWRAOBGZ}陳美玲講。").do("anonymise", "陳美玲", "X").settle().write(
         "未講完"
     )
     lines = read_transcript(desk.save(tmp_path / "case.sqlite"), "utf-8")

@@ -86,8 +86,8 @@ def test_testimony_stays_text_and_a_draft_says_so(new_desk, export, format_):
 @pytest.mark.parametrize("role", ["counsel", "public"])
 def test_no_export_holds_what_its_role_may_not_see(new_desk, export, format_, role):
     desk = new_desk(title="陳美玲案", names=("陳美玲",))
-    desk.write(f"{WITNESS}陳美玲\n答：陳美玲住QQQ。{OFF_RECORD}ZZZ{ON_RECORD}")
-    desk.do("direct", "closed").certify().edit(desk.tokens("住"), "喺").certify()
+    desk.write(f"{WITNESS}陳美玲\n答：陳美玲有QQQ。{OFF_RECORD}ZZZ{ON_RECORD}")
+    desk.do("direct", "closed").certify().edit(desk.tokens("有"), "喺").certify()
     desk.seal(desk.tokens("QQQ")).do("anonymise", "陳美玲", "X")
     content = export(desk, format_, role)
     words = read_back(format_, content)
@@ -97,7 +97,7 @@ def test_no_export_holds_what_its_role_may_not_see(new_desk, export, format_, ro
             words += parts.read("docProps/core.xml").decode()
     elif format_ == "pdf":
         words += str(PdfReader(io.BytesIO(content)).metadata)
-    assert not re.search("[陳美玲住]|QQ|ZZ", words)
+    assert not re.search("[陳美玲]|X有|QQ|ZZ", words)
     assert b"cxs " not in content
     assert "ZZZ" not in read_back(format_, export(desk, format_, "reporter"))
 
@@ -110,6 +110,7 @@ def test_pages_and_lines_are_the_screens(trial, export, format_):
     assert len(pages) == lines[-1]["page"] == 3
     for number, page in enumerate(pages, 1):
         rows = [row for row in page.splitlines() if re.search("[\u4e00-\u9fff]", row)]
+        rows = [row for row in rows if "Uncertified" not in row]
         for row, line in zip(rows, (n for n in lines if n["page"] == number), strict=False):
             assert text_of(line) in row
             assert (speaker_of(line) or "") in row

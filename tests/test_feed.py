@@ -160,6 +160,20 @@ def test_every_viewer_follows_its_roles_text_and_gets_no_other(new_desk, model, 
     asyncio.run(hear())
 
 
+def test_an_edit_that_completes_a_name_withdraws_its_start_from_the_line_before(desk):
+    desk.do("anonymise", "陳美玲", "X").write("答：好")
+    desk.edit(desk.last(), "甲" * 26 + "陳美好。")
+
+    async def hear():
+        feed, screen = Feed(desk.transcript.copy(), desk.hearing.theory.layout, []), Wire()
+        with feed.joined(screen, "counsel", True):
+            assert screen.text.endswith("甲陳美好。")
+            feed.publish(desk.edit(desk.tokens("好"), "鈴").events[-1:])
+            assert screen.text.endswith("甲X。")
+
+    asyncio.run(hear())
+
+
 def test_the_same_holds_over_real_sockets_and_a_restart(new_court):
     court = new_court(extra="[hearing]\npublic = true").start()
     dice, reporter, bench = random.Random(0), court.api("reporter"), court.api("bench")

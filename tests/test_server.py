@@ -2,6 +2,7 @@ import json
 import signal
 import socket
 import subprocess
+from contextlib import suppress
 from typing import get_args
 from urllib.request import ProxyHandler, build_opener
 
@@ -83,8 +84,14 @@ def test_a_stalled_viewer_is_cut_off_and_holds_up_nobody(court):
     with Viewer(court.port, court.token("editor"), sock=small, max_queue=1) as stalled:
         stalled.until(lambda _: True)
         reader = court.viewer("counsel", max_queue=None)
-        court.write("{TPAFS}" * 4000 + "。")
-        reader.until(lambda viewer: "。" in str(viewer.messages[-1]))
+        court.write("{TPAFS}" * 500)
+        reader.until_it_reads("法官閣下" * 500)
+        with suppress(ConnectionClosed):
+            for _ in range(20):  # Each answer is some 200 KB.
+                stalled.socket.send(json.dumps({"type": "lines"}))
+        for count in range(1, 20):
+            court.write("。")
+            reader.until_it_reads("法官閣下" * 500 + "。" * count)
         with pytest.raises(ConnectionClosed):
             stalled.until(lambda _: False)
 
