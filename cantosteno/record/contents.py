@@ -26,8 +26,8 @@ def landmarks(view: View) -> list[Landmark]:
         opener = transcript.tokens[start]
         if opener.style != "speech" and not opener.off_record:
             tokens = [token for token in view.tokens(start, end) if not token.off_record]
-            if tokens and tokens[0].kind != "withheld":
-                found.append(Landmark(start, opener.style, wording(tokens)))
+            if (text := wording(tokens)) and tokens[0].kind != "withheld":
+                found.append(Landmark(start, opener.style, text))
     return found
 
 

@@ -141,9 +141,12 @@ class View:
         return start, lines[index + after] if index + after < len(lines) else ENDLESS
 
     def _restricted(
-        self, start: int, end: int, lines: Container[int] = ()
+        self, start: int, end: int, lines: Container[int] | None = None
     ) -> tuple[list[Token], dict[int, dict[str, bool]]]:
-        """The tokens that may be seen, and what is to be said of some of them, by id."""
+        """The tokens that may be seen, and what is to be said of some of them, by id.
+
+        Given the ids of `lines`, it leaves out an empty paragraph, which has none.
+        """
         transcript, rights = self._transcript, self.rights
         whole = list(transcript.between(start, min(end, self.horizon + 1)))
         if not whole:
@@ -151,8 +154,10 @@ class View:
         tokens = [
             token
             for token in whole
-            if (token.text or token.speaker or (token.id in lines and token.speaker == ""))
-            and (rights.off_record or not token.off_record)
+            if token.text
+            or token.speaker
+            or (token.speaker == "" and (not lines or token.id in lines))
+            if rights.off_record or not token.off_record
         ]
         names = self._names if rights.bound_by or lines else None
         masks = names.masks(transcript, whole) if names else {}
