@@ -3,6 +3,7 @@
 .venv/bin/python benchmarks/decoding.py SET.tsv... [--libime DRIVER] [--domain-text FILE]
 """
 
+import gc
 import statistics
 import subprocess
 import tempfile
@@ -63,6 +64,7 @@ def decoding(lines: list[Line], libime: Path | None) -> Rows:
 
 def live_decoding(strokes: list[Stroke]) -> Rows:
     desk, times = Desk(Domains(Model()), Theory.load(), domain="traffic"), []
+    gc.freeze()  # As the server does.
     for index in range(COURT_DAY):
         action, start = desk.action(), time.perf_counter()
         desk.hearing.receive(action, strokes[index % len(strokes)])

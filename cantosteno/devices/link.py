@@ -98,9 +98,8 @@ class Link(Listener):
     def _report(self, state: LinkState) -> None:
         if state != self._state:
             self._state = state
-            logger.log(
-                logging.INFO if state in ("open", "writing") else logging.WARNING, ADVICE[state]
-            )
+            level = logging.INFO if state in ("open", "writing") else logging.WARNING
+            logger.log(level, "%s%s", self._listener.log_prefix, ADVICE[state])
             self._listener.on_state(state)
 
     async def _open(self) -> ports.Port:

@@ -14,6 +14,8 @@ logger = logging.getLogger(__name__)
 
 
 class Listener:
+    log_prefix = ""  # says whose writer it is, where there are several
+
     def on_signal(self, signal: Signal | None, bookmark: Bookmark | None) -> None:
         """Store the two together. With no signal, only a polled writer's place has changed."""
 

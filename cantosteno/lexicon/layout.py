@@ -24,6 +24,13 @@ class Layout:
             if key and key not in self.keys:
                 raise CantostenoError(f"keys.{physical}: {key!r} is not in {' '.join(self.keys)}")
         self._key_map = self._usual_keys() | dict(key_map)
+        pairs = list(reversed(self._key_map.items()))
+        self._physical = {
+            splits: {
+                key: physical for physical, key in pairs if splits or physical in STANDARD_KEYS
+            }
+            for splits in (True, False)
+        }
         self.notation_of = lru_cache(4096)(lambda stroke: self.format(self.chord(stroke)))
 
     def chord(self, stroke: Stroke) -> Stroke:
@@ -31,8 +38,7 @@ class Layout:
 
     def press(self, chord: Stroke, split_keys: bool = True) -> Stroke:
         """The machine's keys for a chord. Only some machines split the left S and the star."""
-        usable = [pair for pair in self._key_map.items() if split_keys or pair[0] in STANDARD_KEYS]
-        physical = {key: physical for physical, key in reversed(usable)}
+        physical = self._physical[split_keys]
         if missing := chord.keys - physical.keys():
             raise CantostenoError(f"this machine has no key for the theory's {min(missing)}")
         return Stroke.of(physical[key] for key in chord.keys)

@@ -27,7 +27,7 @@ async def follow_writer(writer: Writer, sitting: "Sitting", after_long_recess: b
 
 class _LocalWriter(Listener):
     def __init__(self, sitting: "Sitting") -> None:
-        self._sitting = sitting
+        self._sitting, self.log_prefix = sitting, f"Hearing {sitting.name}: "
         self._epoch, self._sequence = secrets.token_hex(8), itertools.count(1)
 
     def on_signal(self, signal: Signal | None, bookmark: Bookmark | None) -> None:

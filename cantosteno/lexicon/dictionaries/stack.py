@@ -56,9 +56,9 @@ def clashes(dictionary: Dictionary, shelf: Shelf, theory: Theory) -> Iterator[Pr
     for chord, meaning, place in theory.entries.values():
         if isinstance(meaning, Reserved):
             reserved[layout.notation_of(theory.layout.press(chord))] = place
+    is_clear = frozenset(reserved).isdisjoint
     for outline in dictionary.entries:
-        strokes = outline.split("/")
-        if not reserved.keys().isdisjoint(strokes):
+        if not is_clear(strokes := outline.split("/")):
             place = next(filter(None, map(reserved.get, strokes)))
             yield Problem(outline, f"it cannot be written: the theory keeps {place}")
         elif shelf != "english" and len(strokes) == 1:
