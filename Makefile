@@ -10,8 +10,10 @@ INSTALL := $(BIN)/python -m pip install --quiet --quiet --disable-pip-version-ch
 demo: .venv/runtime
 	$(BIN)/cantosteno demo $(ARGS)
 
+# The tests start hundreds of processes, and much of their time is spent waiting for those.
 test: .venv/dev
-	$(BIN)/pytest -n 2 $(ARGS)
+	$(BIN)/python -m compileall -q cantosteno
+	$(BIN)/pytest -n 3 --dist worksteal $(ARGS)
 
 test-neural: .venv/train
 	$(BIN)/pytest -m neural $(ARGS)

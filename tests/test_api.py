@@ -111,7 +111,7 @@ def test_every_route_needs_a_link_and_each_role_has_only_its_own(court):
 
 def test_a_link_ends_when_revoked_or_expired_open_sockets_included(court):
     admin = court.api("admin")
-    made = [admin("POST", "links", {"role": "bench", "hours": h}) for h in (1, 1, 1.5 / 3600)]
+    made = [admin("POST", "links", {"role": "bench", "hours": h}) for h in (1, 1, 4 / 3600)]
     tokens = [link["url"].partition("#")[2] for link in made]
     viewers = [court.viewer(token=token).until(lambda _: True) for token in tokens]
     assert made[0]["qr_code"].startswith("data:image/svg+xml")

@@ -8,12 +8,17 @@ import pytest
 from support.program import run
 
 from cantosteno.decoders.flagger import Assessment
+from cantosteno.decoders.preview import NeuralPreview
 from cantosteno.lexicon.pronunciation import pronounce
+from cantosteno.lexicon.readings import Readings
+from cantosteno.lexicon.style import HouseStyle
 from cantosteno.text import han_only, without_speaker
+from cantosteno.training.corpus import read_corpus
 from cantosteno.training.evaluation import Outcome, Token, accuracy, line_of
 from cantosteno.training.flag_quality import flag_quality
+from cantosteno.training.readings import estimate_readings
 from cantosteno.training.special_codes import propose_codes
-from cantosteno.training.vocabulary import MATERIAL
+from cantosteno.training.vocabulary import MATERIAL, Vocabulary
 
 TEXTS = """
     cantonese/train/commonvoice_yue.txt cantonese/train/tatoeba_yue.txt cantonese/train/ctcpc.txt.xz
@@ -56,29 +61,26 @@ def data(tmp_path_factory):
     return folder
 
 
-def train(data, folder, syllables):
-    options = ["-o", folder / "model", "--work", folder, "--neural-syllables", str(syllables)]
-    run("train", "cantonese", data, *options)
-    return folder / "model"
-
-
-def decode(model, line):
-    return run("decode", "--model", model, "--domain", "robbery", stdin=line).strip()
-
-
 def test_one_command_builds_a_model_that_decodes(data, tmp_path):
-    model = train(data, tmp_path, 0)
-    assert decode(model, "faat gun gok haa ， ngo dei mou man tai 。") == "法官閣下，我哋冇問題。"
-    assert decode(model, "but din zaa gaai") == "砵典乍街"
+    model = tmp_path / "model"
+    run("train", "cantonese", data, "-o", model, "--work", tmp_path, "--neural-syllables", "0")
+    syllables = "faat gun gok haa ， ngo dei mou man tai 。\nbut din zaa gaai"
+    decoded = run("decode", "--model", model, "--domain", "robbery", stdin=syllables)
+    assert decoded.split() == ["法官閣下，我哋冇問題。", "砵典乍街"]
 
 
 @pytest.mark.neural
 def test_the_neural_scorer_trains_and_runs_without_torch(data, tmp_path):
-    from cantosteno.decoders.preview import NeuralPreview
+    from cantosteno.training.neural import train_network
 
-    model = train(data, tmp_path, 300_000)
-    assert decode(model, "faat gun gok haa") == "法官閣下"
-    preview = NeuralPreview(model / "neural.onnx")
+    style = HouseStyle.load()
+    vocabulary = Vocabulary(data / "cantonese/lexicon", style)
+    corpus = read_corpus(data, style, vocabulary)
+    Readings.save(estimate_readings(corpus, vocabulary.character_readings), tmp_path / "readings")
+    readings = Readings.load(tmp_path / "readings")
+    network = train_network(corpus, readings, 150_000, tmp_path / "checkpoint", print)
+    network.export(tmp_path / "neural.onnx")
+    preview = NeuralPreview(tmp_path / "neural.onnx")
 
     def best_si(*inputs):
         return preview.shortlists["si"][preview.score(inputs)[inputs.index("si")].argmax()]

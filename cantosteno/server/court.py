@@ -188,11 +188,19 @@ class Court:
         while True:
             await asyncio.sleep(_ROUND_SECONDS)
             self.enforce_links()
-            if sitting := next(filter(_is_idle, self.sittings.values()), None):
-                async with self._doors[sitting.name]:
-                    del self.sittings[sitting.name]
-                    sitting.stop()
-                    await sitting.stopped.wait()
+            if await self._put_one_away():
+                gc.unfreeze()  # Its cancelled tasks hold it in cycles.
+                gc.collect()
+                gc.freeze()
+
+    async def _put_one_away(self) -> bool:
+        sitting = next(filter(_is_idle, self.sittings.values()), None)
+        if sitting:
+            async with self._doors[sitting.name]:
+                del self.sittings[sitting.name]
+                sitting.stop()
+                await sitting.stopped.wait()
+        return sitting is not None
 
 
 def _is_idle(sitting: Sitting) -> bool:

@@ -1,0 +1,78 @@
+"""Hearings are opened when wanted, put away when idle, and kept apart when one fails."""
+
+import asyncio
+import gc
+import weakref
+
+import pytest
+
+from cantosteno.errors import CantostenoError
+from cantosteno.record.events import Origin
+from cantosteno.record.settings import Settings
+from cantosteno.server.config import Config, ServerSection
+from cantosteno.server.court import Court
+from cantosteno.server.sitting import Shared
+from cantosteno.steno import Stroke
+
+
+@pytest.fixture
+def in_court(tmp_path, domains):
+    async def hold(proceedings):
+        court = Court(
+            Shared(Config(ServerSection(data=str(tmp_path))), domains, None, asyncio.Lock())
+        )
+        async with asyncio.timeout(30), court.in_session():
+            await proceedings(court)
+
+    yield lambda proceedings: asyncio.run(hold(proceedings))
+    gc.unfreeze()
+
+
+def write(sitting, sequence):
+    sitting.receive(sitting.action(Origin("test", "", sequence)), Stroke.parse("TPAFS"))
+
+
+def text_of(sitting):
+    return "".join(token.text for token in sitting.feed.transcript)
+
+
+async def until(condition):
+    while not condition():  # noqa: ASYNC110
+        await asyncio.sleep(0.02)
+
+
+def test_an_idle_hearing_gives_up_its_memory_and_opens_again_whole(in_court, monkeypatch):
+    async def proceedings(court):
+        sitting = await court.create("default", Settings(title="A"))
+        write(sitting, 1)
+        name, transcripts = sitting.name, [sitting.feed.transcript, sitting.hearing.transcript]
+        held = [*map(weakref.ref, transcripts)]
+        del sitting, transcripts
+        with monkeypatch.context() as patched:
+            patched.setattr("cantosteno.server.court._IDLE_SECONDS", 0)
+            await until(lambda: not any(each() for each in held))
+        assert (await court.summaries())[name].settings.title == "A"
+        assert text_of(await court.sitting(name)) == "法官閣下"
+
+    in_court(proceedings)
+
+
+def test_a_hearing_that_fails_is_opened_again_and_stops_no_other(in_court, caplog):
+    async def proceedings(court):
+        failing, other = [await court.create("default", Settings()) for _ in range(2)]
+        failing.feed.publish = lambda events: int(events[0].change.added[0].text)
+        write(failing, 1)
+        await failing.stopped.wait()
+        write(other, 1)
+        await until(lambda: court.sittings.get(failing.name, failing) is not failing)
+        assert text_of(court.sittings[failing.name]) == "法官閣下restart"
+        assert text_of(other) == "法官閣下"
+
+        court.config.path_of("bad").write_text("not a hearing")
+        assert (await court.summaries())["bad"] is None
+        with pytest.raises(CantostenoError, match="cannot read the hearing"):
+            await court.sitting("bad")
+
+    in_court(proceedings)
+    assert "ValueError" in caplog.text
+    assert "法" not in caplog.text
