@@ -44,6 +44,13 @@ def test_inserted_text_can_be_edited_split_and_sealed_like_any_other(desk):
     assert desk.text_for("counsel") == "問：好。\n答：我喺部𨋢[已封存]。\n問：明白。"
 
 
+def test_typing_cannot_move_words_out_of_a_seal(desk):
+    desk.write("答：法官閣下").seal(desk.tokens("法官"))
+    with pytest.raises(CantostenoError, match="edge of a seal"):
+        desk.edit(desk.tokens("法官閣下"), "閣下法官")
+    assert desk.edit(desk.tokens("法官"), "主審法官大人").text_for("counsel") == "答：[已封存]閣下"
+
+
 def test_typing_on_at_one_place_does_not_run_out_of_room(desk):
     desk.write("問：好")
     for _ in range(300):

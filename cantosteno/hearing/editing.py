@@ -41,8 +41,10 @@ class Selection(NamedTuple):
 def typing(selection: Selection, text: str) -> Edit:
     def edit(draft: Draft, transcript: Transcript) -> None:
         tokens = _changeable(selection.tokens(transcript))
-        if len({token.off_record for token in tokens}) > 1:
-            raise CantostenoError("an edit cannot be partly on the record and partly off it")
+        hidden_from = transcript.restrictions.hidden_from
+        # Typing can move words from one end of a selection to the other.
+        if len({(token.off_record, hidden_from(token.id)) for token in tokens}) > 1:
+            raise CantostenoError("an edit cannot cross the edge of a seal or of the record")
         type_over(draft, tokens, text)
 
     return edit

@@ -2,7 +2,7 @@
 
 import re
 from array import array
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
@@ -79,9 +79,6 @@ class Found:
 
     def __len__(self) -> int:
         return len(self._spans)
-
-    def count_before(self, token_id: int) -> int:
-        return bisect_left(self._spans, token_id, key=lambda span: self._id_at(span[0]))
 
     def matches(self, skip: int = 0, count: int | None = None) -> Iterator[Match]:
         text = self._text

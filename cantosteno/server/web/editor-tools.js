@@ -2,9 +2,7 @@
 
 import { quoted } from "./finding.js";
 import { ask, button, choice, clock, dialog, field, fill, form, h, input, t, table, tick, toast } from "./ui.js";
-import { HIDDEN_FROM, citation } from "./words.js";
-
-const textOf = (tokens) => tokens.map(({ text }) => text).join("").trim();
+import { HIDDEN_FROM, citation, textOf } from "./words.js";
 
 // On a paragraph's first character it changes the speaker. Anywhere else it starts a paragraph.
 export async function askForSpeaker(editor) {
@@ -36,7 +34,7 @@ export async function askForEntry(editor) {
     if (passage && entry.outline === outline) await editor.typeOver(entry.text, passage);
   }
   const remove = (each) => button(t("刪除", "Delete"), ({ target }) => editor.api.put("entries", { outline: each, text: "" }).then(() => target.closest("tr").remove()));
-  const text = input("text", { required: true, value: textOf(tokens.filter(({ kind }) => !kind)) });
+  const text = input("text", { required: true, value: textOf(tokens.filter(({ kind }) => !kind)).trim() });
   ask(
     t("加入本案字典", "Define a job entry"),
     define,
@@ -77,10 +75,10 @@ export async function askForGlobal(editor) {
 
   const undo = (event) => button(t("復原", "Undo"), () => editor.api.post(`edits/${event}/undo`).then(() => box.close()));
   const isSpoken = tokens.length > 1 && tokens.every(({ sounds }) => sounds);
-  const replacement = input("replacement", { value: textOf(tokens) });
+  const replacement = input("replacement", { value: textOf(tokens).trim() });
   const fields = h(
     "div.fields",
-    field(t("尋找", "Find"), input("find", { required: true, value: textOf(tokens) })),
+    field(t("尋找", "Find"), input("find", { required: true, value: textOf(tokens).trim() })),
     field(t("方式", "By"), choice("by", { sound: t("按讀音（漢字或粵拼）", "Sound (characters or Jyutping)"), text: t("按文字", "Text") }, isSpoken ? "sound" : "text")),
     field(t("改為", "Replace with"), replacement),
   );

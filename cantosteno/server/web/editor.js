@@ -5,7 +5,7 @@ import { Cursor } from "./cursor.js";
 import { askForEntry, askForGlobal, askForSeal, askForSpeaker, historyTool } from "./editor-tools.js";
 import { show } from "./panel.js";
 import { attempt, button, byId, fill, h, input, t, toast } from "./ui.js";
-import { REASONS, citation } from "./words.js";
+import { REASONS, citation, textOf } from "./words.js";
 
 const CONFLICT = 409;
 
@@ -226,5 +226,3 @@ class Editor {
     this.onSelect?.();
   }
 }
-
-const textOf = (tokens) => tokens.map(({ text }) => text).join("");

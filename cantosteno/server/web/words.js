@@ -64,6 +64,8 @@ export function citation({ page, line }, margin) {
   return page ? `${page}${/\d/.test(mark) ? ":" : ""}${mark}` : "";
 }
 
+export const textOf = (tokens) => tokens.map(({ text }) => text).join("");
+
 export function wording(tokens) {
   const piece = ({ kind, text }) => (kind ? `[${{ gap: REASONS.gap, withheld: WITHHELD }[kind] ?? (text || REASONS.raw)}]` : text);
   return tokens.map((token) => (token.speaker ? `${token.speaker}：` : "") + piece(token)).join("");
