@@ -67,3 +67,10 @@ def test_certifying_needs_a_recess_something_new_and_the_flags_accepted(desk):
     desk.certify().edit(desk.tokens("下"), "下")
     with pytest.raises(CantostenoError, match="nothing new"):
         desk.certify()
+
+
+def test_confirming_raw_steno_on_a_certified_page_is_a_correction(desk):
+    (raw,) = desk.write("{STKPWHRAOEUFRPB}").last()
+    desk.do("direct", "closed").certify().edit([raw], raw.text).certify()
+    (erratum,) = desk.transcript.certificates[1].errata
+    assert (erratum.was, erratum.now) == (f"[{raw.text}]", raw.text)

@@ -1,5 +1,7 @@
 import pytest
 
+from cantosteno.record.views import View
+
 WORKING_FIELDS = {"strokes", "sounds", "alternatives", "confidence", "spelt_by"}
 
 
@@ -44,3 +46,9 @@ def test_undo_never_lifts_a_seal(desk):
 def test_a_seal_covers_what_undo_may_bring_back_at_its_edge(desk):
     desk.write("答：聰明{#T-D}").seal(desk.last()).write("{*}")
     assert (desk.text, desk.text_for("counsel")) == ("答：聰明", "答：[已封存]")
+
+
+def test_the_public_gets_the_title_before_any_text_but_not_while_its_feed_is_off(new_desk):
+    layout = new_desk(title="示範").view().layout
+    assert View(layout, "public").heading()["title"] == "示範"
+    assert View(layout, "public", released=0).heading()["title"] == ""

@@ -165,9 +165,10 @@ class Transcript:
             raise CantostenoError(f"event {number} does not fit the transcript before it")
 
 
-def _wording(token: Token | None) -> tuple[str, str | None]:
+def _wording(token: Token | None) -> tuple[object, ...]:
     """What a certified page shows of it."""
-    return (token.text, token.speaker) if token and not token.off_record else ("", None)
+    shown = token if token and not token.off_record else Token(0, 0, "")
+    return shown.text, shown.kind, shown.speaker, shown.style
 
 
 def _remove(ordered: list[int], item: int) -> None:

@@ -97,6 +97,7 @@ class View:
         # A role that no order can bind is shown where each one applies.
         noticed = [order for order in orders if order.hidden_from in bound_by or not bound_by]
         self._names = Names(noticed) if noticed else None
+        self._is_open = released > 0
         self.horizon = released  # Nothing beyond this id is shown.
         if self._names and bound_by:
             self.horizon = min(released, self._names.resolved_through(transcript))
@@ -110,7 +111,7 @@ class View:
     def heading(self) -> Heading:
         settings = self._transcript.settings
         texts = (settings.title, settings.case_number, settings.court, settings.judge)
-        title, case_number, court, judge = (self.mask(t) if self.horizon else "" for t in texts)
+        title, case_number, court, judge = (self.mask(t) if self._is_open else "" for t in texts)
         return Heading(title=title, case_number=case_number, court=court, judge=judge)
 
     def tokens(self, start: int, end: int) -> list[Token]:
