@@ -36,7 +36,7 @@ def certificate(layout: Layout, accepted: int) -> dict[str, object]:
 
 
 def _errata(transcript: Transcript) -> Iterator[Erratum]:
-    frozen = [line for each in transcript.certificates for line in each.lines]
+    frozen = transcript.certified_lines
     spans = list(pairwise([0, *frozen[1:], transcript.certified_through + 1]))
     by_line: dict[int, list[int]] = {}
     for token_id in sorted(transcript.corrected):

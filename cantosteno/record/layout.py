@@ -30,7 +30,7 @@ class Layout:
     def __init__(self, transcript: Transcript, margin: Margin | None = None) -> None:
         self.transcript = transcript
         self.margin = MARGINS[margin or transcript.settings.margin]
-        self._frozen = [line for each in transcript.certificates for line in each.lines]
+        self._frozen = transcript.certified_lines
         self._frozen_through = transcript.certified_through
         lines = list(self._flow(0))
         self.lines = [line for line, _ in lines]

@@ -50,6 +50,10 @@ class Transcript:
     def certified_through(self) -> int:
         return self.certificates[-1].through if self.certificates else 0
 
+    @property
+    def certified_lines(self) -> list[int]:
+        return [line for certificate in self.certificates for line in certificate.lines]
+
     def is_provisional(self, token_id: int) -> bool:
         return token_id > self.settled_through
 

@@ -21,7 +21,8 @@ class Audience:
         self._view, self._status = view, status
         self.viewers: dict[ViewerSocket, asyncio.Task[None] | None] = {}
         self._patches = 0
-        self._horizon = view().horizon
+        first = view()
+        self._rights, self._horizon = first.rights, first.horizon
         self._last_sent: list[Stretch] = []
 
     def add(self, viewer: ViewerSocket, wants_older: bool) -> None:
@@ -38,7 +39,7 @@ class Audience:
         self._send(frame(message))
 
     def send_status(self) -> None:
-        self.send(self._status().seen_by(self._view().rights))
+        self.send(self._status().seen_by(self._rights))
 
     def start_afresh(self) -> None:
         """Make every viewer forget what it holds."""

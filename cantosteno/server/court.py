@@ -139,7 +139,7 @@ class Court:
             logger.warning("The hearing keeps the theory that it began with, %s", theory.title)
         given = checked(self.config.hearing_settings(), theory, self.domains, "hearing.")
         before = structs.asdict(summary.from_file or Settings())
-        changes = {key: now for key, now in structs.asdict(given).items() if now != before[key]}
+        changes = {key: new for key, new in structs.asdict(given).items() if new != before[key]}
         dictionaries = Dictionaries(self.config.data, theory.source)
         for file in given.dictionaries:
             await dictionaries.load(file)
