@@ -57,10 +57,15 @@ def link(
     """Print a new link. An admin's is for the whole server, unless --hearing is given."""
     import segno
 
+    from cantosteno.record.reading import read_summary
+
     settings = load_configuration(config, data, port)
     hearing = EVERY_HEARING if role == "admin" and not hearing else _chosen(settings, hearing)
     token = Links(settings.data).create(hearing, role, name, hours, save)
-    print(url := link_url(settings.server.address, hearing, token))
+    path = settings.path_of(hearing)
+    is_recorded = role == "public" and settings.relays and path.is_file()
+    case = read_summary(path).settings if is_recorded else settings.hearing_settings()
+    print(url := link_url(settings.address_for(role, case), hearing, token))
     if qr:
         segno.make(url).terminal(sys.stderr, compact=True)
 
@@ -87,12 +92,22 @@ def revoke(
 
 
 @app.command()
-def pair(hearing: HearingName = "", config: ConfigFile = None, data: DataFolder = None) -> None:
+def pair(
+    hearing: HearingName = "",
+    relay: Annotated[bool, Option("--relay", help="Print the relays' key instead.")] = False,
+    config: ConfigFile = None,
+    data: DataFolder = None,
+) -> None:
     """Print a new key for an agent at a hearing."""
     from cantosteno.server import agents
+    from cantosteno.server.relay.channel import pair_relay
 
     settings = load_configuration(config, data, None)
-    print(agents.pair(settings.data, _chosen(settings, hearing)))
+    print(
+        pair_relay(settings.data)
+        if relay
+        else agents.pair(settings.data, _chosen(settings, hearing))
+    )
 
 
 @app.command()

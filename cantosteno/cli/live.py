@@ -1,7 +1,8 @@
-"""Commands that run the server."""
+"""Commands that run the server, or a relay of it."""
 
 import os
 import sys
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option, Typer
@@ -59,3 +60,17 @@ def serve(config: ConfigFile = None, data: DataFolder = None, port: Port = None)
         print(f"Recording to {server.data}, on port {server.port}", file=sys.stderr)
 
     run.serve(load_configuration(config, data, port), announce)
+
+
+@app.command()
+def relay(
+    config: Annotated[Path, Option(help="A TOML file with [relay], [broker] and [server].")],
+    port: Port = None,
+) -> None:
+    """Serve the public feed of a server elsewhere, which it gets through the broker."""
+    from cantosteno.server.relay.run import load_relay_config, run_relay
+
+    settings = load_relay_config(config)
+    if port is not None:
+        settings.server.port = port
+    run_relay(settings, lambda real: print(f"Relaying on port {real}", file=sys.stderr))

@@ -104,16 +104,16 @@ def agent(
 ) -> None:
     """Send a writer's strokes to a server elsewhere, keeping a copy until the hearing closes."""
     import asyncio
-    import signal
 
     from cantosteno.devices.agent.sender import Agent
     from cantosteno.devices.agent.settings import load_agent_config
+    from cantosteno.service import in_service
 
     async def run() -> None:
         task = asyncio.create_task(Agent(load_agent_config(config)).run())
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-            asyncio.get_running_loop().add_signal_handler(number, task.cancel)
-        with contextlib.suppress(asyncio.CancelledError):
-            await task
+        async with in_service(task.cancel) as say_ready:
+            say_ready()
+            with contextlib.suppress(asyncio.CancelledError):
+                await task
 
     asyncio.run(run())

@@ -39,6 +39,7 @@ class Links:
 
     def __init__(self, data: Path) -> None:
         self._folder = data / "links"
+        self._listed: dict[str, Link | None] = {}
 
     def create(
         self,
@@ -74,7 +75,10 @@ class Links:
         return link if now() < link.expires else None
 
     def in_force(self) -> list[Link]:
-        links = filter(None, (self.with_id(path.stem) for path in self._folder.glob("*.json")))
+        """A link's file never changes, so it is read once, however often relays are told of it."""
+        known, ids = self._listed, (path.stem for path in self._folder.glob("*.json"))
+        self._listed = listed = {i: known[i] if i in known else self.with_id(i) for i in ids}
+        links = (link for link in listed.values() if link and now() < link.expires)
         return sorted(links, key=lambda link: link.expires)
 
 

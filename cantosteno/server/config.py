@@ -21,10 +21,17 @@ from cantosteno.record.settings import (
     Settings,
     Writer,
 )
+from cantosteno.record.views import Role
 from cantosteno.tomlfile import beside, parse_toml, read_source
 
 # Every link's holder learns it, so it has no room for a Chinese name.
 HEARING_NAME = r"^[A-Za-z0-9][A-Za-z0-9_-]{0,63}\Z"
+
+
+def _check_url(url: str) -> None:
+    address = urlsplit(url)
+    if not (address.scheme == "https" and address.hostname):
+        raise ValueError("url must start with https://")
 
 
 class ServerSection(Struct, forbid_unknown_fields=True):
@@ -37,9 +44,8 @@ class ServerSection(Struct, forbid_unknown_fields=True):
     proxy: str = ""
 
     def __post_init__(self) -> None:
-        address = urlsplit(self.url)
-        if self.url and not (address.scheme == "https" and address.hostname):
-            raise ValueError("url must start with https://")
+        if self.url:
+            _check_url(self.url)
         if self.key and not self.certificate:
             raise ValueError("key needs a certificate")
         if self.proxy:
@@ -71,6 +77,14 @@ class HearingSection(Struct, forbid_unknown_fields=True):
     margin: Margin = "numbers"
     public: bool = False
     public_delay: Annotated[float, Meta(ge=0, le=LONGEST_DELAY_SECONDS)] = 0
+    relayed: bool = False
+
+
+class RelaysSection(Struct, forbid_unknown_fields=True):
+    url: str  # at which the public's browsers reach them
+
+    def __post_init__(self) -> None:
+        _check_url(self.url)
 
 
 class DecoderSection(Struct, forbid_unknown_fields=True):
@@ -93,14 +107,23 @@ class Config(Struct, forbid_unknown_fields=True):
     dictionaries: DictionariesSection = field(default_factory=DictionariesSection)
     writer: WriterSettings | None = None
     broker: BrokerSettings | None = None
+    relays: RelaysSection | None = None
 
     def __post_init__(self) -> None:
         if self.writer or self.dictionaries != DictionariesSection():
             self.hearing = self.hearing or HearingSection()
+        if not self.broker and (self.relays or (self.hearing and self.hearing.relayed)):
+            raise ValueError("relays need a [broker]")
 
     @property
     def data(self) -> Path:
         return Path(self.server.data)
+
+    def address_for(self, role: Role, settings: Settings) -> str:
+        """Where a link to a hearing with these settings leads."""
+        if self.relays and role == "public" and settings.relayed:
+            return self.relays.url.rstrip("/") + "/"
+        return self.server.address
 
     def path_of(self, hearing: str) -> Path:
         return self.data / "hearings" / f"{hearing}.sqlite"

@@ -18,7 +18,7 @@ logger = logging.getLogger(__name__)
 _SECONDS_TO_SHOW_A_TOKEN = 5
 
 
-class _Greeting(msgspec.Struct):
+class Greeting(msgspec.Struct):
     token: str = ""
     hearing: str = ""
     older: bool = True
@@ -29,8 +29,7 @@ async def follow(websocket: WebSocket) -> None:
     court: Court = websocket.app.state.court
     viewer = ViewerSocket.of(websocket.scope)
     try:
-        async with asyncio.timeout(_SECONDS_TO_SHOW_A_TOKEN):
-            greeting = _read_greeting((await websocket.receive()).get("text") or "")
+        greeting = await greeting_from(websocket)
         link = court.links.with_id(id_of(greeting.token))
         if not link or not link.admits_to(greeting.hearing or link.hearing):
             raise NoSuchHearingError
@@ -60,8 +59,13 @@ async def _attend(websocket: WebSocket, viewer: ViewerSocket, sitting: Sitting, 
         orders.leave()
 
 
-def _read_greeting(message: str) -> _Greeting:
+async def greeting_from(websocket: WebSocket) -> Greeting:
+    async with asyncio.timeout(_SECONDS_TO_SHOW_A_TOKEN):
+        return read_greeting((await websocket.receive()).get("text") or "")
+
+
+def read_greeting(message: str) -> Greeting:
     try:
-        return msgspec.json.decode(message, type=_Greeting)
+        return msgspec.json.decode(message, type=Greeting)
     except (msgspec.DecodeError, RecursionError):
-        return _Greeting()
+        return Greeting()

@@ -2,7 +2,6 @@
 
 import asyncio
 import ipaddress
-import signal
 import socket
 import ssl
 from collections.abc import Callable, Iterator
@@ -11,6 +10,7 @@ from pathlib import Path
 
 import uvicorn
 import uvloop
+from starlette.types import ASGIApp
 
 from cantosteno.decoders.domain import Domains
 from cantosteno.decoders.model import Model
@@ -25,17 +25,18 @@ from cantosteno.server.app import create_app
 from cantosteno.server.config import Config, ServerSection
 from cantosteno.server.court import Court
 from cantosteno.server.guard import Guard, security_headers
+from cantosteno.server.relay.publisher import publish_to_relays
 from cantosteno.server.sitting import Shared
 from cantosteno.server.sockets import ViewerSocket
+from cantosteno.service import in_service
 
 _LONGEST_CLIENT_MESSAGE = 64 * 1024
 
 
 class WebServer(uvicorn.Server):
-    def __init__(self, court: Court) -> None:
-        section = court.config.server
+    def __init__(self, app: ASGIApp, section: ServerSection) -> None:
         config = uvicorn.Config(
-            Guard(create_app(court), section),
+            Guard(app, section),
             ws=ViewerSocket,
             ws_max_size=_LONGEST_CLIENT_MESSAGE,
             ws_per_message_deflate=False,
@@ -80,7 +81,7 @@ def serve(config: Config, on_listening: Callable[[Court], None]) -> None:
         court = Court(
             Shared(config, Domains(model, config.data / "domains"), style, asyncio.Lock())
         )
-        server = WebServer(court)
+        server = WebServer(create_app(court), config.server)
         make_private_folder(config.data)
         lock = lock_beside(config.data / "hearings", "server")
         try:
@@ -96,14 +97,18 @@ async def _serve(
     listener: socket.socket,
     on_listening: Callable[[Court], None],
 ) -> None:
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        asyncio.get_running_loop().add_signal_handler(number, server.stop)
-    async with court.in_session(), asyncio.TaskGroup() as tasks:
+    async with (
+        in_service(server.stop) as say_ready,
+        court.in_session(),
+        asyncio.TaskGroup() as tasks,
+    ):
         on_listening(court)
-        agents = broker and tasks.create_task(follow_agents(broker, court))
+        say_ready()
+        remote = (follow_agents(broker, court), publish_to_relays(broker, court)) if broker else ()
+        endless = [*map(tasks.create_task, remote)]
         await server.serve([listener])
-        if agents:
-            agents.cancel()
+        for task in endless:
+            task.cancel()
 
 
 def listen(section: ServerSection) -> socket.socket:

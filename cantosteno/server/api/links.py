@@ -7,9 +7,10 @@ from fastapi import HTTPException
 from msgspec import structs
 from pydantic import BaseModel, Field
 
+from cantosteno.errors import CantostenoError
 from cantosteno.record.views import Role
 from cantosteno.server.access import MOST_HOURS, USUAL_HOURS, Link, id_of, link_url
-from cantosteno.server.api.callers import Admin, Body, Holder, Text, router_for
+from cantosteno.server.api.callers import Admin, Body, Done, Holder, Text, router_for
 
 router = router_for("Links")
 
@@ -35,6 +36,10 @@ class MadeLink(Granted):
     qr_code: str = Field(description="An SVG picture, as a data URL.")
 
 
+class Relaying(Body):
+    on: bool
+
+
 @router.get("/me")
 async def describe_link(link: Holder) -> Granted:
     return _granted(link)
@@ -49,10 +54,11 @@ async def list_links(visit: Admin) -> list[Granted]:
 @router.post("/hearings/{hearing}/links", status_code=201)
 async def make_link(visit: Admin, new: NewLink) -> MadeLink:
     links, hearing = visit.court.links, visit.sitting.name
+    address = visit.court.config.address_for(new.role, visit.sitting.settings)
 
     def make() -> MadeLink:
         token = links.create(hearing, new.role, new.name, new.hours, new.may_save)
-        url = link_url(visit.court.config.server.address, hearing, token)
+        url = link_url(address, hearing, token)
         qr_code = segno.make(url, error="m").svg_data_uri(scale=5, light="white")
         if not (link := links.with_id(id_of(token))):
             raise HTTPException(400, "hours: it would expire at once")
@@ -70,6 +76,14 @@ async def revoke_link(visit: Admin, link_id: str) -> Granted:
     await asyncio.to_thread(visit.court.links.revoke, link)
     visit.court.enforce_links()
     return _granted(link)
+
+
+@router.put("/hearings/{hearing}/relayed")
+async def set_relaying(visit: Admin, relaying: Relaying) -> Done:
+    """Whether the public feed, and the hashes of the public's links, also go to the relays."""
+    if relaying.on and not visit.court.config.broker:
+        raise CantostenoError("relays need a [broker] in the server's configuration")
+    return await visit.configure(relayed=relaying.on)
 
 
 def _granted(link: Link) -> Granted:

@@ -42,8 +42,14 @@ export async function accessSection({ api, refresh }) {
   );
 }
 
-export function publicSection({ api, details: { settings } }) {
-  const save = ({ on, delay }) => api.put("public", { on: Boolean(on), delay: Number(delay) }).then(() => toast(t("已儲存。", "Saved.")));
+export function publicSection({ api, link, details: { settings } }) {
+  const isAdmin = link.role === "admin";
+  async function save({ on, delay, relayed }) {
+    await api.put("public", { on: Boolean(on), delay: Number(delay) });
+    if (isAdmin && Boolean(relayed) !== settings.relayed) await api.put("relayed", { on: Boolean(relayed) });
+    if (isAdmin) settings.relayed = Boolean(relayed);
+    toast(t("已儲存。", "Saved."));
+  }
   const delay = input("delay", { type: "number", min: 0, max: 3600, step: "any", value: settings.public_delay });
   return section(
     t("公眾即時謄本", "The public feed"),
@@ -51,6 +57,7 @@ export function publicSection({ api, details: { settings } }) {
       save,
       t("儲存", "Save"),
       tick("on", t("向公眾開放", "Open to the public"), settings.public),
+      isAdmin && tick("relayed", t("同時傳送至轉播伺服器", "Also send it to the relays"), settings.relayed),
       h("div.fields.narrow", field(t("延遲（秒）", "Delay in seconds"), delay, t("封存及匿名令即時生效。", "Seals and orders apply at once."))),
     ),
   );

@@ -1,0 +1,1 @@
+"""Relays: other machines that serve the public feed, which they get through the broker."""

@@ -1,0 +1,129 @@
+"""One hearing's viewers at a relay. They get the server's own messages, framed once."""
+
+import asyncio
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import msgspec
+
+from cantosteno.record.events import ENDLESS
+from cantosteno.server.relay.channel import News
+from cantosteno.server.relay.mirror import Mirror
+from cantosteno.server.sockets import ViewerSocket, frame
+
+_LIVE_LINES = 60
+_OLDER_LINES = 40
+_STATUS_LASTS_SECONDS = 3  # Two of the feed's heartbeats.
+
+
+def blank_hello(hearing: str) -> dict[str, Any]:
+    """It makes a viewer forget all that it holds, and tells it nothing."""
+    heading = dict.fromkeys(["title", "case_number", "court", "judge"], "")
+    return {
+        "type": "hello",
+        "hearing": hearing,
+        "role": "public",
+        **heading,
+        "margin": [],
+        "patches": 0,
+    }
+
+
+class Gallery:
+    def __init__(self, hearing: str) -> None:
+        self._hearing = hearing
+        self._viewers: dict[ViewerSocket, asyncio.Task[None] | None] = {}
+        self._hello = blank_hello(hearing)
+        self._status, self._status_time = b"", 0.0
+        self._mirror: Mirror | None = None
+        self._is_whole = asyncio.Event()
+
+    @property
+    def is_lacking(self) -> bool:
+        return self._mirror is None
+
+    async def whole(self) -> Mirror:
+        """Once it has every line. Use it before anything else is awaited."""
+        while not (self._mirror and self._is_whole.is_set()):
+            await self._is_whole.wait()
+        return self._mirror
+
+    def take(self, news: News) -> None:
+        if not news.messages:
+            self.withdraw()
+        is_greeting = False
+        for message in map(msgspec.json.decode, news.messages):
+            if message["type"] == "hello" and not (news.is_recap and self._mirror):
+                self._hello, self._mirror = message, Mirror(len(message["margin"]))
+                self._is_whole.clear()
+                is_greeting = True
+            if self._mirror:
+                self._apply(message, self._mirror)
+                # Older lines go only to those who want them.
+                if is_greeting or message["type"] in ("status", "patch"):
+                    self._send(frame(message))
+        if is_greeting:
+            self._catch_up_afresh()
+
+    def withdraw(self) -> None:
+        """Forget the text, here and on every screen, since it may have been sealed."""
+        if self._mirror:
+            self._hello, self._mirror = blank_hello(self._hearing), None
+            self._is_whole.clear()
+            self._send(frame(self._hello))
+
+    @contextmanager
+    def joined(self, viewer: ViewerSocket, wants_older: bool) -> Iterator[None]:
+        viewer.tell(self._hello)
+        if self._mirror:
+            # An old status would tell the page that it is live while the server is silent.
+            if time.monotonic() - self._status_time < _STATUS_LASTS_SECONDS:
+                viewer.write(self._status)
+            viewer.tell({"type": "lines", **self._mirror.stretch(self._live_start(), ENDLESS)})
+        self._viewers[viewer] = self._catch_up(viewer) if wants_older else None
+        try:
+            yield
+        finally:
+            if catching_up := self._viewers.pop(viewer):
+                catching_up.cancel()
+
+    def _apply(self, message: Any, mirror: Mirror) -> None:
+        match message["type"]:
+            case "status":
+                self._status, self._status_time = frame(message), time.monotonic()
+            case "lines":
+                mirror.extend(message)
+                if not mirror.known_from:
+                    self._is_whole.set()
+            case "patch":
+                self._hello["patches"] = message["number"]
+                mirror.shift(message.get("shifts", ()))
+                for stretch in message["stretches"]:
+                    mirror.replace(stretch)
+
+    def _live_start(self) -> int:
+        return self._mirror.near(ENDLESS, _LIVE_LINES, 0)[0] if self._mirror else 0
+
+    def _catch_up_afresh(self) -> None:
+        for viewer, catching_up in self._viewers.items():
+            if catching_up:
+                catching_up.cancel()
+                self._viewers[viewer] = self._catch_up(viewer)
+
+    def _catch_up(self, viewer: ViewerSocket) -> asyncio.Task[None]:
+        async def send_older_lines(end: int) -> None:
+            while end:
+                await asyncio.sleep(0)  # Live text and other viewers go first.
+                await viewer.writable.wait()
+                mirror = await self.whole()
+                start, _ = mirror.near(end - 1, _OLDER_LINES, 0)
+                viewer.tell({"type": "lines", **mirror.stretch(start, end)})
+                end = start
+
+        return asyncio.create_task(send_older_lines(self._live_start()))
+
+    def _send(self, framed: bytes) -> None:
+        for viewer in self._viewers:
+            viewer.write(framed)
