@@ -122,7 +122,9 @@ def test_two_relays_give_exactly_the_public_transcript_across_a_broker_restart(
     assert first.log.isascii()
 
 
-def test_an_open_page_is_cleared_while_the_server_does_not_answer(new_court, broker, new_relay, page):
+def test_an_open_page_is_cleared_while_the_server_does_not_answer(
+    new_court, broker, new_relay, page
+):
     hearing = '[hearing]\npublic = true\nrelayed = true\ntitle = "不小心駕駛案"\n'
     court = new_court(extra=broker.section + hearing)
     relay = new_relay("relay", court, patience=2)

@@ -1,8 +1,9 @@
-"""Commands that read a hearing's file. The server may be running."""
+"""Commands that read hearings' files. The server may be running."""
 
 import re
+import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
@@ -11,6 +12,9 @@ from cantosteno.cli.output import check_output, write_output
 from cantosteno.errors import CantostenoError
 from cantosteno.exports.request import FILE_TYPES, Format, Request
 from cantosteno.record.views import Role
+
+if TYPE_CHECKING:
+    from cantosteno.server.backups import Copied
 
 app = Typer()
 
@@ -70,3 +74,44 @@ def verify(
     print(f"Events 1 to {event.number:,} are intact and in order.{certificate}")
     if later:
         print(f"{later:,} later events follow on from them, which this hash cannot vouch for.")
+
+
+@app.command()
+def backup(
+    folder: Annotated[Path, Argument(help="A folder that does not exist yet.", show_default=False)],
+    config: options.ConfigFile = None,
+    data: options.DataFolder = None,
+) -> None:
+    """Copy the data folder, even while hearings run. Lists each one's events and last hash."""
+    from cantosteno.server import backups
+
+    _report(backups.back_up(options.load_configuration(config, data, None).data, folder))
+
+
+@app.command()
+def restore(
+    folder: Annotated[Path, Argument(help="One that `backup` made.", show_default=False)],
+    links: Annotated[
+        bool, Option("--links", help="Also its links, even those revoked since.")
+    ] = False,
+    config: options.ConfigFile = None,
+    data: options.DataFolder = None,
+) -> None:
+    """Put a backup into an empty data folder, checking every hearing on the way."""
+    from cantosteno.server import backups
+
+    copied = backups.restore(folder, options.load_configuration(config, data, None).data, links)
+    print(
+        "Seals and orders made since the backup are NOT in force. Make them again.", file=sys.stderr
+    )
+    if not links:
+        print("No link was restored. `cantosteno link --role admin` makes one.", file=sys.stderr)
+    _report(copied)
+
+
+def _report(copied: list["Copied"]) -> None:
+    for hearing, events, record_hash, fault in copied:
+        if not fault:
+            print(hearing, events, record_hash, sep="\t")
+    if faults := [each.fault for each in copied if each.fault]:
+        raise CantostenoError("\n".join(["everything else was copied, but", *faults]))

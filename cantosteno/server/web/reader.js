@@ -62,7 +62,9 @@ const handlers = {
     document.title = byId("title").textContent = title || case_number || t("即時謄本", "Live transcript");
     say(byId("case"), [court, title && case_number].filter(Boolean).join("　"));
     transcript.restart(margin);
-    withdrawPanel(true);
+    const isBlank = !margin.length; // A relay has lost its server, and has nothing to show.
+    withdrawPanel(!isBlank);
+    if (isBlank) showState("lost");
   },
   status: showStatus,
   lines: (message) => transcript.receive(message),
