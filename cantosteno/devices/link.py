@@ -38,7 +38,7 @@ class WriterSettings(msgspec.Struct, forbid_unknown_fields=True):
 
     @property
     def is_on_network(self) -> bool:
-        return self.port.startswith("tcp:")
+        return self.port.lower().startswith("tcp:")
 
     @property
     def is_path(self) -> bool:

@@ -6,7 +6,7 @@ So any message may be lost, repeated or replayed, and the broker has to keep not
 """
 
 import secrets
-from typing import Literal, TypeVar
+from typing import Annotated, Literal, TypeVar
 
 import msgspec
 
@@ -19,14 +19,16 @@ TO_SERVERS = "cantosteno/agents/+/up"
 
 _LONGEST_MESSAGE = 128 * 1024
 
-Place = tuple[str, int]  # an epoch, and a sequence number in it
+# Larger numbers would fit neither the record nor a calendar, and so would stop the hearing.
+_Number = Annotated[int, msgspec.Meta(ge=0, le=10**13)]
+Place = tuple[str, _Number]  # an epoch, and a sequence number in it
 
 
 class Entry(msgspec.Struct, frozen=True, omit_defaults=True):
     """A stroke, a gap, or only a bookmark. Each run of an agent draws a new epoch."""
 
     place: Place
-    time: int
+    time: _Number
     keys: tuple[str, ...] = ()
     gap: GapCause | None = None
     bookmark: Bookmark | None = None
@@ -38,7 +40,7 @@ class Batch(msgspec.Struct, frozen=True):
     after: Place | None
     entries: list[Entry]
     writer: LinkState
-    time: int = 0  # by the agent's clock, which says how long each entry has waited
+    time: _Number = 0  # by the agent's clock, which says how long each entry has waited
 
 
 class Answer(msgspec.Struct, frozen=True):
@@ -78,5 +80,5 @@ class Channel:
             return None
         try:
             return msgspec.json.decode(self._ciphers[kind].unseal(sealed), type=kind)
-        except msgspec.DecodeError:
+        except (msgspec.DecodeError, RecursionError, UnicodeError):
             return None

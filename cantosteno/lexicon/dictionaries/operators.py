@@ -19,7 +19,8 @@ _UNPRINTABLE = re.compile(f"[{_CONTROL}]")
 _SIMPLE = rf"[^{{}}=|\\{_CONTROL}]++"
 # Most translations need no closer look than this.
 PLAINLY_USABLE = re.compile(
-    rf"(?=.{{1,{LONGEST_TRANSLATION}}}+$)\s*+(?:{_SIMPLE}|\{{[&^]{_SIMPLE}\}})++", re.DOTALL
+    rf"(?=.{{1,{LONGEST_TRANSLATION}}}+$)[^\S{_CONTROL}]*+(?:{_SIMPLE}|\{{[&^]{_SIMPLE}\}})++",
+    re.DOTALL,
 )
 
 
