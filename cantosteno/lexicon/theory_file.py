@@ -184,7 +184,7 @@ def _fixed(text: str) -> Write:
 
 def _brief(value: str) -> Write | None:
     """`法官 faat3 gun1` is those characters; `go dou` is sounds for the decoder to spell."""
-    parts = _BRIEF.fullmatch(value)
+    parts = _BRIEF.fullmatch(" ".join(value.split()))
     if not parts:
         return None
     sounds = parts[2].split()
@@ -197,7 +197,7 @@ def _brief(value: str) -> Write | None:
 
 def _command(value: str) -> Meaning | None:
     for pattern, build in _COMMANDS.items():
-        if found := re.fullmatch(pattern, value):
+        if found := re.fullmatch(pattern, " ".join(value.split())):
             command = build(*found.groups())
             impossible = isinstance(command, meanings.ByWord) and command.index >= command.length
             return None if impossible else command

@@ -1,7 +1,8 @@
 """One dictionary file: its usable entries, and a reason for each of the others."""
 
-import codecs
+import io
 import json
+import re
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -17,9 +18,14 @@ from cantosteno.lexicon.dictionaries.operators import PLAINLY_USABLE, pieces_of
 from cantosteno.lexicon.dictionaries.rtf_reading import RtfReader
 from cantosteno.lexicon.dictionaries.rtf_writing import to_rtf
 from cantosteno.lexicon.layout import Layout
+from cantosteno.text import half_width
 
 LARGEST_FILE_MB = 64
 _SHARDS = 512
+# Up to the next full-width or no-break space that is outside a string.
+_UP_TO_A_WIDE_SPACE = re.compile(
+    r'((?:"(?:[^"\\]++|\\.?)*+"?|[^"\u3000\xa0]++)*+)(?:[\u3000\xa0]|\Z)', re.DOTALL
+)
 
 
 class Problem(NamedTuple):
@@ -44,7 +50,7 @@ def load_dictionary(path: Path, layout: Layout, encoding: str | None = None) -> 
         if len(data) > LARGEST_FILE_MB * 2**20:
             raise CantostenoError(f"it is larger than the limit of {LARGEST_FILE_MB} MB")
         try:
-            codecs.lookup(encoding or "utf-8")
+            io.TextIOWrapper(io.BytesIO(), encoding or "utf-8")
         except LookupError:
             raise CantostenoError(f"--encoding: there is no encoding {encoding!r}") from None
         if path.suffix.lower() != ".rtf":
@@ -71,7 +77,12 @@ def save_dictionary(entries: Mapping[str, str], path: Path) -> None:
 
 def _json_pairs(data: bytes, encoding: str) -> Sequence[tuple[str, object]]:
     try:
-        pairs = json.loads(data.decode(encoding).removeprefix("\ufeff"), object_pairs_hook=tuple)
+        text = data.decode(encoding).removeprefix("\ufeff")
+        if "\0" in text[:4]:
+            raise UnicodeError  # UTF-16 with no byte-order mark is also valid UTF-8.
+        if "\u3000" in text or "\xa0" in text:
+            text = _UP_TO_A_WIDE_SPACE.sub(r"\1 ", text)
+        pairs = json.loads(text, object_pairs_hook=tuple)
     except UnicodeError:
         raise CantostenoError(
             f"it is not {encoding} text: `cantosteno dictionary convert` with --encoding "
@@ -99,7 +110,8 @@ def _checked(
     for outline in odd:
         text = entries.pop(outline)
         try:
-            usual = "/".join(layout.format(layout.parse(s.strip())) for s in outline.split("/"))
+            strokes = half_width(outline).split("/")
+            usual = "/".join(layout.format(layout.parse(stroke.strip())) for stroke in strokes)
         except CantostenoError as error:
             problems.append(Problem(outline, str(error)))
         else:

@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from cantosteno.errors import CantostenoError
@@ -22,8 +23,12 @@ _TOKEN = re.compile(
 )
 # The second byte of 許 or 功 in Big5 is a backslash, which files may or may not escape.
 _RAW_PAIR = re.compile(rb"([\x81-\xfe])(?:\\([\\{}])|\\'([0-9a-fA-F]{2})|([\x40-\xfe]))")
-_BIG5_SEEN_AS_WESTERN = re.compile(r"(?:[\xa4-\xf9][\x40-\x7e\xa1-\xfe])+")
+# Hong Kong's characters and Big5's signs start as ’s or £A do, so alone they prove nothing.
+_BIG5_SEEN_AS_WESTERN = re.compile(
+    r"(?=(?:..)*?(?:[\xa4-\xf9]|.[\xa1-\xfe]))(?:[\x87-\xfe][\x40-\x7e\xa1-\xfe])+"
+)
 _CODE_PAGE = re.compile(rb"(?<!\\)\\ansicpg(\d{1,5})")
+_LEADING_SPACE = re.compile("\\A(?:\\s|\ufeff|\u3000)*".encode())
 _CODECS = {950: "big5hkscs", 951: "big5hkscs", 936: "gbk", 65001: "utf-8", 10000: "mac-roman"}
 _FONT_CODECS = {136: "big5hkscs", 134: "gbk"}
 
@@ -72,7 +77,9 @@ class RtfReader:
     """`encoding` is for a file that does not name its code page."""
 
     def __init__(self, data: bytes, encoding: str | None) -> None:
-        data = data.removeprefix(codecs.BOM_UTF8).lstrip()
+        if b"\0" in data[:4]:
+            data, encoding = _narrowed(data, encoding), None
+        data = _LEADING_SPACE.sub(b"", data)
         page = _CODE_PAGE.search(data[:1000])
         codec = encoding or (_codec_for(int(page[1])) if page else "cp1252")
         self._codec_is_a_guess = not encoding and not page
@@ -193,7 +200,7 @@ class RtfReader:
         try:
             self._parts.append(escaped(data.decode(codec)))
         except UnicodeError:
-            self._trouble = f"it is not {codec} text"
+            self._trouble = f"it is not {codec} text: give --encoding"
 
     def _finish_entry(self) -> Iterator[RawEntry]:
         self._flush()
@@ -213,6 +220,17 @@ def _codec_for(page: int) -> str:
         return codecs.lookup(_CODECS.get(page, f"cp{page}")).name
     except LookupError:
         raise CantostenoError(f"its code page, {page}, is unknown: give --encoding") from None
+
+
+def _narrowed(data: bytes, encoding: str | None) -> bytes:
+    """An editor may have saved the whole file as UTF-16."""
+    with suppress(UnicodeError):
+        if "\0" not in (text := data.decode(encoding or "utf-8"))[:4]:
+            return text.encode()
+    raise CantostenoError(
+        "it is not RTF as it stands: `cantosteno dictionary convert` with --encoding "
+        "(such as utf-16) makes a copy that is"
+    )
 
 
 def _with_bytes_escaped(data: bytes, codec: str) -> str:
