@@ -3,6 +3,7 @@
 import socket
 import sqlite3
 import subprocess
+import sys
 import threading
 from contextlib import closing
 from pathlib import Path
@@ -37,7 +38,8 @@ def test_a_server_tells_systemd_how_it_is_and_a_backup_of_it_running_is_restored
     systemd = socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM)
     systemd.bind(address := str(tmp_path / "notify"))
     systemd.settimeout(PATIENCE)
-    court = new_court(wrapper=["env", f"NOTIFY_SOCKET={address}", "WATCHDOG_USEC=2000000"]).start()
+    environment = [f"NOTIFY_SOCKET={address}", "WATCHDOG_USEC=2000000"]
+    court = new_court(wrapper=["env", *environment]).start()
     admin = court.api("admin")
     admin("PUT", "dictionaries/job", '{"TPAFS": "深水埗"}'.encode())
     court.write("問：{TPAFS}")
@@ -102,3 +104,11 @@ def test_a_damaged_hearing_is_named_and_the_rest_are_copied(desk, tmp_path):
         backups.back_up(data, backup)
     with pytest.raises(CantostenoError, match="not a whole backup"):
         backups.restore(data, tmp_path / "third", with_links=False)
+
+
+def test_onnx_runtime_keeps_no_telemetry(tmp_path):
+    load = "from cantosteno.decoders.model import Model; Model()"
+    subprocess.run(
+        [sys.executable, "-c", load], env={"HOME": tmp_path}, cwd=UNITS.parent, check=True
+    )
+    assert not [*tmp_path.iterdir()]

@@ -111,10 +111,15 @@ def test_two_relays_give_exactly_the_public_transcript_across_a_broker_restart(
     assert "ngrams.trie" not in Path(f"/proc/{first.process.pid}/maps").read_text()
     assert "ngrams.trie" in Path(f"/proc/{court.process.pid}/maps").read_text()
 
+    admin("PUT", "public", {"on": True, "delay": 3600})
+    say(admin, "答：遲啲先講。")
+    for viewer in viewers:
+        viewer.until(lambda viewer: viewer.status["public_delay"] and not viewer.lines)
+
     assert until_closed(first.viewer(court.token("counsel"))) == 4401
     made = admin("POST", "links", {"role": "public", "hours": 2 / 3600})
     assert made["url"].startswith("https://public.court.example/#")
-    expiring = first.viewer(made["url"].partition("#")[2]).until(lambda viewer: viewer.lines)
+    expiring = first.viewer(made["url"].partition("#")[2]).until(lambda viewer: viewer.status)
     admin("DELETE", f"links/{id_of(token)}")
     assert [*map(until_closed, [*viewers, expiring])] == [4401] * 3
 

@@ -13,7 +13,7 @@ from cantosteno.files import lock_beside, make_private_folder, replacing, sync_f
 from cantosteno.record.reading import hash_of, read_events
 
 _MARK = "cantosteno-backup"  # a file that only a finished backup has
-_NOT_AS_FILES = (".lock", ".part", ".snapshot", ".sqlite", ".sqlite-shm", ".sqlite-wal")
+_NOT_AS_FILES = (".lock", ".snapshot", ".sqlite", ".sqlite-shm", ".sqlite-wal")
 
 
 class Copied(NamedTuple):
@@ -71,7 +71,8 @@ def _copy(source: Path, target: Path, left_out: tuple[str, ...] = ()) -> list[Co
 
 
 def _files_in(folder: Path) -> Iterator[Path]:
-    for path in sorted(folder.iterdir()):
+    """Hidden ones are unfinished, or another program's."""
+    for path in sorted(each for each in folder.iterdir() if not each.name.startswith(".")):
         if not path.is_dir():
             yield path
         elif path.name != "lost+found":
