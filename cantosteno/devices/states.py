@@ -21,7 +21,7 @@ ADVICE: dict[LinkState, str] = {
     "busy": "Another program has the writer. Close Plover or the CAT software, or any other "
     "cantosteno that uses it.",
     "denied": "This user may not open the writer. For a serial port, join the dialout group and "
-    "log in again; for USB or HID, add the udev rule in docs/writers.md.",
+    "log in again; for USB or HID, add the udev rules from systemd/.",
     "no-driver": "There is no driver for the writer. For Stenograph USB, install libusb-1.0. "
     "A Wave or a Mira that shows as a serial port speaks stentura.",
     "ambiguous": "More than one writer fits, and one may be another court's. Set port to one of "
