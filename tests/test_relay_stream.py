@@ -57,7 +57,7 @@ def test_whatever_happens_a_relays_viewers_have_the_public_view(new_desk, model,
                     earlier.leave()
             happen(desk, dice, model)
             feed.publish(desk.events[feed.transcript.event_count :])
-            for _ in range(dice.choice([1, 30])):
+            for _ in range(dice.choice([1, 100])):
                 tap.writable.set()
                 await asyncio.sleep(0)
 
@@ -65,8 +65,10 @@ def test_whatever_happens_a_relays_viewers_have_the_public_view(new_desk, model,
                 compared += 1
                 view, mirror = feed.view("public"), await gallery.whole()
                 assert screen.lines == json.loads(json.dumps(view.lines()))
-                assert mirror.landmarks() == contents.landmarks(view)
-                pattern = query_pattern(dice.choice("法美X"))
+                # A line whose first words are sealed is sent with no style.
+                marks = [m for m in contents.landmarks(view) if not m.text.startswith("[已封存]")]
+                assert mirror.landmarks() == marks
+                pattern = query_pattern("法美X"[step % 3])
                 assert len(mirror.find(pattern)) == len(Search().find(view, pattern))
         seat.close()
         tap.leave()

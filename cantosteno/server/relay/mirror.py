@@ -64,9 +64,7 @@ class Mirror:
         lines, found = self._lines, []
         for index, line in enumerate(lines):
             if "style" in line and _starts_paragraph(line):
-                rest = takewhile(
-                    lambda each: not _starts_paragraph(each), islice(lines, index + 1, None)
-                )
+                rest = takewhile(_goes_on_in_style, islice(lines, index + 1, None))
                 tokens = [token for each in (line, *rest) for token in _tokens(each)]
                 found.append(Landmark(tokens[0].id, line["style"], wording(tokens)))
         return found
@@ -84,6 +82,12 @@ def _id_of(line: Line) -> int:
 
 def _starts_paragraph(line: Line) -> bool:
     return any("speaker" in token for token in line["tokens"][:1])
+
+
+def _goes_on_in_style(line: Line) -> bool:
+    """A line is sent with no style if it is empty, or starts with sealed words."""
+    is_blank = all(token.get("kind") == "withheld" for token in line["tokens"][:1])
+    return ("style" in line or is_blank) and not _starts_paragraph(line)
 
 
 def _tokens(line: Line) -> list[Token]:
