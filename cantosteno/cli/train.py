@@ -111,7 +111,8 @@ def briefs(
     if loaded.file.hand:
         raise CantostenoError("the rule for briefs needs a theory on the standard keys")
     texts = ["\n".join(map(without_speaker, read_transcript(file, encoding))) for file in files]
-    known = {style.respell(row.split("\t")[0]) for row in (read_lines(words) if words else ())}
+    rows = read_lines(words, encoding) if words else ()
+    known = {style.respell(row.split("\t")[0].strip()) for row in rows}
     print("[briefs]")
     for chord, phrase, sounds in propose_briefs([*map(style.respell, texts)], known, loaded, count):
         print(f'"{chord}" = "{phrase} {" ".join(sounds)}"')

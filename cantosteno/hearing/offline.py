@@ -47,7 +47,7 @@ def read_strokes(lines: Iterable[str], layout: Layout) -> Iterator[tuple[int, St
     """Times and strokes from a Plover log, or from steno notation, whose times are all 0."""
     for number, line in enumerate(map(half_width, lines), 1):
         try:
-            logged = _LOG_LINE.fullmatch(line)
+            logged = _LOG_LINE.fullmatch(" ".join(line.split()))
             if not logged:
                 for notation in line.replace("/", " ").split():
                     yield 0, layout.press(layout.parse(notation))
@@ -63,12 +63,14 @@ def read_strokes(lines: Iterable[str], layout: Layout) -> Iterator[tuple[int, St
 def _logged_time(written: str | None) -> int:
     """A log names no zone. Taking it for the court's prints the same times in a transcript."""
     moment = written and datetime.fromisoformat(written).replace(tzinfo=COURT_ZONE)
+    if moment and moment.year in (datetime.min.year, datetime.max.year):
+        raise CantostenoError(f"the year {moment.year} is out of range")
     return round(moment.timestamp() * 1000) if moment else 0
 
 
 def _logged_chord(listed: str, layout: Layout) -> Stroke:
     keys = set()
-    for name in re.sub(r"\bu'|[\[\]',]", " ", listed).split():
+    for name in re.sub(r"(?<![\w-])u'|[\[\]',]", " ", listed).split():
         if name in _NUMBER_KEYS:
             keys |= {"#", _NUMBER_KEYS[name]}
         elif known := [key for key in (name, name.upper()) if key in layout.keys]:

@@ -42,6 +42,7 @@ class Settings(Struct, frozen=True, omit_defaults=True):
     margin: Margin = "numbers"
     public: bool = False
     public_delay: float = 0  # seconds
+    relayed: bool = False  # The public feed also goes to the relays.
     reporter: str = ""
     dictionaries: tuple[DictionaryFile, ...] = ()
     writer: Writer | None = None
