@@ -1,3 +1,5 @@
+import asyncio
+import gc
 import os
 import shutil
 from contextlib import ExitStack
@@ -8,6 +10,7 @@ from playwright.sync_api import sync_playwright
 from support import pages
 from support.desk import Desk
 from support.live import Court
+from support.session import hold
 
 from cantosteno.decoders.domain import Domains
 from cantosteno.decoders.model import Model
@@ -84,6 +87,15 @@ def new_court(tmp_path):
 @pytest.fixture
 def court(new_court):
     return new_court().start()
+
+
+@pytest.fixture
+def in_court(tmp_path, domains):
+    """Runs a coroutine function with a `Court` in this process."""
+    yield lambda proceedings, **sections: asyncio.run(
+        hold(proceedings, tmp_path, domains, **sections)
+    )
+    gc.unfreeze()
 
 
 @pytest.fixture(scope="module")

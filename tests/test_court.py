@@ -1,44 +1,13 @@
 """Hearings are opened when wanted, put away when idle, and kept apart when one fails."""
 
-import asyncio
-import gc
 import weakref
 
 import pytest
+from support.session import text_of, until, write
 
 from cantosteno.errors import CantostenoError
-from cantosteno.record.events import Origin
 from cantosteno.record.settings import Settings
-from cantosteno.server.config import Config, ServerSection
-from cantosteno.server.court import Court
-from cantosteno.server.sitting import Shared
-from cantosteno.steno import Stroke
-
-
-@pytest.fixture
-def in_court(tmp_path, domains):
-    async def hold(proceedings):
-        court = Court(
-            Shared(Config(ServerSection(data=str(tmp_path))), domains, None, asyncio.Lock())
-        )
-        async with asyncio.timeout(30), court.in_session():
-            await proceedings(court)
-
-    yield lambda proceedings: asyncio.run(hold(proceedings))
-    gc.unfreeze()
-
-
-def write(sitting, sequence):
-    sitting.receive(sitting.action(Origin("test", "", sequence)), Stroke.parse("TPAFS"))
-
-
-def text_of(sitting):
-    return "".join(token.text for token in sitting.feed.transcript)
-
-
-async def until(condition):
-    while not condition():  # noqa: ASYNC110
-        await asyncio.sleep(0.02)
+from cantosteno.server.recorder import UnavailableError
 
 
 def test_an_idle_hearing_gives_up_its_memory_and_opens_again_whole(in_court, monkeypatch):
@@ -62,7 +31,11 @@ def test_a_hearing_that_fails_is_opened_again_and_stops_no_other(in_court, caplo
         failing, other = [await court.create("default", Settings()) for _ in range(2)]
         failing.feed.publish = lambda events: int(events[0].change.added[0].text)
         write(failing, 1)
+        with pytest.raises(UnavailableError):
+            await failing.recorder.synced()
         await failing.stopped.wait()
+        with pytest.raises(UnavailableError):
+            write(failing, 2)
         write(other, 1)
         await until(lambda: court.sittings.get(failing.name, failing) is not failing)
         assert text_of(court.sittings[failing.name]) == "法官閣下restart"

@@ -2,14 +2,20 @@
 
 import random
 import re
-import resource
 import signal
+import tempfile
 import threading
-from contextlib import suppress
+from contextlib import closing, suppress
 from itertools import takewhile
+from pathlib import Path
 
 from support.desk import strokes_for
+from support.kills import Ordeal
+from support.power import Disk, tracing
 from websockets.exceptions import ConnectionClosed
+
+from cantosteno.record.log import HearingLog
+from cantosteno.record.reading import read_events, read_summary
 
 SPEECH = strokes_for("問：你當時見到啲乜嘢？\n答：我見到佢行過馬路，跟住就上咗車。") * 60
 
@@ -67,21 +73,52 @@ def test_the_sync_comes_before_the_send(new_court, program, tmp_path):
     assert re.search("^[WS]*(BW+SP){10}", story), story
 
 
+def test_sigkill_loses_no_stroke_or_edit_that_was_answered(new_court):
+    ordeal = Ordeal(new_court(protocol=None), SPEECH[1:], random.Random(0))
+    ordeal.kill()
+    ordeal.check()
+
+
+def test_no_power_cut_loses_what_was_shown_or_spoils_the_file(new_court, program, tmp_path):
+    failing = ["-e", "inject=fdatasync:error=EIO:when=20"]
+    court = new_court(wrapper=[*tracing(program("strace"), tmp_path / "trace"), *failing]).start()
+    viewer, editor = court.viewer(), court.api("editor")
+    for count in range(1, 13):
+        court.write("{TPAFS}")
+        viewer.until(lambda viewer, count=count: viewer.text.count("法官") == count)
+        editor("POST", "edits", editor.passage("閣下") | {"text": "大人"})
+    court.stop()
+
+    events, disk, dice = (
+        list(read_events(court.record)),
+        Disk(court.record.parent),
+        random.Random(0),
+    )
+    for _ in disk.play(tmp_path / "trace"):
+        for share in 0, 0.9:
+            left = Path(tempfile.mkdtemp(dir=tmp_path)) / court.record.name
+            disk.leave_in(left.parent, survives=lambda share=share: dice.random() < share)
+            if left.exists():
+                read_summary(left)
+            with closing(HearingLog(left)):
+                found = list(read_events(left))
+            assert found == events[: max(len(found), disk.acknowledged)]
+    assert (disk.failed_syncs, disk.acknowledged) == (1, len(events) - 1)
+
+
 def test_while_the_disk_refuses_nothing_is_shown_and_nothing_is_lost(court):
     viewer = court.viewer()
     court.write("問：你好。")
     viewer.until_it_reads("問：你好。")
 
-    _, most = resource.prlimit(court.process.pid, resource.RLIMIT_FSIZE)
-    resource.prlimit(court.process.pid, resource.RLIMIT_FSIZE, (4096, most))
-    court.write("答：法官閣下，我明白。")
-    viewer.until(lambda viewer: not viewer.status["saving"])
-    assert court.viewer().until(lambda _: True).text == viewer.text == "問：你好。"
-    assert "NOT being saved" in court.log
+    with court.full_disk():
+        court.write("答：法官閣下，我明白。")
+        viewer.until(lambda viewer: not viewer.status["saving"])
+        assert court.viewer().until(lambda _: True).text == viewer.text == "問：你好。"
+        assert "NOT being saved" in court.log
 
-    resource.prlimit(court.process.pid, resource.RLIMIT_FSIZE, (most, most))
     viewer.until_it_reads("問：你好。\n答：法官閣下，我明白。")
-    assert viewer.status["saving"]
+    viewer.until(lambda viewer: viewer.status["saving"])
     court.stop(signal.SIGKILL)
     assert "".join(token.text for token in court.transcript()) == "你好。法官閣下，我明白。"
 

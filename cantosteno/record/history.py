@@ -88,6 +88,14 @@ class History:
         ended = (state for when, state in self._directions if time < when)
         return next(ended, self.transcript.state)
 
+    def turn_back(self, time: int) -> None:
+        """The clock now reads so. If that is before a direction, err towards off the record."""
+        self._directions = [
+            (min(when, time), ended)
+            for when, ended in self._directions
+            if when <= time or ended != "sitting"
+        ]
+
     def apply(self, event: Event) -> list[int]:
         """Fold in one event, and return the ids of the tokens that it touched."""
         transcript, change = self.transcript, event.change
@@ -131,6 +139,7 @@ class History:
                 self.bookmarks.pop(LOCAL_WRITER, None)
             case events.Opened() | events.Stopped():
                 self.is_running = isinstance(event, events.Opened)
+                self.turn_back(event.time)
         if not isinstance(event, events.Stroked | events.Noted):
             self.outline_floor = len(self.footprints)
         return touched

@@ -2,19 +2,20 @@
 
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
 
 import msgspec
 
-from cantosteno.errors import CantostenoError
-from cantosteno.files import create_private_file, lock_beside
+from cantosteno.errors import CantostenoError, explain
+from cantosteno.files import lock_beside, replacing
 from cantosteno.record.events import Configured, Created, Event
 
 FORMAT_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"CSTN")
 _SCHEMA = f"""
+    PRAGMA journal_mode = OFF;
     BEGIN;
     PRAGMA application_id = {_APPLICATION_ID};
     PRAGMA user_version = {FORMAT_VERSION};
@@ -32,7 +33,9 @@ _SCHEMA = f"""
     CREATE TRIGGER no_delete BEFORE DELETE ON events
         BEGIN SELECT RAISE(ABORT, 'the record is append-only'); END;
     COMMIT;
+    PRAGMA journal_mode = WAL;
 """
+_INSERT = "INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?)"
 
 
 class SaveError(CantostenoError):
@@ -43,79 +46,97 @@ class HearingLog:
     """The one writer of a hearing's file. Use it from one thread at a time."""
 
     def __init__(self, path: Path) -> None:
-        self.path = path
+        self.path, self._ahead = path, path.with_name(f"{path.name}-wal")
+        self._connection: sqlite3.Connection | None = None
+        self._files: tuple[int, ...] = ()  # those that the connection has open
+        self._head = (0, b"")  # the number and hash of the last event that it stored
         self._lock = lock_beside(path, "server")
         try:
-            create_private_file(path)
             with explaining(path):
-                self._connection: sqlite3.Connection | None = self._connect()
+                if not (path.exists() and path.stat().st_size):
+                    self._create()
+                self._connect()
         except BaseException:
-            self._lock.release()
+            self.close()
             raise
 
     def append(self, events: Sequence[Event]) -> None:
         """Store all of these events or none, and return only once they are synced."""
         try:
-            connection = self._connection or self._reconnect()
-            self._insert(connection, events)
-        except sqlite3.Error as error:
-            # After a failed sync, nothing that this connection believes can be trusted.
-            with suppress(sqlite3.Error):
-                self._disconnect()
-            raise SaveError(f"cannot save to {self.path}: {error}") from error
+            self._insert(self._connection or self._reconnect(), events)
+            if self._files != self._files_in_place():  # SQLite would go on writing to nowhere.
+                raise sqlite3.OperationalError("the file has been replaced")
+        except (sqlite3.Error, OSError, CantostenoError) as error:
+            self._disconnect()  # After a failed sync, nothing that it believes can be trusted.
+            raise SaveError(f"cannot save to {self.path}: {explain(error)}") from error
 
     def close(self) -> None:
         self._disconnect()
         self._lock.release()
 
     def _insert(self, connection: sqlite3.Connection, events: Sequence[Event]) -> None:
-        find = "SELECT hash FROM events WHERE number = ?"
-        connection.execute("BEGIN IMMEDIATE")
-        before = connection.execute(find, [events[0].number - 1]).fetchone()
-        if before is None and events[0].number != 1:
+        first, last = events[0].number, events[-1].number
+        # Each call to SQLite means another wait for the interpreter's lock, so one is best.
+        stored = dict([self._head])
+        if first != self._head[0] + 1 or first == 1:
+            query = "SELECT number, hash FROM events WHERE number BETWEEN ? AND ?"
+            stored = {0: b""} | dict(connection.execute(query, (first - 1, last)))
+        if first - 1 not in stored:
             raise sqlite3.DatabaseError("events that were saved earlier are missing")
-        previous = before[0] if before else b""
+        rows, previous = [], stored[first - 1]
         for event in events:
             body = msgspec.json.encode(event)
             previous = link(previous, body)
-            stored = connection.execute(find, [event.number]).fetchone()
-            if stored is None:
+            if event.number not in stored:
                 origin = msgspec.structs.astuple(event.origin) if event.origin else (None,) * 3
-                row = (event.number, *origin, body.decode(), previous, _sets_up(event))
-                connection.execute("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?)", row)
-            elif stored[0] != previous:  # Equal, it is from a commit that only seemed to fail.
+                rows.append((event.number, *origin, body.decode(), previous, _sets_up(event)))
+            elif stored[event.number] != previous:  # Equal, its commit only seemed to fail.
                 raise sqlite3.IntegrityError(f"the file already has another event {event.number}")
-        connection.execute("COMMIT")
+        if len(rows) == 1:
+            connection.execute(_INSERT, rows[0])
+        elif rows:
+            connection.execute("BEGIN IMMEDIATE")
+            connection.executemany(_INSERT, rows)
+            connection.execute("COMMIT")
+        self._head = (last, previous) if rows else self._head
+
+    def _create(self) -> None:
+        """Whole or not at all, so that no crash leaves a file that cannot be opened."""
+        if self._ahead.exists() and self._ahead.stat().st_size:
+            raise CantostenoError(
+                f"{self.path} is gone, but {self._ahead.name} holds its last events: "
+                "put the one back, or move the other away"
+            )
+        with replacing(self.path) as new, closing(sqlite3.connect(new)) as connection:
+            connection.executescript(_SCHEMA)
 
     def _connect(self) -> sqlite3.Connection:
         address = f"{self.path.absolute().as_uri()}?mode=rw"
-        connection = sqlite3.connect(
+        self._connection = connection = sqlite3.connect(
             address, uri=True, isolation_level=None, check_same_thread=False
         )
-        try:
-            is_new = not connection.execute("SELECT 1 FROM sqlite_master").fetchone()
-            if not is_new:
-                check_format(connection, self.path)
-            connection.execute("PRAGMA journal_mode = WAL")
-            connection.execute("PRAGMA synchronous = FULL")  # NORMAL can lose commits.
-            if is_new:
-                connection.executescript(_SCHEMA)
-        except BaseException:
-            connection.close()
-            raise
+        check_format(connection, self.path)
+        connection.execute("PRAGMA journal_mode = WAL")
+        connection.execute("PRAGMA synchronous = FULL")  # NORMAL can lose commits.
+        connection.execute("SELECT 1 FROM events LIMIT 1").fetchall()  # It opens both files.
+        self._files, self._head = self._files_in_place(), (0, b"")
         return connection
 
     def _reconnect(self) -> sqlite3.Connection:
-        self._connection = self._connect()
+        connection = self._connect()
         # A commit whose sync failed can be readable and still not on disk. This writes it again.
-        if self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+        if connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
             raise sqlite3.OperationalError("another program is reading the file")
-        return self._connection
+        return connection
 
     def _disconnect(self) -> None:
         connection, self._connection = self._connection, None
         if connection:
-            connection.close()
+            with suppress(sqlite3.Error):
+                connection.close()
+
+    def _files_in_place(self) -> tuple[int, ...]:
+        return self.path.stat().st_ino, self._ahead.stat().st_ino
 
 
 def link(previous: bytes, body: bytes) -> bytes:
@@ -140,5 +161,5 @@ def check_format(connection: sqlite3.Connection, path: Path) -> None:
 def explaining(path: Path) -> Iterator[None]:
     try:
         yield
-    except (sqlite3.Error, msgspec.DecodeError) as error:
+    except (sqlite3.Error, msgspec.DecodeError, UnicodeError) as error:
         raise CantostenoError(f"cannot read the hearing in {path}: {error}") from None

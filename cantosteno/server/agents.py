@@ -3,15 +3,15 @@
 import asyncio
 import logging
 import re
+from contextlib import suppress
 from pathlib import Path
 
 import aiomqtt
 
-from cantosteno.clock import now
 from cantosteno.devices.agent.broker import Broker
 from cantosteno.devices.agent.channel import TO_SERVERS, Answer, Batch, Channel, Entry, new_key
 from cantosteno.devices.parser import Signal
-from cantosteno.errors import CantostenoError, explain
+from cantosteno.errors import CantostenoError, explain, log_fault
 from cantosteno.files import make_private_folder, replacing
 from cantosteno.record.events import Origin
 from cantosteno.server.court import Court
@@ -56,11 +56,11 @@ class _Agents:
                 await asyncio.sleep(0)  # A flood on the broker must not starve the viewers.
 
     def _paired(self, name: str) -> tuple[str, Channel | None]:
-        path = _key_path(self._court.config.data, name)
-        if not (re.fullmatch("[0-9a-f]{32}", name) and path.is_file()):
-            return "", None
-        hearing, key = path.read_text().split()
-        return hearing, Channel(key)
+        if re.fullmatch("[0-9a-f]{32}", name):
+            with suppress(OSError, ValueError, CantostenoError):  # Its file is gone, or damaged.
+                hearing, key = _key_path(self._court.config.data, name).read_text().split()
+                return hearing, Channel(key)
+        return "", None
 
     async def _answer(self, client: aiomqtt.Client, hearing: str, channel: Channel) -> None:
         answered = None
@@ -72,6 +72,10 @@ class _Agents:
                 await client.publish(channel.topic(Answer), channel.seal(answer))
         except (CantostenoError, OSError) as error:
             logger.error("An agent's strokes wait for hearing %s: %s", hearing, explain(error))
+        except aiomqtt.MqttError:
+            raise  # The connection is made again.
+        except Exception as error:  # It would end the whole server.
+            log_fault("Answering an agent", error)
         finally:
             del self._waiting[channel.name]
 
@@ -92,7 +96,7 @@ class _Agents:
         else:
             origin = latest.origin if latest else None
             last = (origin.epoch, origin.sequence) if origin else None
-        is_recent = latest and now() - latest.time < LONGEST_RECESS_MS
+        is_recent = latest and sitting.clock.now() - latest.time < LONGEST_RECESS_MS
         bookmark = history.bookmarks.get(source) if is_recent else None
         return Answer(
             batch.challenge, accepted, last, bookmark, history.transcript.state == "closed"

@@ -10,11 +10,13 @@ from fastapi.staticfiles import StaticFiles
 from fastapi_offline import FastAPIOffline
 
 from cantosteno.assets import asset
-from cantosteno.errors import CantostenoError, ConflictError
+from cantosteno.errors import CantostenoError, ConflictError, log_fault
+from cantosteno.record.log import SaveError
 from cantosteno.server.api import (
     editing,
     hearings,
     links,
+    monitoring,
     publishing,
     reading,
     restricting,
@@ -22,8 +24,13 @@ from cantosteno.server.api import (
 )
 from cantosteno.server.court import Court, NoSuchHearingError
 from cantosteno.server.following import follow
+from cantosteno.server.metrics import watch_queue
+from cantosteno.server.recorder import UnavailableError
+from cantosteno.server.workers import WorkerError
 
 _WEB = Path(__file__).with_name("web")
+_OUT_OF_SERVICE = dict.fromkeys([SaveError, UnavailableError, WorkerError], 503)
+_STATUSES = {NoSuchHearingError: 404, ConflictError: 409, **_OUT_OF_SERVICE}
 _DESCRIPTION = """Give a link's token, the part after `#`, as a bearer token. A refusal's `detail`
 names its cause. A change is answered once it is on disk, and repeating it with the same
 `Idempotency-Key` does nothing more. Live text comes from the WebSocket at `/feed`."""
@@ -42,13 +49,10 @@ def create_app(court: Court) -> FastAPI:
     app.state.court, app.state.exports = court, publishing.ExportQueue()
     for module in hearings, links, reading, writing, editing, restricting, publishing:
         app.include_router(module.router, prefix="/v1")
+    app.include_router(monitoring.router)
     app.add_api_websocket_route("/feed", follow)
-
-    @app.get("/healthz", tags=["Server"])
-    async def health() -> JSONResponse:
-        """503 while any hearing's strokes are not being saved. It needs no token."""
-        saving = all(sitting.feed.status.saving for sitting in court.sittings.values())
-        return JSONResponse({"status": "ok" if saving else "not saving"}, 200 if saving else 503)
+    watch_queue("events", lambda: sum(len(s.recorder.unsaved) for s in court.sittings.values()))
+    watch_queue("exports", lambda: app.state.exports.length)
 
     @app.get("/docs", include_in_schema=False)
     async def documentation() -> FileResponse:
@@ -56,8 +60,12 @@ def create_app(court: Court) -> FastAPI:
 
     @app.exception_handler(CantostenoError)
     async def refuse(_: Request, error: CantostenoError) -> JSONResponse:
-        status = {ConflictError: 409, NoSuchHearingError: 404}.get(type(error), 400)
-        return JSONResponse({"detail": str(error)}, status)
+        return JSONResponse({"detail": str(error)}, _STATUSES.get(type(error), 400))
+
+    @app.exception_handler(OSError)
+    async def blame_the_machine(_: Request, error: OSError) -> JSONResponse:
+        log_fault("Answering a request", error)
+        return JSONResponse({"detail": f"the server cannot do that now: {error.strerror}"}, 503)
 
     @app.exception_handler(RequestValidationError)
     async def name_the_field(_: Request, error: RequestValidationError) -> JSONResponse:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from cantosteno.record.events import ENDLESS
 from cantosteno.record.layout import Reflow, Span
 from cantosteno.record.views import Stretch, View
+from cantosteno.server.pacing import give_way
 from cantosteno.server.sockets import ViewerSocket, frame
 from cantosteno.server.status import Status
 
@@ -22,7 +23,7 @@ class Audience:
         self.viewers: dict[ViewerSocket, asyncio.Task[None] | None] = {}
         self._patches = 0
         first = view()
-        self._rights, self._horizon = first.rights, first.horizon
+        self._role, self._rights, self._horizon = first.role, first.rights, first.horizon
         self._last_sent: list[Stretch] = []
 
     def add(self, viewer: ViewerSocket, wants_older: bool) -> None:
@@ -96,8 +97,8 @@ class Audience:
     def _catch_up(self, viewer: ViewerSocket, start: int) -> asyncio.Task[None]:
         async def send_older_lines(end: int) -> None:
             while end:
-                await asyncio.sleep(0)  # Strokes and other viewers go first.
                 await viewer.writable.wait()
+                await give_way(f"catching up as {self._role}")
                 view = self._view()
                 start, _ = view.near(end - 1, _OLDER_LINES, 0)
                 viewer.write(frame(lines_message(view, (start, end))))

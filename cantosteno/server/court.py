@@ -2,34 +2,37 @@
 
 import asyncio
 import gc
-import logging
 import re
 import secrets
+import shutil
+import sys
 import time
 from collections import defaultdict
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 
-from msgspec import structs
-
 from cantosteno.clock import court_time, now
-from cantosteno.errors import CantostenoError, blaming, explain, log_fault
+from cantosteno.errors import CantostenoError, log_fault
 from cantosteno.hearing.settings import checked
 from cantosteno.lexicon.theory import BUILT_IN_THEORIES, Theory
 from cantosteno.record.reading import Summary, read_summary
 from cantosteno.record.settings import Settings
+from cantosteno.server import metrics
 from cantosteno.server.access import Link, Links
-from cantosteno.server.config import HEARING_NAME, HearingSection
+from cantosteno.server.briefs import Brief, configured_brief, stored_brief
+from cantosteno.server.config import HEARING_NAME
 from cantosteno.server.dictionaries import Dictionaries
-from cantosteno.server.sitting import Brief, Shared, Sitting
-from cantosteno.server.sockets import UNAUTHORISED, ViewerSocket
-
-logger = logging.getLogger(__name__)
+from cantosteno.server.door import room_for_connections
+from cantosteno.server.recorder import UnavailableError
+from cantosteno.server.setbacks import FAULT, Setbacks
+from cantosteno.server.sitting import Shared, Sitting
+from cantosteno.server.sockets import TRY_AGAIN, UNAUTHORISED, ViewerSocket
 
 _ROUND_SECONDS = 0.5
 _IDLE_SECONDS = 1800
-_REOPEN_SECONDS = 1
+_LOW_DISK_BYTES = 500 * 10**6  # A full day's hearing takes about 50 MB.
+_SWITCH_SECONDS = 0.001  # for which a thread that opens a hearing can hold up another's stroke
 
 
 class NoSuchHearingError(CantostenoError):
@@ -42,49 +45,75 @@ class Court:
         self.config, self.domains = shared.config, shared.domains
         self.links = Links(self.config.data)
         self.sittings: dict[str, Sitting] = {}
+        self.setbacks = Setbacks()
+        self._is_rising = False
+        self._unapplied = self.config.hearing  # until its hearing has opened once
         self._summaries: dict[str, Summary] = {}  # of those that are not open
         self._doors: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._admitted: dict[str, set[ViewerSocket]] = {}  # by link
         self._tasks: set[asyncio.Task[None]] = set()
-        self._is_rising = False
 
     @asynccontextmanager
     async def in_session(self) -> AsyncIterator[None]:
-        """A hearing with a writer is always open. Only the configured one can stop the start."""
-        rounds = asyncio.create_task(self._do_rounds())
+        """A hearing with a writer is always open. A bad one is fatal only if it is alone."""
+        sys.setswitchinterval(_SWITCH_SECONDS)
+        rounds = []
         try:
-            if self.config.hearing:
-                await self._open_configured(self.config.hearing)
-            for name, summary in (await self.summaries()).items():
-                if summary and summary.settings.writer:
-                    await self._try_to_open(name)
+            if section := self.config.hearing:
+                try:
+                    await self.sitting(section.name)
+                except UnavailableError:
+                    if {section.name}.issuperset(self.config.hearing_names()):
+                        raise
+            summaries = (await self.summaries()).items()
+            await self._try_to_open([name for name, s in summaries if not s or s.settings.writer])
+            chores = self._inspect, self._try_again, self._put_one_away
+            rounds = [asyncio.create_task(_repeat(chore)) for chore in chores]
             yield
         finally:
             self._is_rising = True
-            rounds.cancel()
+            for task in rounds:
+                task.cancel()
             for sitting in self.sittings.values():
                 sitting.stop()
             await asyncio.gather(*self._tasks)
 
+    @property
+    def is_saving(self) -> bool:
+        """False too while a hearing that has a writer is not running."""
+        summaries = (self._summaries.get(name, Summary()) for name in self.setbacks)
+        is_unheard = self._unapplied or any(summary.settings.writer for summary in summaries)
+        return not is_unheard and all(each.feed.status.saving for each in self.sittings.values())
+
+    @property
+    def free_bytes(self) -> int:
+        hearings = self.config.data / "hearings"
+        return shutil.disk_usage(hearings if hearings.exists() else self.config.data).free
+
+    @property
+    def is_disk_low(self) -> bool:
+        return self.free_bytes < _LOW_DISK_BYTES
+
     async def sitting(self, name: str) -> Sitting:
         if name not in self.sittings:
-            path = self.config.path_of(name)
-            if not (re.match(HEARING_NAME, name) and path.is_file()):
+            if not self._exists(name):
                 raise NoSuchHearingError("there is no such hearing")
             async with self._doors[name]:
                 if name not in self.sittings:
-                    summary = await asyncio.to_thread(read_summary, path)
-                    theory = await asyncio.to_thread(Theory, summary.theory, path)
-                    await self._open(Brief(name, theory, summary.settings))
-        self.sittings[name].last_used = time.monotonic()
-        return self.sittings[name]
+                    with self.setbacks.attempt(name):
+                        await self._open_named(name)
+        sitting = self.sittings[name]
+        sitting.recorder.check_running()
+        sitting.last_used = time.monotonic()
+        return sitting
 
     async def create(self, theory_name: str, settings: Settings) -> Sitting:
         if theory_name not in (theories := self.theories()):
             raise CantostenoError(f"theory: expected one of {', '.join(theories)}")
         theory = await asyncio.to_thread(Theory.load, theories[theory_name])
         name = f"{court_time(now()):%Y-%m-%d}-{secrets.token_hex(4)}"
-        return await self._open(Brief(name, theory, checked(settings, theory, self.domains)))
+        async with self._doors[name]:
+            return await self._open(Brief(name, theory, checked(settings, theory, self.domains)))
 
     def theories(self) -> dict[str, str | Path]:
         own = {path.stem: path for path in (self.config.data / "theories").glob("*.toml")}
@@ -95,22 +124,25 @@ class Court:
         summaries: dict[str, Summary | None] = {}
         for name in self.config.hearing_names():
             if sitting := self.sittings.get(name):
-                summaries[name] = Summary(
-                    settings=sitting.settings, state=sitting.feed.status.state
-                )
+                summaries[name] = sitting.summary
             elif not self._doors[name].locked():
-                summaries[name] = self._summaries.get(name) or await self._summarise(name)
+                summary = self._summaries.get(name) or await self._summarise(name)
+                summaries[name] = None if name in self.setbacks else summary
         return summaries
 
     @contextmanager
     def admitted(self, viewer: ViewerSocket, link: Link) -> Iterator[None]:
-        """For as long as the link holds."""
-        self._admitted.setdefault(link.id, set()).add(viewer)
+        """For as long as the link holds. One that is passed around cannot shut out the others."""
+        viewers, limit = self._admitted.setdefault(link.id, set()), room_for_connections() // 2
+        if len(viewers) >= limit:
+            metrics.CUT_OFF.labels("crowded").inc()
+            viewer.dismiss(TRY_AGAIN, f"this link has reached its limit of {limit:,} viewers")
+        viewers.add(viewer)
         try:
             yield
         finally:
-            self._admitted[link.id].remove(viewer)
-            if not self._admitted[link.id]:
+            viewers.remove(viewer)
+            if not viewers:
                 del self._admitted[link.id]
 
     def enforce_links(self) -> None:
@@ -118,6 +150,11 @@ class Court:
             if not self.links.with_id(link_id):
                 for viewer in viewers:
                     viewer.dismiss(UNAUTHORISED, "this link has expired or been revoked")
+
+    def _exists(self, name: str) -> bool:
+        if self._unapplied and name == self._unapplied.name:
+            return True
+        return bool(re.match(HEARING_NAME, name)) and self.config.path_of(name).is_file()
 
     async def _summarise(self, name: str) -> Summary | None:
         try:
@@ -128,31 +165,12 @@ class Court:
             self._summaries[name] = summary
         return summary
 
-    async def _open_configured(self, section: HearingSection) -> None:
-        """A setting that has changed in the file outranks the browser's. Any other does not."""
-        path = self.config.path_of(section.name)
-        summary = read_summary(path) if path.is_file() and path.stat().st_size else Summary()
-        with blaming("hearing.theory"):
-            theory = Theory.load(section.theory)
-        if summary.theory not in ("", theory.source):
-            theory = Theory(summary.theory, "the hearing's recorded theory")
-            logger.warning("The hearing keeps the theory that it began with, %s", theory.title)
-        given = checked(self.config.hearing_settings(), theory, self.domains, "hearing.")
-        before = structs.asdict(summary.from_file or Settings())
-        changes = {key: new for key, new in structs.asdict(given).items() if new != before[key]}
-        dictionaries = Dictionaries(self.config.data, theory.source)
-        for file in given.dictionaries:
-            await dictionaries.load(file)
-        settings = structs.replace(summary.settings, **changes)
-        await self._open(
-            Brief(section.name, theory, settings, given if changes else None), dictionaries
-        )
-
-    async def _try_to_open(self, name: str) -> None:
-        try:
-            await self.sitting(name)
-        except (CantostenoError, OSError) as error:
-            logger.error("Hearing %s cannot be opened: %s", name, explain(error))
+    async def _open_named(self, name: str) -> None:
+        if self._unapplied and name == self._unapplied.name:
+            await self._open(*await configured_brief(self.config, self._unapplied, self.domains))
+            self._unapplied = None
+        else:
+            await self._open(await asyncio.to_thread(stored_brief, self.config.path_of(name)))
 
     async def _open(self, brief: Brief, dictionaries: Dictionaries | None = None) -> Sitting:
         dictionaries = dictionaries or Dictionaries(self.config.data, brief.theory.source)
@@ -179,28 +197,54 @@ class Court:
             await sitting.run()
         except Exception as error:
             log_fault(f"Hearing {sitting.name}", error)
+            metrics.HEARING_FAILURES.inc()
+            self._summaries[sitting.name] = sitting.summary
+            self.setbacks.note(sitting.name, FAULT)
             self.sittings.pop(sitting.name, None)
-            await asyncio.sleep(_REOPEN_SECONDS)
-            if not self._is_rising:
-                await self._try_to_open(sitting.name)
 
-    async def _do_rounds(self) -> None:
-        while True:
-            await asyncio.sleep(_ROUND_SECONDS)
-            self.enforce_links()
-            if await self._put_one_away():
-                gc.unfreeze()  # Its cancelled tasks hold it in cycles.
-                gc.collect()
-                gc.freeze()
+    async def _inspect(self) -> None:
+        self.enforce_links()
+        is_disk_low = self.is_disk_low
+        for sitting in self.sittings.values():
+            sitting.feed.report(disk_low=is_disk_low)
+            sitting.check_clock()
 
-    async def _put_one_away(self) -> bool:
-        sitting = next(filter(_is_idle, self.sittings.values()), None)
-        if sitting:
+    async def _try_again(self) -> None:
+        await self._try_to_open(list(self.setbacks))
+
+    async def _try_to_open(self, names: list[str]) -> None:
+        for name in names:
+            try:
+                await self.sitting(name)
+            except NoSuchHearingError:
+                self.setbacks.pop(name, None)
+            except UnavailableError:
+                continue
+
+    async def _put_one_away(self) -> None:
+        if sitting := next(filter(_is_idle, self.sittings.values()), None):
             async with self._doors[sitting.name]:
                 del self.sittings[sitting.name]
                 sitting.stop()
                 await sitting.stopped.wait()
-        return sitting is not None
+            del sitting
+            gc.unfreeze()  # Its cancelled tasks hold it in cycles.
+            gc.collect()
+            gc.freeze()
+
+
+async def _repeat(chore: Callable[[], Awaitable[None]]) -> None:
+    """If the rounds ended, an expired link would go on reading."""
+    has_failed = False
+    while True:
+        await asyncio.sleep(_ROUND_SECONDS)
+        try:
+            await chore()
+            has_failed = False
+        except Exception as error:
+            if not has_failed:
+                log_fault("A round of the hearings", error)
+            has_failed = True
 
 
 def _is_idle(sitting: Sitting) -> bool:

@@ -3,7 +3,7 @@
 import asyncio
 import re
 import time
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -21,13 +21,13 @@ from cantosteno.record.search import Found, Search
 from cantosteno.record.transcript import Transcript
 from cantosteno.record.views import RIGHTS, Role, View
 from cantosteno.server.audience import Audience
+from cantosteno.server.pacing import give_way
 from cantosteno.server.sockets import TRY_AGAIN, ViewerSocket
 from cantosteno.server.status import Status
 
 TAPE_LENGTH = 40
 _HEARTBEAT_SECONDS = 1.5
 _RELEASE_SECONDS = 0.25
-_INDEXING_PAUSE_SECONDS = 0.002  # A loop that never rests starves the thread that syncs.
 
 
 class Feed:
@@ -37,20 +37,26 @@ class Feed:
         self._keys = keys
         self._tape = deque([e for e in recent if isinstance(e, Stroked)], TAPE_LENGTH)
         self._delay, self._began = Delay(transcript, now()), time.monotonic()
+        self._held_since: float | None = None
         self._search = Search()
         self._audiences: dict[Role, Audience] = {}
         self._search_is_stale = asyncio.Event()
         self._report_transcript()
 
     @property
+    def viewers(self) -> Counter[Role]:
+        return Counter({role: len(audience.viewers) for role, audience in self._audiences.items()})
+
+    @property
     def viewer_count(self) -> int:
-        return sum(len(audience.viewers) for audience in self._audiences.values())
+        return self.viewers.total()
 
     def released_to(self, role: Role) -> int:
         if role != "public":
             return ENDLESS
         is_on = self.transcript.settings.public
-        return self._delay.released(time.monotonic() - self._began) if is_on else 0
+        moment = self._held_since or time.monotonic()
+        return self._delay.released(moment - self._began) if is_on else 0
 
     def view(self, role: Role) -> View:
         return View(self.layout, role, self.released_to(role))
@@ -83,6 +89,8 @@ class Feed:
         status = msgspec.structs.replace(self.status, **facts)
         if status != self.status:
             self.status = status
+            # The public's delay stands still, as a seal may be among the events that are held.
+            self._held_since = None if status.saving else self._held_since or time.monotonic()
             for audience in self._audiences.values():
                 audience.send_status()
 
@@ -142,12 +150,12 @@ class Feed:
         while True:
             self._search_is_stale.clear()
             for role in "bench", "counsel", "public", "reporter":
-                await self._index(role, _INDEXING_PAUSE_SECONDS)
+                await self._index(role)
             await self._search_is_stale.wait()
 
-    async def _index(self, role: Role, pause: float = 0) -> None:
+    async def _index(self, role: Role) -> None:
         for block in self._search.unread(self.view(role)):
-            await asyncio.sleep(pause)  # Strokes go first.
+            await give_way(f"searching as {role}")
             self._search.read(self.view(role), block)
 
     def _send_tape(self, strokes: list[Stroked]) -> None:

@@ -11,6 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from cantosteno.errors import log_fault
 from cantosteno.lexicon.dictionaries.dictionary import LARGEST_FILE_MB
 from cantosteno.server.config import ServerSection
+from cantosteno.server.pacing import give_way
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; "
@@ -18,6 +19,7 @@ _POLICY = (
     "frame-ancestors 'none'"
 )
 _LARGEST_BODY_MB = 1
+_CHANGING = ("POST", "PUT", "PATCH", "DELETE")  # A seal must not wait behind a crowd of readers.
 
 
 def security_headers(section: ServerSection) -> list[tuple[str, str]]:
@@ -48,6 +50,7 @@ class Guard:
                 message["headers"] = [*message["headers"], (b"cache-control", keeping)]
             await send(message)
 
+        await give_way("changes" if scope.get("method") in _CHANGING else "requests")
         refusal = self._refusal(scope)
         if refusal and scope["type"] == "websocket":
             await send({"type": "websocket.close"})

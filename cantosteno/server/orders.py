@@ -13,6 +13,7 @@ from cantosteno.record.layout import Span
 from cantosteno.record.views import Role, View
 from cantosteno.server.access import Link
 from cantosteno.server.audience import lines_message
+from cantosteno.server.pacing import give_way
 from cantosteno.server.sitting import Sitting
 from cantosteno.steno import PHYSICAL_KEYS, Stroke
 
@@ -88,6 +89,7 @@ class Orders:
         except ValidationError:
             raise CantostenoError("that is not a message that the server knows") from None
         if isinstance(order, _Lines):
+            await give_way(self._link.role)
             view = sitting.feed.view(self._link.role)
             return lines_message(view, order.span(view)) | {"request": order.request}
         if self._link.role not in WRITING_ROLES:

@@ -10,7 +10,6 @@ from typing import NamedTuple, get_args
 
 from msgspec.structs import replace
 
-from cantosteno.clock import now
 from cantosteno.decoders.domain import Domains
 from cantosteno.devices.parser import Signal
 from cantosteno.devices.states import LinkState
@@ -18,18 +17,19 @@ from cantosteno.errors import CantostenoError
 from cantosteno.files import make_private_folder
 from cantosteno.hearing.core import Action, Hearing
 from cantosteno.lexicon.style import HouseStyle
-from cantosteno.lexicon.theory import Theory
 from cantosteno.record.events import Event, Origin
 from cantosteno.record.log import HearingLog
-from cantosteno.record.reading import check_chain, read_some
+from cantosteno.record.reading import Summary, check_chain, read_some
 from cantosteno.record.settings import LOCAL_WRITER, Settings
 from cantosteno.record.snapshots import load_history, refresh_snapshot
+from cantosteno.server.briefs import Brief
 from cantosteno.server.config import Config
 from cantosteno.server.dictionaries import Dictionaries
 from cantosteno.server.feed import TAPE_LENGTH, Feed
 from cantosteno.server.local_writer import follow_writer
 from cantosteno.server.recorder import Recorder
-from cantosteno.server.workers import in_worker
+from cantosteno.server.timekeeper import Timekeeper
+from cantosteno.server.workers import WorkerError, in_worker
 from cantosteno.steno import LONGEST_RECESS_MS, Bookmark, Stroke
 
 logger = logging.getLogger(__name__)
@@ -47,38 +47,29 @@ class Shared(NamedTuple):
     housekeeping: asyncio.Lock  # One hearing at a time has a worker check or cache its file.
 
 
-class Brief(NamedTuple):
-    """What a hearing is to be opened with."""
-
-    name: str
-    theory: Theory
-    settings: Settings
-    from_file: Settings | None = None
-
-
 class Sitting:
     """Constructing one reads the whole hearing, so do it off the event loop."""
 
     def __init__(self, shared: Shared, brief: Brief, dictionaries: Dictionaries) -> None:
         self.config, self._housekeeping = shared.config, shared.housekeeping
         self.name, self.path = brief.name, shared.config.path_of(brief.name)
-        self.dictionaries = dictionaries
+        self.dictionaries, self.clock = dictionaries, Timekeeper()
         make_private_folder(self.path.parent)
-        self._log = HearingLog(self.path)
+        log, opened = HearingLog(self.path), self.clock.now()
         try:
             history, self._cached = load_history(self.path)
-            self._is_overdue = not history.is_running and now() - history.time > LONGEST_RECESS_MS
+            self._is_overdue = not history.is_running and opened - history.time > LONGEST_RECESS_MS
             self.hearing = Hearing(
-                history, shared.domains, time=now(), style=shared.style, **brief._asdict()
+                history, shared.domains, time=opened, style=shared.style, **brief._asdict()
             )
-            self._log.append(self.hearing.opening)
+            log.append(self.hearing.opening)
             recent = read_some(self.path, range(history.event_count - 2 * TAPE_LENGTH, 2**62))
             # The feed folds its own copy, which runs behind the core's by what is not yet synced.
             self.feed = Feed(history.transcript.copy(), self.hearing.theory.layout, recent)
         except BaseException:
-            self._log.close()
+            log.close()
             raise
-        self.recorder = Recorder(self._log, self.feed)
+        self.recorder = Recorder(log, self.feed)
         self.writers: dict[str, LinkState] = {}
         self.last_used = time.monotonic()
         self._idle_timer: asyncio.TimerHandle | None = None
@@ -89,6 +80,10 @@ class Sitting:
     @property
     def settings(self) -> Settings:
         return self.hearing.transcript.settings
+
+    @property
+    def summary(self) -> Summary:
+        return Summary(settings=self.settings, state=self.feed.status.state)
 
     async def run(self) -> None:
         """Until `stop`. If any part fails, all do: a half-dead hearing must not look alive."""
@@ -102,14 +97,16 @@ class Sitting:
                 for task in endless:
                     task.cancel()
                 await asyncio.wait(endless)
-                self.record(self.hearing.stop(now()))
+                self._settle_after(None)
+                self.record(self.hearing.stop(self.clock.now()))
                 self.recorder.finish()
         finally:
-            if self._idle_timer:
-                self._idle_timer.cancel()
+            self._settle_after(None)
             self.feed.dismiss_everyone()
-            self._log.close()
-            self.stopped.set()
+            try:
+                await self.recorder.close()
+            finally:
+                self.stopped.set()
 
     def stop(self) -> None:
         self._stopping.set()
@@ -120,18 +117,16 @@ class Sitting:
 
     def action(self, origin: Origin, author: str = "", waited_ms: int = 0) -> Action:
         author = author or self.settings.reporter or "reporter"
-        return Action(self.name, origin, author, now() - waited_ms, is_late=waited_ms > 0)
+        written = self.clock.now() - waited_ms
+        return Action(self.name, origin, author, written, is_late=waited_ms > 0)
 
     def receive(
         self, action: Action, signal: Signal | None, bookmark: Bookmark | None = None
     ) -> None:
-        self.record(self.hearing.receive(action, signal, bookmark))
+        arrived = time.monotonic()
+        self.recorder.record(self.hearing.receive(action, signal, bookmark), arrived)
         if isinstance(signal, Stroke):
-            if self._idle_timer:
-                self._idle_timer.cancel()
-            self._idle_timer = asyncio.get_running_loop().call_later(
-                self.config.decoder.settle_seconds, lambda: self.record(self.hearing.settle(now()))
-            )
+            self._settle_after(self.config.decoder.settle_seconds)
 
     def configure(self, action: Action, **changes: object) -> None:
         writer = self.settings.writer
@@ -148,6 +143,23 @@ class Sitting:
             self.writers.pop(source, None)
         best = max(self.writers.values(), key=get_args(LinkState).index, default="none")
         self.feed.report(writer=best)
+
+    def check_clock(self) -> None:
+        """A jump of the machine's clock is followed only once the court has risen."""
+        if self.clock.is_off and self.hearing.transcript.state in ("recess", "closed"):
+            self.clock.reset()
+            self.hearing.history.turn_back(self.clock.now())
+        if (is_off := self.clock.is_off) and not self.feed.status.clock_jumped:
+            logger.warning("The clock has jumped. Hearing %s follows at its recess", self.name)
+        self.feed.report(clock_jumped=is_off)
+
+    def _settle_after(self, seconds: float | None) -> None:
+        if self._idle_timer:
+            self._idle_timer.cancel()
+        if seconds:
+            self._idle_timer = asyncio.get_running_loop().call_later(
+                seconds, lambda: self.record(self.hearing.settle(self.clock.now()))
+            )
 
     def _use_dictionaries(self) -> None:
         self.hearing.use_dictionaries(self.dictionaries.stack(self.settings))
@@ -166,18 +178,19 @@ class Sitting:
 
     async def _keep_snapshot(self) -> None:
         if self._cached:  # Opening took the snapshot's word for these events.
-            self.feed.report(damaged=not await self._keep_house(check_chain))
+            await self._keep_house(check_chain)
         while True:
             await asyncio.sleep(_SNAPSHOT_CHECK_SECONDS)
-            if self.feed.transcript.event_count - self._cached >= _SNAPSHOT_EVENTS:
+            is_due = self.feed.transcript.event_count - self._cached >= _SNAPSHOT_EVENTS
+            if is_due and not self.feed.status.disk_low:
                 self._cached = self.feed.transcript.event_count
                 await self._keep_house(refresh_snapshot)
 
-    async def _keep_house(self, chore: Callable[[Path], None]) -> bool:
+    async def _keep_house(self, chore: Callable[[Path], None]) -> None:
         try:
             async with self._housekeeping:
                 await in_worker(partial(chore, self.path))
         except CantostenoError as error:
             logger.error("%s", error)
-            return False
-        return True
+            if chore is check_chain and not isinstance(error, WorkerError):
+                self.feed.report(damaged=True)

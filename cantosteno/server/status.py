@@ -25,6 +25,8 @@ class Status(msgspec.Struct, frozen=True):
     backlog: int = 0  # strokes that were on the writer, and wait for the reporter
     stale_dictionary: bool = False
     damaged: bool = False  # An earlier part of the file has failed its check.
+    disk_low: bool = False
+    clock_jumped: bool = False  # The hearing's clock and the machine's have parted.
 
     def seen_by(self, rights: Rights) -> dict[str, object]:
         fields = self.__struct_fields__ if rights.history else _FOR_EVERYONE

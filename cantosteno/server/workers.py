@@ -14,16 +14,23 @@ from cantosteno.errors import CantostenoError, explain, log_fault
 Result = TypeVar("Result")
 
 
+class WorkerError(CantostenoError):
+    """The process itself failed, which says nothing about what it was given."""
+
+
 async def in_worker(work: Callable[[], Result]) -> Result:
     """`work` and its result are pickled. Unpickling holds the event loop, so return few objects."""
     command, pipe = [sys.executable, "-P", "-m", __name__], subprocess.PIPE
-    worker = await asyncio.to_thread(lambda: subprocess.Popen(command, stdin=pipe, stdout=pipe))
+    try:
+        worker = await asyncio.to_thread(lambda: subprocess.Popen(command, stdin=pipe, stdout=pipe))
+    except OSError as error:
+        raise WorkerError(f"no worker process could be started: {error.strerror}") from None
     try:
         output, _ = await asyncio.to_thread(worker.communicate, pickle.dumps(work))
     finally:
         worker.kill()
     if worker.returncode:
-        raise CantostenoError("the worker process failed; the server's log says where")
+        raise WorkerError("the worker process failed; the server's log says where")
     complaint, result = pickle.loads(output)
     if complaint:
         raise CantostenoError(complaint)

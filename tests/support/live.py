@@ -4,11 +4,12 @@ import http.client
 import json
 import os
 import re
+import resource
 import signal
 import subprocess
 import sys
 import time
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -51,11 +52,14 @@ class Program:
 
     def launch(self, command, ready):
         """Return once the log has the words `ready`."""
-        with self._log.open("w") as log:
-            self.process = subprocess.Popen(command, stdout=log, stderr=log, start_new_session=True)
+        self._spawn(command)
         eventually(lambda: ready in self.log or not self.is_running)
         assert ready in self.log, self.log
         return self
+
+    def _spawn(self, command):
+        with self._log.open("w") as log:
+            self.process = subprocess.Popen(command, stdout=log, stderr=log, start_new_session=True)
 
     def send_signal(self, number):
         os.killpg(self.process.pid, number)
@@ -100,9 +104,17 @@ class Court(Program):
     def options(self):
         return ["--config", self.config, "--port", str(self.port)]
 
+    @property
+    def command(self):
+        return [*self._wrapper, *CANTOSTENO, "serve", *self.options]
+
+    def spawn(self):
+        """Without waiting for it."""
+        self._spawn(self.command)
+
     def start(self):
         """A restart keeps the port, so that viewers can find the server again."""
-        self.launch([*self._wrapper, *CANTOSTENO, "serve", *self.options], "on port")
+        self.launch(self.command, "on port")
         if self.writer and self.writer.plugged_in:
             eventually(lambda: "The port is open" in self.log)
         self.port = int(re.search(r"on port (\d+)", self.log)[1])
@@ -115,6 +127,25 @@ class Court(Program):
     def children(self):
         threads = Path(f"/proc/{self.process.pid}/task").glob("*/children")
         return [int(pid) for thread in threads for pid in thread.read_text().split()]
+
+    @contextmanager
+    def full_disk(self):
+        """No file can be written beyond its first page. Unlike a small disk, it needs no root."""
+        limits = resource.prlimit(self.process.pid, resource.RLIMIT_FSIZE)
+        resource.prlimit(self.process.pid, resource.RLIMIT_FSIZE, (4096, limits[1]))
+        yield
+        resource.prlimit(self.process.pid, resource.RLIMIT_FSIZE, limits)
+
+    def get(self, path):
+        """The status and the text, with no token."""
+        with closing(http.client.HTTPConnection("127.0.0.1", self.port)) as connection:
+            connection.request("GET", path)
+            reply = connection.getresponse()
+            return reply.status, reply.read().decode()
+
+    def metrics(self):
+        samples = re.findall(r"^(\w\S*) (\S+)$", self.get("/metrics")[1], re.MULTILINE)
+        return {name: float(value) for name, value in samples}
 
     def write(self, text):
         self.writer.play(strokes_for(text), per_minute=60_000)

@@ -14,6 +14,7 @@ from cantosteno.record.events import ENDLESS, Event, Origin
 from cantosteno.record.views import Role, View
 from cantosteno.server.access import EVERY_HEARING, Link, id_of
 from cantosteno.server.court import Court
+from cantosteno.server.door import vouch_for
 from cantosteno.server.orders import WRITING_ROLES
 from cantosteno.server.sitting import Sitting
 from cantosteno.text import ONE_LINE
@@ -37,7 +38,9 @@ class Done(BaseModel):
 
 
 def router_for(tag: str) -> APIRouter:
-    return APIRouter(tags=[tag], responses={"4XX": {"model": Refusal, "description": "Refused"}})
+    refused = {"model": Refusal, "description": "Refused"}
+    unavailable = {"model": Refusal, "description": "The hearing or the disk is out of service"}
+    return APIRouter(tags=[tag], responses={"4XX": refused, 503: unavailable})
 
 
 @dataclass(frozen=True)
@@ -75,8 +78,9 @@ TheCourt = Annotated[Court, Depends(_court)]
 _Credentials = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 
 
-async def _holder(court: TheCourt, credentials: _Credentials) -> Link:
+async def _holder(request: Request, court: TheCourt, credentials: _Credentials) -> Link:
     if link := credentials and court.links.with_id(id_of(credentials.credentials)):
+        vouch_for(request.scope["state"])
         return link
     challenge = {"WWW-Authenticate": "Bearer"}
     raise HTTPException(401, "this link is not valid, or has expired or been revoked", challenge)

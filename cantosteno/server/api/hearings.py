@@ -148,6 +148,6 @@ def _listed(court: Court, name: str, summary: Summary | None) -> Listed:
         court=settings.court,
         state=summary.state if summary else None,
         writer=sitting.feed.status.writer if sitting else "none",
-        saving=not sitting or sitting.feed.status.saving,
+        saving=sitting.feed.status.saving if sitting else name not in court.setbacks,
         viewers=sitting.feed.viewer_count if sitting else 0,
     )

@@ -78,18 +78,18 @@ class ExportQueue:
     """One export is made at a time. The public's cannot fill the queue for the court's."""
 
     def __init__(self) -> None:
-        self._turn, self._length = asyncio.Lock(), 0
+        self._turn, self.length = asyncio.Lock(), 0
 
     @asynccontextmanager
     async def turn(self, role: Role) -> AsyncIterator[None]:
-        if self._length >= (_MOST_WAITING // 2 if role == "public" else _MOST_WAITING):
+        if self.length >= (_MOST_WAITING // 2 if role == "public" else _MOST_WAITING):
             raise HTTPException(429, "too many exports are waiting: try again shortly")
-        self._length += 1
+        self.length += 1
         try:
             async with self._turn:
                 yield
         finally:
-            self._length -= 1
+            self.length -= 1
 
 
 @router.get("/hearings/{hearing}/certificates")
@@ -129,8 +129,10 @@ async def export(visit: Reader, request: Request, wanted: Annotated[Wanted, Quer
             released = sitting.feed.released_to(role) if visit.link.role == role else None
             made = await in_worker(partial(export_hearing, sitting.path, asked, released))
             _check_rights(visit, role)
+            sitting.recorder.check_running()  # A stopped sitting hears of no new seal.
             if made.restrictions == sitting.hearing.transcript.restrictions.version:
                 break
+            await sitting.recorder.synced()
     suffix, media_type = exports.FILE_TYPES[wanted.format]
     saving = {"Content-Disposition": f'attachment; filename="{sitting.name}-{role}.{suffix}"'}
     return Response(made.content, media_type=media_type, headers=saving)

@@ -88,14 +88,21 @@ export function addDesk(session) {
   on("saved", (message) => keyboard.saved(message));
 }
 
-function warnings({ state, sealing, backlog, stale_dictionary, damaged }, advice) {
+function warnings({ saving, state, sealing, backlog, stale_dictionary, damaged, disk_low, clock_jumped }, advice) {
   return [
+    !saving &&
+      t(
+        "你的筆劃未能儲存，現暫存於伺服器的記憶體。請繼續速記並通知技術人員，切勿重啟伺服器。",
+        "Your strokes are NOT being saved, and are held in the server's memory. Keep writing, tell the court's IT staff, and do not restart the server.",
+      ),
     advice,
     state !== "sitting" && t("現在寫的不入紀錄，只有你看得到。", "What you write now is off the record, and only you can see it."),
     sealing && t(`現在寫的會封存（${HIDDEN_FROM[sealing]}）。`, `What you write now is sealed from: ${HIDDEN_FROM[sealing]}.`),
     backlog && t("速記機內原有的筆劃已另存，未有加入謄本。", "Strokes already on the writer wait in the backlog folder."),
     stale_dictionary && t("字典未能重新載入，沿用上一版本。", "A dictionary failed to reload, and its last good version is in force."),
     damaged && t("紀錄檔案較早的部分已損壞，請通知技術人員。", "An earlier part of the hearing's file is damaged. Tell the court's IT staff."),
+    disk_low && t("伺服器的磁碟快將用盡，請通知技術人員。", "The server's disk is nearly full. Tell the court's IT staff."),
+    clock_jumped && t("伺服器的時鐘被更改，時間碼在休庭前沿用原有時間。", "The server's clock has jumped. Timecodes keep to the old time until the next recess."),
   ];
 }
 

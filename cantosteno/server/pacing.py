@@ -1,0 +1,48 @@
+"""Keeps readers, however many and however greedy, from holding up a stroke."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import lru_cache
+
+_LONGEST_WAIT_SECONDS = 0.005  # On a busy server, something is always being saved.
+
+
+class _Pace:
+    def __init__(self) -> None:
+        self.lanes: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self.saves, self.calm = 0, asyncio.Event()
+
+
+@lru_cache(1)
+def _pace_of(loop: asyncio.AbstractEventLoop) -> _Pace:
+    return _Pace()
+
+
+async def give_way(lane: str) -> None:
+    """Call before each short piece of work for a reader.
+
+    A lane lets one through at a time, so a crowd slows only those in its own lane.
+    """
+    pace = _pace_of(asyncio.get_running_loop())
+    async with pace.lanes[lane]:
+        await asyncio.sleep(0)
+        if pace.saves:  # The thread that syncs needs the interpreter's lock as well.
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_LONGEST_WAIT_SECONDS):
+                    await pace.calm.wait()
+
+
+@contextmanager
+def right_of_way() -> Iterator[None]:
+    """For saving events and sending them."""
+    pace = _pace_of(asyncio.get_running_loop())
+    pace.saves += 1
+    pace.calm.clear()
+    try:
+        yield
+    finally:
+        pace.saves -= 1
+        if not pace.saves:
+            pace.calm.set()

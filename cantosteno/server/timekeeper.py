@@ -1,0 +1,30 @@
+"""A hearing's own clock, which runs on steadily when the machine's is set."""
+
+import time
+
+from cantosteno.clock import now
+
+_TOLERANCE_MS = 2000
+
+
+class Timekeeper:
+    """A jump would start a new day in mid-sentence, or carry a late stroke across a direction."""
+
+    def __init__(self) -> None:
+        self.reset()
+
+    def reset(self) -> None:
+        """Take up the machine's time."""
+        self._boot = now() - _uptime()
+
+    def now(self) -> int:
+        return self._boot + _uptime()
+
+    @property
+    def is_off(self) -> bool:
+        """Gradual corrections move both clocks, so only a jump parts them."""
+        return abs(now() - self.now()) > _TOLERANCE_MS
+
+
+def _uptime() -> int:
+    return time.clock_gettime_ns(time.CLOCK_BOOTTIME) // 1_000_000  # It counts a suspension too.
