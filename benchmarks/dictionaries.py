@@ -1,23 +1,19 @@
-"""Times loading dictionaries beside Plover, and live strokes while one is reloaded.
-
-.venv/bin/python benchmarks/dictionaries.py FILE... [--plover PYTHON]
-"""
+"""Loading dictionaries, beside Plover, and live strokes meanwhile."""
 
 import itertools
-import shutil
-import statistics
+import random
 import subprocess
 import sys
-import tempfile
+from functools import partial
 from pathlib import Path
-from typing import Annotated
 
-import typer
-
-from timing import REPEATS, Rows, delays, print_table, spread  # isort: skip
-
-from support.desk import strokes_for
+from support.bench import numbered
 from support.live import Court
+
+from benchmarks.gallery import Gallery
+from benchmarks.inputs import sentences, speech
+from benchmarks.timing import Row, Rows, Run, command_time, duration, while_writing
+from cantosteno.lexicon.dictionaries.dictionary import save_dictionary
 
 # Each program times the one call, in a new process, after its imports.
 OURS = """
@@ -25,7 +21,7 @@ from pathlib import Path
 from cantosteno.lexicon.dictionaries.shelving import shelve
 from cantosteno.lexicon.theory import Theory
 theory = Theory.load()
-load = lambda path: shelve(Path(path), "english", theory).entries
+load = lambda path: shelve(Path(path), "english", theory)
 """
 PLOVER = """
 from plover.registry import registry
@@ -37,49 +33,39 @@ from plover.dictionary.base import load_dictionary as load
 TIMED = """
 import sys, time
 start = time.perf_counter()
-entries = len(load(sys.argv[1]))
-print(time.perf_counter() - start, entries)
+load(sys.argv[1])
+print(time.perf_counter() - start)
 """
-SPEECH = strokes_for("問：你當時見到啲乜嘢？\n答：我見到佢行過馬路，跟住就上咗車。")
-RELOADS = 5
 
 
-def loading(file: Path, plover: Path | None) -> Rows:
-    programs = {"ours": [sys.executable, "-c", OURS + TIMED, file]}
-    if plover:
-        programs["Plover"] = [plover, "-c", PLOVER + TIMED, file]
-    rounds = [
-        [subprocess.check_output(c, stderr=subprocess.DEVNULL).split() for c in programs.values()]
-        for _ in range(REPEATS)
-    ]
-    results = (
-        f"{name} {statistics.median(float(run[0]) for run in runs):.2f} s "
-        f"for {int(runs[0][1]):,} entries"
-        for name, *runs in zip(programs, *rounds, strict=True)
-    )
-    yield f"Loading {file.name}", "; ".join(results)
+def dictionaries(run: Run) -> Rows:
+    loaders = {"": (sys.executable, OURS)}
+    if run.plover:
+        loaders[" in Plover"] = run.plover, PLOVER
+    with Court(run.folder).start() as court, Gallery() as gallery:
+        gallery.join(court, "reporter")
+        for size, suffix in itertools.product((100, 15_000, 150_000), ("json", "rtf")):
+            row, path = partial(Row, size=size, unit="entries"), run.folder / f"words.{suffix}"
+            _write_dictionary(path, size)
+            for where, (python, loader) in loaders.items():
+                command = [python, "-c", loader + TIMED, path]
+                seconds = float(subprocess.check_output(command, stderr=subprocess.DEVNULL))
+                what = f"Loading a dictionary{where}, {suffix.upper()}"
+                yield row(what, "Python", figure=duration(seconds))
+            if suffix == "json":
+                figure = command_time("dictionary", "convert", path, run.folder / f"{size}.rtf")
+                yield row("`dictionary convert`, to RTF", "command", figure=figure)
+                upload = partial(court.api("reporter"), "PUT", "dictionaries/english")
+                figure = while_writing(
+                    partial(upload, path.read_bytes()), court, gallery, speech(run)
+                )
+                yield row("Uploading a dictionary", "HTTP", figure=figure)
 
 
-def reloading(file: Path) -> Rows:
-    with tempfile.TemporaryDirectory() as scratch:
-        copy = Path(shutil.copy(file, scratch))
-        with Court(copy.parent, extra=f'[dictionaries]\nenglish = ["{copy.name}"]') as court:
-            viewer, speech = court.start().viewer().until(lambda _: True), itertools.cycle(SPEECH)
-            quiet, busy = delays(court.writer, viewer, itertools.islice(speech, 400)), []
-            for loads in range(2, RELOADS + 2):
-                copy.touch()
-                while court.log.count(" entries") < loads:
-                    busy += delays(court.writer, viewer, itertools.islice(speech, 5))
-    yield f"A stroke to a viewer, with {file.name} in force", spread(quiet)
-    yield f"The same, while it is reloaded {RELOADS} times", spread(busy)
-
-
-def main(
-    files: list[Path],
-    plover: Annotated[Path | None, typer.Option(help="A Python that has Plover.")] = None,
-) -> None:
-    print_table([*(loading(file, plover) for file in files), reloading(files[0])])
-
-
-if __name__ == "__main__":
-    typer.run(main)
+def _write_dictionary(path: Path, size: int) -> None:
+    dice, entries = random.Random(0), {}
+    strokes = [str(numbered(number)) for number in range(5000)]
+    clauses = (clause for sentence in sentences() for clause in sentence[:-1].split("，"))
+    while len(entries) < size:
+        entries["/".join(dice.choices(strokes, k=dice.randint(1, 3)))] = next(clauses)[:4]
+    save_dictionary(entries, path)

@@ -1,67 +1,135 @@
-"""What the benchmarks share. Importing it makes the tests' `support` package importable."""
+"""What the benchmarks share: the table's rows, and ways to measure."""
 
 import gc
-import sys
+import itertools
+import subprocess
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
+from support.live import CANTOSTENO, Court
 
-sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
-
-from support.desk import strokes_for
-
-from cantosteno.errors import CantostenoError
+from benchmarks.gallery import Gallery
 from cantosteno.steno import Stroke
-from cantosteno.text import read_lines
 
-Rows = Iterator[tuple[str, str]]
-
-REPEATS = 3
+COURT_DAY = 60_000  # strokes
 PAUSE_SECONDS = 0.02  # Each stroke finds the server asleep, as a real one does.
 
 
+class Run(NamedTuple):
+    folder: Path  # empty, and the part's own
+    speech: tuple[Path, ...]
+    libime: Path | None
+    plover: Path | None
+
+    def subfolder(self, name: object) -> Path:
+        (folder := self.folder / str(name)).mkdir()
+        return folder
+
+
+class Row(NamedTuple):
+    """Rows that differ only in `size` and `figure` share a line of the table."""
+
+    what: str
+    through: str
+    size: int
+    unit: str
+    figure: str
+
+
+Rows = Iterator[Row]
+
+
+def table_lines(rows: Iterable[Row]) -> Iterator[str]:
+    lines: dict[tuple[str, str, str], list[Row]] = {}
+    for row in rows:
+        lines.setdefault((row.what, row.through, row.unit), []).append(row)
+    for (what, through, unit), sized in lines.items():
+        sizes = " / ".join(f"{row.size:,}" for row in sized)
+        yield f"| {what} | {through} | {sizes} {unit} | {' / '.join(r.figure for r in sized)} |"
+
+
+def duration(seconds: float) -> str:
+    if seconds >= 1:
+        return f"{seconds:.1f} s"
+    return f"{seconds * 1000:.{int(seconds < 0.01)}f} ms"
+
+
+def p99(seconds: list[float]) -> float:
+    return float(np.percentile(seconds, 99))
+
+
 def spread(seconds: list[float]) -> str:
-    median, p99, worst = np.percentile(seconds, [50, 99, 100]) * 1000
-    return f"median {median:.1f} ms, p99 {p99:.1f} ms, worst {worst:.0f} ms"
+    return f"{duration(float(np.median(seconds)))}, p99 {duration(p99(seconds))}"
 
 
-def delays(machine, viewer, strokes) -> list[float]:
-    """The seconds from each stroke's last byte to a reporter's socket, where its tape line
-    follows its patch.
-    """
-    machine.wait_for_reader()
-    while not any(message["type"] == "tape" for message in viewer.messages):
-        viewer.receive()
+def seconds_for(action: Callable[..., object], *arguments: object, **options: object) -> float:
+    start = time.perf_counter()
+    action(*arguments, **options)
+    return time.perf_counter() - start
+
+
+def command_time(*arguments: str | Path, given: bytes = b"") -> str:
+    """Of `cantosteno`, start-up included."""
+    return program_time([*CANTOSTENO, *arguments], given)
+
+
+def program_time(command: list[str | Path], given: bytes) -> str:
+    options = {"input": given, "capture_output": True, "check": True}
+    return duration(seconds_for(subprocess.run, command, **options))
+
+
+def cpu_seconds(pid: int) -> float:
+    """Of all its threads, in the kernel too."""
+    threads = Path(f"/proc/{pid}/task").glob("*/schedstat")
+    return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
+
+
+def megabytes(pid: int, kind: str = "VmRSS") -> float:
+    return int(Path(f"/proc/{pid}/status").read_text().split(f"{kind}:")[1].split()[0]) / 1024
+
+
+@contextmanager
+def without_own_pauses() -> Iterator[None]:
+    """This process's garbage collections are not the server's."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+def delays(
+    write: Callable[[Stroke], object],
+    wait: Callable[[], object],
+    strokes: Iterable[Stroke],
+    pause: float = PAUSE_SECONDS,
+) -> list[float]:
+    """The seconds from starting to write each stroke until `wait` has seen it."""
     times = []
-    gc.disable()  # This process's own pauses are not the server's.
-    for stroke in strokes:
-        time.sleep(PAUSE_SECONDS)
-        start = time.perf_counter()
-        machine.write(stroke)
-        while viewer.receive()["type"] != "tape":
-            pass
-        times.append(time.perf_counter() - start)
-    gc.enable()
+    with without_own_pauses():
+        for stroke in strokes:
+            time.sleep(pause)
+            start = time.perf_counter()
+            write(stroke)
+            wait()
+            times.append(time.perf_counter() - start)
     return times
 
 
-def writable_strokes(sets: list[Path]) -> Iterator[Stroke]:
-    for row in (row for path in sets for row in read_lines(path)):
-        try:
-            yield from strokes_for(row.partition("\t")[0])
-        except CantostenoError:  # The line has a sign with no stroke.
-            continue
-
-
-def peak_memory(court) -> tuple[str, str]:
-    status = Path(f"/proc/{court.process.pid}/status").read_text()
-    return "The server's peak memory", f"{int(status.split('VmHWM:')[1].split()[0]) // 1024} MB"
-
-
-def print_table(parts: Iterable[Rows]) -> None:
-    print("| What | Measured |\n|---|---|")
-    for part in parts:
-        for row in part:
-            print("| {} | {} |".format(*row), flush=True)
+def while_writing(
+    action: Callable[[], object], court: Court, gallery: Gallery, strokes: Iterable[Stroke]
+) -> str:
+    """How long it takes, and the longest that a stroke takes meanwhile."""
+    gallery.settle()
+    with ThreadPoolExecutor(1) as thread:
+        work = thread.submit(seconds_for, action)
+        meanwhile = itertools.takewhile(lambda _: not work.done(), strokes)
+        times = delays(court.writer.write, gallery.wait, meanwhile, pause=0.005)
+    return (
+        f"{duration(work.result())} (a stroke {duration(max(times)) if times else 'had no time'})"
+    )

@@ -1,37 +1,104 @@
-"""Times the writers' links and the agent, and counts their strokes. It needs mosquitto.
+"""Every way in for a stroke, and writers that are unplugged. It needs mosquitto."""
 
-.venv/bin/python benchmarks/writers.py
-"""
-
+import itertools
+import json
 import shutil
-import tempfile
 import time
-from pathlib import Path
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import get_args
 
-from timing import Rows, delays, print_table, spread  # isort: skip
-
 from support.bench import Bench, numbered
-from support.desk import strokes_for
 from support.live import Court, eventually
 from support.remote import Laptop, Mosquitto, write_through_kills
 
+from benchmarks.gallery import Gallery
+from benchmarks.inputs import speech
+from benchmarks.timing import Row, Rows, Run, command_time, delays, duration, seconds_for, spread
 from cantosteno.devices.emulator import emulated_writer
 from cantosteno.devices.protocols import ProtocolName
+from cantosteno.steno import Stroke
 
+TIMED, BACKLOGS, THROUGH_KILLS = 150, (10, 100, 1000), 1000  # strokes
 CYCLES = 100
 LONGEST_OUTAGE = 1.2  # seconds; by then the link retries at its slowest
-STROKES = 10_000
-SPEECH = strokes_for("問：你當時見到啲乜嘢？\n答：我見到佢行過馬路，跟住就上咗車。") * 20
+
+_row = partial(Row, unit="strokes")
 
 
-def verdict(arrived: list[str], written: list[str]) -> str:
-    return "each once, in order" if arrived == written else f"FAILED: {len(arrived)} arrived"
+def every_way_in(run: Run) -> Rows:
+    mosquitto = shutil.which("mosquitto") or "/usr/sbin/mosquitto"
+    with (
+        Mosquitto(run.folder, mosquitto).start() as broker,
+        Court(run.folder, extra=broker.section).start() as court,
+        Laptop(run.subfolder("pushing"), broker, court, "gemini-pr").start() as laptop,
+        Laptop(run.subfolder("polled"), broker, court, "stenograph").start() as polled,
+    ):
+        strokes, orders = speech(run), (_order(f"{n:08}") for n in itertools.count())
+        reporter, keyboard = court.api("reporter"), court.viewer(max_queue=None).socket
+        ways: dict[str, Callable[..., object]] = {
+            "serial port": partial(_write_on, court.writer),
+            "WebSocket": lambda *some: keyboard.send(json.dumps(next(orders)(some))),
+            "HTTP": lambda *some: reporter("POST", "strokes", next(orders)(some)),
+            "MQTT agent": partial(_write_on, laptop.writer),
+            "MQTT agent, polling": partial(_write_on, polled.writer),
+        }
+        for through, write in ways.items():
+            with Gallery() as gallery:
+                gallery.join(court, "reporter")
+                times = delays(write, gallery.settle().wait, itertools.islice(strokes, TIMED))
+            yield _row("A stroke to a viewer, synced", through, TIMED, figure=spread(times))
+        keyboard = court.viewer("admin", max_queue=None).socket
+        ways["command `add`"] = lambda *some: command_time(
+            "add", *court.options, given=" ".join(map(str, some)).encode()
+        )
+        for (through, write), size in itertools.product(ways.items(), BACKLOGS):
+            seconds = _until_saved(court, write, list(itertools.islice(strokes, size)))
+            yield _row("Strokes all at once, synced", through, size, figure=duration(seconds))
+        laptop.stop()
+        yield _through_kills(court, broker, polled)
 
 
-def replugging(protocol: ProtocolName, folder: Path) -> Rows:
+def _order(epoch: str) -> Callable[..., dict[str, object]]:
+    fixed = {"type": "strokes", "epoch": epoch, "first": 1}
+    return lambda strokes: fixed | {"strokes": [sorted(stroke.keys) for stroke in strokes]}
+
+
+def _write_on(machine, *strokes: Stroke) -> None:
+    for stroke in strokes:
+        machine.write(stroke)
+
+
+def _until_saved(court: Court, write: Callable[..., object], strokes: list[Stroke]) -> float:
+    def saved() -> float:
+        return court.metrics()["cantosteno_stroke_seconds_count"]
+
+    wanted = saved() + len(strokes)
+    return seconds_for(write, *strokes) + seconds_for(eventually, lambda: saved() >= wanted)
+
+
+def _through_kills(court: Court, broker: Mosquitto, laptop: Laptop) -> Row:
+    before, strokes = len(court.stored_strokes()), [*map(numbered, range(THROUGH_KILLS))]
+    kills = write_through_kills(strokes, 6000, laptop, [broker, court], pause=1.0)
+    eventually(lambda: len(court.stored_strokes()) >= before + len(strokes))
+    time.sleep(2)  # A repeat would come late.
+    assert list(court.stored_strokes().values())[before:] == [*map(str, strokes)]
+    what, figure = "SIGKILL of agent, broker and server", f"each once, in order, in {kills} kills"
+    return _row(what, "MQTT agent", len(strokes), figure=figure)
+
+
+def replugging(run: Run) -> Rows:
+    """All at once, as they mostly wait."""
+    protocols = get_args(ProtocolName)
+    with ThreadPoolExecutor(len(protocols)) as threads:
+        yield from threads.map(partial(_replug, run), protocols)
+
+
+def _replug(run: Run, protocol: ProtocolName) -> Row:
     written, waits = [numbered(number) for number in range(3 * CYCLES)], []
-    with emulated_writer(protocol, folder / "w") as machine, Bench(machine.port, protocol) as bench:
+    link = run.folder / protocol
+    with emulated_writer(protocol, link) as machine, Bench(machine.port, protocol) as bench:
         for cycle in range(CYCLES):
             start = time.perf_counter()
             machine.play(written[3 * cycle : 3 * cycle + 3], per_minute=60_000)
@@ -39,7 +106,7 @@ def replugging(protocol: ProtocolName, folder: Path) -> Rows:
             waits.append(time.perf_counter() - start)
             machine.unplug()
             bench.until_state("absent")
-            time.sleep(LONGEST_OUTAGE * (cycle / CYCLES) ** 8)
+            time.sleep(LONGEST_OUTAGE * (cycle / CYCLES) ** 30)
             machine.plug_in()
 
         machine.play(written[:1], per_minute=60_000)
@@ -49,38 +116,6 @@ def replugging(protocol: ProtocolName, folder: Path) -> Rows:
         before = time.clock_gettime(clock)
         time.sleep(3)
         idle = (time.clock_gettime(clock) - before) / 3
-    yield (
-        f"{protocol}, {CYCLES} replugs",
-        f"{verdict(bench.strokes[:-1], [*map(str, written)])}; writing again within "
-        f"{max(waits):.2f} s; idle, {idle:.2%} of a core",
-    )
-
-
-def through_an_agent(protocol: ProtocolName, folder: Path) -> Rows:
-    folder.mkdir()
-    with (
-        Mosquitto(folder, shutil.which("mosquitto") or "/usr/sbin/mosquitto").start() as broker,
-        Court(folder, None, broker.section).start() as court,
-        Laptop(folder, broker, court, protocol).start() as laptop,
-    ):
-        viewer = court.viewer().until(lambda viewer: viewer.status["writer"] == "open")
-        times = delays(laptop.writer, viewer, SPEECH)
-        yield f"{protocol}, agent, TLS broker, server, viewer, both syncs", spread(times)
-        viewer.socket.close()
-        if protocol == "stenograph":
-            strokes = [*map(numbered, range(STROKES))]
-            kills = write_through_kills(strokes, 6000, laptop, [broker, court], pause=2.0)
-            eventually(lambda: len(court.stored_strokes()) >= len(SPEECH) + STROKES)
-            time.sleep(3)  # A repeat would come late.
-            arrived = list(court.stored_strokes().values())[len(SPEECH) :]
-            yield (
-                f"{STROKES:,} strokes, with {kills} SIGKILLs of agent, broker and server",
-                verdict(arrived, [*map(str, strokes)]),
-            )
-
-
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        links = [replugging(protocol, Path(scratch)) for protocol in get_args(ProtocolName)]
-        agents = [through_an_agent(p, Path(scratch, p)) for p in ("gemini-pr", "stenograph")]
-        print_table([*agents, *links])
+    assert bench.strokes[:-1] == [*map(str, written)]
+    figure = f"each stroke once, resuming within {duration(max(waits))}; idle, {idle:.2%} of a core"
+    return Row("Unplugging a writer", protocol, CYCLES, "times", figure)

@@ -32,7 +32,11 @@ def strokes_in(path):
 
 
 def test_a_disk_that_hangs_is_reported_and_a_held_seal_outruns_the_delay(in_court, monkeypatch):
-    answers, append = threading.Semaphore(0), HearingLog.append
+    answers, append = threading.Event(), HearingLog.append
+
+    def hang(log, events):
+        answers.wait(10)
+        append(log, events)
 
     async def proceedings(court):
         sitting = await court.create("default", Settings(public=True, public_delay=1))
@@ -42,19 +46,19 @@ def test_a_disk_that_hangs_is_reported_and_a_held_seal_outruns_the_delay(in_cour
         feed, ids = sitting.feed, list(sitting.feed.transcript.tokens)
         shown = []
 
-        def publish(batch, publish=feed.publish):
-            publish(batch)
+        def report(report=feed.report, **facts):
+            report(**facts)
             shown.extend(token.text for token in feed.view("public").tokens(0, ENDLESS))
 
-        feed.publish = publish
+        feed.report = report
         monkeypatch.setattr("cantosteno.server.recorder._STUCK_SECONDS", 0.01)
-        monkeypatch.setattr(HearingLog, "append", lambda *a: answers.acquire() and append(*a))
+        monkeypatch.setattr(HearingLog, "append", hang)
         write(sitting, 2)
         await until(lambda: not court.is_saving)
         sitting.record(sitting.hearing.seal(action(sitting, 3), ids[0], ids[-1]))
         await asyncio.sleep(1)
         assert not feed.view("public").tokens(0, ENDLESS)
-        answers.release(99)
+        answers.set()
         await until(lambda: court.is_saving)
         assert not any(shown)
         assert [token.kind for token in feed.view("public").tokens(0, ids[1])] == ["withheld"]

@@ -1,0 +1,53 @@
+"""Times every feature through each interface, and prints one Markdown table."""
+
+import resource
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from benchmarks import crowds, decoding, dictionaries, endurance, hearing, limits, writers
+from benchmarks.timing import Run, table_lines
+
+# A part takes a `Run`, and yields a `Row` for each thing that it times, at each size.
+PARTS = {
+    "commands": decoding.commands,
+    "dictionaries": dictionaries.dictionaries,
+    "strokes": writers.every_way_in,
+    "replugs": writers.replugging,
+    "hearing": hearing.stored_hearings,
+    "viewers": crowds.viewers,
+    "hearings": crowds.hearings,
+    "day": endurance.day,
+    "kills": endurance.kills,
+    "limits": limits.limits,
+}
+
+
+def main(
+    parts: Annotated[list[str] | None, typer.Argument(help=f"Of: {', '.join(PARTS)}.")] = None,
+    speech: Annotated[
+        list[Path] | None, typer.Option(help="An evaluation set, in place of generated speech.")
+    ] = None,
+    libime: Annotated[Path | None, typer.Option(help="Reads a clause of syllables a line.")] = None,
+    plover: Annotated[Path | None, typer.Option(help="A Python that has Plover.")] = None,
+) -> None:
+    """With no part named, all are run."""
+    if unknown := set(parts or ()) - set(PARTS):
+        raise typer.BadParameter(f"there is no part {min(unknown)}")
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+    print("| What | Through | Input | Measured |\n|---|---|---|---|")
+    for name in parts or PARTS:
+        start = time.monotonic()
+        with tempfile.TemporaryDirectory() as folder:
+            rows = PARTS[name](Run(Path(folder), tuple(speech or ()), libime, plover))
+            print(*table_lines(rows), sep="\n", flush=True)
+        print(f"{name} took {time.monotonic() - start:.0f} s", file=sys.stderr)
+
+
+if __name__ == "__main__":
+    typer.run(main)
