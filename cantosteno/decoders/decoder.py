@@ -124,7 +124,8 @@ class Decoder:
         return Heard(unit, symbols, tuple(inputs))
 
     def _places(self, tail: list[Heard]) -> list[Place]:
-        before = [name for heard in self.context for name in heard.inputs][-CONTEXT:] or ["。"]
+        look_back = min(CONTEXT, self.model.preview.look_back)
+        before = [name for heard in self.context for name in heard.inputs][-look_back:] or ["。"]
         inputs = before + [name for heard in tail for name in heard.inputs]
         rows: list[list[float]] = self.model.preview.score(inputs)[len(before) :].tolist()
         units = [_EDGE, *(heard.unit for heard in (*self.context, *tail)), _EDGE]

@@ -1,7 +1,7 @@
 """Says how sure the decoder is of each character, what else it might be, and what to check."""
 
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, lru_cache, partial
 from math import exp, inf, log10
 from typing import Any, NamedTuple
 
@@ -9,6 +9,7 @@ from cantosteno.decoders.decoder import Decoder, Place
 from cantosteno.decoders.glossary import NAME_BONUS, SHORT_NAME_BONUS
 from cantosteno.decoders.lattice import preview_score
 from cantosteno.lexicon.jyutping import toneless
+from cantosteno.lexicon.readings import Readings
 from cantosteno.text import Flag, han_only
 
 ALTERNATIVES = 8  # the chosen character among them
@@ -44,7 +45,10 @@ class Assessment(NamedTuple):
     juncture: float = inf  # the bigram measure with the character before, where there is one
 
 
-_CERTAIN = Assessment()
+# Ranking the alternatives costs much, and most of a live tail's are never stored.
+Provisional = tuple[Assessment, Callable[[], tuple[str, ...]]]
+
+_CERTAIN: Provisional = Assessment(), tuple
 
 
 class _Path(NamedTuple):
@@ -63,8 +67,10 @@ class Flagger:
 
     def __init__(self, decoder: Decoder, near: Callable[[str], Sequence[str]]) -> None:
         self._decoder = decoder
-        self._near = cache(near)
-        self._repairs = cache(self._list_repairs)
+        self._near = cache(lambda sound: tuple(near(toneless(sound))))
+        # The same place is assessed after each stroke for as long as it is in the tail.
+        self._fit_repairs = lru_cache(32)(self._fit_repairs_afresh)
+        self._repair = lru_cache(32)(self._repair_afresh)
         self._calibration = decoder.model.calibration
         self._bigrams, self._names = decoder.model.bigrams, decoder.model.names
         self._weights = [
@@ -73,6 +79,10 @@ class Flagger:
 
     def assess(self) -> list[Assessment]:
         """One assessment for each of the decoder's open places."""
+        return [seen._replace(alternatives=offer()) for seen, offer in self.assess_provisionally()]
+
+    def assess_provisionally(self) -> list[Provisional]:
+        """Each with a function in place of its alternatives. Later strokes do not affect it."""
         path = self._survey()
         return [
             self._assess(place, at, path) if place.heard.candidates else _CERTAIN
@@ -102,10 +112,12 @@ class Flagger:
         pairs = (text[max(0, at - 1) : at + 1] for at in range(len(before), len(text) + 1))
         return _Path(states, scores, margins, odds, [*map(self._juncture, pairs)], in_names)
 
-    def _assess(self, place: Place, at: int, path: _Path) -> Assessment:
+    def _assess(self, place: Place, at: int, path: _Path) -> Provisional:
         assert place.heard.candidates
         character, *following = self._decoder.path[at : at + 1 + _LOOK_AHEAD]
-        previewed, prior, ranked = self._rank(place, at, character, path.margins[at])
+        previewed = prior = -4.0  # unless it is listed; the glossary may have brought it in
+        if candidate := place.heard.candidates.all.get(character):
+            previewed, prior = min(preview_score(candidate, place.preview), 0.0), candidate.prior
         evidence = Evidence(
             path.odds[at],
             max([-3.0, *path.odds[max(0, at - 1) : at], *path.odds[at + 1 : at + 2]]),
@@ -126,7 +138,8 @@ class Flagger:
             confidence = min(confidence, 10**previewed)
         elif not bonus:
             fit = sum(path.scores[at : at + 1 + _LOOK_AHEAD])
-            repair, gain = self._repair(place, path.states[at], "".join(following), fit)
+            near = self._near(place.heard.unit.sounds[0])
+            repair, gain = self._repair(near, path.states[at], "".join(following), fit)
             overruled = "".join(c for c, b in place.bonuses.items() if b >= SHORT_NAME_BONUS)
             as_a_name = overruled + path.in_names.get(at, "")
 
@@ -136,10 +149,12 @@ class Flagger:
             "misstroke": gain > self._calibration.misstroke_gain,
             "name": bool(as_a_name),
         }
-        ranked[1:1] = repair * reasons["misstroke"] + as_a_name
         flags = tuple(flag for flag, raised in reasons.items() if raised)
-        return Assessment(
-            confidence, self._offered(ranked), flags, evidence, gain, path.junctures[at]
+        first = [character, *repair * reasons["misstroke"], *as_a_name]
+        forward = self._decoder.search.forward_scores(at)
+        return (
+            Assessment(confidence, (), flags, evidence, gain, path.junctures[at]),
+            partial(self._rank, first, place, path.margins[at], forward),
         )
 
     def _offered(self, ranked: list[str]) -> tuple[str, ...]:
@@ -151,33 +166,20 @@ class Flagger:
         return self._bigrams.measure(*pair) if len(han_only(pair)) == 2 else inf
 
     def _rank(
-        self, place: Place, at: int, character: str, margins: dict[int, float]
-    ) -> tuple[float, float, list[str]]:
-        """The character's preview score and prior, and every candidate from best to worst."""
+        self, first: list[str], place: Place, margins: dict[int, float], forward: list[float]
+    ) -> tuple[str, ...]:
         assert place.heard.candidates
-        candidates, searched = place.heard.candidates.all, place.slot.symbols
-        listed = [candidate.character for candidate in candidates]
-        scores = [preview_score(candidate, place.preview) for candidate in candidates]
-        forward = self._decoder.search.forward_scores(at)
-        ranked = [
-            character,
-            *(searched[i] for i in sorted(margins, key=margins.__getitem__)),
-            *(
-                c
-                for _, c in sorted(zip(forward, searched, strict=True), reverse=True)[:ALTERNATIVES]
-            ),
-            *(c for _, c in sorted(zip(scores, listed, strict=True), reverse=True)[:ALTERNATIVES]),
-        ]
-        if character not in listed:  # The glossary brought it in.
-            return -4.0, -4.0, ranked
-        index = listed.index(character)
-        return min(scores[index], 0.0), candidates[index].prior, ranked
+        listed, searched = place.heard.candidates.all, place.slot.symbols
+        scores = [preview_score(candidate, place.preview) for candidate in listed.values()]
+        by_margin = [searched[i] for i in sorted(margins, key=margins.__getitem__)]
+        return self._offered(first + by_margin + _best(forward, searched) + _best(scores, listed))
 
-    def _repair(self, place: Place, state: Any, following: str, fit: float) -> tuple[str, float]:
+    def _repair_afresh(
+        self, near: tuple[str, ...], state: Any, following: str, fit: float
+    ) -> tuple[str, float]:
         """The best character one key away, and how much better it fits than the chosen one."""
         if -fit < self._calibration.misstroke_gain:  # Nothing could fit better by enough.
             return "", 0.0
-        near = tuple(self._near(toneless(place.heard.unit.sounds[0])))
         best = self._fit_repairs(near, state)[:_REPAIRS_IN_CONTEXT]
         if not best:
             return "", 0.0
@@ -187,21 +189,26 @@ class Flagger:
         )
         return repair, gain
 
-    def _fit_repairs(
+    def _fit_repairs_afresh(
         self, syllables: tuple[str, ...], state: Any
     ) -> list[tuple[float, str, float]]:
-        repairs = self._repairs(syllables)
+        repairs = _list_repairs(self._decoder.model.readings, syllables)
         scores = self._decoder.scorer.score([state], list(repairs))
         fitted = [(s + w, c, w) for s, (c, w) in zip(scores, repairs.items(), strict=True)]
         return sorted(fitted, reverse=True)
 
-    def _list_repairs(self, syllables: tuple[str, ...]) -> dict[str, float]:
-        readings = self._decoder.model.readings
-        return {
-            reading.character: log10(reading.likelihood)
-            for syllable in syllables
-            for reading in readings.of(syllable)[:_REPAIRS_PER_SYLLABLE]
-        }
+
+@lru_cache(4096)
+def _list_repairs(readings: Readings, syllables: tuple[str, ...]) -> dict[str, float]:
+    return {
+        reading.character: log10(reading.likelihood)
+        for syllable in syllables
+        for reading in readings.of(syllable)[:_REPAIRS_PER_SYLLABLE]
+    }
+
+
+def _best(scores: list[float], characters: Iterable[str]) -> list[str]:
+    return [c for _, c in sorted(zip(scores, characters, strict=True), reverse=True)[:ALTERNATIVES]]
 
 
 def _bounded(juncture: float) -> float:

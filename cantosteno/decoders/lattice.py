@@ -4,7 +4,8 @@ That is P(syllable | character), lazy sounds, the writer's special codes, the pr
 hearing's glossary. The search adds P(character | history).
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
+from functools import lru_cache
 from math import log10
 from typing import NamedTuple
 
@@ -31,7 +32,7 @@ class Candidate(NamedTuple):
 class Candidates(NamedTuple):
     """The characters weighed for one sound."""
 
-    all: list[Candidate]
+    all: dict[str, Candidate]
     previewed: list[Candidate]  # searched only when the preview gives them a chance
     certain: list[Candidate]  # always searched
     lazy: frozenset[str]
@@ -41,6 +42,12 @@ class Candidates(NamedTuple):
 
 def preview_score(candidate: Candidate, row: list[float]) -> float:
     return row[candidate.column] if candidate.column >= 0 else candidate.prior
+
+
+@lru_cache(8)
+def _listings(*set_up: Hashable) -> dict[Hashable, Candidates]:
+    """By sounds and the codes that bear on them. Hearings that are set up alike share them."""
+    return {}
 
 
 class Lattice:
@@ -57,6 +64,9 @@ class Lattice:
         self._domain_characters = domain_characters
         self._lazy_sounds = lazy_sounds
         self._cache: dict[tuple[str, ...], Candidates] = {}
+        fit = model.calibration
+        weights = fit.preview_weight, fit.prior_weight, fit.preview_cutoff
+        self._shared = _listings(model, model.preview, weights, domain_characters, lazy_sounds)
 
     def notice(self, unit: Unit) -> None:
         """Once a writer has used a code, the plain syllable is evidence against its character."""
@@ -68,7 +78,12 @@ class Lattice:
 
     def candidates(self, sounds: tuple[str, ...]) -> Candidates:
         if sounds not in self._cache:
-            self._cache[sounds] = self._list_candidates(sounds)
+            heard = [*map(toneless, sounds)]
+            meant = {*heard, *(each for syllable in heard for each in meant_by_lazy(syllable))}
+            codes = frozenset(unit for unit in self._used_codes if unit.sounds[0] in meant)
+            if (sounds, codes) not in self._shared:
+                self._shared[sounds, codes] = self._list_candidates(sounds)
+            self._cache[sounds] = self._shared[sounds, codes]
         return self._cache[sounds]
 
     def weigh(
@@ -87,9 +102,9 @@ class Lattice:
                 preview_score(candidate, row), _PREVIEW_FLOOR
             )
         if bonuses:
-            listed = {candidate.character: candidate for candidate in candidates.all}
             for character, bonus in bonuses.items():
-                candidate = listed.get(character, Candidate(character, 0.0, _PREVIEW_FLOOR, -1))
+                unlisted = Candidate(character, 0.0, _PREVIEW_FLOOR, -1)
+                candidate = candidates.all.get(character, unlisted)
                 score = max(preview_score(candidate, row), _PREVIEW_FLOOR)
                 weights[character] = candidate.weight + trust * score + bonus
         return weights
@@ -140,7 +155,7 @@ class Lattice:
         previewed = [c for c in everything if c.column >= 0 and c not in certain]
         lazy |= self._listed_lazy(syllables[0])
         shares = {c.character: 10**c.prior for c in everything}
-        return Candidates(everything, previewed, certain, frozenset(lazy), shares, syllables[0])
+        return Candidates(found, previewed, certain, frozenset(lazy), shares, syllables[0])
 
     def _listed_lazy(self, heard: str) -> set[str]:
         """The dictionaries list some lazy sounds, such as gok for 國, as rare readings."""

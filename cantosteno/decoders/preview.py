@@ -17,6 +17,8 @@ STEPS_PER_DECADE = 24  # The neighbour tables hold logarithms in one byte each.
 
 
 class Preview:
+    look_back = 1000  # how many earlier inputs can bear on a score
+
     def __init__(self, shortlists: dict[str, str]) -> None:
         self.shortlists = shortlists
         self._numbers = {name: number for number, name in enumerate(shortlists)}
@@ -47,6 +49,8 @@ class NeuralPreview(Preview):
 
 class NeighbourPreview(Preview):
     """Naive Bayes on the syllable before and the syllable after."""
+
+    look_back = 1
 
     def __init__(self, path: Path) -> None:
         with np.load(path) as tables:

@@ -1,6 +1,7 @@
 """The provisional tail: the few tokens that the model may still revise."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -23,7 +24,7 @@ class Tail:
         self._decoder = decoder
         self._flagger = Flagger(decoder, theory.syllables_like)
         self._context: list[Unit] | None = None
-        self._latest: dict[int, Token] = {}  # with fresher alternatives than the record has
+        self._latest: dict[int, Callable[[], Token]] = {}  # fresher than the record's
 
     def decode(self, draft: Draft) -> None:
         """Spell the tail afresh, and settle whatever has left it."""
@@ -32,20 +33,17 @@ class Tail:
         if not tail:
             return
         texts = self._decoder.update([_open_unit(token) for token in tail])
-        for token, text, seen in zip(tail, texts, self._flagger.assess(), strict=True):
+        assessed = self._flagger.assess_provisionally()
+        for token, text, (seen, offer) in zip(tail, texts, assessed, strict=True):
             if token.spelt_by == "model":
                 flags = (*(flag for flag in token.flags if flag in _PERSONS_FLAGS), *seen.flags)
-                confidence = round(seen.confidence, 3)
-                self._latest[token.id] = latest = replace(
-                    token,
-                    text=text,
-                    alternatives="".join(seen.alternatives),
-                    confidence=confidence,
-                    flags=flags,
+                latest = replace(
+                    token, text=text, confidence=round(seen.confidence, 3), flags=flags
                 )
+                self._latest[token.id] = partial(_with_alternatives, latest, offer)
                 # Alternatives shift with every stroke, so they wait for a real change.
                 if (text, flags) != (token.text, token.flags):
-                    draft.revise(latest)
+                    draft.revise(self._latest[token.id]())
 
         if (leaving := len(tail) - TAIL_LENGTH) > 0:
             self._settle(draft, tail[leaving - 1].id)
@@ -81,8 +79,12 @@ class Tail:
 
     def _settle(self, draft: Draft, through: int) -> None:
         for token_id in [i for i in self._latest if i <= through]:
-            draft.revise(self._latest.pop(token_id))
+            draft.revise(self._latest.pop(token_id)())
         draft.settled_through = through
+
+
+def _with_alternatives(token: Token, offer: Callable[[], Sequence[str]]) -> Token:
+    return replace(token, alternatives="".join(offer()))
 
 
 def _split(draft: Draft) -> tuple[list[Unit], list[Token]]:

@@ -82,6 +82,7 @@ RIGHTS: dict[Role, Rights] = {
     "public": Rights(_READING, bound_by=("counsel", "public"), provisional=False),
 }
 _USUAL = Token(id=0, time=0, text="")
+_FIELDS = {role: [(f, getattr(_USUAL, f)) for f in RIGHTS[role].fields] for role in RIGHTS}
 
 
 class View:
@@ -214,8 +215,8 @@ class View:
 
     def _show(self, token: Token, marks: dict[str, bool]) -> Shown:
         shown: dict[str, object] = {"id": token.id, "text": token.text, **marks}
-        for field in self.rights.fields:
-            if (value := getattr(token, field)) != getattr(_USUAL, field):
+        for field, usual in _FIELDS[self.role]:
+            if (value := getattr(token, field)) != usual:
                 shown[field] = value
         if token.id > self._transcript.settled_through and token.kind != "withheld":
             shown["provisional"] = True
