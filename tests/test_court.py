@@ -3,9 +3,11 @@
 import weakref
 
 import pytest
-from support.session import text_of, until, write
+from support.desk import selection
+from support.session import action, text_of, until, write
 
 from cantosteno.errors import CantostenoError
+from cantosteno.hearing.editing import typing
 from cantosteno.record.settings import Settings
 from cantosteno.server.recorder import UnavailableError
 
@@ -49,3 +51,17 @@ def test_a_hearing_that_fails_is_opened_again_and_stops_no_other(in_court, caplo
     in_court(proceedings)
     assert "ValueError" in caplog.text
     assert "法" not in caplog.text
+
+
+def test_an_edit_too_long_to_learn_at_once_is_learned_between_strokes(in_court):
+    async def proceedings(court):
+        sitting = await court.create("default", Settings())
+        for sequence in range(1, 31):
+            write(sitting, sequence)
+        tokens, hearing = list(sitting.hearing.transcript), sitting.hearing
+        edit = typing(selection(tokens), "法官閣下" * 29 + "法觀閣下")
+        sitting.record(hearing.edit(action(sitting, 31), edit))
+        assert tokens[-3].id in hearing.lessons.backlog
+        await until(lambda: not hearing.lessons.backlog)
+
+    in_court(proceedings)

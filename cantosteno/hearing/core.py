@@ -11,7 +11,7 @@ from cantosteno.hearing import proceedings
 from cantosteno.hearing.certifying import certificate
 from cantosteno.hearing.draft import Draft
 from cantosteno.hearing.editing import Edit, undoing
-from cantosteno.hearing.lessons import learn_everything, learn_from_changes
+from cantosteno.hearing.lessons import Lessons
 from cantosteno.hearing.settings import checked
 from cantosteno.hearing.translator import Translator
 from cantosteno.lexicon.dictionaries.operators import escaped, pieces_of
@@ -84,7 +84,7 @@ class Hearing:
         self._domains = domains
         self._glossary = Glossary(domains.model)
         self._glossary.teach_names(settings.names + settings.terms)
-        learn_everything(self._glossary, self.transcript)
+        self.lessons = Lessons(self._glossary, self.transcript)
 
         self.opening: list[Event] = []
         if not history.event_count:
@@ -281,11 +281,7 @@ class Hearing:
             origin=action.origin if action else None,
             **fields,
         )
-        touched = self.history.apply(event)
-        try:
-            learn_from_changes(self._glossary, self.transcript, touched)
-        except Exception as error:  # The event is in the history now, so it must reach the log.
-            log_fault("Learning from the text", error)
+        self.lessons.learn(self.history.apply(event))
         return [event]
 
 

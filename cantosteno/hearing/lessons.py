@@ -3,10 +3,12 @@
 It holds only what the text shows, so undo unteaches and a restart forgets nothing.
 """
 
+from collections import deque
 from collections.abc import Iterable, Iterator
 
 from cantosteno.decoders.glossary import LONGEST_CONTEXT, Glossary, Phrase
 from cantosteno.decoders.recent import SPAN
+from cantosteno.errors import log_fault
 from cantosteno.hearing.tail import fixed_unit
 from cantosteno.lexicon.meanings import Unit
 from cantosteno.record.events import Token
@@ -14,16 +16,30 @@ from cantosteno.record.transcript import Transcript
 from cantosteno.text import is_han
 
 _LONGEST_NAME = 8
+_AT_ONCE = 40  # tokens, which take a few milliseconds
 
 
-def learn_everything(glossary: Glossary, transcript: Transcript) -> None:
-    for token in filter(_teaches, transcript):
-        glossary.teach(token.id, list(_phrases(glossary, transcript, token)))
-    _remember(glossary, transcript, transcript.before(transcript.settled_through + 1, SPAN))
+class Lessons:
+    """A global changes too much to learn between two strokes, so the rest of it waits."""
+
+    def __init__(self, glossary: Glossary, transcript: Transcript) -> None:
+        self._glossary, self._transcript = glossary, transcript
+        self.backlog: deque[int] = deque()  # tokens' ids
+        for token in filter(_teaches, transcript):
+            glossary.teach(token.id, list(_phrases(glossary, transcript, token)))
+        _remember(glossary, transcript, transcript.before(transcript.settled_through + 1, SPAN))
+
+    def learn(self, touched: Iterable[int] = ()) -> None:
+        """A little of the backlog, once these have joined it. It never raises."""
+        self.backlog += sorted(i for i in set(touched) if not self._transcript.is_provisional(i))
+        some = [self.backlog.popleft() for _ in range(min(len(self.backlog), _AT_ONCE))]
+        try:
+            _learn_from(self._glossary, self._transcript, some)
+        except Exception as error:  # The event is in the history now, so it must reach the log.
+            log_fault("Learning from the text", error)
 
 
-def learn_from_changes(glossary: Glossary, transcript: Transcript, touched: Iterable[int]) -> None:
-    settled = sorted(i for i in set(touched) if not transcript.is_provisional(i))
+def _learn_from(glossary: Glossary, transcript: Transcript, settled: list[int]) -> None:
     teachers = {}
     for token_id in settled:
         glossary.teach(token_id, [])

@@ -38,6 +38,14 @@ def width_of(text: str) -> int:
     return sum(map(_width, text))
 
 
+def break_alike(one: Token, other: Token) -> bool:
+    """True of one Chinese character in place of another, which can move no break."""
+    return one.off_record == other.off_record and all(
+        token.kind == "text" and token.speaker is None and _HAN.fullmatch(token.text)
+        for token in (one, other)
+    )
+
+
 def first_line(tokens: Iterable[Token]) -> int | None:
     """The id of the first line in these tokens. An empty paragraph with no label has none."""
     opener = None

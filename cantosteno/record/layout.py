@@ -63,16 +63,17 @@ class Layout:
         index = bisect_left(self.numbered, (page - 1) * len(self.margin), key=self._place)
         return self.numbered[index] if index < len(self.numbered) else ENDLESS
 
-    def update(self, touched: Iterable[int]) -> Reflow:
+    def update(self, touched: Iterable[int], redrawn: Iterable[int] = ()) -> Reflow:
+        """`redrawn` are tokens that look different, but take the same room as before."""
         pending, changed, growth = sorted(set(touched), reverse=True), list[Span](), []
         while pending:
             count = len(self.numbered)
             start, end = self._reflow(pending)
             growth.append((end, len(self.numbered) - count))
-            while changed and changed[-1][1] >= start:
-                earlier = changed.pop()
-                start, end = min(start, earlier[0]), max(end, earlier[1])
             changed.append((start, end))
+        for index in {bisect_right(self.lines, token_id) for token_id in redrawn}:
+            end = self.lines[index] if index < len(self.lines) else ENDLESS
+            changed.append((self.lines[index - 1] if index else 0, end))
 
         old_padding = self._padding
         self._pad_days()
@@ -81,7 +82,7 @@ class Layout:
         for token_id, step in sorted(steps):
             by_id[token_id] = by_id.get(token_id, 0) + step
         moves = {token_id: step for token_id, step in by_id.items() if step and token_id < ENDLESS}
-        return Reflow(changed, list(zip(moves, accumulate(moves.values()), strict=True)))
+        return Reflow(_merged(changed), list(zip(moves, accumulate(moves.values()), strict=True)))
 
     def _reflow(self, pending: list[int]) -> Span:
         """Break lines again from before the earliest of `pending`, until they fall as before."""
@@ -150,6 +151,16 @@ class Layout:
     def _place(self, token_id: int) -> int:
         blanks = sum(more for day, more in self._padding if day <= token_id)
         return max(0, bisect_right(self.numbered, token_id) - 1) + blanks
+
+
+def _merged(spans: list[Span]) -> list[Span]:
+    merged: list[Span] = []
+    for start, end in sorted(spans):
+        if merged and merged[-1][1] >= start:
+            merged[-1] = merged[-1][0], max(end, merged[-1][1])
+        else:
+            merged.append((start, end))
+    return merged
 
 
 def _holds(ordered: list[int], item: int) -> bool:

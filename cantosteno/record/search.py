@@ -11,7 +11,7 @@ from cantosteno.lexicon.likeness import one_of, variants_of
 from cantosteno.record.breaking import label, printed
 from cantosteno.record.events import ID_STEP, Token
 from cantosteno.record.layout import Span
-from cantosteno.record.views import View
+from cantosteno.record.views import Role, View
 
 LONGEST_QUERY = 100
 _BLOCK = 1024 * ID_STEP
@@ -39,11 +39,20 @@ class Passage:
         return self._ids[bisect_right(self._ends, offset)]
 
 
+class _Kept(NamedTuple):
+    passage: Passage
+    restrictions: object  # those that it was read under
+    version: int  # of all restrictions, when they were last compared
+
+
 class Search:
-    """Keeps each role's text in blocks. Tell it of every change, or it will show stale text."""
+    """Keeps each role's text in blocks. Tell it of every change of text, or it will be stale.
+
+    It notices a new restriction by itself.
+    """
 
     def __init__(self) -> None:
-        self._blocks: dict[int, dict[object, Passage]] = {}
+        self._blocks: dict[int, dict[Role, _Kept]] = {}
 
     def forget(self, changed: Iterable[Span]) -> None:
         beyond = max(self._blocks, default=0) + 1
@@ -53,19 +62,32 @@ class Search:
 
     def unread(self, view: View) -> list[int]:
         """The blocks that a search would have to read first, which `read` does one at a time."""
-        return [b for b in _blocks_of(view) if _clearance(view) not in self._blocks.get(b, ())]
+        return [block for block in _blocks_of(view) if not self._kept(view, block)]
 
     def read(self, view: View, block: int) -> Passage:
         start, end = block * _BLOCK, (block + 1) * _BLOCK
         if end > view.horizon:
             return Passage(view.tokens(start, end))
-        passages, clearance = self._blocks.setdefault(block, {}), _clearance(view)
-        if clearance not in passages:
-            passages[clearance] = Passage(view.tokens(start, end))
-        return passages[clearance]
+        return self._kept(view, block) or self._keep(view, block, Passage(view.tokens(start, end)))
 
     def find(self, view: View, pattern: re.Pattern[str]) -> "Found":
         return Found([self.read(view, block) for block in _blocks_of(view)], pattern)
+
+    def _kept(self, view: View, block: int) -> Passage | None:
+        """Any role's will do, if it was read under the restrictions that now bind this one."""
+        kept = self._blocks.get(block, {})
+        own = kept.get(view.role)
+        if own and own.version == view.layout.transcript.restrictions.version:
+            return own.passage
+        binding = view.restrictions_on(block * _BLOCK, (block + 1) * _BLOCK)
+        alike = next((each for each in kept.values() if each.restrictions == binding), None)
+        return alike and self._keep(view, block, alike.passage)
+
+    def _keep(self, view: View, block: int, passage: Passage) -> Passage:
+        binding = view.restrictions_on(block * _BLOCK, (block + 1) * _BLOCK)
+        version = view.layout.transcript.restrictions.version
+        self._blocks.setdefault(block, {})[view.role] = _Kept(passage, binding, version)
+        return passage
 
 
 class Found:
@@ -95,11 +117,6 @@ class Found:
 def query_pattern(query: str) -> re.Pattern[str]:
     """Variants of a character are alike, and so is any number of spaces, or none."""
     return re.compile(" *".join(one_of(variants_of(c)) for c in "".join(query.split())))
-
-
-def _clearance(view: View) -> object:
-    """Roles that may read the same words share them."""
-    return view.rights.bound_by, view.rights.off_record
 
 
 def _blocks_of(view: View) -> range:

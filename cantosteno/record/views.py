@@ -119,6 +119,13 @@ class View:
         """With their text restricted, but not their fields: for working on, and not for sending."""
         return self._restricted(start, end)[0]
 
+    def restrictions_on(self, start: int, end: int) -> object:
+        """Where this is equal, `tokens` gives the same of the same text, up to the horizon."""
+        restrictions, bound_by = self._transcript.restrictions, self.rights.bound_by
+        seals = [s for s in restrictions.seals_over(start, end) if s.hidden_from in bound_by]
+        orders = [n for n, order in restrictions.orders.items() if order.hidden_from in bound_by]
+        return bool(bound_by), self.rights.off_record, seals, orders
+
     def lines(self, start: int = 0, end: int = ENDLESS) -> list[Line]:
         """Those that start from `start` up to `end`."""
         if not (spans := self.layout.spans(start, min(end, self.horizon + 1))):

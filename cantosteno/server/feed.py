@@ -14,8 +14,9 @@ from cantosteno.clock import now
 from cantosteno.lexicon.layout import Layout as Keys
 from cantosteno.record import provenance
 from cantosteno.record.anonymity import Names
+from cantosteno.record.breaking import break_alike
 from cantosteno.record.delay import Delay
-from cantosteno.record.events import ENDLESS, Event, Stroked
+from cantosteno.record.events import ENDLESS, Edited, Event, Stroked
 from cantosteno.record.layout import Layout, Reflow
 from cantosteno.record.search import Found, Search
 from cantosteno.record.transcript import Transcript
@@ -40,7 +41,7 @@ class Feed:
         self._held_since: float | None = None
         self._search = Search()
         self._audiences: dict[Role, Audience] = {}
-        self._search_is_stale = asyncio.Event()
+        self._search_is_stale, self._reading = asyncio.Event(), asyncio.Lock()
         self._report_transcript()
 
     @property
@@ -64,17 +65,21 @@ class Feed:
     def publish(self, synced: Sequence[Event]) -> None:
         transcript = self.transcript
         pagination, visibility = self._pagination(), self._visibility()
-        touched = [token_id for event in synced for token_id in transcript.apply(event)]
+        moved, redrawn = set[int](), set[int]()
+        for event in synced:
+            respelt = _respelt_by(event)
+            moved |= set(transcript.apply(event)) - respelt
+            redrawn |= respelt
         self._delay.note_arrivals(time.monotonic() - self._began)
         if orders := transcript.restrictions.orders:
-            touched += [*Names(orders.values()).affected_by(transcript, touched)]
+            redrawn.update(Names(orders.values()).affected_by(transcript, moved | redrawn))
         if pagination != self._pagination():
             self.layout, reflow = Layout(transcript), Reflow([(0, ENDLESS)], [])
         else:
-            reflow = self.layout.update(touched)
+            reflow = self.layout.update(moved, redrawn)
 
         is_recast = (pagination, visibility) != (self._pagination(), self._visibility())
-        self._search.forget([(0, ENDLESS)] if is_recast else reflow.changed)
+        self._search.forget(reflow.changed)
         if is_recast or len(reflow.changed) > 1:
             self._search_is_stale.set()
         for audience in self._audiences.values():
@@ -96,7 +101,9 @@ class Feed:
 
     async def find(self, role: Role, pattern: re.Pattern[str]) -> Found:
         """It is as the text stands on return, so use it before anything else is awaited."""
-        await self._index(role)
+        async with self._reading:
+            for block in self._search.unread(self.view(role)):
+                await self._read(role, block)
         return self._search.find(self.view(role), pattern)
 
     async def run(self) -> None:
@@ -150,13 +157,14 @@ class Feed:
         while True:
             self._search_is_stale.clear()
             for role in "bench", "counsel", "public", "reporter":
-                await self._index(role)
+                for block in self._search.unread(self.view(role)):
+                    async with self._reading:  # Whoever is waiting for an answer goes first.
+                        await self._read(role, block)
             await self._search_is_stale.wait()
 
-    async def _index(self, role: Role) -> None:
-        for block in self._search.unread(self.view(role)):
-            await give_way(f"searching as {role}")
-            self._search.read(self.view(role), block)
+    async def _read(self, role: Role, block: int) -> None:
+        await give_way("searching")
+        self._search.read(self.view(role), block)
 
     def _send_tape(self, strokes: list[Stroked]) -> None:
         self._tape += strokes
@@ -178,3 +186,11 @@ class Feed:
             mode=transcript.mode,
             reporter=settings.reporter,
         )
+
+
+def _respelt_by(event: Event) -> set[int]:
+    """The tokens that an edit changes without moving a break, as a global mostly does."""
+    if not isinstance(event, Edited):
+        return set()
+    pairs = zip(event.was, event.change.replaced, strict=True)
+    return {new.id for old, new in pairs if break_alike(old, new)}

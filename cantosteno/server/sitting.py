@@ -27,6 +27,7 @@ from cantosteno.server.config import Config
 from cantosteno.server.dictionaries import Dictionaries
 from cantosteno.server.feed import TAPE_LENGTH, Feed
 from cantosteno.server.local_writer import follow_writer
+from cantosteno.server.pacing import give_way
 from cantosteno.server.recorder import Recorder
 from cantosteno.server.timekeeper import Timekeeper
 from cantosteno.server.workers import WorkerError, in_worker
@@ -74,7 +75,7 @@ class Sitting:
         self.last_used = time.monotonic()
         self._idle_timer: asyncio.TimerHandle | None = None
         self._writer_changed, self._stopping = asyncio.Event(), asyncio.Event()
-        self.stopped = asyncio.Event()
+        self._has_lessons, self.stopped = asyncio.Event(), asyncio.Event()
         self._use_dictionaries()
 
     @property
@@ -91,8 +92,8 @@ class Sitting:
             async with asyncio.TaskGroup() as tasks:
                 tasks.create_task(self.recorder.run())
                 watching = self.dictionaries.watch(lambda: self.settings, self._use_dictionaries)
-                jobs = [self._keep_writer(), self.feed.run(), watching, self._keep_snapshot()]
-                endless = [*map(tasks.create_task, jobs)]
+                jobs = [self._keep_writer(), self._keep_snapshot(), self._keep_learning()]
+                endless = [*map(tasks.create_task, [self.feed.run(), watching, *jobs])]
                 await self._stopping.wait()
                 for task in endless:
                     task.cancel()
@@ -114,6 +115,8 @@ class Sitting:
     def record(self, events: Sequence[Event]) -> None:
         """Every event that the core returns must come here, in order."""
         self.recorder.record(events)
+        if self.hearing.lessons.backlog:
+            self._has_lessons.set()
 
     def action(self, origin: Origin, author: str = "", waited_ms: int = 0) -> Action:
         author = author or self.settings.reporter or "reporter"
@@ -175,6 +178,13 @@ class Sitting:
                 if link:
                     link.cancel()
             self.report_writer(LOCAL_WRITER, None)
+
+    async def _keep_learning(self) -> None:
+        while await self._has_lessons.wait():
+            self._has_lessons.clear()
+            while self.hearing.lessons.backlog:
+                await give_way("learning")
+                self.hearing.lessons.learn()
 
     async def _keep_snapshot(self) -> None:
         if self._cached:  # Opening took the snapshot's word for these events.
