@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from benchmarks import crowds, decoding, dictionaries, endurance, hearing, limits, writers
+from benchmarks import crowds, decoding, dictionaries, endurance, floods, hearing, limits, writers
 from benchmarks.timing import Run, table_lines
 
 # A part takes a `Run`, and yields a `Row` for each thing that it times, at each size.
@@ -21,6 +21,7 @@ PARTS = {
     "hearing": hearing.stored_hearings,
     "viewers": crowds.viewers,
     "hearings": crowds.hearings,
+    "floods": floods.floods,
     "day": endurance.day,
     "kills": endurance.kills,
     "limits": limits.limits,
@@ -50,4 +51,6 @@ def main(
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+    app.command()(main)
+    app()

@@ -17,6 +17,19 @@ _HANDSHAKE = (
 _PING = b"\x89\x04"  # No JSON text has the second byte.
 
 
+def masked(payload: bytes, opcode: Opcode = Opcode.TEXT) -> bytes:
+    return Frame(opcode, payload).serialize(mask=True)
+
+
+def connect(port: int, token: str) -> socket.socket:
+    connection = socket.create_connection(("127.0.0.1", port), PATIENCE)
+    connection.sendall(_HANDSHAKE)
+    connection.recv(4096)
+    if token:
+        connection.sendall(masked(json.dumps({"token": token, "older": False}).encode()))
+    return connection
+
+
 class Gallery:
     """It counts `mark` on each socket. A reporter's tape line is sent after every patch."""
 
@@ -42,12 +55,9 @@ class Gallery:
 
     def join(self, court: Court, role: str, hearing: str = "hearing", count: int = 1) -> int:
         """Returns the last one's seat, once all have their first lines."""
-        greeting = json.dumps({"token": court.token(role, hearing), "older": False}).encode()
+        token = court.token(role, hearing)
         for _ in range(count):
-            connection = socket.create_connection(("127.0.0.1", court.port), PATIENCE)
-            connection.sendall(_HANDSHAKE)
-            connection.recv(4096)
-            connection.sendall(Frame(Opcode.TEXT, greeting).serialize(mask=True))
+            connection = connect(court.port, token)
             connection.recv(1, socket.MSG_PEEK)
             seat = self.seat(connection)
         return seat
@@ -72,8 +82,7 @@ class Gallery:
             self.messages += data.count(b'{"type":')
             self.bytes += len(data)
             if (at := data.find(_PING)) >= 0:
-                pong = Frame(Opcode.PONG, data[at + 2 : at + 6])
-                self._sockets[seat].sendall(pong.serialize(mask=True))
+                self._sockets[seat].sendall(masked(data[at + 2 : at + 6], Opcode.PONG))
         return bool(ready)
 
     def wait(self, more: int = 1) -> None:

@@ -70,6 +70,7 @@ def _send(court: Court, size: int) -> None:
 
 
 def _convert(path: Path) -> None:
+    path.with_suffix(".json").unlink(missing_ok=True)
     command = [*CAPPED, *CANTOSTENO, "dictionary", "convert", path, path.with_suffix(".json")]
     done = subprocess.run(command, capture_output=True, text=True)
     if done.returncode:

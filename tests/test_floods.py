@@ -5,7 +5,8 @@ import json
 import resource
 import socket
 import ssl
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
+from http.client import HTTPConnection
 
 import pytest
 from support.live import PATIENCE, eventually
@@ -63,6 +64,13 @@ def test_one_link_can_neither_take_every_place_nor_flood_with_messages(court):
     bench.until_it_reads("問：你好。")
     eventually(lambda: court.metrics()['cantosteno_viewers{role="counsel"}'] == 29)
     crowd[0].until(lambda viewer: sum("request" in m for m in viewer.messages) == 99)
+
+
+def test_a_strangers_body_is_never_read_and_only_a_dictionary_may_be_large(court):
+    for path, size, status in ("hearing/edits", 2**20, 401), ("dictionaries/edits", 2**21, 413):
+        with closing(HTTPConnection("127.0.0.1", court.port, timeout=PATIENCE)) as connection:
+            connection.request("POST", f"/v1/hearings/{path}", headers={"Content-Length": size})
+            assert connection.getresponse().status == status
 
 
 def test_a_crowd_waits_in_its_own_lane():

@@ -3,11 +3,15 @@
 from importlib.metadata import version
 from pathlib import Path
 
-from fastapi import FastAPI, Request
+from fastapi import FastAPI, Request, Response
+from fastapi.exception_handlers import http_exception_handler
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, JSONResponse
+from fastapi.routing import APIRoute
 from fastapi.staticfiles import StaticFiles
 from fastapi_offline import FastAPIOffline
+from starlette.exceptions import HTTPException
+from starlette.routing import Route
 
 from cantosteno.assets import asset
 from cantosteno.errors import CantostenoError, ConflictError, log_fault
@@ -29,6 +33,7 @@ from cantosteno.server.recorder import UnavailableError
 from cantosteno.server.workers import WorkerError
 
 _WEB = Path(__file__).with_name("web")
+_API = hearings, links, reading, writing, editing, restricting, publishing
 _OUT_OF_SERVICE = dict.fromkeys([SaveError, UnavailableError, WorkerError], 503)
 _STATUSES = {NoSuchHearingError: 404, ConflictError: 409, **_OUT_OF_SERVICE}
 _DESCRIPTION = """Give a link's token, the part after `#`, as a bearer token. A refusal's `detail`
@@ -47,12 +52,15 @@ def create_app(court: Court) -> FastAPI:
         description=_DESCRIPTION,
     )
     app.state.court, app.state.exports = court, publishing.ExportQueue()
-    for module in hearings, links, reading, writing, editing, restricting, publishing:
+    for module in _API:
         app.include_router(module.router, prefix="/v1")
     app.include_router(monitoring.router)
     app.add_api_websocket_route("/feed", follow)
     watch_queue("events", lambda: sum(len(s.recorder.unsaved) for s in court.sittings.values()))
     watch_queue("exports", lambda: app.state.exports.length)
+
+    # FastAPI's own route would hold up strokes while it first works this out. This gets a thread.
+    app.router.routes.insert(0, Route("/openapi.json", lambda _: JSONResponse(app.openapi())))
 
     @app.get("/docs", include_in_schema=False)
     async def documentation() -> FileResponse:
@@ -67,6 +75,15 @@ def create_app(court: Court) -> FastAPI:
         log_fault("Answering a request", error)
         return JSONResponse({"detail": f"the server cannot do that now: {error.strerror}"}, 503)
 
+    @app.exception_handler(404)
+    @app.exception_handler(405)
+    async def name_the_methods(request: Request, error: HTTPException) -> Response:
+        """The pages' mount takes whatever no route does, and knows only its own methods."""
+        methods = _methods_at(request.url.path)
+        if methods and request.method not in methods:
+            error = HTTPException(405, headers={"Allow": ", ".join(sorted(methods))})
+        return await http_exception_handler(request, error)
+
     @app.exception_handler(RequestValidationError)
     async def name_the_field(_: Request, error: RequestValidationError) -> JSONResponse:
         first = error.errors()[0]
@@ -77,3 +94,9 @@ def create_app(court: Court) -> FastAPI:
     app.mount("/fonts", StaticFiles(directory=asset("fonts")))
     app.mount("/", StaticFiles(directory=_WEB, html=True))
     return app
+
+
+def _methods_at(path: str) -> set[str]:
+    routes = (r for module in _API for r in module.router.routes if isinstance(r, APIRoute))
+    fitting = (r for r in routes if path[:3] == "/v1" and r.path_regex.match(path[3:]))
+    return {method for route in fitting for method in route.methods or ()}

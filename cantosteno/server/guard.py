@@ -1,6 +1,7 @@
 """Turns away a request from the wrong place or of the wrong size, before any route sees it."""
 
 import ipaddress
+import re
 import socket
 from urllib.parse import urlsplit
 
@@ -19,6 +20,7 @@ _POLICY = (
     "frame-ancestors 'none'"
 )
 _LARGEST_BODY_MB = 1
+_UPLOAD = re.compile("/v1/hearings/[^/]+/dictionaries/[^/]+")
 _CHANGING = ("POST", "PUT", "PATCH", "DELETE")  # A seal must not wait behind a crowd of readers.
 
 
@@ -74,7 +76,7 @@ class Guard:
             return 403, "requests from another site's pages are refused"
         if "transfer-encoding" in headers:
             return 411, "a body needs a Content-Length"
-        limit = LARGEST_FILE_MB if "/dictionaries/" in scope["path"] else _LARGEST_BODY_MB
+        limit = LARGEST_FILE_MB if _UPLOAD.fullmatch(scope["path"]) else _LARGEST_BODY_MB
         if int(headers.get("content-length", 0)) > limit * 2**20:
             return 413, f"the body is larger than the limit of {limit} MB"
         return None

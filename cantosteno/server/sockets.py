@@ -5,19 +5,21 @@ from collections.abc import MutableMapping
 from typing import Any
 
 import msgspec
+from uvicorn._types import ASGIReceiveEvent
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from websockets.frames import Close, Frame, Opcode
 from websockets.http11 import Request
 
 from cantosteno.server import metrics
 from cantosteno.server.door import vouch_for
+from cantosteno.server.pacing import give_way
 
 UNAUTHORISED, REFUSED, TRY_AGAIN = 4401, 1008, 1013  # close codes
 
 _SCOPE_KEY = "cantosteno.socket"
-# Left to grow, the kernel's buffers would hide a stalled viewer for hours, and gather a flood
-# into reads that each hold the event loop for long.
-_KERNEL_BUFFERS = {socket.SO_SNDBUF: 64 * 1024, socket.SO_RCVBUF: 8 * 1024}
+# With the kernel's buffer left to grow, a stalled viewer would go unnoticed for hours.
+_KERNEL_BUFFER = 64 * 1024
+_SLICE = 2048  # bytes; one read can hold enough tiny frames to take a third of a second
 _MOST_UNSENT = 1024 * 1024
 _MOST_CHATTER = 100  # pings, pongs and fragments in a second; uvicorn itself limits none
 
@@ -31,6 +33,7 @@ class ViewerSocket(WebSocketsSansIOProtocol):
 
     _is_admitted = False
     _second = _chatter = 0
+    _unread = b""
 
     @staticmethod
     def of(scope: MutableMapping[str, Any]) -> "ViewerSocket":
@@ -39,9 +42,35 @@ class ViewerSocket(WebSocketsSansIOProtocol):
 
     def handle_connect(self, event: Request) -> None:
         self.app_state = {**self.app_state, _SCOPE_KEY: self}
-        for buffer, size in _KERNEL_BUFFERS.items():
-            self.transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, buffer, size)
+        self.transport.get_extra_info("socket").setsockopt(
+            socket.SOL_SOCKET, socket.SO_SNDBUF, _KERNEL_BUFFER
+        )
         super().handle_connect(event)
+
+    def data_received(self, data: bytes) -> None:
+        if not self._unread and len(data) <= _SLICE:
+            super().data_received(data)
+            return
+        if not self._unread:
+            self._slicing = self.loop.create_task(self._read_in_slices())
+        self._unread += data
+        self.transport.pause_reading()
+
+    async def receive(self) -> ASGIReceiveEvent:
+        message = await super().receive()
+        if self._unread and not self.transport.is_closing():
+            self.transport.pause_reading()  # uvicorn may just have resumed it.
+        return message
+
+    async def _read_in_slices(self) -> None:
+        while self._unread:
+            await give_way("long reads")
+            if self.transport.is_closing():
+                return
+            piece, self._unread = self._unread[:_SLICE], self._unread[_SLICE:]
+            super().data_received(piece)
+        if not (self.read_paused or self.transport.is_closing()):
+            self.transport.resume_reading()
 
     def handle_events(self) -> None:
         if (second := int(self.loop.time())) != self._second:

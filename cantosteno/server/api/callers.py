@@ -1,11 +1,12 @@
 """Who is calling, what they may do, and the shapes that many routes share."""
 
 import secrets
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from dataclasses import dataclass
-from typing import Annotated, get_args
+from typing import Annotated, Any, get_args
 
-from fastapi import APIRouter, Depends, Header, HTTPException, Request
+from fastapi import APIRouter, Depends, Header, HTTPException, Request, Response
+from fastapi.routing import APIRoute
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -37,10 +38,26 @@ class Done(BaseModel):
     event: int = Field(description="The number of the event that records it.")
 
 
+class _LinkFirst(APIRoute):
+    """FastAPI would read and parse a stranger's whole body before asking who they are."""
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+
+        async def handle_if_known(request: Request) -> Response:
+            await _holder(await _court(request), await _BEARER(request))
+            vouch_for(request.scope["state"])
+            return await handle(request)
+
+        return handle_if_known
+
+
 def router_for(tag: str) -> APIRouter:
     refused = {"model": Refusal, "description": "Refused"}
     unavailable = {"model": Refusal, "description": "The hearing or the disk is out of service"}
-    return APIRouter(tags=[tag], responses={"4XX": refused, 503: unavailable})
+    return APIRouter(
+        tags=[tag], route_class=_LinkFirst, responses={"4XX": refused, 503: unavailable}
+    )
 
 
 @dataclass(frozen=True)
@@ -75,12 +92,12 @@ async def _court(request: Request) -> Court:
 
 
 TheCourt = Annotated[Court, Depends(_court)]
-_Credentials = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
+_BEARER = HTTPBearer(auto_error=False)
+_Credentials = Annotated[HTTPAuthorizationCredentials | None, Depends(_BEARER)]
 
 
-async def _holder(request: Request, court: TheCourt, credentials: _Credentials) -> Link:
+async def _holder(court: TheCourt, credentials: _Credentials) -> Link:
     if link := credentials and court.links.with_id(id_of(credentials.credentials)):
-        vouch_for(request.scope["state"])
         return link
     challenge = {"WWW-Authenticate": "Bearer"}
     raise HTTPException(401, "this link is not valid, or has expired or been revoked", challenge)

@@ -41,7 +41,9 @@ class Particulars(Body):
     judge: Text = ""
     domain: Name = GENERAL
     speakers: dict[Name, Annotated[Label, Field(min_length=1)]] = Field(
-        {}, description="Labels by stroke, over the theory's own."
+        {},
+        description="Labels by stroke, over the theory's own.",
+        json_schema_extra={"additionalProperties": False},
     )
     names: _Names = ()
     terms: _Names = ()
