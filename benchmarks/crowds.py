@@ -17,7 +17,7 @@ from benchmarks.timing import Row, Rows, Run, cpu_seconds, delays, spread, witho
 from cantosteno.devices.emulator import emulated_writer
 
 STROKES, ROUND = 300, 20
-STROKES_A_SECOND, SECONDS = 5, 12
+STROKES_A_SECOND, SECONDS = 5, 10
 # The reporter is last, so their tape line is the last thing sent for each stroke.
 COURTROOM = {"public": 3, "counsel": 4, "bench": 1, "editor": 1, "reporter": 1}
 
@@ -39,7 +39,7 @@ def viewers(run: Run) -> Rows:
                 for gallery in crowd, lone, plain:
                     gallery.settle()
                 before, times = [*map(cpu_seconds, pids)], []
-                for _ in range((STROKES if size == 1000 else STROKES // 3) // ROUND):
+                for _ in range((STROKES if size == 1000 else STROKES // 5) // ROUND):
                     some = list(itertools.islice(strokes, ROUND))
                     times += delays(crowded.writer.write, partial(crowd.wait, size), some)
                     delays(empty.writer.write, lone.wait, some, pause=0.01)

@@ -15,7 +15,7 @@ _row = partial(Row, through="command")
 
 def commands(run: Run) -> Rows:
     yield from _decoding(run)
-    for size in 10, 500, 5000:
+    for size in 10, 300, 3000:
         steno = " ".join(map(str, itertools.islice(speech(run), size))).encode()
         figure = command_time("transcribe", given=steno)
         yield _row("`transcribe`", size=size, unit="strokes", figure=figure)
@@ -27,14 +27,14 @@ def commands(run: Run) -> Rows:
     for size in 10, 1000, 10_000:
         figure = command_time("lookup", _text(size).replace("\n", ""))
         yield _row("`lookup`", size=size, unit="characters", figure=figure)
-    for size in 2000, 20_000, 200_000:
+    for size in 1000, 10_000, 100_000:
         (past := run.folder / "past.txt").write_text(_text(size), "utf-8")
         figure = command_time("train", "domain", f"d{size}", past, "--data", run.folder)
         yield _row("`train domain`", size=size, unit="characters", figure=figure)
 
 
 def _decoding(run: Run) -> Rows:
-    for size in 10, 2000, 20_000:
+    for size in 10, 1000, 10_000:
         row, lines = partial(_row, size=size, unit="syllables"), list(_lines(run, size))
         given = "".join(" ".join(token.given for token in line) + "\n" for line in lines).encode()
         for options in [], ["--fast"], ["--json"], ["--domain", "traffic"]:

@@ -73,7 +73,7 @@ class _Visit:
         yield from self._editing()
         yield from self._publishing(get_args(Format) if size < SIZES[-1] else ["pdf"])
         peak = megabytes(self._court.process.pid, "VmHWM")
-        yield "The server's peak memory", "", f"{peak:.0f} MB"
+        yield "The server's peak memory in all that", "HTTP", f"{peak:.0f} MB"
 
     def _call(self, role: str, *request: object, **query: object) -> str:
         call = partial(self._court.api(role), *request, **query)

@@ -20,6 +20,7 @@ _RTF = rb"{\rtf1\ansi{\*\cxrev100}\cxdict"
 def limits(run: Run) -> Rows:
     with Court(run.folder, wrapper=CAPPED).start() as court:
         reporter = court.api("reporter")
+        _send(court, 100)  # The client's first use is slow.
         for size, outcome in (64 * 1024, "taken"), (64 * 1024 + 1, "65536"):
             yield _tried("A message", "WebSocket", size, outcome, _send, court, size)
         order = json.dumps({"epoch": "at the limit", "first": 1, "strokes": [["S-"]]}).encode()

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import logging
 import shutil
 import time
 from collections.abc import Callable
@@ -20,8 +21,8 @@ from cantosteno.devices.emulator import emulated_writer
 from cantosteno.devices.protocols import ProtocolName
 from cantosteno.steno import Stroke
 
-TIMED, BACKLOGS, THROUGH_KILLS = 150, (10, 100, 1000), 1000  # strokes
-CYCLES = 100
+TIMED, BACKLOGS, THROUGH_KILLS = 100, (1, 50, 500), 1000  # strokes
+CYCLES = 15
 LONGEST_OUTAGE = 1.2  # seconds; by then the link retries at its slowest
 
 _row = partial(Row, unit="strokes")
@@ -90,6 +91,7 @@ def _through_kills(court: Court, broker: Mosquitto, laptop: Laptop) -> Row:
 
 def replugging(run: Run) -> Rows:
     """All at once, as they mostly wait."""
+    logging.getLogger("cantosteno").setLevel(logging.ERROR)
     protocols = get_args(ProtocolName)
     with ThreadPoolExecutor(len(protocols)) as threads:
         yield from threads.map(partial(_replug, run), protocols)
@@ -106,7 +108,7 @@ def _replug(run: Run, protocol: ProtocolName) -> Row:
             waits.append(time.perf_counter() - start)
             machine.unplug()
             bench.until_state("absent")
-            time.sleep(LONGEST_OUTAGE * (cycle / CYCLES) ** 30)
+            time.sleep(LONGEST_OUTAGE * (1 - cycle / CYCLES) ** 8)
             machine.plug_in()
 
         machine.play(written[:1], per_minute=60_000)

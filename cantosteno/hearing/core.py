@@ -26,7 +26,7 @@ from cantosteno.record.events import Change, Event, Origin, Rule, Token
 from cantosteno.record.history import History
 from cantosteno.record.layout import Layout
 from cantosteno.record.settings import Settings
-from cantosteno.steno import Bookmark, Gap, GapCause, Stroke
+from cantosteno.steno import Bookmark, Gap, Stroke
 
 _SERVER = "server"
 
@@ -92,7 +92,7 @@ class Hearing:
         elif history.theory != theory.source:
             theory = Theory(history.theory, "the hearing's recorded theory")
         if history.is_running:
-            change = _with_gap(Draft(self.transcript), "restart", time)
+            change = proceedings.with_gap(Draft(self.transcript), "restart", time)
             self.opening += self._record(events.Interrupted, time, cause="restart", change=change)
         if settings != self.transcript.settings or from_file:
             draft = Draft(self.transcript)
@@ -122,7 +122,7 @@ class Hearing:
             )
         if signal is None or (signal.cause == "joined" and not self.transcript.tokens):
             return record(events.Noted)
-        change = _with_gap(self._settled_draft(state), signal.cause, action.time)
+        change = proceedings.with_gap(self._settled_draft(state), signal.cause, action.time)
         return record(events.Interrupted, cause=signal.cause, change=change)
 
     def settle(self, time: int) -> list[Event]:
@@ -283,13 +283,3 @@ class Hearing:
         )
         self.lessons.learn(self.history.apply(event))
         return [event]
-
-
-def _with_gap(draft: Draft, cause: GapCause, time: int) -> Change:
-    """Unplugging the writer in a recess is no gap in the testimony."""
-    if draft.state in ("sitting", "off-record") and not any(
-        t.kind == "gap" for t in draft.newest(1)
-    ):
-        draft.put(Token(draft.next_id, time, cause, "gap", off_record=draft.state != "sitting"))
-    draft.settled_through = draft.next_id - 1
-    return draft.change()

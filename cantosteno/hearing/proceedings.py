@@ -1,14 +1,15 @@
-"""The course of a hearing: headings, notes, recesses, new days, and seals by stroke."""
+"""The course of a hearing: headings, notes, recesses, new days, gaps, and seals by stroke."""
 
 from msgspec.structs import replace
 
 from cantosteno.clock import court_time, written_date
 from cantosteno.hearing.draft import Draft
 from cantosteno.lexicon.meanings import Heading, Seal, State
-from cantosteno.record.events import Token
+from cantosteno.record.events import Change, Token
 from cantosteno.record.history import History
 from cantosteno.record.restrictions import strictest
 from cantosteno.record.transcript import Transcript
+from cantosteno.steno import GapCause
 
 _SHORTEST_NIGHT_MS = 4 * 3600 * 1000  # A sitting that runs past midnight is still one day.
 _DIRECTIONS = {"sitting": "續審", "recess": "休庭", "closed": "聆訊結束"}
@@ -49,6 +50,16 @@ def seal(draft: Draft, transcript: Transcript, command: Seal) -> None:
         written = next((t for t in transcript.backwards() if t.text and not t.off_record), None)
         opener = written and transcript.opener_of(written.id)
         draft.sealed_from = opener.id if opener else 1
+
+
+def with_gap(draft: Draft, cause: GapCause, time: int) -> Change:
+    """Unplugging the writer in a recess is no gap in the testimony."""
+    if draft.state in ("sitting", "off-record") and not any(
+        t.kind == "gap" for t in draft.newest(1)
+    ):
+        draft.put(Token(draft.next_id, time, cause, "gap", off_record=draft.state != "sitting"))
+    draft.settled_through = draft.next_id - 1
+    return draft.change()
 
 
 def _note(before: State, state: State, time: int) -> str:
