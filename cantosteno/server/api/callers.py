@@ -8,7 +8,7 @@ from typing import Annotated, Any, get_args
 from fastapi import APIRouter, Depends, Header, HTTPException, Request, Response
 from fastapi.routing import APIRoute
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from cantosteno.hearing.core import Action
 from cantosteno.record.events import ENDLESS, Event, Origin
@@ -27,7 +27,19 @@ Label = Annotated[str, Field(max_length=20, pattern=ONE_LINE)]
 
 
 class Body(BaseModel):
-    model_config = ConfigDict(extra="forbid")
+    """Strict, or a delay of `false` would be taken for no delay."""
+
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _whole_numbers(cls, value: object) -> object:
+        """To JSON Schema, 5.0 is an integer."""
+        return [*map(_whole, value)] if isinstance(value, list) else _whole(value)
+
+
+def _whole(value: object) -> object:
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 class Refusal(BaseModel):

@@ -31,7 +31,7 @@ router = router_for("Hearings")
 
 _SPARE_SPEAKERS = 3
 
-_Names = Annotated[tuple[Name, ...], Field(max_length=1000)]
+_Names = Annotated[tuple[Name, ...], Field(max_length=1000, strict=False)]
 
 
 class Particulars(Body):

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Annotated
 
 from fastapi import HTTPException, Query, Request, Response
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from cantosteno.exports import request as exports
 from cantosteno.exports.making import export_hearing
@@ -64,6 +64,8 @@ class Signature(Body):
 
 
 class Wanted(Body):
+    model_config = ConfigDict(strict=False)  # A query has only strings.
+
     format: exports.Format = "pdf"
     role: Role | None = Field(None, description="A more restricted role's copy.")
     day: Id | None = None
