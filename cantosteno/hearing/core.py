@@ -11,7 +11,7 @@ from cantosteno.hearing import proceedings
 from cantosteno.hearing.certifying import certificate
 from cantosteno.hearing.draft import Draft
 from cantosteno.hearing.editing import Edit, undoing
-from cantosteno.hearing.lessons import learn_everything, learn_from_changes
+from cantosteno.hearing.lessons import Lessons
 from cantosteno.hearing.settings import checked
 from cantosteno.hearing.translator import Translator
 from cantosteno.lexicon.dictionaries.operators import escaped, pieces_of
@@ -26,7 +26,7 @@ from cantosteno.record.events import Change, Event, Origin, Rule, Token
 from cantosteno.record.history import History
 from cantosteno.record.layout import Layout
 from cantosteno.record.settings import Settings
-from cantosteno.steno import Bookmark, Gap, GapCause, Stroke
+from cantosteno.steno import Bookmark, Gap, Stroke
 
 _SERVER = "server"
 
@@ -84,7 +84,7 @@ class Hearing:
         self._domains = domains
         self._glossary = Glossary(domains.model)
         self._glossary.teach_names(settings.names + settings.terms)
-        learn_everything(self._glossary, self.transcript)
+        self.lessons = Lessons(self._glossary, self.transcript)
 
         self.opening: list[Event] = []
         if not history.event_count:
@@ -92,7 +92,7 @@ class Hearing:
         elif history.theory != theory.source:
             theory = Theory(history.theory, "the hearing's recorded theory")
         if history.is_running:
-            change = _with_gap(Draft(self.transcript), "restart", time)
+            change = proceedings.with_gap(Draft(self.transcript), "restart", time)
             self.opening += self._record(events.Interrupted, time, cause="restart", change=change)
         if settings != self.transcript.settings or from_file:
             draft = Draft(self.transcript)
@@ -122,7 +122,7 @@ class Hearing:
             )
         if signal is None or (signal.cause == "joined" and not self.transcript.tokens):
             return record(events.Noted)
-        change = _with_gap(self._settled_draft(state), signal.cause, action.time)
+        change = proceedings.with_gap(self._settled_draft(state), signal.cause, action.time)
         return record(events.Interrupted, cause=signal.cause, change=change)
 
     def settle(self, time: int) -> list[Event]:
@@ -281,19 +281,5 @@ class Hearing:
             origin=action.origin if action else None,
             **fields,
         )
-        touched = self.history.apply(event)
-        try:
-            learn_from_changes(self._glossary, self.transcript, touched)
-        except Exception as error:  # The event is in the history now, so it must reach the log.
-            log_fault("Learning from the text", error)
+        self.lessons.learn(self.history.apply(event))
         return [event]
-
-
-def _with_gap(draft: Draft, cause: GapCause, time: int) -> Change:
-    """Unplugging the writer in a recess is no gap in the testimony."""
-    if draft.state in ("sitting", "off-record") and not any(
-        t.kind == "gap" for t in draft.newest(1)
-    ):
-        draft.put(Token(draft.next_id, time, cause, "gap", off_record=draft.state != "sitting"))
-    draft.settled_through = draft.next_id - 1
-    return draft.change()

@@ -82,6 +82,7 @@ RIGHTS: dict[Role, Rights] = {
     "public": Rights(_READING, bound_by=("counsel", "public"), provisional=False),
 }
 _USUAL = Token(id=0, time=0, text="")
+_FIELDS = {role: [(f, getattr(_USUAL, f)) for f in RIGHTS[role].fields] for role in RIGHTS}
 
 
 class View:
@@ -117,6 +118,13 @@ class View:
     def tokens(self, start: int, end: int) -> list[Token]:
         """With their text restricted, but not their fields: for working on, and not for sending."""
         return self._restricted(start, end)[0]
+
+    def restrictions_on(self, start: int, end: int) -> object:
+        """Where this is equal, `tokens` gives the same of the same text, up to the horizon."""
+        restrictions, bound_by = self._transcript.restrictions, self.rights.bound_by
+        seals = [s for s in restrictions.seals_over(start, end) if s.hidden_from in bound_by]
+        orders = [n for n, order in restrictions.orders.items() if order.hidden_from in bound_by]
+        return bool(bound_by), self.rights.off_record, seals, orders
 
     def lines(self, start: int = 0, end: int = ENDLESS) -> list[Line]:
         """Those that start from `start` up to `end`."""
@@ -214,8 +222,8 @@ class View:
 
     def _show(self, token: Token, marks: dict[str, bool]) -> Shown:
         shown: dict[str, object] = {"id": token.id, "text": token.text, **marks}
-        for field in self.rights.fields:
-            if (value := getattr(token, field)) != getattr(_USUAL, field):
+        for field, usual in _FIELDS[self.role]:
+            if (value := getattr(token, field)) != usual:
                 shown[field] = value
         if token.id > self._transcript.settled_through and token.kind != "withheld":
             shown["provisional"] = True

@@ -3,18 +3,24 @@
 from importlib.metadata import version
 from pathlib import Path
 
-from fastapi import FastAPI, Request
+from fastapi import FastAPI, Request, Response
+from fastapi.exception_handlers import http_exception_handler
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, JSONResponse
+from fastapi.routing import APIRoute
 from fastapi.staticfiles import StaticFiles
 from fastapi_offline import FastAPIOffline
+from starlette.exceptions import HTTPException
+from starlette.routing import Route
 
 from cantosteno.assets import asset
-from cantosteno.errors import CantostenoError, ConflictError
+from cantosteno.errors import CantostenoError, ConflictError, log_fault
+from cantosteno.record.log import SaveError
 from cantosteno.server.api import (
     editing,
     hearings,
     links,
+    monitoring,
     publishing,
     reading,
     restricting,
@@ -22,8 +28,14 @@ from cantosteno.server.api import (
 )
 from cantosteno.server.court import Court, NoSuchHearingError
 from cantosteno.server.following import follow
+from cantosteno.server.metrics import watch_queue
+from cantosteno.server.recorder import UnavailableError
+from cantosteno.server.workers import WorkerError
 
 _WEB = Path(__file__).with_name("web")
+_API = hearings, links, reading, writing, editing, restricting, publishing
+_OUT_OF_SERVICE = dict.fromkeys([SaveError, UnavailableError, WorkerError], 503)
+_STATUSES = {NoSuchHearingError: 404, ConflictError: 409, **_OUT_OF_SERVICE}
 _DESCRIPTION = """Give a link's token, the part after `#`, as a bearer token. A refusal's `detail`
 names its cause. A change is answered once it is on disk, and repeating it with the same
 `Idempotency-Key` does nothing more. Live text comes from the WebSocket at `/feed`."""
@@ -40,15 +52,15 @@ def create_app(court: Court) -> FastAPI:
         description=_DESCRIPTION,
     )
     app.state.court, app.state.exports = court, publishing.ExportQueue()
-    for module in hearings, links, reading, writing, editing, restricting, publishing:
+    for module in _API:
         app.include_router(module.router, prefix="/v1")
+    app.include_router(monitoring.router)
     app.add_api_websocket_route("/feed", follow)
+    watch_queue("events", lambda: sum(len(s.recorder.unsaved) for s in court.sittings.values()))
+    watch_queue("exports", lambda: app.state.exports.length)
 
-    @app.get("/healthz", tags=["Server"])
-    async def health() -> JSONResponse:
-        """503 while any hearing's strokes are not being saved. It needs no token."""
-        saving = all(sitting.feed.status.saving for sitting in court.sittings.values())
-        return JSONResponse({"status": "ok" if saving else "not saving"}, 200 if saving else 503)
+    # FastAPI's own route would hold up strokes while it first works this out. This gets a thread.
+    app.router.routes.insert(0, Route("/openapi.json", lambda _: JSONResponse(app.openapi())))
 
     @app.get("/docs", include_in_schema=False)
     async def documentation() -> FileResponse:
@@ -56,8 +68,21 @@ def create_app(court: Court) -> FastAPI:
 
     @app.exception_handler(CantostenoError)
     async def refuse(_: Request, error: CantostenoError) -> JSONResponse:
-        status = {ConflictError: 409, NoSuchHearingError: 404}.get(type(error), 400)
-        return JSONResponse({"detail": str(error)}, status)
+        return JSONResponse({"detail": str(error)}, _STATUSES.get(type(error), 400))
+
+    @app.exception_handler(OSError)
+    async def blame_the_machine(_: Request, error: OSError) -> JSONResponse:
+        log_fault("Answering a request", error)
+        return JSONResponse({"detail": f"the server cannot do that now: {error.strerror}"}, 503)
+
+    @app.exception_handler(404)
+    @app.exception_handler(405)
+    async def name_the_methods(request: Request, error: HTTPException) -> Response:
+        """The pages' mount takes whatever no route does, and knows only its own methods."""
+        methods = _methods_at(request.url.path)
+        if methods and request.method not in methods:
+            error = HTTPException(405, headers={"Allow": ", ".join(sorted(methods))})
+        return await http_exception_handler(request, error)
 
     @app.exception_handler(RequestValidationError)
     async def name_the_field(_: Request, error: RequestValidationError) -> JSONResponse:
@@ -69,3 +94,9 @@ def create_app(court: Court) -> FastAPI:
     app.mount("/fonts", StaticFiles(directory=asset("fonts")))
     app.mount("/", StaticFiles(directory=_WEB, html=True))
     return app
+
+
+def _methods_at(path: str) -> set[str]:
+    routes = (r for module in _API for r in module.router.routes if isinstance(r, APIRoute))
+    fitting = (r for r in routes if path[:3] == "/v1" and r.path_regex.match(path[3:]))
+    return {method for route in fitting for method in route.methods or ()}

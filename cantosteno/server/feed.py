@@ -3,7 +3,7 @@
 import asyncio
 import re
 import time
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -14,20 +14,21 @@ from cantosteno.clock import now
 from cantosteno.lexicon.layout import Layout as Keys
 from cantosteno.record import provenance
 from cantosteno.record.anonymity import Names
+from cantosteno.record.breaking import break_alike
 from cantosteno.record.delay import Delay
-from cantosteno.record.events import ENDLESS, Event, Stroked
+from cantosteno.record.events import ENDLESS, Edited, Event, Stroked
 from cantosteno.record.layout import Layout, Reflow
 from cantosteno.record.search import Found, Search
 from cantosteno.record.transcript import Transcript
 from cantosteno.record.views import RIGHTS, Role, View
 from cantosteno.server.audience import Audience
+from cantosteno.server.pacing import give_way
 from cantosteno.server.sockets import TRY_AGAIN, ViewerSocket
 from cantosteno.server.status import Status
 
 TAPE_LENGTH = 40
 _HEARTBEAT_SECONDS = 1.5
 _RELEASE_SECONDS = 0.25
-_INDEXING_PAUSE_SECONDS = 0.002  # A loop that never rests starves the thread that syncs.
 
 
 class Feed:
@@ -37,20 +38,26 @@ class Feed:
         self._keys = keys
         self._tape = deque([e for e in recent if isinstance(e, Stroked)], TAPE_LENGTH)
         self._delay, self._began = Delay(transcript, now()), time.monotonic()
+        self._held_since: float | None = None
         self._search = Search()
         self._audiences: dict[Role, Audience] = {}
-        self._search_is_stale = asyncio.Event()
+        self._search_is_stale, self._reading = asyncio.Event(), asyncio.Lock()
         self._report_transcript()
 
     @property
+    def viewers(self) -> Counter[Role]:
+        return Counter({role: len(audience.viewers) for role, audience in self._audiences.items()})
+
+    @property
     def viewer_count(self) -> int:
-        return sum(len(audience.viewers) for audience in self._audiences.values())
+        return self.viewers.total()
 
     def released_to(self, role: Role) -> int:
         if role != "public":
             return ENDLESS
         is_on = self.transcript.settings.public
-        return self._delay.released(time.monotonic() - self._began) if is_on else 0
+        moment = self._held_since or time.monotonic()
+        return self._delay.released(moment - self._began) if is_on else 0
 
     def view(self, role: Role) -> View:
         return View(self.layout, role, self.released_to(role))
@@ -58,17 +65,21 @@ class Feed:
     def publish(self, synced: Sequence[Event]) -> None:
         transcript = self.transcript
         pagination, visibility = self._pagination(), self._visibility()
-        touched = [token_id for event in synced for token_id in transcript.apply(event)]
+        moved, redrawn = set[int](), set[int]()
+        for event in synced:
+            respelt = _respelt_by(event)
+            moved |= set(transcript.apply(event)) - respelt
+            redrawn |= respelt
         self._delay.note_arrivals(time.monotonic() - self._began)
         if orders := transcript.restrictions.orders:
-            touched += [*Names(orders.values()).affected_by(transcript, touched)]
+            redrawn.update(Names(orders.values()).affected_by(transcript, moved | redrawn))
         if pagination != self._pagination():
             self.layout, reflow = Layout(transcript), Reflow([(0, ENDLESS)], [])
         else:
-            reflow = self.layout.update(touched)
+            reflow = self.layout.update(moved, redrawn)
 
         is_recast = (pagination, visibility) != (self._pagination(), self._visibility())
-        self._search.forget([(0, ENDLESS)] if is_recast else reflow.changed)
+        self._search.forget(reflow.changed)
         if is_recast or len(reflow.changed) > 1:
             self._search_is_stale.set()
         for audience in self._audiences.values():
@@ -83,12 +94,16 @@ class Feed:
         status = msgspec.structs.replace(self.status, **facts)
         if status != self.status:
             self.status = status
+            # The public's delay stands still, as a seal may be among the events that are held.
+            self._held_since = None if status.saving else self._held_since or time.monotonic()
             for audience in self._audiences.values():
                 audience.send_status()
 
     async def find(self, role: Role, pattern: re.Pattern[str]) -> Found:
         """It is as the text stands on return, so use it before anything else is awaited."""
-        await self._index(role)
+        async with self._reading:
+            for block in self._search.unread(self.view(role)):
+                await self._read(role, block)
         return self._search.find(self.view(role), pattern)
 
     async def run(self) -> None:
@@ -142,13 +157,14 @@ class Feed:
         while True:
             self._search_is_stale.clear()
             for role in "bench", "counsel", "public", "reporter":
-                await self._index(role, _INDEXING_PAUSE_SECONDS)
+                for block in self._search.unread(self.view(role)):
+                    async with self._reading:  # Whoever is waiting for an answer goes first.
+                        await self._read(role, block)
             await self._search_is_stale.wait()
 
-    async def _index(self, role: Role, pause: float = 0) -> None:
-        for block in self._search.unread(self.view(role)):
-            await asyncio.sleep(pause)  # Strokes go first.
-            self._search.read(self.view(role), block)
+    async def _read(self, role: Role, block: int) -> None:
+        await give_way("searching")
+        self._search.read(self.view(role), block)
 
     def _send_tape(self, strokes: list[Stroked]) -> None:
         self._tape += strokes
@@ -170,3 +186,11 @@ class Feed:
             mode=transcript.mode,
             reporter=settings.reporter,
         )
+
+
+def _respelt_by(event: Event) -> set[int]:
+    """The tokens that an edit changes without moving a break, as a global mostly does."""
+    if not isinstance(event, Edited):
+        return set()
+    pairs = zip(event.was, event.change.replaced, strict=True)
+    return {new.id for old, new in pairs if break_alike(old, new)}

@@ -1,6 +1,7 @@
 """Turns away a request from the wrong place or of the wrong size, before any route sees it."""
 
 import ipaddress
+import re
 import socket
 from urllib.parse import urlsplit
 
@@ -11,6 +12,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from cantosteno.errors import log_fault
 from cantosteno.lexicon.dictionaries.dictionary import LARGEST_FILE_MB
 from cantosteno.server.config import ServerSection
+from cantosteno.server.pacing import give_way
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; "
@@ -18,6 +20,8 @@ _POLICY = (
     "frame-ancestors 'none'"
 )
 _LARGEST_BODY_MB = 1
+_UPLOAD = re.compile("/v1/hearings/[^/]+/dictionaries/[^/]+")
+_CHANGING = ("POST", "PUT", "PATCH", "DELETE")  # A seal must not wait behind a crowd of readers.
 
 
 def security_headers(section: ServerSection) -> list[tuple[str, str]]:
@@ -48,6 +52,7 @@ class Guard:
                 message["headers"] = [*message["headers"], (b"cache-control", keeping)]
             await send(message)
 
+        await give_way("changes" if scope.get("method") in _CHANGING else "requests")
         refusal = self._refusal(scope)
         if refusal and scope["type"] == "websocket":
             await send({"type": "websocket.close"})
@@ -71,7 +76,7 @@ class Guard:
             return 403, "requests from another site's pages are refused"
         if "transfer-encoding" in headers:
             return 411, "a body needs a Content-Length"
-        limit = LARGEST_FILE_MB if "/dictionaries/" in scope["path"] else _LARGEST_BODY_MB
+        limit = LARGEST_FILE_MB if _UPLOAD.fullmatch(scope["path"]) else _LARGEST_BODY_MB
         if int(headers.get("content-length", 0)) > limit * 2**20:
             return 413, f"the body is larger than the limit of {limit} MB"
         return None

@@ -1,19 +1,21 @@
 """Who is calling, what they may do, and the shapes that many routes share."""
 
 import secrets
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from dataclasses import dataclass
-from typing import Annotated, get_args
+from typing import Annotated, Any, get_args
 
-from fastapi import APIRouter, Depends, Header, HTTPException, Request
+from fastapi import APIRouter, Depends, Header, HTTPException, Request, Response
+from fastapi.routing import APIRoute
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from cantosteno.hearing.core import Action
 from cantosteno.record.events import ENDLESS, Event, Origin
 from cantosteno.record.views import Role, View
 from cantosteno.server.access import EVERY_HEARING, Link, id_of
 from cantosteno.server.court import Court
+from cantosteno.server.door import vouch_for
 from cantosteno.server.orders import WRITING_ROLES
 from cantosteno.server.sitting import Sitting
 from cantosteno.text import ONE_LINE
@@ -25,7 +27,19 @@ Label = Annotated[str, Field(max_length=20, pattern=ONE_LINE)]
 
 
 class Body(BaseModel):
-    model_config = ConfigDict(extra="forbid")
+    """Strict, or a delay of `false` would be taken for no delay."""
+
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _whole_numbers(cls, value: object) -> object:
+        """To JSON Schema, 5.0 is an integer."""
+        return [*map(_whole, value)] if isinstance(value, list) else _whole(value)
+
+
+def _whole(value: object) -> object:
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 class Refusal(BaseModel):
@@ -36,8 +50,26 @@ class Done(BaseModel):
     event: int = Field(description="The number of the event that records it.")
 
 
+class _LinkFirst(APIRoute):
+    """FastAPI would read and parse a stranger's whole body before asking who they are."""
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+
+        async def handle_if_known(request: Request) -> Response:
+            await _holder(await _court(request), await _BEARER(request))
+            vouch_for(request.scope["state"])
+            return await handle(request)
+
+        return handle_if_known
+
+
 def router_for(tag: str) -> APIRouter:
-    return APIRouter(tags=[tag], responses={"4XX": {"model": Refusal, "description": "Refused"}})
+    refused = {"model": Refusal, "description": "Refused"}
+    unavailable = {"model": Refusal, "description": "The hearing or the disk is out of service"}
+    return APIRouter(
+        tags=[tag], route_class=_LinkFirst, responses={"4XX": refused, 503: unavailable}
+    )
 
 
 @dataclass(frozen=True)
@@ -72,7 +104,8 @@ async def _court(request: Request) -> Court:
 
 
 TheCourt = Annotated[Court, Depends(_court)]
-_Credentials = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
+_BEARER = HTTPBearer(auto_error=False)
+_Credentials = Annotated[HTTPAuthorizationCredentials | None, Depends(_BEARER)]
 
 
 async def _holder(court: TheCourt, credentials: _Credentials) -> Link:

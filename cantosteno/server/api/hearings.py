@@ -31,7 +31,7 @@ router = router_for("Hearings")
 
 _SPARE_SPEAKERS = 3
 
-_Names = Annotated[tuple[Name, ...], Field(max_length=1000)]
+_Names = Annotated[tuple[Name, ...], Field(max_length=1000, strict=False)]
 
 
 class Particulars(Body):
@@ -41,7 +41,9 @@ class Particulars(Body):
     judge: Text = ""
     domain: Name = GENERAL
     speakers: dict[Name, Annotated[Label, Field(min_length=1)]] = Field(
-        {}, description="Labels by stroke, over the theory's own."
+        {},
+        description="Labels by stroke, over the theory's own.",
+        json_schema_extra={"additionalProperties": False},
     )
     names: _Names = ()
     terms: _Names = ()
@@ -148,6 +150,6 @@ def _listed(court: Court, name: str, summary: Summary | None) -> Listed:
         court=settings.court,
         state=summary.state if summary else None,
         writer=sitting.feed.status.writer if sitting else "none",
-        saving=not sitting or sitting.feed.status.saving,
+        saving=sitting.feed.status.saving if sitting else name not in court.setbacks,
         viewers=sitting.feed.viewer_count if sitting else 0,
     )
