@@ -24,6 +24,7 @@ from cantosteno.server.agents import follow_agents
 from cantosteno.server.app import create_app
 from cantosteno.server.config import Config, ServerSection
 from cantosteno.server.court import Court
+from cantosteno.server.door import Door
 from cantosteno.server.guard import Guard, security_headers
 from cantosteno.server.relay.publisher import publish_to_relays
 from cantosteno.server.sitting import Shared
@@ -33,7 +34,7 @@ from cantosteno.service import in_service
 _LONGEST_CLIENT_MESSAGE = 64 * 1024
 
 
-class WebServer(uvicorn.Server):
+class WebServer(Door):
     def __init__(self, app: ASGIApp, section: ServerSection) -> None:
         config = uvicorn.Config(
             Guard(app, section),

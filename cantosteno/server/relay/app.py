@@ -17,8 +17,10 @@ from cantosteno.server.access import id_of
 from cantosteno.server.api.callers import Id
 from cantosteno.server.api.links import Granted
 from cantosteno.server.api.reading import Hit, Hits, Landmark
+from cantosteno.server.door import vouch_for
 from cantosteno.server.following import greeting_from
 from cantosteno.server.orders import Place
+from cantosteno.server.pacing import give_way
 from cantosteno.server.relay.gallery import Gallery, blank_hello
 from cantosteno.server.relay.mirror import Mirror
 from cantosteno.server.relay.upstream import NO_SERVER, NoServerError, Upstream
@@ -55,6 +57,7 @@ async def _holder(
     link_id = id_of(credentials.credentials)
     if not (held := await request.app.state.upstream.pass_for(link_id)):
         raise HTTPException(401, "this link is not valid here", {"WWW-Authenticate": "Bearer"})
+    vouch_for(request.scope["state"])
     return Granted(
         id=link_id,
         hearing=held.hearing,
@@ -163,4 +166,4 @@ async def _attend(websocket: WebSocket, viewer: ViewerSocket, gallery: Gallery) 
         order = _Lines.model_validate_json(message.get("text") or "")
         stretch = _stretch_at(order, await _whole(gallery))
         viewer.tell({"type": "lines", **stretch, "request": order.request})
-        await asyncio.sleep(0)
+        await give_way("public")

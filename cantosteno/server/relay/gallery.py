@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 
 from cantosteno.record.events import ENDLESS
+from cantosteno.server.pacing import give_way
 from cantosteno.server.relay.channel import News
 from cantosteno.server.relay.mirror import Mirror
 from cantosteno.server.sockets import ViewerSocket, frame
@@ -115,8 +116,8 @@ class Gallery:
     def _catch_up(self, viewer: ViewerSocket) -> asyncio.Task[None]:
         async def send_older_lines(end: int) -> None:
             while end:
-                await asyncio.sleep(0)  # Live text and other viewers go first.
                 await viewer.writable.wait()
+                await give_way("catching up at a relay")
                 mirror = await self.whole()
                 start, _ = mirror.near(end - 1, _OLDER_LINES, 0)
                 viewer.tell({"type": "lines", **mirror.stretch(start, end)})
