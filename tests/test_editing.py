@@ -31,6 +31,11 @@ def test_typing_over_and_undoing_it(desk, typed):
     assert [token for token in desk.transcript if token in before or token.text] == before
 
 
+def test_writing_goes_on_after_a_syllable_is_typed_over_with_a_quotation_mark(desk):
+    desk.edit(desk.write("我見到佢").tokens("佢"), "」")
+    assert desk.write("法官閣下我明白").text == "我見到」法官閣下我明白"
+
+
 def test_characters_that_stay_keep_their_strokes(desk):
     (before,) = desk.write("我見到佢。").tokens("佢")
     (after,) = desk.edit(desk.tokens("見到佢"), "當時見唔到佢").tokens("佢")

@@ -107,7 +107,7 @@ class Flagger:
         before = [*decoder.context][-_LOOK_BACK:]
         text = "".join(s[-1:] or "·" for s in [*(h.symbols for h in before), *decoder.path])
         everything = [*before, *(place.heard for place in decoder.places)]
-        syllables = [heard.inputs[0] if heard.unit.sounds else "" for heard in everything]
+        syllables = [h.inputs[0] if h.unit.sounds and h.inputs else "" for h in everything]
         in_names = {at - len(before): s for at, s in self._names.find(syllables, text)}
         pairs = (text[max(0, at - 1) : at + 1] for at in range(len(before), len(text) + 1))
         return _Path(states, scores, margins, odds, [*map(self._juncture, pairs)], in_names)
