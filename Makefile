@@ -52,7 +52,7 @@ pin: .venv/dev
 	@touch $@
 
 .venv/train: requirements/train.txt .venv/dev
-	$(INSTALL) -r $< -c requirements/runtime.txt
+	$(INSTALL) --no-compile -r $< -c requirements/runtime.txt
 	@touch $@
 
 build/kenlm/bin/build_binary: | .venv/runtime

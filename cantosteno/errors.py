@@ -14,6 +14,10 @@ class ConflictError(CantostenoError):
     """The request was made on what someone else has since changed."""
 
 
+class UnavailableError(CantostenoError):
+    """Something is missing or out of service. It is safe to make the same request again."""
+
+
 @contextmanager
 def blaming(place: str) -> Iterator[None]:
     """Put the key, file or line that was being used in front of whatever goes wrong."""

@@ -33,7 +33,7 @@ def cantonese(
     domains = options.load_domains(model, fast, data)
     reports = [Report(lines, domains.model, Theory.load(theory), domains[domain]) for lines in sets]
     columns = [report.clean() | (report.noisy() if noise else {}) for report in reports]
-    _print_columns(files, columns)
+    print_columns(files, columns)
 
 
 @app.command()
@@ -51,7 +51,7 @@ def writing(
 
     sets = [read_evaluation_set(file, encoding) for file in files]
     domains, loaded = options.load_domains(model, fast, None), Theory.load(theory)
-    _print_columns(files, [writing_report(lines, domains, loaded) for lines in sets])
+    print_columns(files, [writing_report(lines, domains, loaded) for lines in sets])
 
 
 @app.command()
@@ -72,16 +72,16 @@ def paper(
     from cantosteno.training.paper import paper_tables
 
     for table in paper_tables(data, Model(model, fast), Theory.load(theory), peers):
-        _print_table(*table)
+        print_table(*table)
         print()
 
 
-def _print_columns(files: Sequence[Path], columns: Sequence[Mapping[str, float]]) -> None:
+def print_columns(files: Sequence[Path], columns: Sequence[Mapping[str, float]]) -> None:
     rows = {row: [column[row] for column in columns] for row in columns[0]}
-    _print_table("%", [file.stem for file in files], rows)
+    print_table("%", [file.stem for file in files], rows)
 
 
-def _print_table(title: str, columns: Sequence[str], rows: Mapping[str, Sequence[float]]) -> None:
+def print_table(title: str, columns: Sequence[str], rows: Mapping[str, Sequence[float]]) -> None:
     """Shares as percentages, in Markdown that also reads well in a terminal."""
     width = max(map(len, [title, *rows]))
     headings = [column.rjust(6) for column in columns]

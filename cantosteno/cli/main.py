@@ -6,7 +6,17 @@ import sys
 
 from typer import Typer
 
-from cantosteno.cli import clerk, evaluate, lexicon, live, machines, offline, records, train
+from cantosteno.cli import (
+    clerk,
+    correcting,
+    evaluate,
+    lexicon,
+    live,
+    machines,
+    offline,
+    records,
+    train,
+)
 from cantosteno.errors import CantostenoError, explain
 
 app = Typer(
@@ -18,6 +28,9 @@ app = Typer(
 )
 for commands in (live.app, clerk.app, machines.app, offline.app, records.app, lexicon.app):
     app.add_typer(commands)
+app.add_typer(correcting.app)
+train.app.add_typer(correcting.train)
+evaluate.app.add_typer(correcting.evaluate)
 app.add_typer(lexicon.dictionary_app, name="dictionary")
 app.add_typer(train.app, name="train")
 app.add_typer(evaluate.app, name="evaluate")

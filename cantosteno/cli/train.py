@@ -135,7 +135,7 @@ def cantonese(
     ] = 120_000_000,
 ) -> None:
     """Build the whole Cantonese model."""
-    with _needing_the_train_extra():
+    with needing_the_train_extra():
         if neural_syllables:  # Fail now, and not after ten minutes of counting.
             import cantosteno.training.neural  # noqa: F401
         from cantosteno.training.cantonese import build_model
@@ -180,10 +180,10 @@ def words(
 
 
 @contextmanager
-def _needing_the_train_extra() -> Iterator[None]:
+def needing_the_train_extra() -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
         raise CantostenoError(
-            f"this needs {error.name}: install cantosteno with its `train` extra"
+            f"this needs {error.name}: install cantosteno with its `all` extra"
         ) from None

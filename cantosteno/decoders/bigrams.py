@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from functools import cached_property
 from itertools import pairwise
 from math import log10
 from pathlib import Path
@@ -21,7 +22,7 @@ class Bigrams:
         self._counts = {row[0]: int(row[1]) for row in rows}
         self._rows = {row[0]: row[2:] for row in rows}
         self._followers: dict[str, dict[str, int]] = {}
-        self._total = sum(self._counts.values())
+        self.total = sum(self._counts.values())
 
     def followers(self, first: str) -> dict[str, int]:
         """How often each character came after this one."""
@@ -30,11 +31,25 @@ class Bigrams:
             self._followers[first] = dict(zip(characters, map(int, counts.split()), strict=True))
         return self._followers[first]
 
+    def leaders(self, second: str) -> dict[str, int]:
+        """How often each character came before this one."""
+        return self._leaders.get(second, {})
+
+    def count_of(self, character: str) -> float:
+        return self._counts.get(character, _UNSEEN)
+
+    @cached_property
+    def _leaders(self) -> dict[str, dict[str, int]]:
+        leaders: defaultdict[str, dict[str, int]] = defaultdict(dict)
+        for first in self._rows:
+            for second, count in self.followers(first).items():
+                leaders[second][first] = count
+        return leaders
+
     def measure(self, first: str, second: str) -> float:
         """The measure's logarithm, scaled by the corpus size so that 0 means pure chance."""
         together = self.followers(first).get(second, _UNSEEN)
-        apart = self._counts.get(first, _UNSEEN) * self._counts.get(second, _UNSEEN)
-        return log10(together * self._total / apart)
+        return log10(together * self.total / (self.count_of(first) * self.count_of(second)))
 
     @staticmethod
     def count(sentences: Iterable[str], path: Path) -> None:

@@ -14,9 +14,10 @@ from starlette.exceptions import HTTPException
 from starlette.routing import Route
 
 from cantosteno.assets import asset
-from cantosteno.errors import CantostenoError, ConflictError, log_fault
+from cantosteno.errors import CantostenoError, ConflictError, UnavailableError, log_fault
 from cantosteno.record.log import SaveError
 from cantosteno.server.api import (
+    correcting,
     editing,
     hearings,
     links,
@@ -26,16 +27,16 @@ from cantosteno.server.api import (
     restricting,
     writing,
 )
+from cantosteno.server.corrections import BusyError, Corrections
 from cantosteno.server.court import Court, NoSuchHearingError
 from cantosteno.server.following import follow
 from cantosteno.server.metrics import watch_queue
-from cantosteno.server.recorder import UnavailableError
 from cantosteno.server.workers import WorkerError
 
 _WEB = Path(__file__).with_name("web")
-_API = hearings, links, reading, writing, editing, restricting, publishing
+_API = hearings, links, reading, writing, editing, correcting, restricting, publishing
 _OUT_OF_SERVICE = dict.fromkeys([SaveError, UnavailableError, WorkerError], 503)
-_STATUSES = {NoSuchHearingError: 404, ConflictError: 409, **_OUT_OF_SERVICE}
+_STATUSES = {NoSuchHearingError: 404, ConflictError: 409, BusyError: 429, **_OUT_OF_SERVICE}
 _DESCRIPTION = """Give a link's token, the part after `#`, as a bearer token. A refusal's `detail`
 names its cause. A change is answered once it is on disk, and repeating it with the same
 `Idempotency-Key` does nothing more. Live text comes from the WebSocket at `/feed`."""
@@ -52,12 +53,14 @@ def create_app(court: Court) -> FastAPI:
         description=_DESCRIPTION,
     )
     app.state.court, app.state.exports = court, publishing.ExportQueue()
+    app.state.corrections = Corrections(court.config.correction)
     for module in _API:
         app.include_router(module.router, prefix="/v1")
     app.include_router(monitoring.router)
     app.add_api_websocket_route("/feed", follow)
     watch_queue("events", lambda: sum(len(s.recorder.unsaved) for s in court.sittings.values()))
     watch_queue("exports", lambda: app.state.exports.length)
+    watch_queue("corrections", lambda: len(app.state.corrections))
 
     # FastAPI's own route would hold up strokes while it first works this out. This gets a thread.
     app.router.routes.insert(0, Route("/openapi.json", lambda _: JSONResponse(app.openapi())))

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from msgspec import Meta, Struct, field, structs
 
+from cantosteno.correctors.loading import Models
 from cantosteno.decoders.domain import GENERAL
 from cantosteno.devices.agent.settings import BrokerSettings
 from cantosteno.devices.link import WriterSettings
@@ -105,6 +106,7 @@ class Config(Struct, forbid_unknown_fields=True):
     hearing: HearingSection | None = None
     decoder: DecoderSection = field(default_factory=DecoderSection)
     dictionaries: DictionariesSection = field(default_factory=DictionariesSection)
+    correction: Models = field(default_factory=Models)
     writer: WriterSettings | None = None
     broker: BrokerSettings | None = None
     relays: RelaysSection | None = None
@@ -157,6 +159,7 @@ def load_config(path: Path | None) -> Config:
         config.hearing.theory = beside(path, config.hearing.theory)
     for shelf in structs.astuple(config.dictionaries):
         shelf[:] = [beside(path, name) for name in shelf]
+    config.correction = Models(*(beside(path, name) for name in structs.astuple(config.correction)))
     if config.writer and config.writer.is_path:
         config.writer.port = str(Path(beside(path, config.writer.port)).absolute())
     if config.broker:

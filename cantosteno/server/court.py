@@ -13,7 +13,7 @@ from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 
 from cantosteno.clock import court_time, now
-from cantosteno.errors import CantostenoError, log_fault
+from cantosteno.errors import CantostenoError, UnavailableError, log_fault
 from cantosteno.hearing.settings import checked
 from cantosteno.lexicon.theory import BUILT_IN_THEORIES, Theory
 from cantosteno.record.reading import Summary, read_summary
@@ -24,7 +24,6 @@ from cantosteno.server.briefs import Brief, configured_brief, stored_brief
 from cantosteno.server.config import HEARING_NAME
 from cantosteno.server.dictionaries import Dictionaries
 from cantosteno.server.door import room_for_connections
-from cantosteno.server.recorder import UnavailableError
 from cantosteno.server.setbacks import FAULT, Setbacks
 from cantosteno.server.sitting import Shared, Sitting
 from cantosteno.server.sockets import TRY_AGAIN, UNAUTHORISED, ViewerSocket

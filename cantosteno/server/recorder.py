@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
-from cantosteno.errors import CantostenoError
+from cantosteno.errors import UnavailableError
 from cantosteno.record.events import Event, Stroked
 from cantosteno.record.log import HearingLog, SaveError
 from cantosteno.server import metrics
@@ -18,10 +18,6 @@ logger = logging.getLogger(__name__)
 
 _RETRY_SECONDS = 0.5
 _STUCK_SECONDS = 1  # A dying disk can hang for minutes before it reports an error.
-
-
-class UnavailableError(CantostenoError):
-    """The hearing is not running. It is safe to make the same request again."""
 
 
 class Recorder:

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from cantosteno.errors import CantostenoError, explain, log_fault
+from cantosteno.errors import CantostenoError, UnavailableError, explain, log_fault
 from cantosteno.server.briefs import ConfigurationError
-from cantosteno.server.recorder import UnavailableError
 
 logger = logging.getLogger(__name__)
 

@@ -7,47 +7,102 @@ import signal
 import subprocess
 import sys
 from collections.abc import Callable
-from typing import TypeVar, cast
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import IO, Any, TypeVar, cast
 
-from cantosteno.errors import CantostenoError, explain, log_fault
+from cantosteno.errors import CantostenoError, UnavailableError, explain, log_fault
 
 Result = TypeVar("Result")
 
 
-class WorkerError(CantostenoError):
+class WorkerError(UnavailableError):
     """The process itself failed, which says nothing about what it was given."""
 
 
+class Worker:
+    """One job at a time. The process starts when it is wanted, and keeps what jobs have loaded."""
+
+    def __init__(self) -> None:
+        self._process: subprocess.Popen[bytes] | None = None
+        self._thread = ThreadPoolExecutor(1, "worker")  # A long job must not hold a shared one.
+
+    async def run(self, work: Callable[[], Result], seconds: float | None = None) -> Result:
+        """`work` and its result are pickled. Unpickling holds up strokes, so return few objects."""
+        in_thread = asyncio.get_running_loop().run_in_executor
+        try:
+            async with asyncio.timeout(seconds):
+                process = await in_thread(self._thread, self._running)
+                complaint, result = await in_thread(self._thread, _exchange, process, work)
+        except BaseException as error:
+            self.stop()
+            if isinstance(error, OSError | EOFError | pickle.UnpicklingError):
+                raise WorkerError(f"the worker process failed: {_cause(error)}") from None
+            raise
+        if complaint:
+            raise complaint
+        return cast(Result, result)
+
+    def stop(self) -> None:
+        if self._process:
+            self._process.kill()
+        self._thread.submit(self._reap)
+
+    def _running(self) -> "subprocess.Popen[bytes]":
+        if not self._process or self._process.poll() is not None:
+            self._reap()
+            command, pipe = [sys.executable, "-P", "-m", __name__], subprocess.PIPE
+            self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe)
+        return self._process
+
+    def _reap(self) -> None:
+        process, self._process = self._process, None
+        if process:
+            with suppress(BrokenPipeError), process:
+                process.kill()
+
+
 async def in_worker(work: Callable[[], Result]) -> Result:
-    """`work` and its result are pickled. Unpickling holds the event loop, so return few objects."""
-    command, pipe = [sys.executable, "-P", "-m", __name__], subprocess.PIPE
+    """In a process of its own."""
+    worker = Worker()
     try:
-        worker = await asyncio.to_thread(lambda: subprocess.Popen(command, stdin=pipe, stdout=pipe))
-    except OSError as error:
-        raise WorkerError(f"no worker process could be started: {error.strerror}") from None
-    try:
-        output, _ = await asyncio.to_thread(worker.communicate, pickle.dumps(work))
+        return await worker.run(work)
     finally:
-        worker.kill()
-    if worker.returncode:
-        raise WorkerError("the worker process failed; the server's log says where")
-    complaint, result = pickle.loads(output)
-    if complaint:
-        raise CantostenoError(complaint)
-    return cast(Result, result)
+        worker.stop()
+
+
+def _exchange(process: "subprocess.Popen[bytes]", work: Callable[[], object]) -> Any:
+    jobs, outcomes = cast(IO[bytes], process.stdin), cast(IO[bytes], process.stdout)
+    jobs.write(pickle.dumps(work))
+    jobs.flush()
+    return pickle.load(outcomes)
+
+
+def _cause(error: BaseException) -> str:
+    if isinstance(error, TimeoutError):
+        return "it took too long"
+    is_of_starting = isinstance(error, OSError) and not isinstance(error, BrokenPipeError)
+    return str(error) if is_of_starting else "it was killed, or the server's log says where"
 
 
 def _work() -> None:
-    os.nice(10)
+    os.nice(19)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server to act on.
-    try:
-        outcome = "", pickle.load(sys.stdin.buffer)()
-    except (CantostenoError, OSError) as error:
-        outcome = explain(error), None
-    except Exception as error:
-        log_fault("A worker", error)
-        sys.exit(1)
-    pickle.dump(outcome, sys.stdout.buffer)
+    outcomes = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # What a library prints must not be taken for a result.
+    jobs = os.fdopen(0, "rb")
+    while jobs.peek():
+        outcome: tuple[CantostenoError | None, object]
+        try:
+            outcome = None, pickle.load(jobs)()
+        except (CantostenoError, OSError) as error:
+            kind = UnavailableError if isinstance(error, UnavailableError) else CantostenoError
+            outcome = kind(explain(error)), None
+        except Exception as error:
+            log_fault("A worker", error)
+            sys.exit(1)
+        pickle.dump(outcome, outcomes)
+        outcomes.flush()
 
 
 if __name__ == "__main__":

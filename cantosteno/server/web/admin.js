@@ -97,7 +97,7 @@ async function poll() {
 
 document.documentElement.dataset.theme = preferences.theme ?? "system";
 document.title = byId("title").textContent = t("聆訊管理", "Hearings");
-fill(byId("tools"), h("a", { href: "docs", target: "_blank" }, "API"), languageButton());
+fill(byId("tools"), h("a", { href: `correct.html#${token}`, target: "_blank" }, t("校對文字", "Correct text")), h("a", { href: "docs", target: "_blank" }, "API"), languageButton());
 try {
   [link, drawn] = [await server.get("me"), new Map()];
   byId("hearings").hidden = Boolean(link.hearing);

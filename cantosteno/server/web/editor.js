@@ -4,6 +4,7 @@
 import { Cursor } from "./cursor.js";
 import { askForEntry, askForGlobal, askForSeal, askForSpeaker, historyTool } from "./editor-tools.js";
 import { show } from "./panel.js";
+import { suggestionsTool } from "./suggestions.js";
 import { attempt, button, byId, fill, h, input, t, toast } from "./ui.js";
 import { REASONS, citation, textOf } from "./words.js";
 
@@ -34,7 +35,7 @@ class Editor {
     this.api = session.api;
     this.transcript = session.transcript;
     this.cursor = new Cursor(session.transcript, () => this.#describe());
-    const history = historyTool(this);
+    const [history, suggestions] = [historyTool(this), suggestionsTool(this)];
     const [previous, next] = [() => this.#toDoubt(true), () => this.#toDoubt(false)];
     this.commands = [
       [t("下一疑點", "Next flag"), "Tab", next],
@@ -49,6 +50,7 @@ class Editor {
       [t("全文取代", "Global"), "Alt+G", () => askForGlobal(this)],
       [t("加入字典", "Job entry"), "Alt+K", () => askForEntry(this)],
       [t("筆劃及歷史", "History"), "Alt+H", () => show(history)],
+      [t("校對建議", "Suggestions"), "Alt+C", () => show(suggestions)],
       [t("封存", "Seal"), "Alt+L", () => askForSeal(this)],
       [t("並非人名", "Not the name"), "Alt+N", () => this.edit("not-a-name", this.passage())],
       session.link.role === "reporter" && [t("記入紀錄", "Put on record"), "Alt+R", () => this.#putOnRecord()],

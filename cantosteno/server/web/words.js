@@ -18,6 +18,12 @@ export const STATES = {
   closed: t("已結束", "Closed"),
 };
 
+export const LANGUAGES = {
+  zh: t("中文（書面語）", "Standard Chinese"),
+  yue: t("粵語", "Cantonese"),
+  ko: t("韓文", "Korean"),
+};
+
 export const REASONS = {
   doubt: t("存疑", "Doubtful"),
   lazy: t("懶音", "Read as a lazy sound"),

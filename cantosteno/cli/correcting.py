@@ -1,0 +1,212 @@
+"""The `correct` command, and those that train and measure the correctors."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option, Typer
+
+from cantosteno.cli import options
+from cantosteno.cli.evaluate import print_columns, print_table
+from cantosteno.cli.train import Files, needing_the_train_extra
+from cantosteno.correctors.edits import LONGEST_REQUEST, Language
+from cantosteno.correctors.loading import Method, Models, load_corrector
+from cantosteno.errors import CantostenoError
+from cantosteno.text import read_lines
+
+if TYPE_CHECKING:
+    from cantosteno.training.fitting import Run
+
+app, train, evaluate = Typer(), Typer(), Typer()
+
+_Method = Annotated[Method, Option(case_sensitive=False, help="`paper` is the published method.")]
+_BaseModel = Annotated[
+    Path | None, Option(help="A folder with bert-base-chinese.", show_default="from the hub")
+]
+_Model = Annotated[
+    Path | None, Option(help="What `train chinese`, `train confusions` or `train korean` wrote.")
+]
+_Data = Annotated[
+    Path, Argument(exists=True, file_okay=False, help="Laid out as the model card says.")
+]
+_Folder = Annotated[Path, Option("--output", "-o", help="The model's folder.")]
+_Work = Annotated[Path, Option(help="Keeps checkpoints, so that a stopped run carries on.")]
+_Effort = Annotated[float, Option(min=0, help="The share of the full training to do.")]
+
+
+@app.command()
+def correct(
+    language: Annotated[Language, Option("--lang", case_sensitive=False)],
+    file: options.Input = None,
+    as_json: Annotated[bool, Option("--json", help="An object a line, with the edits.")] = False,
+    phases: Annotated[
+        bool, Option("--phases", help="With --json: Korean after each phase.")
+    ] = False,
+    term: Annotated[list[str] | None, Option(help="A name or term to leave alone.")] = None,
+    terms: Annotated[Path | None, Option(help="A file of them, one a line.")] = None,
+    method: _Method = "default",
+    model: _Model = None,
+    base_model: _BaseModel = None,
+    encoding: options.Encoding = "utf-8",
+) -> None:
+    """Correct standard Chinese (zh), Cantonese (yue) or Korean (ko), line by line."""
+    import msgspec
+
+    kept = [*(term or ()), *(read_lines(terms, encoding) if terms else ())]
+    corrector = load_corrector(language, method, _models(model, base_model))
+    is_typed = file is None and sys.stdin.isatty()
+    for lines in _batches(read_lines(file, encoding), 0 if is_typed else LONGEST_REQUEST):
+        corrections = corrector.correct(lines, kept)
+        if as_json:
+            shown = corrections if phases else [c.without_phases() for c in corrections]
+            sys.stdout.write(msgspec.json.Encoder().encode_lines(shown).decode())
+        else:
+            print("\n".join(correction.text for correction in corrections))
+
+
+@train.command()
+def chinese(
+    data: _Data,
+    output: _Folder,
+    work: _Work = Path("build/train"),
+    effort: _Effort = 1.0,
+    base_model: _BaseModel = None,
+) -> None:
+    """Build the whole Chinese model: the default corrector and DPL-Corr's detectors."""
+    from cantosteno.correctors.chinese.base import find_base_model
+
+    with needing_the_train_extra():
+        from cantosteno.training.chinese.build import build_chinese
+
+    build_chinese(data, find_base_model(base_model), output, _run(output, work, effort))
+
+
+@train.command()
+def confusions(
+    files: Files,
+    output: Annotated[Path, Option("--output", "-o", help="The .tsv file.")],
+    encoding: options.Encoding = "utf-8",
+) -> None:
+    """Learn a source's Cantonese confusions from rows of faulty text, TAB, right text."""
+    from cantosteno.correctors.sound_alikes import count_confusions, save_confusions
+    from cantosteno.training.pairs import read_pairs
+
+    if output.exists() and any(map(output.samefile, files)):
+        raise CantostenoError(f"{output} is the input, so it is left alone")
+    counts = count_confusions(pair for file in files for pair in read_pairs(file, encoding))
+    save_confusions(counts, output)
+    print(f"Counted {sum(slip != meant for slip, meant in counts):,} confusions: {output}")
+
+
+@train.command()
+def korean(
+    files: Files,
+    output: _Folder,
+    alone: Annotated[bool, Option("--alone", help="Leave out the shipped rules.")] = False,
+    encoding: options.Encoding = "utf-8",
+) -> None:
+    """Learn the three phases from rows of raw, spaced and right text, or of raw and right text."""
+    from cantosteno.assets import asset
+    from cantosteno.correctors.korean.corrector import composed
+    from cantosteno.training.korean.build import build_from_corpus
+    from cantosteno.training.pairs import read_rows
+
+    rows = [[*map(composed, row)] for file in files for row in read_rows(file, (2, 3), encoding)]
+    output.mkdir(parents=True, exist_ok=True)
+    syllables, words = build_from_corpus(rows, output, None if alone else asset("korean"))
+    print(f"Learned {syllables:,} syllable rules and {words:,} word rules: {output}")
+
+
+@train.command()
+def korean_default(
+    data: _Data, output: _Folder, work: _Work = Path("build/train"), effort: _Effort = 1.0
+) -> None:
+    """Build the whole Korean model, spacing network and all, from unlabelled text."""
+    from cantosteno.training.korean.build import build_korean
+
+    with needing_the_train_extra():
+        build_korean(data, output, _run(output, work, effort))
+
+
+@evaluate.command("chinese")
+def evaluate_chinese(
+    files: Files,
+    method: _Method = "default",
+    model: _Model = None,
+    base_model: _BaseModel = None,
+    encoding: options.Encoding = "utf-8",
+) -> None:
+    """Score rows of faulty text, TAB, right text. `--method paper` gives DPL-Corr's Table 1."""
+    from cantosteno.correctors.chinese.base import find_base_model, require_extra
+    from cantosteno.training.chinese import report
+
+    sets = [report.read_passages(file, encoding) for file in files]
+    if method == "default":
+        corrector = load_corrector("zh", method, _models(model, base_model))
+        rows = {
+            f.name: report.row_of(report.measure(corrector, s))
+            for f, s in zip(files, sets, strict=True)
+        }
+        print_table("%", report.COLUMNS, rows)
+    else:
+        require_extra(method)
+        for file, pairs in zip(files, sets, strict=True):
+            found = report.paper_rows(find_base_model(base_model), model, pairs)
+            print_table(file.name, report.COLUMNS, {label: report.row_of(s) for label, s in found})
+
+
+@evaluate.command("sound-alikes")
+def evaluate_sound_alikes(
+    files: Files, model: _Model = None, encoding: options.Encoding = "utf-8"
+) -> None:
+    """Put synthetic errors into right Cantonese, and measure how many the corrector removes."""
+    from cantosteno.training.sound_errors import correction_report
+
+    corrector = load_corrector("yue", "default", _models(model, None))
+    sets = ([row.partition("\t")[0] for row in read_lines(file, encoding)] for file in files)
+    print_columns(files, [correction_report(corrector, lines) for lines in sets])
+
+
+@evaluate.command("korean")
+def evaluate_korean(
+    files: Files,
+    method: _Method = "default",
+    model: _Model = None,
+    encoding: options.Encoding = "utf-8",
+) -> None:
+    """Reproduce the paper's Table 1: spacing (p), syllables (s) and words (w) in every order."""
+    from cantosteno.correctors.korean.corrector import KoreanCorrector
+    from cantosteno.training.korean.report import COLUMNS, phase_rows
+    from cantosteno.training.pairs import read_rows
+
+    corrector = KoreanCorrector(model, paper=method == "paper")
+    for file in files:
+        pairs = [(row[0], row[-1]) for row in read_rows(file, (2, 3), encoding)]
+        print_table(file.name, COLUMNS, dict(phase_rows(corrector, pairs)))
+        print()
+
+
+def _models(model: Path | None, base_model: Path | None) -> Models:
+    own = str(model or "")
+    return Models(str(base_model or ""), chinese=own, confusions=own, korean=own)
+
+
+def _batches(lines: Iterable[str], characters: int) -> Iterator[list[str]]:
+    batch, size = [], 0
+    for line in lines:
+        batch.append(line)
+        size += len(line) + 1
+        if size > characters:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _run(output: Path, work: Path, effort: float) -> "Run":
+    from cantosteno.training.fitting import Run
+
+    for folder in output, work:
+        folder.mkdir(parents=True, exist_ok=True)
+    return Run(work, lambda line: print(line, file=sys.stderr), effort)

@@ -1,0 +1,1 @@
+"""Text in, suggested edits out: standard Chinese, Cantonese and Korean."""

@@ -1,0 +1,110 @@
+"""The stenography paper's post-processor (section 5), for Cantonese from recognisers and typists.
+
+The bigram measure finds suspects, sound-alikes are their candidates, and the Viterbi search
+decides. It needs no torch.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from heapq import nlargest
+from math import log10
+
+import opencc
+
+from cantosteno.correctors.respelling import Proposal, Respeller
+from cantosteno.correctors.scripts import Script, to_simplified
+from cantosteno.correctors.sound_alikes import SoundAlikes
+from cantosteno.decoders.model import Model
+from cantosteno.decoders.search import Beam, Search, Slot
+from cantosteno.decoders.symbols import to_symbols
+from cantosteno.text import is_han
+
+_SUSPECT = 1.0  # A character is one unless the bigram measure ties it this well on both sides.
+_SMOOTHING = 300  # counts that a character lends to neighbours not yet seen
+_CANDIDATES = 8
+_HOPELESS = -2.5  # how much worse a candidate may fit its two neighbours than what was written
+_BEAM = Beam(size=12, depth=5.0)
+_LONGEST_RUN = 6  # symbols in one slot, so that paths merge before long text is scored
+
+
+class CantoneseCorrector(Respeller):
+    least_confidence = 0.5
+
+    def __init__(self, confusions: Counter[tuple[str, str]] | None = None) -> None:
+        self._model = Model(fast=True)
+        self._alikes = SoundAlikes(self._model.readings, confusions)
+        self._to_traditional = opencc.OpenCC("s2hk").convert
+
+    def propose(
+        self, lines: list[str], scripts: list[Script], fixed: list[set[int]]
+    ) -> Iterator[Iterable[Proposal]]:
+        for line, script, untouchable in zip(lines, scripts, fixed, strict=True):
+            if script == "traditional":
+                yield self._decode(line, untouchable)
+            else:
+                traditional = self._to_traditional(line)
+                found = self._decode(
+                    traditional if len(traditional) == len(line) else line, untouchable
+                )
+                yield [
+                    (place, [(to_simplified(c), p) for c, p in ranked]) for place, ranked in found
+                ]
+
+    def _decode(self, written: str, fixed: set[int]) -> list[Proposal]:
+        line = self._model.style.respell(written)  # The model knows only the house spellings.
+        search = Search(self._model.ngrams, self._model.ngrams.start(), _BEAM)
+        open_slots, done = [], 0
+
+        def push_unchanged(end: int) -> None:
+            symbols = to_symbols(line[done:end])
+            for start in range(0, len(symbols), _LONGEST_RUN):
+                search.push(Slot([symbols[start : start + _LONGEST_RUN]], [0.0]))
+
+        for place, character in enumerate(line):
+            if place in fixed or character != written[place] or not is_han(character):
+                continue
+            before, after = line[max(0, place - 1) : place], line[place + 1 : place + 2]
+            if candidates := self._candidates(before, character, after):
+                push_unchanged(place)
+                slot = Slot([character, *candidates], [0.0, *candidates.values()])
+                open_slots.append((place, len(search), slot))
+                search.push(slot)
+                done = place + 1
+        push_unchanged(len(line))
+
+        margins, proposals = search.margins(), []
+        for place, number, slot in open_slots:
+            odds = {slot.symbols[choice]: 10**-margin for choice, margin in margins[number].items()}
+            ranked = [
+                (c, odds[c] / sum(odds.values()))
+                for c in nlargest(len(odds), odds, odds.__getitem__)
+            ]
+            if ranked[0][0] != line[place]:
+                proposals.append((place, ranked))
+        return proposals
+
+    def _candidates(self, before: str, written: str, after: str) -> dict[str, float]:
+        """None unless it is a suspect. Otherwise those that best fit its two neighbours."""
+        bigrams = self._model.bigrams
+        follow, precede = bigrams.followers(before), bigrams.leaders(after)
+        is_tied = (
+            written in follow
+            and written in precede
+            and min(bigrams.measure(before, written), bigrams.measure(written, after)) > _SUSPECT
+        )
+        if is_tied and not self._alikes.is_counted(written):
+            return {}
+        weights = self._alikes.meant_by(written)
+        expected = _SMOOTHING * bigrams.count_of(after) / bigrams.total
+
+        def fit(character: str) -> float:
+            count = bigrams.count_of(character)
+            arriving = follow.get(character, 0) + _SMOOTHING * count / bigrams.total
+            leaving = (precede.get(character, 0) + expected) / (count + _SMOOTHING)
+            return weights.get(character, 0) + log10(arriving * leaving)
+
+        fits = {c: fit(c) for c in sorted((weights.keys() & follow) | (weights.keys() & precede))}
+        floor = fit(written) + _HOPELESS
+        return {
+            c: weights[c] for c in nlargest(_CANDIDATES, fits, fits.__getitem__) if fits[c] > floor
+        }

@@ -1,0 +1,1 @@
+"""Spelling correction for standard Chinese, on bert-base-chinese."""

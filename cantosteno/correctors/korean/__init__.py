@@ -1,0 +1,1 @@
+"""Korean correction in three phases: spacing, syllables, words."""

@@ -1,0 +1,121 @@
+"""Correcting text, and suggestions for a hearing's editor. Neither changes any record."""
+
+from itertools import accumulate
+from typing import Annotated
+
+import msgspec
+from fastapi import HTTPException, Request, Response
+from pydantic import BaseModel, Field
+
+from cantosteno.correctors.edits import LONGEST_REQUEST, LONGEST_TERM, Correction, Language
+from cantosteno.correctors.loading import Method
+from cantosteno.errors import CantostenoError
+from cantosteno.record.events import Token
+from cantosteno.record.search import Match
+from cantosteno.record.views import RIGHTS
+from cantosteno.server.api.callers import Body, Editor, Holder, Id, TheCourt, router_for
+from cantosteno.server.api.reading import Hit, hit_for
+from cantosteno.server.corrections import Corrections
+from cantosteno.server.sitting import Sitting
+
+router = router_for("Correcting")
+
+_MOST_TERMS = 2000
+_MOST_LINES = 200
+_QUOTED = 8  # characters on each side of a suggestion
+
+
+class Wording(Body):
+    text: str = Field(max_length=LONGEST_REQUEST)
+    terms: list[Annotated[str, Field(max_length=LONGEST_TERM)]] = Field(
+        [], max_length=_MOST_TERMS, description="Names and terms to leave alone."
+    )
+    hearing: str | None = Field(None, description="Its names and terms are left alone too.")
+    method: Method = "default"
+    phases: bool = Field(False, description="For Korean: also give the text after each phase.")
+
+
+class Extent(Body):
+    first: Id
+    last: Id
+    language: Language = "yue"
+
+
+class Suggestion(Hit):
+    replacement: str = Field(description="To type over the token `first`.")
+    alternatives: list[str]
+    confidence: float
+
+
+class Suggestions(BaseModel):
+    suggestions: list[Suggestion]
+    seen: int
+
+
+@router.post("/correct/{language}", response_model=Correction)
+async def correct(
+    language: Language, wording: Wording, link: Holder, court: TheCourt, request: Request
+) -> Response:
+    """Standard Chinese (zh), Cantonese (yue) or Korean (ko). A full queue gives 429."""
+    if link.role == "public":
+        raise HTTPException(403, "a public link is only for reading")
+    terms = wording.terms
+    if wording.hearing is not None:
+        # What is left alone would show which names a hearing has, and some are anonymised.
+        if not (link.admits_to(wording.hearing) and RIGHTS[link.role].history):
+            raise HTTPException(403, "only a hearing's own editors may use its names")
+        terms = [*terms, *_terms_of(await court.sitting(wording.hearing))]
+    corrections: Corrections = request.app.state.corrections
+    reply = await corrections.correct(language, wording.method, wording.text, terms, wording.phases)
+    return Response(reply, media_type="application/json")
+
+
+@router.post("/hearings/{hearing}/suggestions")
+async def suggest(visit: Editor, extent: Extent, request: Request) -> Suggestions:
+    """For settled characters that no person, dictionary or special code has spelt."""
+    if extent.language == "ko":
+        raise CantostenoError("language: a hearing's text is yue or zh")
+    view = visit.view()
+    transcript = view.layout.transcript
+    if view.near(extent.first, 0, _MOST_LINES)[1] <= extent.last:
+        raise CantostenoError(f"suggestions are for {_MOST_LINES} lines at most")
+    tokens = view.tokens(extent.first, min(extent.last, transcript.settled_through) + 1)
+    pieces, seen = [*map(_as_read, tokens)], transcript.event_count
+    text = "".join(pieces)[:LONGEST_REQUEST]
+    corrections: Corrections = request.app.state.corrections
+    reply = await corrections.correct(extent.language, "default", text, _terms_of(visit.sitting))
+
+    by_end = dict(zip(reversed([*accumulate(map(len, pieces))]), reversed(tokens), strict=True))
+    suggestions = []
+    for edit in msgspec.json.decode(reply, type=Correction).edits:
+        token = by_end.get(edit.end)
+        if token and token.text == edit.original and token.spelt_by == "model":
+            before = text[max(0, edit.start - _QUOTED) : edit.start].rpartition("\n")[2]
+            after = text[edit.end : edit.end + _QUOTED].partition("\n")[0]
+            hit = hit_for(view, Match(token.id, token.id, before, token.text, after))
+            suggestions.append(
+                Suggestion(
+                    **dict(hit),
+                    replacement=edit.replacement,
+                    alternatives=edit.alternatives,
+                    confidence=edit.confidence,
+                )
+            )
+    return Suggestions(suggestions=suggestions, seen=seen)
+
+
+def _as_read(token: Token) -> str:
+    """A new paragraph, a gap or raw steno ends a line."""
+    if token.kind != "text":
+        return "\n"
+    return token.text if token.speaker is None else f"\n{token.text}"
+
+
+def _terms_of(sitting: Sitting) -> list[str]:
+    history, settings = sitting.hearing.history, sitting.settings
+    return [
+        *settings.names,
+        *settings.terms,
+        *history.entries.values(),
+        *(rule.replacement for rule in history.rules.values()),
+    ]

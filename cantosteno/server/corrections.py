@@ -1,0 +1,81 @@
+"""Runs the correctors for the API: each in a worker process of its own, behind a short queue."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache, partial
+
+import msgspec
+
+from cantosteno.correctors.edits import Language
+from cantosteno.correctors.loading import Method, Models, load_corrector
+from cantosteno.errors import CantostenoError, UnavailableError, explain
+from cantosteno.server.workers import Worker
+
+LONGEST_QUEUE = 8  # for each corrector, counting the request that is being worked on
+_IDLE_SECONDS = 900  # Then a worker ends, and its model's memory is free again.
+_LONGEST_SECONDS = 600  # The first request may have a model to download.
+
+
+class BusyError(CantostenoError):
+    """The same request may succeed later."""
+
+
+class _Lane:
+    def __init__(self) -> None:
+        self.worker, self.turn, self.length = Worker(), asyncio.Lock(), 0
+        self.retirement: asyncio.TimerHandle | None = None
+
+
+class Corrections:
+    def __init__(self, models: Models) -> None:
+        self._models = models
+        self._lanes: defaultdict[tuple[Language, Method], _Lane] = defaultdict(_Lane)
+
+    def __len__(self) -> int:
+        return sum(lane.length for lane in self._lanes.values())
+
+    async def correct(
+        self,
+        language: Language,
+        method: Method,
+        text: str,
+        terms: Sequence[str],
+        phases: bool = False,
+    ) -> bytes:
+        """A Correction as JSON, since unpickling thousands of edits would hold up a stroke."""
+        method = "default" if language == "yue" else method
+        lane = self._lanes[language, method]
+        if lane.length >= LONGEST_QUEUE:
+            raise BusyError(f"{LONGEST_QUEUE} corrections are already waiting: try again shortly")
+        lane.length += 1
+        if lane.retirement:
+            lane.retirement.cancel()
+        try:
+            async with lane.turn:
+                work = partial(_correct, language, method, self._models, text, terms, phases)
+                return await lane.worker.run(work, _LONGEST_SECONDS)
+        finally:
+            lane.length -= 1
+            if not lane.length:
+                loop = asyncio.get_running_loop()
+                lane.retirement = loop.call_later(_IDLE_SECONDS, lane.worker.stop)
+
+
+_loaded = cache(load_corrector)
+
+
+def _correct(
+    language: Language,
+    method: Method,
+    models: Models,
+    text: str,
+    terms: Sequence[str],
+    phases: bool,
+) -> bytes:
+    try:
+        corrector = _loaded(language, method, models)
+    except (CantostenoError, OSError) as error:  # It is no fault of the caller's.
+        raise UnavailableError(explain(error)) from None
+    [correction] = corrector.correct([text], terms)
+    return msgspec.json.encode(correction if phases else correction.without_phases())

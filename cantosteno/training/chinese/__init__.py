@@ -1,0 +1,1 @@
+"""Builds and evaluates the Chinese correctors."""

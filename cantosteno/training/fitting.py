@@ -1,0 +1,113 @@
+"""The training loop that the correctors' networks share. A GPU is used if there is one."""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor, nn
+
+from cantosteno.correctors.weights import Weights
+from cantosteno.files import replacing
+
+DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+_REPORTS = 10
+
+torch.backends.cuda.matmul.allow_tf32 = True
+torch.backends.cuda.enable_cudnn_sdp(False)  # It would plan afresh for each shape of batch.
+
+
+class Run(NamedTuple):
+    work: Path  # keeps checkpoints, so that a stopped run carries on
+    report: Callable[[str], None]
+    effort: float = 1.0  # the share of the full training to do
+
+
+class Lines:
+    """Lines of numbers, end to end in one tensor, drawn in batches that need no padding."""
+
+    def __init__(self, lengths: Iterable[int]) -> None:
+        self.lengths = np.fromiter(lengths, np.int64)
+        self._starts = torch.tensor(self.lengths.cumsum() - self.lengths, device=DEVICE)
+
+    @staticmethod
+    def joined(lines: Iterable[Iterable[int]]) -> Tensor:
+        return torch.tensor(np.fromiter(chain.from_iterable(lines), np.int32), device=DEVICE)
+
+    def places(self, batch: NDArray[np.int64]) -> Tensor:
+        """Where these lines are in a joined tensor, by line and character."""
+        offsets = torch.arange(self.lengths[batch[0]], device=DEVICE)
+        return self._starts[torch.tensor(batch, device=DEVICE), None] + offsets
+
+    def draw(self, repeats: NDArray[Any], batch_size: int) -> list[NDArray[np.int64]]:
+        """Shuffled batches in which each line comes, on average, as often as `repeats` says."""
+        random = np.random.default_rng(0)
+        counts = (repeats + random.random(len(repeats))).astype(np.int64)
+        batches = self.grouped(
+            random.permutation(np.arange(len(counts)).repeat(counts)), batch_size
+        )
+        return [batches[number] for number in random.permutation(len(batches))]
+
+    def grouped(self, lines: NDArray[np.int64], batch_size: int) -> list[NDArray[np.int64]]:
+        """Batches of about this many characters, each of lines of one length."""
+        lines = lines[self.lengths[lines].argsort(kind="stable")]
+        groups = np.split(lines, np.flatnonzero(np.diff(self.lengths[lines])) + 1)
+        return [
+            batch
+            for group in filter(len, groups)
+            for batch in np.array_split(
+                group, min(len(group), self.lengths[group].sum() // batch_size + 1)
+            )
+        ]
+
+
+def fit(
+    name: str,
+    network: nn.Module,
+    batches: Sequence[NDArray[np.int64]],
+    loss_of: Callable[[NDArray[np.int64]], Tensor],
+    rate: float,
+    run: Run,
+) -> None:
+    """AdamW, with a rate that climbs to `rate` and falls to nothing."""
+    trained = {key: value for key, value in network.named_parameters() if value.requires_grad}
+    optimiser = torch.optim.AdamW(
+        trained.values(), rate, (0.9, 0.98), weight_decay=0.02, fused=True
+    )
+    checkpoint, first = run.work / f"{name}.pt", 0
+    if checkpoint.exists():
+        saved = torch.load(checkpoint, DEVICE)
+        network.load_state_dict(saved["network"], strict=False)
+        optimiser.load_state_dict(saved["optimiser"])
+        first = saved["step"]
+    network.train()
+    losses = []
+    for step, batch in enumerate(batches[first:], first + 1):
+        loss = loss_of(batch)
+        optimiser.zero_grad()
+        torch.autograd.backward(loss)
+        nn.utils.clip_grad_norm_(trained.values(), 1.0)
+        progress = (step - 0.5) / len(batches)
+        optimiser.param_groups[0]["lr"] = rate * min(progress / 0.04, (1 - progress) / 0.96)
+        optimiser.step()
+        losses.append(loss.detach())
+        if step * _REPORTS % len(batches) < _REPORTS:
+            state = {"network": trained, "optimiser": optimiser.state_dict(), "step": step}
+            with replacing(checkpoint) as unfinished, unfinished.open("wb") as file:
+                torch.save(state, file)
+            run.report(
+                f"{name}: step {step} of {len(batches)}, loss {torch.stack(losses).mean():.4f}"
+            )
+            losses.clear()
+    network.eval()
+
+
+def mixed_precision() -> torch.autocast:
+    return torch.autocast("cuda", torch.bfloat16, enabled=DEVICE == "cuda")
+
+
+def as_arrays(tensors: dict[str, Tensor]) -> Weights:
+    return {name: tensor.detach().float().cpu().numpy() for name, tensor in tensors.items()}

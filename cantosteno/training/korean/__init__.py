@@ -1,0 +1,1 @@
+"""Builds and evaluates the Korean corrector."""

@@ -1,0 +1,118 @@
+"""The ways in which Korean is misspelt: as it sounds, as it is typed, and as people chat."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+from cantosteno.correctors.korean.hangul import FINALS, INITIALS, VOWELS, join, split
+from cantosteno.text import read_lines
+
+
+def _both_ways(groups: str) -> list[tuple[str, str]]:
+    return [(a, b) for group in groups.split() for a in group for b in group if a != b]
+
+
+def _one_way(pairs: str) -> list[tuple[str, str]]:
+    return [(pair[0].replace("_", " "), pair[1].replace("_", " ")) for pair in pairs.split()]
+
+
+# For the initial, the vowel and the final: what is written, and what was meant.
+_BY_SOUND = (
+    _one_way("ㄲㄱ ㄸㄷ ㅃㅂ ㅆㅅ ㅉㅈ ㅊㅌ ㅈㄷ"),
+    _both_ways("ㅐㅔ ㅙㅚㅞ ㅒㅖ ㅔㅖ")
+    + _one_way("ㅣㅢ ㅓㅕ ㅕㅓ ㅗㅛ ㅛㅗ ㅏㅘ ㅓㅝ ㅐㅙ ㅐㅒ ㅣㅟ ㅔㅢ"),
+    _both_ways("ㅅㅆ ㄴㄶ ㄹㅀ ㄱㄲ ㅂㅄ ㅂㅍ ㅅㅈㅊㅌㄷㅎ")
+    + _one_way("_ㅎ ㄱㄺ ㄹㄺ ㅁㄻ ㄹㄼ ㅂㄼ ㄴㄵ ㄱㅋ"),
+)
+_KEY_ROWS = "ㅂㅈㄷㄱㅅ ㅛㅕㅑㅐㅔ ㅁㄴㅇㄹㅎ ㅗㅓㅏㅣ ㅋㅌㅊㅍ ㅠㅜㅡ"
+_BY_KEY = _both_ways(" ".join(re.findall(r"(?=(\S\S))", _KEY_ROWS)) + " ㅖㅔ ㅒㅐ ㅜㅡ ㅡㅣ")
+_BY_KEY += _one_way("ㄱㄲ ㄷㄸ ㅂㅃ ㅅㅆ ㅈㅉ")
+
+
+# The commonest slip of all: ㅆ needs the shift key.
+_UNSHIFTED_PAST = re.compile(
+    "(?<![무씨빼또뚜뻣])[앗엇엿겟햇봣왓줫졋쳣렷웟잇셧겻혓녓꼇뻣펏랫켯]"
+    "(?=[다어음습는던고지으네을나냐죠더기군구게겠겟었엇])"
+)
+
+
+def ending_in(finals: str) -> str:
+    return "[" + "".join(join(i, v, f) for i in INITIALS for v in VOWELS for f in finals) + "]"
+
+
+@cache
+def _familiar_mistakes() -> list[tuple[re.Pattern[str], str]]:
+    """Mistakes so common that counting would take them for the standard."""
+    named = {
+        "start": "(?<![가-힣])",
+        "end": "(?![가-힣])",
+        "ending in a vowel": ending_in(" "),
+        "ending in a consonant": ending_in(FINALS[1:]),
+    }
+
+    def expand(name: re.Match[str]) -> str:
+        return named.get(name[1]) or ending_in(name[1].removeprefix("ending in "))
+
+    rows = (
+        row.split("\t") for row in read_lines(Path(__file__).with_name("familiar-mistakes.tsv"))
+    )
+    return [(re.compile(re.sub("{(.+?)}", expand, wrong)), right) for wrong, right in rows]
+
+
+def without_familiar_mistakes(line: str) -> str:
+    line = _UNSHIFTED_PAST.sub(lambda found: join(*split(found[0])[:2], "ㅆ"), line)
+    for pattern, right in _familiar_mistakes():
+        line = pattern.sub(right, line)
+    return line
+
+
+def meant_by(word: str) -> Iterator[tuple[str, bool]]:
+    """Each word that is one slip away, and whether the slip is of sound and not of the fingers."""
+    for place, syllable in enumerate(word):
+        for other, by_sound in _syllables_meant_by(syllable):
+            yield word[:place] + other + word[place + 1 :], by_sound
+        if place:
+            for pair in _unlinked(word[place - 1], syllable):
+                yield word[: place - 1] + pair + word[place + 1 :], True
+
+
+@cache
+def _syllables_meant_by(syllable: str) -> list[tuple[str, bool]]:
+    letters = split(syllable)
+    return [
+        (join(*(meant if n == part else letter for n, letter in enumerate(letters))), by_sound)
+        for part, alphabet in enumerate((INITIALS, VOWELS, FINALS))
+        for by_sound, slips in ((True, _BY_SOUND[part]), (False, _BY_KEY))
+        for written, meant in slips
+        if written == letters[part] and meant in alphabet
+    ]
+
+
+_CLUSTERS = {
+    "ㄹㄱ": "ㄺ",
+    "ㄹㅁ": "ㄻ",
+    "ㄹㅂ": "ㄼ",
+    "ㅂㅅ": "ㅄ",
+    "ㅂㅆ": "ㅄ",
+    "ㄴㅈ": "ㄵ",
+    " ㄴ": "ㄶ",
+    " ㄹ": "ㅀ",
+}
+
+
+def _unlinked(first: str, second: str) -> Iterator[str]:
+    """A final is said, and so gets written, as the start of the next syllable: 머거 for 먹어."""
+    (initial, vowel, final), (carried, next_vowel, next_final) = split(first), split(second)
+    finals = [carried] if final == " " and carried in FINALS and carried != "ㅇ" else []
+    for restored in finals + list(_CLUSTERS.get(final + carried, "")):
+        yield join(initial, vowel, restored) + join("ㅇ", next_vowel, next_final)
+
+
+@cache
+def mistyped(syllable: str) -> list[str]:
+    """What the fingers may make of it: a key beside the right one, or one too few or too many."""
+    initial, vowel, final = split(syllable)
+    beside = [other for other, by_sound in _syllables_meant_by(syllable) if not by_sound]
+    finals = "ㄴㄹㅇㄱㅅ" if final == " " else " "
+    return [*beside, *(join(initial, vowel, other) for other in finals), 2 * syllable]

@@ -1,0 +1,138 @@
+"""Correction through a real server: the API, its workers, the paste page and the editor."""
+
+import os
+import signal
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+from support.live import RefusedError, eventually
+from support.pages import expect_text, photograph, press
+
+from cantosteno.server.corrections import LONGEST_QUEUE
+
+KOREAN = {"text": "😀 할수있다"}
+
+
+def correctors_of(court):
+    commands = {pid: Path(f"/proc/{pid}/cmdline").read_text() for pid in court.children()}
+    return [pid for pid, command in commands.items() if "workers" in command]
+
+
+def test_replies_rights_and_limits(new_court):
+    court = new_court(
+        extra='[hearing]\nnames = ["報景"]\n[correction]\nbase_model = "none"'
+    ).start()
+    editor, counsel = court.api("editor"), court.api("counsel")
+    reply = counsel("POST", "/correct/ko", KOREAN | {"phases": True})
+    assert reply["text"] == reply["phases"]["spacing"] == "😀 할 수 있다"
+    assert reply["edits"][0].pop("confidence") > 0.9
+    assert reply["edits"][0] == {
+        "start": 3,
+        "end": 3,
+        "original": "",
+        "replacement": " ",
+        "alternatives": [],
+    }
+
+    said = {"text": "我打電話去報景"}
+    assert editor("POST", "/correct/yue", said)["text"] == "我打電話去報警"
+    for protection in {"terms": ["報景"]}, {"hearing": "hearing"}:
+        assert editor("POST", "/correct/yue", said | protection)["edits"] == []
+
+    for caller, language, body, refusal in [
+        (counsel, "yue", said | {"hearing": "hearing"}, "403 only a hearing's own editors"),
+        (court.api("public"), "ko", KOREAN, "403 a public link"),
+        (editor, "ko", {"text": "가" * 20_001}, "422 text: .* 20000 characters"),
+        (editor, "ko", {"text": "\ud800"}, "422 text"),
+        (editor, "ja", said, "422 language"),
+        (editor, "zh", said, "503 .*(hf download|`chinese` extra)"),
+    ]:
+        with pytest.raises(RefusedError, match=refusal):
+            caller("POST", f"/correct/{language}", body)
+    assert "報景" not in court.log
+
+
+def test_a_stuck_corrector_fills_only_its_queue_and_a_crashed_one_is_replaced(court):
+    api, viewer = court.api("editor"), court.viewer()
+    api("POST", "/correct/ko", KOREAN)
+    [worker] = correctors_of(court)
+    assert os.getpriority(os.PRIO_PROCESS, worker) == 19
+    os.kill(worker, signal.SIGSTOP)
+
+    def outcome():
+        try:
+            return api("POST", "/correct/ko", KOREAN)["text"]
+        except RefusedError as refusal:
+            return str(refusal)[:3]
+
+    with ThreadPoolExecutor(LONGEST_QUEUE + 2) as threads:
+        calls = [threads.submit(outcome) for _ in range(LONGEST_QUEUE + 2)]
+        eventually(lambda: sum(call.done() for call in calls) == 2)
+        court.write("法官閣下")
+        viewer.until_it_reads("法官閣下")
+        os.kill(worker, signal.SIGKILL)
+    outcomes = sorted(call.result() for call in calls)
+    assert outcomes == ["429", "429", "503", *["😀 할 수 있다"] * (LONGEST_QUEUE - 1)]
+
+    [replacement] = correctors_of(court)
+    assert court.stop() == 0
+    stat = Path(f"/proc/{replacement}/stat")
+    eventually(lambda: not stat.exists() or ") Z " in stat.read_text())
+
+
+def test_the_page_changes_only_what_is_accepted(court, new_page):
+    page = new_page(permissions=["clipboard-read", "clipboard-write"])
+    page.goto(court.url("editor").replace("#", "correct.html#"))
+    page.get_by_label("Language").select_option("yue")
+    page.get_by_label("Paste the text").fill("𨋢<b>我唔記得左嗰日嘅時肩。\n我打電話去報景。")
+    photograph(page, "paste")
+    press(page, "Check")
+    expect(page.get_by_role("status")).to_have_text("3 suggested, 3 undecided")
+    page.keyboard.press("Enter")
+    page.locator("#edits li").nth(1).get_by_role("button", name="Reject").click()
+    photograph(page, "paste-review")
+    press(page, "Copy the result")
+    expect(page.locator("#toast")).to_have_text("Copied.")
+    assert (
+        page.evaluate("navigator.clipboard.readText()")
+        == "𨋢<b>我唔記得咗嗰日嘅時肩。\n我打電話去報景。"
+    )
+    press(page, "Accept the rest")
+    expect(page.locator("#marked")).to_have_text("𨋢<b>我唔記得咗嗰日嘅時肩。\n我打電話去報警。")
+
+    press(page, "Go on editing")
+    page.get_by_label("Language").select_option("ko")
+    page.get_by_label("Paste the text").fill("증인은 법정에 나올수 없었던 것 입니다. 이러면 안되요")
+    press(page, "Check")
+    expect(page.locator("#edits li")).to_have_count(3)
+    photograph(page, "paste-korean")
+    press(page, "Accept the rest")
+    expect(page.locator("#marked")).to_have_text(
+        "증인은 법정에 나올 수 없었던 것입니다. 이러면 안 돼요"
+    )
+
+
+def test_the_editor_accepts_a_suggestion_as_an_edit_of_their_own(new_court, page):
+    court = new_court(extra="[decoder]\nsettle_seconds = 0.05").start()
+    court.write("答：我唔記得當時嘅時根，佢係我嘅朋求。")
+    written = court.viewer().until(lambda viewer: viewer.text.endswith("。")).text
+    eventually(lambda: not (t := court.transcript()).is_provisional(t.written_through))
+    page.goto(court.url("editor"))
+    expect_text(page, written)
+    page.keyboard.press("Alt+c")
+    expect(page.locator(".suggestions ins")).to_have_text(["間", "友"])
+    photograph(page, "suggestions")
+
+    # Somebody else confirms the first, so it is no longer the model's to change.
+    api = court.api("editor")
+    api("POST", "edits", api.passage(written[written.index("，") - 1]) | {"text": "根"})
+    press(page, "Accept")
+    expect(page.locator("#toast.bad")).to_be_visible()
+    press(page, "Check again")
+    expect(page.locator(".suggestions ins")).to_have_text(["友"])
+    press(page, "Accept")
+    expect_text(page, "答：我唔記得當時嘅時根，佢係我嘅朋友。")
+    with pytest.raises(RefusedError, match="403"):
+        court.api("counsel")("POST", "suggestions", {"first": 0, "last": 1})

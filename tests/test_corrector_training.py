@@ -1,0 +1,130 @@
+"""Both correctors' whole training, on a few sentences and a tiny BERT."""
+
+import lzma
+import random
+from pathlib import Path
+
+import pytest
+
+from cantosteno.correctors.korean.corrector import KoreanCorrector
+from cantosteno.correctors.loading import Models, load_corrector
+from cantosteno.training.chinese.material import read_material
+from cantosteno.training.chinese.report import paper_rows
+
+pytestmark = pytest.mark.neural
+
+ERRORS = [
+    ("我門在法庭。", "我們在法庭。"),
+    ("他門在家等。", "他們在家等。"),
+    ("我們再家等。", "我們在家等。"),
+]
+RESERVED = "他們在法庭等我們在家等他。"
+READINGS = """我 wǒ ngo5,門 mén mun4,們 men mun4,在 zài zoi6,再 zài zoi3,
+法 fǎ faat3,庭 tíng ting4,他 tā taa1,家 jiā gaa1,等 děng dang2"""
+
+
+def write(folder, files):
+    for name, lines in files.items():
+        (path := Path(folder, name)).parent.mkdir(parents=True, exist_ok=True)
+        text = "\n".join(
+            line if isinstance(line, str) else "\t".join(line) for line in lines
+        ).encode()
+        path.write_bytes(lzma.compress(text) if name.endswith(".xz") else text)
+
+
+@pytest.fixture
+def run(tmp_path):
+    from cantosteno.training.fitting import Run
+
+    (tmp_path / "work").mkdir()
+    return Run(tmp_path / "work", lambda line: None)
+
+
+def test_the_chinese_model_learns_its_errors_and_nothing_reserved(tmp_path, run, monkeypatch):
+    import transformers
+
+    from cantosteno.training.chinese import adapting, build
+
+    clean, readings = [right for _, right in ERRORS], [row.split() for row in READINGS.split(",")]
+    write(
+        tmp_path,
+        {
+            "chinese/sighan/sighan14_train.trad.tsv": [*ERRORS, (RESERVED, RESERVED)],
+            "chinese/sighan/sighan14_test.trad.tsv": [*ERRORS, (clean[0], clean[0])],
+            "chinese/sighan/sighan15_test.trad.tsv": [(RESERVED, RESERVED)],
+            "chinese/clean/drcd_wikipedia.trad.txt": clean,
+            "chinese/clean/taiwan_statutes.trad.txt.xz": clean,
+            "chinese/clean/ud_chinese_hk.trad.txt": clean,
+            "chinese/unihan_subset.tsv": [("char", "kMandarin", "kCantonese"), *readings],
+            "cantonese/train/wikipedia_yue.txt.xz": clean,
+            "base/vocab.txt": [
+                "[PAD]",
+                "[UNK]",
+                "[CLS]",
+                "[SEP]",
+                "[MASK]",
+                "。",
+                *(r[0] for r in readings),
+            ],
+        },
+    )
+    material = read_material(tmp_path)
+    assert material["learners"] == ERRORS
+
+    sizes = {"hidden_size": 32, "intermediate_size": 32, "num_attention_heads": 2}
+    config = transformers.BertConfig(
+        vocab_size=16, num_hidden_layers=2, initializer_range=0.3, **sizes
+    )
+    transformers.BertForMaskedLM(config).save_pretrained(tmp_path / "base")
+    short = adapting.PHASES["real"]._replace(repeats={"learners": 600}, batch_size=200, rate=0.01)
+    monkeypatch.setattr(build, "PHASES", {"short": short})
+    build.build_chinese(tmp_path, tmp_path / "base", tmp_path, run)
+
+    corrector = load_corrector("zh", "default", Models(str(tmp_path / "base"), str(tmp_path)))
+    assert [
+        c.text for c in corrector.correct([faulty for faulty, _ in ERRORS] + clean)
+    ] == 2 * clean
+    assert len(dict(paper_rows(tmp_path / "base", tmp_path, ERRORS))) == 5
+
+
+def test_the_korean_model_learns_spacing_and_mines_a_misspelling(tmp_path, run, monkeypatch):
+    from cantosteno.training.korean import build, material, network, spacing
+
+    dice, words = random.Random(0), ["나는", "어제", "영화를", "친구와", "봤는데", "좋았다"]
+    clean = [" ".join(dice.choices(words, k=4)) for _ in range(200)]
+    files = {f"korean/{name}": clean[:3] for names in material.FILES.values() for name in names}
+    lists = ["okt_chat_typos", "krdict_nonstandard", "geullint_misspellings"]
+    files |= {f"korean/lists/{name}.tsv": [("남비", "냄비")] for name in lists}
+    files["korean/clean/by-sa/krdict_sentences.txt.xz"] = clean
+    files["korean/noisy/reviews_unlabelled.txt.xz"] = [
+        line.replace("봤", "봣") for line in clean[:12]
+    ]
+    write(tmp_path, files)
+    monkeypatch.setattr(spacing, "TEACHER", network.SHIPPED._replace(ngram=2, hidden=32, outputs=2))
+    monkeypatch.setattr(spacing, "SHIPPED", network.SHIPPED._replace(ngram=2, hidden=32))
+    monkeypatch.setattr(spacing, "_BATCH_SIZE", 400)
+    build.build_korean(tmp_path, tmp_path, run)
+    [correction] = KoreanCorrector(tmp_path).correct(["나는어제영화를봣는데"])
+    assert correction.text == "나는 어제 영화를 봤는데"
+
+
+def test_a_stopped_run_carries_on_from_its_checkpoint(run):
+    import torch
+
+    from cantosteno.training.fitting import fit
+
+    def train(name, stop_at=None):
+        torch.manual_seed(0)
+        network = torch.nn.Linear(1, 1)
+
+        def loss_of(batch):
+            if batch == stop_at:
+                raise KeyboardInterrupt
+            return network(torch.tensor([float(batch)])).square().sum()
+
+        fit(name, network, range(20), loss_of, 0.1, run)
+        return network.weight.item()
+
+    with pytest.raises(KeyboardInterrupt):
+        train("stopped", stop_at=13)
+    assert train("stopped", stop_at=5) == train("whole")
