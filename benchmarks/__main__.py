@@ -9,7 +9,18 @@ from typing import Annotated
 
 import typer
 
-from benchmarks import crowds, decoding, dictionaries, endurance, floods, hearing, limits, writers
+from benchmarks import (
+    correcting,
+    crowds,
+    decoding,
+    dictionaries,
+    endurance,
+    floods,
+    hearing,
+    limits,
+    relaying,
+    writers,
+)
 from benchmarks.timing import Run, table_lines
 
 # A part takes a `Run`, and yields a `Row` for each thing that it times, at each size.
@@ -21,10 +32,14 @@ PARTS = {
     "hearing": hearing.stored_hearings,
     "viewers": crowds.viewers,
     "hearings": crowds.hearings,
+    "relay": relaying.relayed_viewers,
     "floods": floods.floods,
     "day": endurance.day,
     "kills": endurance.kills,
     "limits": limits.limits,
+    "correction": correcting.correction,
+    "chinese": correcting.chinese_peer,
+    "korean": correcting.korean_peer,
 }
 
 
@@ -35,6 +50,7 @@ def main(
     ] = None,
     libime: Annotated[Path | None, typer.Option(help="Reads a clause of syllables a line.")] = None,
     plover: Annotated[Path | None, typer.Option(help="A Python that has Plover.")] = None,
+    data: Annotated[Path | None, typer.Option(help="The sets for `chinese` and `korean`.")] = None,
 ) -> None:
     """With no part named, all are run."""
     if unknown := set(parts or ()) - set(PARTS):
@@ -45,7 +61,7 @@ def main(
     for name in parts or PARTS:
         start = time.monotonic()
         with tempfile.TemporaryDirectory() as folder:
-            rows = PARTS[name](Run(Path(folder), tuple(speech or ()), libime, plover))
+            rows = PARTS[name](Run(Path(folder), tuple(speech or ()), libime, plover, data))
             print(*table_lines(rows), sep="\n", flush=True)
         print(f"{name} took {time.monotonic() - start:.0f} s", file=sys.stderr)
 

@@ -25,6 +25,7 @@ class Run(NamedTuple):
     speech: tuple[Path, ...]
     libime: Path | None
     plover: Path | None
+    data: Path | None
 
     def subfolder(self, name: object) -> Path:
         (folder := self.folder / str(name)).mkdir()

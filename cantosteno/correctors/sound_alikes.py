@@ -21,7 +21,7 @@ from cantosteno.text import is_han, read_lines
 
 # P(the syllable that was written | the one that was meant, and an error)
 _SAME, _LAZY, _NEAR = 0.55, 0.06, 0.012
-_ERROR_RATE = 0.3  # Above any real rate, because the language model is too sure of common words.
+_ERROR_RATE = 0.2  # Above any real rate, because the language model is too sure of common words.
 _FAMILIARITY = 0.35  # A wrong character is chosen by its frequency to this power.
 _RAREST = 0.5  # per million characters
 _PARTS = re.compile("(ng(?=.)|[gk]w|[bpmfdtnlgkhwzcsj](?=[aeiouy])|)(.*?)(ng|[mnptkiu]|)")

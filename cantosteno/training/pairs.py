@@ -12,7 +12,7 @@ def read_rows(path: Path, widths: tuple[int, ...], encoding: str = "utf-8") -> l
     rows = []
     for number, line in enumerate(read_lines(path, encoding), 1):
         if line.strip():
-            rows.append([column.strip() for column in line.strip().split("\t")])
+            rows.append([" ".join(column.split()) for column in line.split("\t") if column.strip()])
             if len(rows[-1]) not in widths:
                 raise CantostenoError(
                     f"{path}, line {number}: expected {' or '.join(map(str, widths))} texts "

@@ -9,14 +9,13 @@ from pathlib import Path
 from rapidfuzz.distance import Levenshtein
 
 from cantosteno.training.korean.material import EDITED, Material
-from cantosteno.training.korean.slips import meant_by, mistyped, without_familiar_mistakes
+from cantosteno.training.korean.slips import meant_by, without_familiar_mistakes
 from cantosteno.training.pairs import Pair, read_pairs
 
 _WORD = re.compile("[가-힣]{2,}")
 _UNEDITED = "reviews", "speech"
 _PARTICLES = "은는이가을를의에도만과와로랑자"
 _HIGHEST_RATE = 0.08
-_MISTYPED_WORDS = 0.12
 _LISTED_COPIES = 4
 
 
@@ -41,7 +40,7 @@ def misspelt_pairs(material: Material, korean: Path) -> list[Pair]:
     real = [pair for path in sorted(korean.glob("train_pairs/*.tsv")) for pair in read_pairs(path)]
     untouched = [(line, line) for line in clean]
     known = _LISTED_COPIES * listed + 3 * [as_spaced(*pair) for pair in real]
-    return mined + _made_up(clean, mined, standard) + _mistyped(clean, standard) + untouched + known
+    return mined + _made_up(clean, mined, standard) + untouched + known
 
 
 def as_spaced(raw: str, right: str) -> Pair:
@@ -123,18 +122,3 @@ def _made_up(clean: list[str], mined: list[Pair], standard: Counter[str]) -> lis
         return word
 
     return [(_WORD.sub(misspell, line), line) for line in clean]
-
-
-def _mistyped(clean: list[str], standard: Counter[str]) -> list[Pair]:
-    """Careful writers' slips are of the fingers. Only those that make no word are any use."""
-    choices = random.Random(1)
-
-    def mistype(found: re.Match[str]) -> str:
-        word = found[0]
-        if choices.random() >= _MISTYPED_WORDS:
-            return word
-        place = choices.randrange(len(word))
-        slipped = word[:place] + choices.choice(mistyped(word[place])) + word[place + 1 :]
-        return word if slipped in standard else slipped
-
-    return [(_WORD.sub(mistype, line), line) for line in clean]

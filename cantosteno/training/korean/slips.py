@@ -107,12 +107,3 @@ def _unlinked(first: str, second: str) -> Iterator[str]:
     finals = [carried] if final == " " and carried in FINALS and carried != "ㅇ" else []
     for restored in finals + list(_CLUSTERS.get(final + carried, "")):
         yield join(initial, vowel, restored) + join("ㅇ", next_vowel, next_final)
-
-
-@cache
-def mistyped(syllable: str) -> list[str]:
-    """What the fingers may make of it: a key beside the right one, or one too few or too many."""
-    initial, vowel, final = split(syllable)
-    beside = [other for other, by_sound in _syllables_meant_by(syllable) if not by_sound]
-    finals = "ㄴㄹㅇㄱㅅ" if final == " " else " "
-    return [*beside, *(join(initial, vowel, other) for other in finals), 2 * syllable]
