@@ -7,22 +7,18 @@ decides. It needs no torch.
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from heapq import nlargest
-from math import log10
 
 import opencc
 
 from cantosteno.correctors.respelling import Proposal, Respeller
 from cantosteno.correctors.scripts import Script, to_simplified
 from cantosteno.correctors.sound_alikes import SoundAlikes
+from cantosteno.correctors.suspects import Suspects
 from cantosteno.decoders.model import Model
 from cantosteno.decoders.search import Beam, Search, Slot
 from cantosteno.decoders.symbols import to_symbols
 from cantosteno.text import is_han
 
-_SUSPECT = 1.0  # A character is one unless the bigram measure ties it this well on both sides.
-_SMOOTHING = 300  # counts that a character lends to neighbours not yet seen
-_CANDIDATES = 8
-_HOPELESS = -2.5  # how much worse a candidate may fit its two neighbours than what was written
 _BEAM = Beam(size=12, depth=5.0)
 _LONGEST_RUN = 6  # symbols in one slot, so that paths merge before long text is scored
 
@@ -32,7 +28,9 @@ class CantoneseCorrector(Respeller):
 
     def __init__(self, confusions: Counter[tuple[str, str]] | None = None) -> None:
         self._model = Model(fast=True)
-        self._alikes = SoundAlikes(self._model.readings, confusions)
+        self._suspects = Suspects(
+            self._model.bigrams, SoundAlikes(self._model.readings, confusions)
+        )
         self._to_traditional = opencc.OpenCC("s2hk").convert
 
     def propose(
@@ -64,7 +62,7 @@ class CantoneseCorrector(Respeller):
             if place in fixed or character != written[place] or not is_han(character):
                 continue
             before, after = line[max(0, place - 1) : place], line[place + 1 : place + 2]
-            if candidates := self._candidates(before, character, after):
+            if candidates := self._suspects.candidates(before, character, after):
                 push_unchanged(place)
                 slot = Slot([character, *candidates], [0.0, *candidates.values()])
                 open_slots.append((place, len(search), slot))
@@ -82,29 +80,3 @@ class CantoneseCorrector(Respeller):
             if ranked[0][0] != line[place]:
                 proposals.append((place, ranked))
         return proposals
-
-    def _candidates(self, before: str, written: str, after: str) -> dict[str, float]:
-        """None unless it is a suspect. Otherwise those that best fit its two neighbours."""
-        bigrams = self._model.bigrams
-        follow, precede = bigrams.followers(before), bigrams.leaders(after)
-        is_tied = (
-            written in follow
-            and written in precede
-            and min(bigrams.measure(before, written), bigrams.measure(written, after)) > _SUSPECT
-        )
-        if is_tied and not self._alikes.is_counted(written):
-            return {}
-        weights = self._alikes.meant_by(written)
-        expected = _SMOOTHING * bigrams.count_of(after) / bigrams.total
-
-        def fit(character: str) -> float:
-            count = bigrams.count_of(character)
-            arriving = follow.get(character, 0) + _SMOOTHING * count / bigrams.total
-            leaving = (precede.get(character, 0) + expected) / (count + _SMOOTHING)
-            return weights.get(character, 0) + log10(arriving * leaving)
-
-        fits = {c: fit(c) for c in sorted((weights.keys() & follow) | (weights.keys() & precede))}
-        floor = fit(written) + _HOPELESS
-        return {
-            c: weights[c] for c in nlargest(_CANDIDATES, fits, fits.__getitem__) if fits[c] > floor
-        }

@@ -35,7 +35,7 @@ class SoundAlikes:
         self._counts: defaultdict[str, dict[str, int]] = defaultdict(dict)
         for (written, meant), count in (counts or {}).items():
             self._counts[written][meant] = count
-        self.meant_by = cache(self._meant_by)
+        self._spellings = cache(self._list_spellings)
         self.near = cache(self._near)
 
     def is_counted(self, written: str) -> bool:
@@ -48,22 +48,29 @@ class SoundAlikes:
         near |= {meant: _LAZY for meant in meant_by_lazy(syllable) if meant in self._parts}
         return near | {syllable: _SAME}
 
-    def _meant_by(self, written: str) -> dict[str, float]:
+    def meant_by(self, written: str) -> dict[str, float]:
         """Log10 of P(written | meant) over P(written | written), for the decoder to add."""
         odds: defaultdict[str, float] = defaultdict(float)
         for syllable in self._readings.syllables_of(written):
             rivals = {r.character: r.frequency**_FAMILIARITY for r in self._readings.of(syllable)}
             chosen = _ERROR_RATE * rivals[written] / sum(rivals.values())
-            for meant, closeness in self.near(syllable).items():
-                for reading in self._readings.of(meant):
-                    if reading.frequency >= _RAREST:
-                        odds[reading.character] += chosen * closeness * reading.likelihood
+            for character, chance in self._spellings(syllable):
+                odds[character] += chosen * chance
         confusions = self._confusions(written)
         for character, confusion in confusions.items():
             # By Bayes's rule: the language model counts each character's frequency itself.
             rarity = self._frequency(written) / self._frequency(character)
             odds[character] += confusion / (1 - sum(confusions.values())) * rarity
         return {c: log10(chance) for c, chance in odds.items() if c != written and chance}
+
+    def _list_spellings(self, syllable: str) -> list[tuple[str, float]]:
+        """Characters, and the chance of this syllable given each one and an error."""
+        return [
+            (reading.character, closeness * reading.likelihood)
+            for meant, closeness in self.near(syllable).items()
+            for reading in self._readings.of(meant)
+            if reading.frequency >= _RAREST
+        ]
 
     def _confusions(self, written: str) -> dict[str, float]:
         counts = self._counts.get(written, {})

@@ -21,6 +21,7 @@ class Bigrams:
         rows = [row.split("\t") for row in path.read_text("utf-8").splitlines()]
         self._counts = {row[0]: int(row[1]) for row in rows}
         self._rows = {row[0]: row[2:] for row in rows}
+        self.characters = self._rows.keys()
         self._followers: dict[str, dict[str, int]] = {}
         self.total = sum(self._counts.values())
 

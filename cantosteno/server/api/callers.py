@@ -124,6 +124,12 @@ async def _server_admin(link: Holder) -> Link:
     return link
 
 
+async def _participant(link: Holder) -> Link:
+    if link.role == "public":
+        raise HTTPException(403, "a public link is only for reading")
+    return link
+
+
 def _for(*roles: Role) -> Callable[..., Awaitable[Visit]]:
     async def visit(
         hearing: str,
@@ -142,6 +148,7 @@ def _for(*roles: Role) -> Callable[..., Awaitable[Visit]]:
 
 
 ServerAdmin = Annotated[Link, Depends(_server_admin)]
+Participant = Annotated[Link, Depends(_participant)]
 Admin = Annotated[Visit, Depends(_for("admin"))]
 Reporter = Annotated[Visit, Depends(_for(*WRITING_ROLES))]
 Editor = Annotated[Visit, Depends(_for(*WRITING_ROLES, "editor"))]

@@ -13,7 +13,7 @@ from cantosteno.errors import CantostenoError
 from cantosteno.record.events import Token
 from cantosteno.record.search import Match
 from cantosteno.record.views import RIGHTS
-from cantosteno.server.api.callers import Body, Editor, Holder, Id, TheCourt, router_for
+from cantosteno.server.api.callers import Body, Editor, Id, Participant, TheCourt, router_for
 from cantosteno.server.api.reading import Hit, hit_for
 from cantosteno.server.corrections import Corrections
 from cantosteno.server.sitting import Sitting
@@ -54,11 +54,9 @@ class Suggestions(BaseModel):
 
 @router.post("/correct/{language}", response_model=Correction)
 async def correct(
-    language: Language, wording: Wording, link: Holder, court: TheCourt, request: Request
+    language: Language, wording: Wording, link: Participant, court: TheCourt, request: Request
 ) -> Response:
     """Standard Chinese (zh), Cantonese (yue) or Korean (ko). A full queue gives 429."""
-    if link.role == "public":
-        raise HTTPException(403, "a public link is only for reading")
     terms = wording.terms
     if wording.hearing is not None:
         # What is left alone would show which names a hearing has, and some are anonymised.
