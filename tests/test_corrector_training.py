@@ -50,11 +50,14 @@ def test_the_chinese_model_learns_its_errors_and_nothing_reserved(tmp_path, run,
         tmp_path,
         {
             "chinese/sighan/sighan14_train.trad.tsv": [*ERRORS, (RESERVED, RESERVED)],
-            "chinese/sighan/sighan14_test.trad.tsv": [*ERRORS, (clean[0], clean[0])],
+            "chinese/sighan/sighan14_test.trad.tsv": [
+                ("我門在家。", "我們在家。"),
+                (RESERVED, RESERVED),
+            ],
             "chinese/sighan/sighan15_test.trad.tsv": [(RESERVED, RESERVED)],
             "chinese/clean/drcd_wikipedia.trad.txt": clean,
             "chinese/clean/taiwan_statutes.trad.txt.xz": clean,
-            "chinese/clean/ud_chinese_hk.trad.txt": clean,
+            "chinese/clean/ud_chinese_hk.trad.txt": [RESERVED],
             "chinese/unihan_subset.tsv": [("char", "kMandarin", "kCantonese"), *readings],
             "cantonese/train/wikipedia_yue.txt.xz": clean,
             "base/vocab.txt": [

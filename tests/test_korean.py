@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.program import run
+from support.program import fails, run
 
 from cantosteno.correctors.edits import applied
 from cantosteno.correctors.korean.corrector import KoreanCorrector
@@ -89,6 +89,15 @@ def test_phases_are_given_in_order_and_their_edits_are_merged(korean):
 )
 def test_addresses_and_latin_text_pass(korean, kept):
     assert corrected(korean, f"볼수있다 {kept} 입니다").startswith(f"볼 수 있다 {kept}")
+
+
+def test_text_between_two_code_spans_is_corrected(korean):
+    assert corrected(korean, "`a`를 쓸수있고 `b`도 된다") == "`a`를 쓸 수 있고 `b`도 된다"
+
+
+def test_a_corpus_with_no_korean_is_refused(tmp_path):
+    (tmp_path / "corpus.tsv").write_text("a\tb\n")
+    assert "no Korean" in fails("train", "korean", tmp_path / "corpus.tsv", "-o", tmp_path)
 
 
 def test_the_users_terms_pass_composed_or_not(korean):

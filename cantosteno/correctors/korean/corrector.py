@@ -23,7 +23,7 @@ from cantosteno.errors import CantostenoError
 
 _DECOMPOSED = re.compile("[\u1100-\u1112][\u1161-\u1175][\u11a8-\u11c2]?|[가-힣][\u11a8-\u11c2]")
 # With the gaps at their two ends: a word joined to an address would become part of it.
-_VERBATIM = re.compile(r"(?:(?i:https?://|www\.)|[#@/\\](?<![가-힣\d].))\S+|`[^`]+(?=`)")
+_VERBATIM = re.compile(r"(?:(?i:https?://|www\.)|[#@/\\](?<![가-힣\d].))\S+|`[^`]+`")
 
 
 class Phase(Protocol):

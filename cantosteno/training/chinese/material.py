@@ -18,7 +18,6 @@ Material = dict[str, list[Pair]]
 
 REAL_ERRORS = "learners", "pupils", "natives"
 
-_STOCK_PHRASE_LENGTH = 10
 _WORDS_A_LINE = 6
 _PRONOUN = re.compile("(?<!其)[他她佢](?![們们哋地人])")
 _GIVEN_NAMES = (
@@ -62,7 +61,7 @@ def read_material(data: Path) -> Material:
         "court": clean(map(without_speaker, lines(*sorted(MATERIAL.glob("*.txt")))), [""]),
         "cantonese": clean(lines(cantonese / "wikipedia_yue.txt.xz")[::3], [""]),
     }
-    kept_out = {text for text in map(han_only, reserved) if len(text) >= _STOCK_PHRASE_LENGTH}
+    kept_out = {*map(han_only, reserved)}
     return {
         name: [
             window

@@ -1,5 +1,6 @@
 """Builds a Korean model's folder: from a user's own corpus, or the whole shipped one."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -7,6 +8,7 @@ from typing import TYPE_CHECKING
 from cantosteno.correctors.korean.markov import MARKOV, count_spacing
 from cantosteno.correctors.korean.rules import SYLLABLE_RULES, WORD_RULES, load_rules, save_rules
 from cantosteno.correctors.korean.spacing import NETWORK
+from cantosteno.errors import CantostenoError
 from cantosteno.training.korean.material import EDITED, Material, read_material
 from cantosteno.training.korean.misspelling import as_spaced, misspelt_pairs
 from cantosteno.training.korean.rules import learn_rules
@@ -19,6 +21,8 @@ if TYPE_CHECKING:
 def build_from_corpus(rows: Sequence[list[str]], output: Path, extended: Path | None) -> list[int]:
     """Rows are triples or pairs. Returns how many syllable rules and word rules were learned."""
     pairs = [(row[1], row[2]) if len(row) == 3 else as_spaced(*row) for row in rows]
+    if not any(re.search("[가-힣] ?[가-힣]", spaced) for spaced, _ in pairs):
+        raise CantostenoError("the corpus has no Korean text")
     count_spacing([spaced for spaced, _ in pairs], output / MARKOV)
     return _write_rules(pairs, output, extended)
 
