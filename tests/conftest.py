@@ -10,6 +10,7 @@ from playwright.sync_api import sync_playwright
 from support import pages
 from support.desk import Desk
 from support.live import Court
+from support.remote import Mosquitto
 from support.session import hold
 
 from cantosteno.decoders.domain import Domains
@@ -96,6 +97,12 @@ def in_court(tmp_path, domains):
         hold(proceedings, tmp_path, domains, **sections)
     )
     gc.unfreeze()
+
+
+@pytest.fixture
+def broker(tmp_path, program):
+    with Mosquitto(tmp_path, program("mosquitto")) as broker:
+        yield broker.start()
 
 
 @pytest.fixture(scope="module")

@@ -10,17 +10,11 @@ from support.bench import numbered, play, write_unheard
 from support.desk import strokes_for
 from support.live import PATIENCE, eventually
 from support.program import fails, run
-from support.remote import PASSWORD, USERNAME, Laptop, Mosquitto, write_through_kills
+from support.remote import PASSWORD, USERNAME, Laptop, write_through_kills
 
 from cantosteno.devices.agent.channel import Answer, Batch, Channel, Entry, new_key
 
 EXCHANGE = "問：你當時喺邊度？\n答：我喺屋企。"
-
-
-@pytest.fixture
-def broker(tmp_path, program):
-    with Mosquitto(tmp_path, program("mosquitto")) as broker:
-        yield broker.start()
 
 
 @pytest.fixture

@@ -11,19 +11,12 @@ from support.desk import strokes_for
 from support.live import RefusedError, eventually
 from support.pages import all_text, expect_state, line_with, press
 from support.relays import Relay, eavesdropping
-from support.remote import Mosquitto
 from websockets.exceptions import ConnectionClosed
 
 from cantosteno.server.access import id_of
 from cantosteno.server.relay.channel import Channel, Heartbeat, key_file, pair_relay
 
 RELAYS = '[relays]\nurl = "https://public.court.example"\n'
-
-
-@pytest.fixture
-def broker(tmp_path, program):
-    with Mosquitto(tmp_path, program("mosquitto")) as broker:
-        yield broker.start()
 
 
 @pytest.fixture

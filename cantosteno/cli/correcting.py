@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option, Typer
+from typer import Option, Typer
 
 from cantosteno.cli import options
 from cantosteno.cli.evaluate import print_columns, print_table
@@ -27,11 +27,6 @@ _BaseModel = Annotated[
 _Model = Annotated[
     Path | None, Option(help="What `train chinese`, `train confusions` or `train korean` wrote.")
 ]
-_Data = Annotated[
-    Path, Argument(exists=True, file_okay=False, help="Laid out as the model card says.")
-]
-_Folder = Annotated[Path, Option("--output", "-o", help="The model's folder.")]
-_Work = Annotated[Path, Option(help="Keeps checkpoints, so that a stopped run carries on.")]
 _Effort = Annotated[float, Option(min=0, help="The share of the full training to do.")]
 
 
@@ -67,9 +62,9 @@ def correct(
 
 @train.command()
 def chinese(
-    data: _Data,
-    output: _Folder,
-    work: _Work = Path("build/train"),
+    data: options.TrainingData,
+    output: options.NewModel,
+    work: options.WorkFolder = Path("build/train"),
     effort: _Effort = 1.0,
     base_model: _BaseModel = None,
 ) -> None:
@@ -102,7 +97,7 @@ def confusions(
 @train.command()
 def korean(
     files: Files,
-    output: _Folder,
+    output: options.NewModel,
     alone: Annotated[bool, Option("--alone", help="Leave out the shipped rules.")] = False,
     encoding: options.Encoding = "utf-8",
 ) -> None:
@@ -120,7 +115,10 @@ def korean(
 
 @train.command()
 def korean_default(
-    data: _Data, output: _Folder, work: _Work = Path("build/train"), effort: _Effort = 1.0
+    data: options.TrainingData,
+    output: options.NewModel,
+    work: options.WorkFolder = Path("build/train"),
+    effort: _Effort = 1.0,
 ) -> None:
     """Build the whole Korean model, spacing network and all, from unlabelled text."""
     from cantosteno.training.korean.build import build_korean

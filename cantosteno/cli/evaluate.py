@@ -56,9 +56,7 @@ def writing(
 
 @app.command()
 def paper(
-    data: Annotated[
-        Path, Argument(exists=True, file_okay=False, help="Laid out as the model card says.")
-    ],
+    data: options.TrainingData,
     peers: Annotated[
         Path | None, Option(help="A folder with the `libime` and `rime` drivers.")
     ] = None,

@@ -51,6 +51,11 @@ DataFolder = Annotated[
         show_default="~/.local/share/cantosteno",
     ),
 ]
+TrainingData = Annotated[
+    Path, Argument(exists=True, file_okay=False, help="Laid out as the model card says.")
+]
+NewModel = Annotated[Path, Option("--output", "-o", help="The model's folder.")]
+WorkFolder = Annotated[Path, Option(help="Keeps checkpoints, so that a stopped run carries on.")]
 ConfigFile = Annotated[Path | None, Option("--config", help="A TOML configuration file.")]
 Port = Annotated[int | None, Option(min=0, max=65535, help="0 takes any free port.")]
 Speed = Annotated[float, Option(min=1, help="Strokes a minute.")]

@@ -120,13 +120,9 @@ def briefs(
 
 @app.command()
 def cantonese(
-    data: Annotated[
-        Path, Argument(exists=True, file_okay=False, help="Laid out as the model card says.")
-    ],
-    output: Annotated[Path, Option("--output", "-o", help="The model's folder.")],
-    work: Annotated[
-        Path, Option(help="Keeps the checkpoint, so that a stopped run carries on.")
-    ] = Path("build/train"),
+    data: options.TrainingData,
+    output: options.NewModel,
+    work: options.WorkFolder = Path("build/train"),
     build_binary: Annotated[
         Path | None, Option(help="KenLM's tool. Without it, the n-grams stay ARPA.")
     ] = None,

@@ -105,9 +105,9 @@ def save_confusions(counts: Counter[tuple[str, str]], path: Path) -> None:
     path.write_text("".join(rows), "utf-8")
 
 
-def load_confusions(path: Path, encoding: str = "utf-8") -> Counter[tuple[str, str]]:
+def load_confusions(path: Path) -> Counter[tuple[str, str]]:
     counts: Counter[tuple[str, str]] = Counter()
-    for number, line in enumerate(read_lines(path, encoding), 1):
+    for number, line in enumerate(read_lines(path), 1):
         if row := re.fullmatch(r"\s*(\w)\s+(\w)\s+([1-9]\d{0,11})\s*", line):
             counts[row[1], row[2]] += int(row[3])
         elif line.strip():

@@ -12,6 +12,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from cantosteno.decoders.inference import open_network
+
 Scores = NDArray[np.float32]
 STEPS_PER_DECADE = 24  # The neighbour tables hold logarithms in one byte each.
 
@@ -35,11 +37,7 @@ class NeuralPreview(Preview):
     """The neural scorer, through ONNX Runtime. It reads the whole window."""
 
     def __init__(self, path: Path) -> None:
-        import onnxruntime  # It is slow to import, and `--fast` does without.
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # A window is too small to share out.
-        self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+        self._session = open_network(path)
         super().__init__(json.loads(self._session.get_modelmeta().custom_metadata_map["inventory"]))
 
     def _score(self, numbers: NDArray[np.int64]) -> Scores:

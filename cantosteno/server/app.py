@@ -31,12 +31,16 @@ from cantosteno.server.corrections import BusyError, Corrections
 from cantosteno.server.court import Court, NoSuchHearingError
 from cantosteno.server.following import follow
 from cantosteno.server.metrics import watch_queue
-from cantosteno.server.workers import WorkerError
 
 _WEB = Path(__file__).with_name("web")
 _API = hearings, links, reading, writing, editing, correcting, restricting, publishing
-_OUT_OF_SERVICE = dict.fromkeys([SaveError, UnavailableError, WorkerError], 503)
-_STATUSES = {NoSuchHearingError: 404, ConflictError: 409, BusyError: 429, **_OUT_OF_SERVICE}
+_STATUSES = {
+    NoSuchHearingError: 404,
+    ConflictError: 409,
+    BusyError: 429,
+    SaveError: 503,
+    UnavailableError: 503,
+}
 _DESCRIPTION = """Give a link's token, the part after `#`, as a bearer token. A refusal's `detail`
 names its cause. A change is answered once it is on disk, and repeating it with the same
 `Idempotency-Key` does nothing more. Live text comes from the WebSocket at `/feed`."""
@@ -71,7 +75,8 @@ def create_app(court: Court) -> FastAPI:
 
     @app.exception_handler(CantostenoError)
     async def refuse(_: Request, error: CantostenoError) -> JSONResponse:
-        return JSONResponse({"detail": str(error)}, _STATUSES.get(type(error), 400))
+        fitting = (status for kind, status in _STATUSES.items() if isinstance(error, kind))
+        return JSONResponse({"detail": str(error)}, next(fitting, 400))
 
     @app.exception_handler(OSError)
     async def blame_the_machine(_: Request, error: OSError) -> JSONResponse:

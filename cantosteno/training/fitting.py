@@ -1,6 +1,6 @@
 """The training loop that the correctors' networks share. A GPU is used if there is one."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -103,6 +103,18 @@ def fit(
             )
             losses.clear()
     network.eval()
+
+
+def by_line(
+    material: Mapping[str, Sized], values: Mapping[str, float], otherwise: float = 0.0
+) -> NDArray[np.float64]:
+    """Each source's value, once for each of its lines."""
+    each = [values.get(name, otherwise) for name in material]
+    return np.repeat(each, [*map(len, material.values())])
+
+
+def chance(like: Tensor) -> Tensor:
+    return torch.rand(like.shape, device=DEVICE)
 
 
 def mixed_precision() -> torch.autocast:

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any, cast
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 from safetensors import SafetensorError, safe_open
 
 from cantosteno.correctors.weights import Floats, Weights, round_rows
+from cantosteno.decoders.inference import open_network
 from cantosteno.errors import UnavailableError
 
 _FUSED = {"DynamicQuantizeMatMul", "MultiHeadAttention"}
@@ -156,9 +156,7 @@ class _Graph:
         graph.output.extend(
             helper.make_tensor_value_info(n, TensorProto.FLOAT, None) for n in outputs
         )
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # Windows are shared among threads instead.
-        return onnxruntime.InferenceSession(self._model.SerializeToString(), options)
+        return open_network(self._model.SerializeToString())
 
     def _constant(self, array: NDArray[Any]) -> str:
         name = next(self._names)

@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import Protocol
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 
 from cantosteno.correctors.edits import Edit
 from cantosteno.correctors.korean.gaps import letters_of, spaces_of
 from cantosteno.correctors.korean.hangul import symbols_of
 from cantosteno.correctors.weights import Floats
+from cantosteno.decoders.inference import open_network
 
 NETWORK = "spacing.onnx"
 
@@ -43,9 +43,7 @@ class NetworkSpacer:
     heeds_typing = True
 
     def __init__(self, path: Path) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        self._session = onnxruntime.InferenceSession(path, options)
+        self._session = open_network(path)
 
     def odds(self, symbols: NDArray[np.int64], typed: Floats) -> Floats:
         odds: Floats = self._session.run(None, {"symbols": symbols, "typed": typed})[0]

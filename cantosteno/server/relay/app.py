@@ -155,9 +155,8 @@ async def follow(websocket: WebSocket) -> None:
     except ValidationError:
         viewer.dismiss(REFUSED, "that is not a message that a relay knows")
     except NoServerError:
-        viewer.tell(
-            blank_hello("")
-        )  # The page may have been reconnecting when the others were told.
+        # The page may have been reconnecting when the others were told.
+        viewer.tell(blank_hello(""))
         viewer.dismiss(TRY_AGAIN, NO_SERVER)
 
 

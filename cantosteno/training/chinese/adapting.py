@@ -13,7 +13,7 @@ from cantosteno.correctors.chinese.tokens import Vocabulary
 from cantosteno.correctors.scripts import foreign_to, script_of
 from cantosteno.training.chinese.material import Material
 from cantosteno.training.chinese.network import Network
-from cantosteno.training.fitting import DEVICE, Lines, Run, fit, mixed_precision
+from cantosteno.training.fitting import DEVICE, Lines, Run, by_line, chance, fit, mixed_precision
 
 
 class Phase(NamedTuple):
@@ -46,8 +46,8 @@ _ALSO_GOING = 0.05  # So that the upper layers are used to characters that are r
 class Examples:
     def __init__(self, material: Material, vocabulary: Vocabulary, confusions: Confusions) -> None:
         pairs = [pair for source in material.values() for pair in source]
-        self._sizes = {name: len(source) for name, source in material.items()}
-        self._proneness = torch.tensor(self._by_line(_FEWER_ERRORS, 1), device=DEVICE).float()
+        self._material = material
+        self._proneness = torch.tensor(by_line(material, _FEWER_ERRORS, 1), device=DEVICE).float()
         self._lines = Lines(len(right) + 2 for _, right in pairs)
         self._written = Lines.joined(vocabulary.encode(written) for written, _ in pairs)
         self._right = Lines.joined(vocabulary.encode(right) for _, right in pairs)
@@ -67,28 +67,23 @@ class Examples:
         self._chances = chances * torch.tensor(native, device=DEVICE)[:, self._slips] + 1e-12
 
     def train(self, network: Network, name: str, phase: Phase, run: Run) -> None:
-        batches = self._lines.draw(run.effort * self._by_line(phase.repeats, 0), phase.batch_size)
-        fit(name, network, batches, lambda b: self._loss(network, b, phase), phase.rate, run)
-
-    def _by_line(self, values: dict[str, float], otherwise: float) -> NDArray[np.float64]:
-        return np.repeat(
-            [values.get(name, otherwise) for name in self._sizes], [*self._sizes.values()]
+        batches = self._lines.draw(
+            run.effort * by_line(self._material, phase.repeats), phase.batch_size
         )
+        fit(name, network, batches, lambda b: self._loss(network, b, phase), phase.rate, run)
 
     def _loss(self, network: Network, batch: NDArray[np.int64], phase: Phase) -> Tensor:
         places = self._lines.places(batch)
         right = self._right[places].long()
         meant = self._columns[right]
         made_up = torch.where(meant >= 0, self._ids[self._slipped(meant, batch, phase)], right)
-        ids = torch.where(_chance(places[:, :1]) < phase.as_written, self._written[places], made_up)
+        ids = torch.where(chance(places[:, :1]) < phase.as_written, self._written[places], made_up)
         wrong = (ids != right) & (meant >= 0)
-        masked = (
-            (_chance(places) < 2 * phase.masked * _chance(places[:, :1])) & (meant >= 0) & ~wrong
-        )
+        masked = (chance(places) < 2 * phase.masked * chance(places[:, :1])) & (meant >= 0) & ~wrong
         ids = ids.masked_fill(masked, self._mask)
 
         columns = self._columns[ids]
-        kept = wrong | masked | (_chance(places) < _ALSO_GOING)
+        kept = wrong | masked | (chance(places) < _ALSO_GOING)
         with mixed_precision():
             suspicion, going, scores = network(ids, columns, kept)
         losses = cross_entropy(scores, meant[going], ignore_index=-1, reduction="none")
@@ -105,10 +100,6 @@ class Examples:
         picks = (chances / torch.empty_like(chances).exponential_()).argmax(-1)
         slips = self._slips[meant, picks]
         strays = meant.flatten()[torch.randperm(meant.numel(), device=DEVICE)].view_as(meant)
-        slips = torch.where((_chance(meant) < _RANDOM_SLIPS) & (strays >= 0), strays, slips)
-        rates = self._rates[meant] * phase.errors * self._proneness[lines] * 2 * _chance(lines)
-        return torch.where(_chance(meant) < rates, slips, meant)
-
-
-def _chance(like: Tensor) -> Tensor:
-    return torch.rand(like.shape, device=DEVICE)
+        slips = torch.where((chance(meant) < _RANDOM_SLIPS) & (strays >= 0), strays, slips)
+        rates = self._rates[meant] * phase.errors * self._proneness[lines] * 2 * chance(lines)
+        return torch.where(chance(meant) < rates, slips, meant)

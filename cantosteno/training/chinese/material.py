@@ -28,7 +28,7 @@ _GIVEN_NAMES = (
 
 
 def read_material(data: Path) -> Material:
-    """Everything but what is, or shares a sentence with, a set that is tuned or reported on."""
+    """Less any passage that is in a set used for tuning or reporting."""
     chinese, cantonese = data / "chinese", data / "cantonese/train"
     choices = random.Random(0)
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from rapidfuzz.distance import Levenshtein
 
+from cantosteno.correctors.korean.gaps import letters_of, spaces_of
 from cantosteno.training.korean.material import EDITED, Material
 from cantosteno.training.korean.slips import meant_by, without_familiar_mistakes
 from cantosteno.training.pairs import Pair, read_pairs
@@ -45,9 +46,9 @@ def misspelt_pairs(material: Material, korean: Path) -> list[Pair]:
 
 def as_spaced(raw: str, right: str) -> Pair:
     """The middle of a triple, for a corpus of pairs: the raw letters with the right spaces."""
-    letters, pieces = "".join(raw.split()), []
-    word_ends = {len("".join(right[: gap.start()].split())) for gap in re.finditer(r"\s+", right)}
-    for step in Levenshtein.opcodes(letters, "".join(right.split())):
+    letters, pieces = letters_of(raw), []
+    word_ends = {place for place, space in enumerate(spaces_of(right), 1) if space}
+    for step in Levenshtein.opcodes(letters, letters_of(right)):
         for offset, letter in enumerate(letters[step.src_start : step.src_end]):
             starts_word = step.tag != "delete" and step.dest_start + offset in word_ends
             pieces.append(" " * starts_word + letter)

@@ -81,10 +81,8 @@ def _differences(spaced: str, right: str) -> Iterator[tuple[int, int, str]]:
     """Spans of Hangul, and what belongs there. An insertion takes in the syllable beside it."""
     if spaced == right:
         return
-    same = Levenshtein.opcodes(spaced, right).as_matching_blocks()
-    start = new_start = 0
-    for block in same:
-        end, target = block.a, right[new_start : block.b]
+    for start, end, theirs in _unmatched(spaced, right):
+        target = right[theirs]
         if start == end and target:
             if start and is_syllable(spaced[start - 1]):
                 start, target = start - 1, spaced[start - 1] + target
@@ -94,7 +92,6 @@ def _differences(spaced: str, right: str) -> Iterator[tuple[int, int, str]]:
         is_hangul = all(map(is_syllable, source[:1] + (source + target).replace(" ", "")))
         if is_hangul and 0 < len(source) <= _LONGEST_SOURCE:
             yield start, end, target
-        start, new_start = block.a + block.size, block.b + block.size
 
 
 def _word_rules(pairs: Sequence[Pair]) -> list[Rule]:
@@ -125,15 +122,21 @@ def _word_rules(pairs: Sequence[Pair]) -> list[Rule]:
 
 def _replaced_words(words: list[str], right: list[str]) -> Iterator[tuple[int, str]]:
     """Words that stand for one word, or alone for several."""
-    start = new_start = 0
-    for block in Levenshtein.opcodes(words, right).as_matching_blocks():
-        targets = right[new_start : block.b]
-        if block.a - start == 1 and targets:
+    for start, end, theirs in _unmatched(words, right):
+        targets = right[theirs]
+        if end - start == 1 and targets:
             targets = [" ".join(targets)]
-        if block.a - start == len(targets):
+        if end - start == len(targets):
             for number, target in enumerate(targets, start):
                 if all(map(is_syllable, words[number] + target.replace(" ", ""))):
                     yield number, target
+
+
+def _unmatched(ours: Sequence[str], theirs: Sequence[str]) -> Iterator[tuple[int, int, slice]]:
+    """Between matching stretches: the start and end in ours, and the place in theirs."""
+    start = new_start = 0
+    for block in Levenshtein.opcodes(ours, theirs).as_matching_blocks():
+        yield start, block.a, slice(new_start, block.b)
         start, new_start = block.a + block.size, block.b + block.size
 
 

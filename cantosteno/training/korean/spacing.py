@@ -17,7 +17,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from cantosteno.correctors.korean.gaps import letters_of, spaced, spaces_of
 from cantosteno.correctors.korean.hangul import symbols_of
-from cantosteno.training.fitting import DEVICE, Lines, Run, fit
+from cantosteno.training.fitting import DEVICE, Lines, Run, by_line, chance, fit
 from cantosteno.training.korean.conventions import ALWAYS_APART, EITHER_WAY
 from cantosteno.training.korean.material import EDITED, Material
 from cantosteno.training.korean.network import SHIPPED, TEACHER, Network
@@ -53,7 +53,7 @@ class Text:
     """All the material on the device, a value for each letter."""
 
     def __init__(self, material: Material) -> None:
-        self._sizes = {name: len(lines) for name, lines in material.items()}
+        self.material = material
         self._texts = list(chain.from_iterable(material.values()))
         letters = [*map(letters_of, self._texts)]
         self.lines = Lines(map(len, letters))
@@ -63,16 +63,15 @@ class Text:
         self.typed = torch.tensor(typed, device=DEVICE).float()
         self.either_way, self.apart = (_found(gaps, joined) for gaps in (EITHER_WAY, ALWAYS_APART))
 
-    def by_line(self, values: Mapping[str, float]) -> NDArray[np.float64]:
-        return np.repeat([values.get(name, 0.0) for name in self._sizes], [*self._sizes.values()])
-
     def by_letter(self, values: Mapping[str, float]) -> Tensor:
-        return torch.tensor(self.by_line(values).repeat(self.lines.lengths), device=DEVICE).float()
+        return torch.tensor(
+            by_line(self.material, values).repeat(self.lines.lengths), device=DEVICE
+        ).float()
 
     def respaced(self, spaces: Tensor) -> Material:
         each = np.split(spaces.cpu().numpy(), self.lines.lengths.cumsum()[:-1])
         lines = (spaced(letters_of(t), s.tolist()) for t, s in zip(self._texts, each, strict=True))
-        return {name: [next(lines) for _ in range(size)] for name, size in self._sizes.items()}
+        return {name: [next(lines) for _ in source] for name, source in self.material.items()}
 
 
 def train_teacher(text: Text, run: Run) -> Network:
@@ -89,7 +88,7 @@ def train_teacher(text: Text, run: Run) -> Network:
         weights = torch.stack([trusted[places], loose[places] * careful], -1)
         return _loss(odds, typed[..., None].expand_as(odds), weights)
 
-    batches = text.lines.draw(run.effort * text.by_line(_TEACHER_REPEATS), _BATCH_SIZE)
+    batches = text.lines.draw(run.effort * by_line(text.material, _TEACHER_REPEATS), _BATCH_SIZE)
     fit("teacher", teacher, batches, loss_of, 2.5e-3, run)
     return teacher
 
@@ -130,24 +129,24 @@ def train_shipped(text: Text, odds: Tensor, mended: Tensor, run: Run) -> Network
         places = text.lines.places(batch).T
         wanted = mended[places]
         slipped = _as_people_type(torch.bernoulli(wanted), habits[places])
-        typed = torch.where(_chance(wanted[0]) < as_typed[places], text.typed[places], slipped)
+        typed = torch.where(chance(wanted[0]) < as_typed[places], text.typed[places], slipped)
         typed[-1] = 0
         joined = text.either_way[places] & (typed == 0) & (typed.sum(0) > 0)
         scores = network(text.symbols[places], typed)
         return _loss(scores, wanted.masked_fill(joined, 0)[..., None], torch.ones_like(scores))
 
-    batches = text.lines.draw(run.effort * text.by_line(_SHIPPED_REPEATS), _BATCH_SIZE)
+    batches = text.lines.draw(run.effort * by_line(text.material, _SHIPPED_REPEATS), _BATCH_SIZE)
     fit("spacing", network, batches, loss_of, 6e-3, run)
     return network
 
 
 def _as_people_type(spaces: Tensor, habits: Tensor) -> Tensor:
     """A writer for each line: careful, slipping where others do, hurried, or using no spaces."""
-    kind, degree = _chance(spaces[0]), _chance(spaces[0])
+    kind, degree = chance(spaces[0]), chance(spaces[0])
     slipping = (kind > _FAULTLESS) * 1.5 * degree
-    hurrying = torch.where(kind > 0.76, 1, (kind > 0.6) * _chance(kind))
-    dropped = _chance(spaces) < slipping * (1.005 - habits) + hurrying
-    added = _chance(spaces) < slipping * (0.5 * habits + 0.002) * (1 - hurrying)
+    hurrying = torch.where(kind > 0.76, 1, (kind > 0.6) * chance(kind))
+    dropped = chance(spaces) < slipping * (1.005 - habits) + hurrying
+    added = chance(spaces) < slipping * (0.5 * habits + 0.002) * (1 - hurrying)
     return torch.where(spaces > 0, ~dropped, added).float()
 
 
@@ -161,7 +160,3 @@ def _loss(odds: Tensor, wanted: Tensor, weights: Tensor) -> Tensor:
     """Nothing follows the last letter."""
     total = binary_cross_entropy_with_logits(odds[:-1], wanted[:-1], weights[:-1], reduction="sum")
     return total / _BATCH_SIZE
-
-
-def _chance(like: Tensor) -> Tensor:
-    return torch.rand(like.shape, device=DEVICE)

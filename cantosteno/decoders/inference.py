@@ -1,0 +1,13 @@
+"""Opens a network in ONNX Runtime."""
+
+from pathlib import Path
+from typing import Any
+
+
+def open_network(model: Path | bytes) -> Any:
+    """On one thread of the CPU, since our inputs are too small to share out."""
+    import onnxruntime  # It is slow to import, and `--fast` does without.
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    return onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
