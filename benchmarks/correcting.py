@@ -36,7 +36,7 @@ _KOREAN = """증인은 피고인이 어제 저녁에 법원 앞에서 친구를 
 _KOREAN_SETS = "reviews_natural", "docs_typo_commits", "dialogue_nospace", "dialogue_clean"
 
 
-def _text(language: str, size: int, seed: int = 0) -> str:
+def text_to_correct(language: str, size: int, seed: int = 0) -> str:
     """Chinese is one line. Korean has a third of its spaces missing."""
     dice = random.Random(seed)
     if language == "ko":
@@ -52,13 +52,16 @@ def correction(run: Run) -> Rows:
         for language in "zh", "yue", "ko":
             row = partial(Row, f"Correcting `{language}`", unit="characters")
             call = partial(editor, "POST", f"/correct/{language}")
-            first, size = duration(seconds_for(call, {"text": _text(language, 20, seed=1)})), 20
+            first, size = (
+                duration(seconds_for(call, {"text": text_to_correct(language, 20, seed=1)})),
+                20,
+            )
             memory = megabytes(max(court.children()))
             yield row(
                 "HTTP, the first call", size, figure=f"{first}; its worker has {memory:.0f} MB"
             )
             for size in SIZES:
-                text = _text(language, size)
+                text = text_to_correct(language, size)
                 yield row("HTTP", size, figure=duration(seconds_for(call, {"text": text})))
                 taken = command_time("correct", "--lang", language, given=text.encode())
                 yield row("command", size, figure=taken)
@@ -81,7 +84,8 @@ def _with_full_queues(court: Court, gallery: Gallery, run: Run) -> tuple[list[fl
                 is_over.wait(0.5)
 
     callers = [
-        (name, _text(name, size)) for name, size in [("zh", 1000), ("yue", 2000), ("ko", 20_000)]
+        (name, text_to_correct(name, size))
+        for name, size in [("zh", 1000), ("yue", 2000), ("ko", 20_000)]
     ]
     with ThreadPoolExecutor(len(callers) * (LONGEST_QUEUE + 1)) as threads:
         for caller in callers * (LONGEST_QUEUE + 1):

@@ -10,7 +10,9 @@ from pathlib import Path
 from support.live import CANTOSTENO, Court, RefusedError
 from websockets.exceptions import ConnectionClosed
 
+from benchmarks.correcting import text_to_correct
 from benchmarks.timing import Row, Rows, Run, duration, megabytes, seconds_for
+from cantosteno.correctors.edits import LONGEST_REQUEST
 
 MB = 2**20
 CAPPED = ["prlimit", f"--data={2048 * MB}", "--cpu=60"]
@@ -34,6 +36,12 @@ def limits(run: Run) -> Rows:
             yield _tried("A JSON dictionary", "HTTP", size, outcome, put)
         peak = f"{megabytes(court.process.pid, 'VmHWM'):.0f} MB"
         yield Row("The server's peak memory with it", "HTTP", 64 * MB, "bytes", peak)
+        for language in "zh", "yue", "ko":
+            correct = partial(reporter, "POST", f"/correct/{language}")
+            for size, outcome in (LONGEST_REQUEST, "taken"), (LONGEST_REQUEST + 1, "20000"):
+                body = {"text": text_to_correct(language, size)}
+                row = _tried(f"A `{language}` correction", "HTTP", size, outcome, correct, body)
+                yield row._replace(unit="characters")
 
     for size, outcome in (64 * MB, "taken"), (64 * MB + 1, "limit of 64 MB"):
         (path := run.folder / "large.rtf").write_bytes(_rtf_of(size))
