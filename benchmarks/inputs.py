@@ -3,6 +3,7 @@
 import itertools
 import random
 from collections.abc import Iterator
+from contextlib import closing
 from functools import cache
 from pathlib import Path
 
@@ -19,6 +20,7 @@ from cantosteno.lexicon.jyutping import toneless
 from cantosteno.lexicon.pronunciation import pronounce
 from cantosteno.lexicon.theory import Theory
 from cantosteno.record.events import Change, Edited, Event, Token
+from cantosteno.record.log import HearingLog
 from cantosteno.steno import Stroke
 from cantosteno.text import han_only, read_lines
 from cantosteno.training import evaluation
@@ -85,19 +87,22 @@ def record_hearing(run: Run, size: int, path: Path) -> None:
         if count % 50 == 49 and (token := desk.transcript.before(2**50, 30)[0]).alternatives:
             desk.edit([token], token.alternatives[:2][-1])
     events, first_id = desk.settle().events[first:], next(iter(desk.transcript)).id
-    for count in range(tile, size, tile):
-        day, within = divmod(count, COURT_DAY)
-        later = day * 86_400_000 + within * _STROKE_MS
-        desk.time = at("2026-03-02 09:30") + later
-        if not within:
-            desk.do("direct", "sitting")
-        shift = len(desk.events) - first, desk.transcript.written_through + 1 - first_id, later
-        for event in events:
-            desk.events.append(_moved(event, *shift))
-            desk.hearing.history.apply(desk.events[-1])
-    desk.do("anonymise", NAME, "X")
-    desk.events += desk.hearing.stop(desk.time)
-    desk.save(path)
+    history = desk.hearing.history
+    with closing(HearingLog(path)) as log:
+        for count in range(tile, size, tile):
+            log.append(desk.events)
+            desk.events = []
+            day, within = divmod(count, COURT_DAY)
+            later = day * 86_400_000 + within * _STROKE_MS
+            desk.time = at("2026-03-02 09:30") + later
+            if not within:
+                desk.do("direct", "sitting")
+            ids = desk.transcript.written_through + 1 - first_id
+            moved = [_moved(event, history.event_count - first, ids, later) for event in events]
+            for event in moved:
+                history.apply(event)
+            desk.events += moved
+        log.append(desk.do("anonymise", NAME, "X").events + desk.hearing.stop(desk.time))
 
 
 def _moved(event: Event, numbers: int, ids: int, milliseconds: int) -> Event:

@@ -16,6 +16,7 @@ from support.session import hold
 from cantosteno.decoders.domain import Domains
 from cantosteno.decoders.model import Model
 from cantosteno.lexicon.theory import Theory
+from cantosteno.record.events import ID_STEP
 
 settings.register_profile(
     "seeded",
@@ -41,6 +42,20 @@ def pytest_sessionfinish(session):
 @pytest.fixture(autouse=True, scope="session")
 def _keep_out_of_the_users_data(tmp_path_factory):
     os.environ["XDG_DATA_HOME"] = str(tmp_path_factory.mktemp("home"))
+
+
+@pytest.fixture
+def tiny_blocks(monkeypatch):
+    """A few lines are then packed, searched and folded as a long trial is."""
+    for name, value in {
+        "transcript._BLOCK": 4,
+        "transcript._OPEN_BLOCKS": 8,
+        "search._BLOCK": 64 * ID_STEP,
+        "search._WINDOW": 7,
+        "folding._BATCH": 23,
+        "views._LINES_AT_ONCE": 2,
+    }.items():
+        monkeypatch.setattr(f"cantosteno.record.{name}", value)
 
 
 @pytest.fixture(scope="session")

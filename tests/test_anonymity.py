@@ -1,9 +1,9 @@
 import pytest
-from support.desk import selection
+from support.desk import find, selection
 
 from cantosteno.errors import CantostenoError
 from cantosteno.hearing import editing
-from cantosteno.record.search import Search, query_pattern
+from cantosteno.record.search import query_pattern
 
 NAME = "{KHUPB/PHEF/HREUPBG}"
 
@@ -25,8 +25,8 @@ def test_a_name_is_replaced_however_it_is_spelt(desk, role, spelling):
     typed(desk, f"我見到{spelling}女士。")
     assert desk.text_for(role) == "答：我見到X女士。"
     assert spelling in desk.text_for("bench")
-    assert not Search().find(desk.view(role), query_pattern("美"))
-    assert len(Search().find(desk.view(role), query_pattern("X女士"))) == 1
+    assert not find(desk.view(role), query_pattern("美"))
+    assert len(find(desk.view(role), query_pattern("X女士"))) == 1
 
 
 def test_an_order_covers_the_past_and_may_leave_counsel_out(new_desk):

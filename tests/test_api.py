@@ -25,7 +25,7 @@ from support.remote import write_certificate
 from support.strokes import OFF_RECORD
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from cantosteno.record.snapshots import load_history, refresh_snapshot
+from cantosteno.record.snapshots import load_hearing, refresh_snapshot
 from cantosteno.record.views import Role
 
 EXCHANGE = "問：你當時喺邊度？\n答：我喺屋企。"
@@ -255,15 +255,16 @@ def test_a_snapshot_is_only_a_cache(court):
     court.viewer().until_it_reads(EXCHANGE)
     court.stop()
     refresh_snapshot(court.record)
-    snapshot, (history, cached) = court.record.with_suffix(".snapshot"), load_history(court.record)
-    assert (cached, list(history.transcript)) == (history.event_count, list(court.transcript()))
+    snapshot, (folded, cached) = court.record.with_suffix(".snapshot"), load_hearing(court.record)
+    transcript = folded.history.transcript
+    assert (cached, list(transcript)) == (transcript.event_count, list(court.transcript()))
     court.start().write("{*}？")
     court.viewer().until_it_reads(EXCHANGE[:-1] + "？")
     court.stop(signal.SIGKILL)
 
     content = snapshot.read_bytes()
-    snapshot.write_bytes(content.replace("屋".encode(), "握".encode()))
-    assert load_history(court.record)[1] == 0
+    snapshot.write_bytes(content.replace(b"sitting", b"sittinG"))
+    assert load_hearing(court.record)[1] == 0
     snapshot.write_bytes(content)
     with closing(sqlite3.connect(court.record)) as file:
         file.executescript("DROP TRIGGER no_update; UPDATE events SET hash = '' WHERE number = 6")

@@ -1,5 +1,5 @@
 import pytest
-from support.desk import selection
+from support.desk import find, selection
 from support.strokes import OFF_RECORD, ON_RECORD
 
 from cantosteno.errors import CantostenoError, ConflictError
@@ -7,19 +7,19 @@ from cantosteno.hearing import editing
 from cantosteno.hearing.globals import fits, pattern_of, rule_for
 from cantosteno.record import contents, provenance
 from cantosteno.record.events import ENDLESS
-from cantosteno.record.search import Search, query_pattern
+from cantosteno.record.search import query_pattern
 
 
-def run_global(desk, model, find, replacement, by_sound=False):
-    rule = rule_for(find, replacement, by_sound, model.readings)
-    found = Search().find(desk.view("editor"), pattern_of(rule)).matches()
-    places = [list(desk.transcript.between(m.first, m.last + 1)) for m in found]
+def run_global(desk, model, wanted, replacement, by_sound=False):
+    rule = rule_for(wanted, replacement, by_sound, model.readings)
+    found = find(desk.view("editor"), pattern_of(rule)).matches()
+    places = [list(desk.transcript.tokens.between(m.first, m.last + 1)) for m in found]
     places = [selection(tokens) for tokens in places if fits(rule, tokens)]
     return desk.do("edit", editing.applying(rule, places), rule)
 
 
 def undo_last_edit(desk):
-    return desk.do("undo_edit", max(desk.hearing.history.edits))
+    return desk.do("undo_edit", next(desk.hearing.history.edits.backwards()).number)
 
 
 @pytest.mark.parametrize("typed", ["", "法庭", "尊敬嘅法官大人閣下", "𨋢𠺢", "<b> a  b"])
@@ -75,10 +75,10 @@ def test_paragraphs_split_join_and_change_speaker(desk):
 
 def test_confirming_text_clears_its_flags_and_the_next_doubt_is_found(desk):
     desk.write("問：法官閣下{*DZ}，{STKPWHRAOEUFRPB}。").settle()
-    first = contents.nearest(desk.view("editor"), contents.is_doubtful, 0, False)
+    first = contents.nearest(desk.view("editor"), "doubt", 0, False)
     assert desk.transcript.tokens[first].text == "下"
     desk.edit(desk.tokens("下"), "下")
-    assert [token.kind for token in contents.unresolved(desk.view("editor"))] == ["raw"]
+    assert [desk.transcript.tokens[i].kind for i in desk.transcript.marks["unresolved"]] == ["raw"]
 
 
 @pytest.mark.parametrize(
@@ -176,6 +176,9 @@ def test_a_job_entry_applies_from_the_next_stroke_and_stays_text(new_desk):
 )
 def test_search_treats_variants_alike(desk, query, found):
     desk.write("好").edit(desk.last(), "𠺢證人着住衫喺枱裏面 UV 38 𨋢.*")
-    (match,) = Search().find(desk.view("counsel"), query_pattern(query)).matches()
+    (match,) = find(desk.view("counsel"), query_pattern(query)).matches()
     assert match.text == found
-    assert "".join(t.text for t in desk.transcript.between(match.first, match.last + 1)) == found
+    assert (
+        "".join(t.text for t in desk.transcript.tokens.between(match.first, match.last + 1))
+        == found
+    )

@@ -43,7 +43,7 @@ def test_a_disk_that_hangs_is_reported_and_a_held_seal_outruns_the_delay(in_cour
         write(sitting, 1)
         sitting.record(sitting.hearing.settle(0))
         await sitting.recorder.synced()
-        feed, ids = sitting.feed, list(sitting.feed.transcript.tokens)
+        feed, ids = sitting.feed, [token.id for token in sitting.feed.transcript]
         shown = []
 
         def report(report=feed.report, **facts):

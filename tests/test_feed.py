@@ -10,7 +10,7 @@ from typing import get_args
 import pytest
 from msgspec.structs import replace
 from support import strokes
-from support.desk import selection, strokes_for
+from support.desk import find, selection, strokes_for
 from support.live import RefusedError
 from support.screen import Screen
 from websockets.exceptions import ConnectionClosed
@@ -21,9 +21,8 @@ from cantosteno.errors import CantostenoError
 from cantosteno.hearing import editing
 from cantosteno.hearing.globals import fits, pattern_of, rule_for
 from cantosteno.record.layout import Layout
-from cantosteno.record.search import Search, query_pattern
+from cantosteno.record.search import query_pattern
 from cantosteno.record.views import Role, View
-from cantosteno.server.feed import Feed
 from cantosteno.server.sockets import ViewerSocket
 
 ROLES = get_args(Role)
@@ -72,7 +71,7 @@ def secrets_from(role, transcript):
     binding = {"counsel": ["counsel"], "public": ["counsel", "public"]}.get(role, [])
     for first, last, hidden_from, *_ in restrictions.seals.values():
         if hidden_from in binding:
-            hidden |= {i for i in transcript.tokens if first <= i <= last}
+            hidden |= {token.id for token in transcript if first <= token.id <= last}
     if binding and restrictions.orders:
         pieces = [(t.id, c) for t in transcript for c in "|" * bool(t.speaker) + t.text]
         for found in NAME.finditer("".join(character for _, character in pieces)):
@@ -92,14 +91,15 @@ def happen(desk, dice, model):
     chosen = selection(some, sees_off_record=True)
 
     def run_global():
-        find = dice.choice([("法官", "裁判官", False), ("can mei ling", "陳美玲", True)])
-        rule = rule_for(*find, model.readings)
-        found = Search().find(desk.view(), pattern_of(rule)).matches()
-        places = [list(desk.transcript.between(m.first, m.last + 1)) for m in found]
+        wanted = dice.choice([("法官", "裁判官", False), ("can mei ling", "陳美玲", True)])
+        rule = rule_for(*wanted, model.readings)
+        found = find(desk.view(), pattern_of(rule)).matches()
+        places = [list(desk.transcript.tokens.between(m.first, m.last + 1)) for m in found]
         places = [selection(p, sees_off_record=True) for p in places if fits(rule, p)]
         desk.do("edit", editing.applying(rule, places), rule)
 
     restrictions, settings = desk.transcript.restrictions, desk.transcript.settings
+    edits = [edit.number for edit in desk.hearing.history.edits]
     happenings = {
         lambda: desk.write(dice.choice(SPEECH)): 60,
         desk.settle: 6,
@@ -107,7 +107,7 @@ def happen(desk, dice, model):
         lambda: desk.do("edit", editing.typing(chosen, dice.choice(TYPING))): 12,
         lambda: desk.do("edit", editing.paragraphing(chosen, dice.choice(["", "官", None]))): 6,
         lambda: desk.do("edit", editing.putting_on_the_record(chosen)): 2,
-        lambda: desk.do("undo_edit", dice.choice([0, *desk.hearing.history.edits])): 4,
+        lambda: desk.do("undo_edit", dice.choice([0, *edits])): 4,
         run_global: 1,
         lambda: desk.seal(some, dice.choice(["public", "counsel"])): 1,
         lambda: desk.do("anonymise", "陳美玲", "X"): 1,
@@ -120,6 +120,7 @@ def happen(desk, dice, model):
         dice.choices(list(happenings), happenings.values())[0]()
 
 
+@pytest.mark.usefixtures("tiny_blocks")
 @pytest.mark.parametrize("seed", range(12))
 def test_every_viewer_follows_its_roles_text_and_gets_no_other(new_desk, model, seed, monkeypatch):
     monkeypatch.setattr("cantosteno.hearing.core.log_fault", lambda _, error: pytest.fail(error))
@@ -129,7 +130,7 @@ def test_every_viewer_follows_its_roles_text_and_gets_no_other(new_desk, model, 
     desk.write("{TPAFS}" * 20).do("direct", "sitting", new_day=True)
 
     async def hear():
-        feed = Feed(desk.transcript.copy(), desk.hearing.theory.layout, [])
+        feed = desk.feed()
         connections, screens = {role: ExitStack() for role in ROLES}, {}
         for step in range(250):
             for role in ROLES if not step else dice.sample(ROLES, dice.random() < 0.1):
@@ -152,8 +153,8 @@ def test_every_viewer_follows_its_roles_text_and_gets_no_other(new_desk, model, 
                     view = View(layout, role, feed.released_to(role))
                     assert screen.lines == json.loads(json.dumps(view.lines()))
                     pattern = query_pattern(dice.choice("法美X"))
-                    found = await feed.find(role, pattern)
-                    assert [*found.matches()] == [*Search().find(view, pattern).matches()]
+                    found = await feed.finder.find(role, pattern)
+                    assert [*found.matches()] == [*find(view, pattern).matches()]
         for connection in connections.values():
             connection.close()
 
@@ -165,7 +166,7 @@ def test_an_edit_that_completes_a_name_withdraws_its_start_from_the_line_before(
     desk.edit(desk.last(), "甲" * 26 + "陳美好。")
 
     async def hear():
-        feed, screen = Feed(desk.transcript.copy(), desk.hearing.theory.layout, []), Wire()
+        feed, screen = desk.feed(), Wire()
         with feed.joined(screen, "counsel", True):
             assert screen.text.endswith("甲陳美好。")
             feed.publish(desk.edit(desk.tokens("好"), "鈴").events[-1:])

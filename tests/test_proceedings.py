@@ -2,7 +2,7 @@
 
 import pytest
 from msgspec.structs import replace
-from support.desk import selection, strokes_for
+from support.desk import landmarks, selection, strokes_for
 from support.strokes import (
     END_SEAL,
     OFF_RECORD,
@@ -18,7 +18,6 @@ from support.strokes import (
 from cantosteno.errors import CantostenoError
 from cantosteno.hearing import editing
 from cantosteno.lexicon.theory import Theory
-from cantosteno.record import contents
 
 OTHERS = ["admin", "editor", "bench", "counsel", "public"]
 
@@ -40,7 +39,7 @@ def test_a_trial_is_written_with_no_mouse(desk):
         "（證人退席）",
         "（陪審團退席）",
     ]
-    styles = [mark.style for mark in contents.landmarks(desk.view())]
+    styles = [mark.style for mark in landmarks(desk.view())]
     assert styles[1:6] == ["note", "witness", "stage", "exhibit", "stage"]
 
 
@@ -123,7 +122,7 @@ def test_the_next_day_starts_a_page_whether_or_not_anyone_called_a_recess(desk, 
     desk.write("官：好。")
     desk.time = at("2027-03-02 00:10")
     desk.write(f"官：好。{evening}")
-    assert desk.transcript.days == []
+    assert desk.transcript.marks["day"].tolist() == []
     desk.time = at("2027-03-03 09:30")
     desk.write(f"{ON_RECORD * bool(evening)}\n官：早晨。")
     day = next(line for line in desk.view().lines() if line.get("style") == "day")

@@ -7,14 +7,13 @@ from contextlib import ExitStack
 
 import msgspec
 import pytest
+from support.desk import find, landmarks
 from support.program import fails
 from test_feed import Wire, happen
 
 from cantosteno.devices.agent.channel import new_key
 from cantosteno.devices.agent.cipher import KEY_SIZE, Cipher, read_key
-from cantosteno.record import contents
-from cantosteno.record.search import Search, query_pattern
-from cantosteno.server.feed import Feed
+from cantosteno.record.search import query_pattern
 from cantosteno.server.relay.channel import (
     Bulletin,
     Channel,
@@ -40,7 +39,7 @@ def test_whatever_happens_a_relays_viewers_have_the_public_view(new_desk, model,
 
     async def hear():
         feed, gallery = (
-            Feed(desk.transcript.copy(), desk.hearing.theory.layout, []),
+            desk.feed(),
             Gallery("case"),
         )
         seat, tap, compared = ExitStack(), None, 0
@@ -63,13 +62,13 @@ def test_whatever_happens_a_relays_viewers_have_the_public_view(new_desk, model,
 
             if screen.caught_up:
                 compared += 1
-                view, mirror = feed.view("public"), await gallery.whole()
+                view, mirror = feed.view("public"), await gallery.reaching(0)
                 assert screen.lines == json.loads(json.dumps(view.lines()))
                 # A line whose first words are sealed is sent with no style.
-                marks = [m for m in contents.landmarks(view) if not m.text.startswith("[已封存]")]
+                marks = [m for m in landmarks(view) if not m.text.startswith("[已封存]")]
                 assert mirror.landmarks() == marks
                 pattern = query_pattern("法美X"[step % 3])
-                assert len(mirror.find(pattern)) == len(Search().find(view, pattern))
+                assert len(mirror.find(pattern)) == len(find(view, pattern))
         seat.close()
         tap.leave()
         assert compared > 100

@@ -1,7 +1,8 @@
 """A transcript ready to be drawn. It holds only what its role may see."""
 
 import re
-from collections.abc import Iterator, Mapping
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
@@ -57,16 +58,20 @@ class Document:
     """`record_hash` is the latest certificate's, or None with no record. `steno` is by event."""
 
     def __init__(
-        self, view: View, request: Request, record_hash: str | None, steno: Mapping[int, str]
+        self, view: View, request: Request, record_hash: str | None, steno: Callable[[int], str]
     ) -> None:
         self._view, self._request, self.steno = view, request, steno
         self._spans = chosen_spans(view, request)
-        self.lines = [line for span in self._spans for line in view.lines(*span)]
         self.heading = view.heading()
         self.lines_per_page = len(view.layout.margin)
         self.certificate = self._certificate()
         self.record_hash = record_hash if record_hash and self.certificate else ""
+        self.restrictions = view.layout.transcript.restrictions.version
         self.is_of_a_record = record_hash is not None
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        return [line for span in self._spans for line in self._view.all_lines(*span)]
 
     @property
     def title(self) -> str:
@@ -138,7 +143,9 @@ class Document:
     def _certificate(self) -> Certified | None:
         """The latest, if it covers these lines as they stand."""
         transcript = self._view.layout.transcript
-        is_covered = self.lines and self.lines[-1]["id"] <= transcript.certified_through
+        numbered, (_, end) = self._view.layout.numbered, self._spans[-1]
+        count = bisect_left(numbered, min(end, self._view.horizon + 1))
+        is_covered = count and numbered[count - 1] <= transcript.certified_through
         has_own_pages = self._request.margin in (None, transcript.settings.margin)
         if is_covered and has_own_pages and not any(map(self._includes, transcript.corrected)):
             return transcript.certificates[-1]

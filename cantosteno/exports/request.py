@@ -31,3 +31,4 @@ class Request(NamedTuple):
     revision: int | None = None
     margin: Margin | None = None  # in place of the hearing's own, which changes every citation
     indexes: bool = True
+    most_pages: int | None = None

@@ -78,6 +78,6 @@ def _pieces(line: Line, document: Document, written: set[int]) -> Iterator[str]:
         if time:
             moment = court_time(time)
             yield rf"{{\*\cxt {moment:%H:%M:%S}:{moment.microsecond * _FRAMES // 10**6:02}}}"
-        if steno := "/".join(filter(None, map(document.steno.get, strokes))):
+        if steno := "/".join(filter(None, map(document.steno, strokes))):
             yield rf"{{\*\cxs {rtf_text(steno)}}}"
         yield rtf_text(label(token.get("speaker")) + plain(token))

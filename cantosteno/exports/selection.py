@@ -18,8 +18,13 @@ def chosen_spans(view: View, request: Request) -> list[Span]:
     for narrower in _limits(view, request):
         overlaps = ((max(a, c), min(b, d)) for a, b in spans for c, d in narrower)
         spans = [(start, end) for start, end in overlaps if start < end]
-        if not any(view.layout.spans(start, min(end, view.horizon + 1)) for start, end in spans):
+        if not _lines_in(view, spans):
             raise CantostenoError("the transcript has no lines in that range")
+    if request.most_pages and _lines_in(view, spans) > request.most_pages * len(view.layout.margin):
+        raise CantostenoError(
+            f"the server exports {request.most_pages:,} pages at most: "
+            "choose a day, a witness or some pages, or use `cantosteno export`"
+        )
     return spans
 
 
@@ -31,6 +36,10 @@ def described(request: Request) -> str:
         request.pages and f"第{request.pages}頁",
     )
     return "，".join(filter(None, parts))
+
+
+def _lines_in(view: View, spans: list[Span]) -> int:
+    return sum(max(0, view.layout.count(start, min(end, view.horizon + 1))) for start, end in spans)
 
 
 def _limits(view: View, request: Request) -> Iterator[list[Span]]:

@@ -2,14 +2,11 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import pairwise
 
 from cantosteno.errors import CantostenoError
-from cantosteno.record.contents import unresolved, wording
+from cantosteno.record.contents import wording
 from cantosteno.record.events import Erratum
 from cantosteno.record.layout import Layout
-from cantosteno.record.transcript import Transcript
-from cantosteno.record.views import View
 
 
 def certificate(layout: Layout, accepted: int) -> dict[str, object]:
@@ -18,10 +15,10 @@ def certificate(layout: Layout, accepted: int) -> dict[str, object]:
     if transcript.state not in ("recess", "closed"):
         raise CantostenoError("recess or close the hearing before certifying it")
     lines = layout.numbered[bisect_right(layout.numbered, transcript.certified_through) :]
-    errata = tuple(_errata(transcript))
+    errata = tuple(_errata(layout))
     if not (lines or transcript.corrected):
         raise CantostenoError("there is nothing new to certify")
-    remaining = len(unresolved(View(layout, "editor")))
+    remaining = len(transcript.marks["unresolved"])
     if remaining > accepted:
         raise CantostenoError(
             f"{remaining:,} places are unresolved: put them right, or accept them"
@@ -35,14 +32,14 @@ def certificate(layout: Layout, accepted: int) -> dict[str, object]:
     }
 
 
-def _errata(transcript: Transcript) -> Iterator[Erratum]:
-    frozen = transcript.certified_lines
-    spans = list(pairwise([0, *frozen[1:], transcript.certified_through + 1]))
+def _errata(layout: Layout) -> Iterator[Erratum]:
+    transcript, frozen = layout.transcript, layout.frozen
     by_line: dict[int, list[int]] = {}
     for token_id in sorted(transcript.corrected):
         by_line.setdefault(max(0, bisect_right(frozen, token_id) - 1), []).append(token_id)
     for index, corrected in by_line.items():
-        now = {token.id: token for token in transcript.between(*spans[index])}
+        end = frozen[index + 1] if index + 1 < len(frozen) else transcript.certified_through + 1
+        now = {t.id: t for t in transcript.tokens.between(frozen[index] if index else 0, end)}
         was = now | {token_id: transcript.corrected[token_id] for token_id in corrected}
         before, after = (
             wording([t for _, t in sorted(tokens.items()) if t and not t.off_record])

@@ -56,7 +56,7 @@ def _once(
             raise CantostenoError(
                 f"this belongs to hearing {action.hearing}, not {self.transcript.hearing}"
             )
-        is_repeat = self.history.has_received(action.origin)
+        is_repeat = action.origin in self.history.received
         return [] if is_repeat else method(self, action, *args, **kwargs)
 
     return guarded

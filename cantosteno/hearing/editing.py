@@ -1,7 +1,7 @@
 """What an editor can do to the text. Each function fills a draft, or says why it cannot."""
 
 from collections.abc import Callable, Iterable, Sequence
-from itertools import takewhile
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -14,6 +14,7 @@ from cantosteno.record.events import ENDLESS, Edited, Rule, Token
 from cantosteno.record.transcript import Transcript
 
 LONGEST_SELECTION = 2000  # tokens
+_LONGEST_RESCUE = 100_000  # A whole day may have been written off the record by mistake.
 
 Edit = Callable[[Draft, Transcript], None]
 
@@ -27,12 +28,13 @@ class Selection(NamedTuple):
     sees_off_record: bool = False
 
     def tokens(self, transcript: Transcript, limit: int = LONGEST_SELECTION) -> list[Token]:
-        whole = transcript.between(self.first, self.last + 1)
-        tokens = [token for token in whole if self.sees_off_record or not token.off_record]
-        if not tokens or (tokens[0].id, tokens[-1].id) != (self.first, self.last):
-            raise ConflictError("that text is not in the transcript; it may have been undone")
+        whole = transcript.tokens.between(self.first, self.last + 1)
+        visible = (token for token in whole if self.sees_off_record or not token.off_record)
+        tokens = list(islice(visible, limit + 1))
         if len(tokens) > limit:
             raise CantostenoError(f"an edit can cover {limit:,} characters at most")
+        if not tokens or (tokens[0].id, tokens[-1].id) != (self.first, self.last):
+            raise ConflictError("that text is not in the transcript; it may have been undone")
         if any(transcript.last_chosen(token) > self.seen for token in tokens):
             raise ConflictError("someone else has changed that text since you saw it")
         return tokens
@@ -55,7 +57,9 @@ def paragraphing(selection: Selection, speaker: str | None) -> Edit:
 
     def edit(draft: Draft, transcript: Transcript) -> None:
         token = selection.tokens(transcript)[0]
-        before = takewhile(lambda t: not (t.text or t.speaker), transcript.backwards(token.id))
+        before = takewhile(
+            lambda t: not (t.text or t.speaker), transcript.tokens.backwards(token.id)
+        )
         empty = [t for t in before if t.speaker is not None and t.off_record == token.off_record]
         for each in _changeable([token, *empty] if speaker is None else [token], gaps_too=True):
             draft.put(
@@ -77,7 +81,7 @@ def clearing_as_no_name(selection: Selection) -> Edit:
 
 def putting_on_the_record(selection: Selection) -> Edit:
     def edit(draft: Draft, transcript: Transcript) -> None:
-        for token in selection.tokens(transcript, limit=ENDLESS):
+        for token in selection.tokens(transcript, limit=_LONGEST_RESCUE):
             if token.off_record:
                 draft.put(replace(token, off_record=False))
 

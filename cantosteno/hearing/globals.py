@@ -27,7 +27,7 @@ def rule_for(find: str, replacement: str, by_sound: bool, readings: Readings) ->
     return Rule(tuple(spellings), replacement, sounds)
 
 
-@lru_cache(1024)
+@lru_cache(65536)  # Every stroke tries every standing rule.
 def pattern_of(rule: Rule) -> re.Pattern[str]:
     """It never takes part of an English word or of a number."""
     first, last = rule.spellings[0], rule.spellings[-1]

@@ -3,7 +3,7 @@
 It holds only what the text shows, so undo unteaches and a restart forgets nothing.
 """
 
-from collections import deque
+from collections import OrderedDict, deque
 from collections.abc import Iterable, Iterator
 
 from cantosteno.decoders.glossary import LONGEST_CONTEXT, Glossary, Phrase
@@ -15,6 +15,7 @@ from cantosteno.record.events import Token
 from cantosteno.record.transcript import Transcript
 from cantosteno.text import is_han
 
+_MOST_CORRECTIONS = 10_000  # Older ones are forgotten, or a long trial would slow every stroke.
 _LONGEST_NAME = 8
 _AT_ONCE = 40  # tokens, which take a few milliseconds
 
@@ -25,8 +26,10 @@ class Lessons:
     def __init__(self, glossary: Glossary, transcript: Transcript) -> None:
         self._glossary, self._transcript = glossary, transcript
         self.backlog: deque[int] = deque()  # tokens' ids
-        for token in filter(_teaches, transcript):
-            glossary.teach(token.id, list(_phrases(glossary, transcript, token)))
+        self._corrections = OrderedDict[int, None]()  # those that are taught, the oldest first
+        marks = transcript.marks
+        for token_id in sorted({*marks["name"], *marks["chosen"][-_MOST_CORRECTIONS:]}):
+            self._teach(transcript.tokens[token_id])
         _remember(glossary, transcript, transcript.before(transcript.settled_through + 1, SPAN))
 
     def learn(self, touched: Iterable[int] = ()) -> None:
@@ -34,23 +37,29 @@ class Lessons:
         self.backlog += sorted(i for i in set(touched) if not self._transcript.is_provisional(i))
         some = [self.backlog.popleft() for _ in range(min(len(self.backlog), _AT_ONCE))]
         try:
-            _learn_from(self._glossary, self._transcript, some)
+            self._learn_from(some)
         except Exception as error:  # The event is in the history now, so it must reach the log.
             log_fault("Learning from the text", error)
 
+    def _learn_from(self, settled: list[int]) -> None:
+        glossary, transcript, teachers = self._glossary, self._transcript, {}
+        for token_id in settled:
+            glossary.teach(token_id, [])
+            glossary.recent.forget(token_id)
+            _remember(glossary, transcript, transcript.starting_at(token_id, 2))
+            nearby = transcript.before(token_id, LONGEST_CONTEXT)
+            nearby += transcript.starting_at(token_id, _LONGEST_NAME)
+            teachers.update({t.id: t for t in nearby if t.spelt_by == "person" or t.ends_name})
+        for token in teachers.values():
+            self._teach(token)
 
-def _learn_from(glossary: Glossary, transcript: Transcript, settled: list[int]) -> None:
-    teachers = {}
-    for token_id in settled:
-        glossary.teach(token_id, [])
-        glossary.recent.forget(token_id)
-        _remember(glossary, transcript, transcript.starting_at(token_id, 2))
-        nearby = transcript.before(token_id, LONGEST_CONTEXT) + transcript.starting_at(
-            token_id, _LONGEST_NAME
-        )
-        teachers.update({token.id: token for token in nearby if _teaches(token)})
-    for token in teachers.values():
-        glossary.teach(token.id, list(_phrases(glossary, transcript, token)))
+    def _teach(self, token: Token) -> None:
+        self._glossary.teach(token.id, list(_phrases(self._glossary, self._transcript, token)))
+        self._corrections.pop(token.id, None)
+        if not token.ends_name:
+            self._corrections[token.id] = None
+        if len(self._corrections) > _MOST_CORRECTIONS:
+            self._glossary.teach(self._corrections.popitem(last=False)[0], [])
 
 
 def _remember(glossary: Glossary, transcript: Transcript, tokens: Iterable[Token]) -> None:
@@ -58,10 +67,6 @@ def _remember(glossary: Glossary, transcript: Transcript, tokens: Iterable[Token
         if not transcript.is_provisional(token.id):
             before = next(map(fixed_unit, transcript.before(token.id, 1)), Unit())
             glossary.recent.remember(token.id, before, fixed_unit(token))
-
-
-def _teaches(token: Token) -> bool:
-    return token.spelt_by == "person" or token.ends_name > 0
 
 
 def _phrases(glossary: Glossary, transcript: Transcript, token: Token) -> Iterator[Phrase]:

@@ -1,6 +1,7 @@
 """Finds the longest dictionary outline that ends with a stroke, and writes its entry."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -54,15 +55,16 @@ class Outlines:
     def _starts(self) -> Iterator[_Start]:
         """The nearest first. An outline never takes in half of an earlier one."""
         history, transcript = self._history, self._history.transcript
-        footprints, token_ids = history.footprints, list[int]()
         yield _Start([], [], bool(transcript.mode))
-        first, longest = len(footprints), self._stack.longest
-        while first > history.outline_floor and footprints[first - 1].is_writing:
-            token_ids = [*footprints[first - 1].added, *token_ids]
-            first -= 1 + footprints[first - 1].took_in
-            if len(footprints) - first >= longest or not self._may_replace(token_ids):
+        earlier, since, token_ids = history.footprints.backwards(), list[Footprint](), list[int]()
+        for last in earlier:
+            if last.stroke < history.outline_floor or not last.is_writing:
                 return
-            yield _Start(footprints[first:], token_ids, bool(footprints[first].mode_before))
+            token_ids = [*last.added, *token_ids]
+            since = [*reversed([last, *islice(earlier, last.took_in)]), *since]
+            if len(since) >= self._stack.longest or not self._may_replace(token_ids):
+                return
+            yield _Start(since, token_ids, bool(since[0].mode_before))
 
     def _may_replace(self, token_ids: list[int]) -> bool:
         """New tokens would not keep a seal, nor an editor's work, nor a flag after a gap."""

@@ -37,7 +37,7 @@ def switch_state(
     if not any(not token.off_record for token in history.transcript):
         return
     if state == "sitting" and (new_day or is_new_day(history, blank.time)):
-        number = len(history.transcript.days) + 2
+        number = len(history.transcript.marks["day"]) + 2
         put_heading(draft, blank, Heading("day", f"第{number}天　{written_date(blank.time)}"))
     if state != before:
         put_heading(draft, blank, Heading("note", f"（{_note(before, state, blank.time)}）"))
@@ -47,7 +47,9 @@ def seal(draft: Draft, transcript: Transcript, command: Seal) -> None:
     """Only the stroke that ends a seal can weaken it."""
     draft.sealing = command.hidden_from and strictest(command.hidden_from, draft.sealing)
     if command.back:
-        written = next((t for t in transcript.backwards() if t.text and not t.off_record), None)
+        written = next(
+            (t for t in transcript.tokens.backwards() if t.text and not t.off_record), None
+        )
         opener = written and transcript.opener_of(written.id)
         draft.sealed_from = opener.id if opener else 1
 

@@ -163,9 +163,8 @@ class Translator:
 
     def _undo(self, draft: Draft) -> int | None:
         history, transcript = self._history, self._history.transcript
-        if not history.footprints:
+        if not (footprint := next(history.footprints.backwards(), None)):
             return None
-        footprint = history.footprints[-1]
         if draft.state in ("recess", "closed") and footprint.stroke <= history.state_since:
             return None  # Practice in a recess must not eat into the testimony.
         if footprint.state_before == "sitting":
@@ -176,7 +175,7 @@ class Translator:
         self._keep_restrictions(draft, footprint)
         for token_id in footprint.added:
             # What an editor has inserted after a character goes with it.
-            for token in transcript.between(token_id, with_insertions(token_id) + 1):
+            for token in transcript.tokens.between(token_id, with_insertions(token_id) + 1):
                 draft.retract(token.id)
         for token in footprint.displaced:  # What an editor has typed since then stands.
             if max(transcript.edits.get(token.id, [0])) < footprint.stroke:

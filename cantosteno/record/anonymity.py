@@ -34,15 +34,18 @@ class Names:
 
     def masks(self, transcript: Transcript, tokens: Sequence[Token]) -> dict[int, str]:
         """By id, the text to show for each token in or near this run that is part of a name."""
-        before = self._near(transcript.backwards(tokens[0].id))
-        after = self._near(transcript.between(tokens[-1].id + 1))
+        before = self._near(transcript.tokens.backwards(tokens[0].id))
+        after = self._near(transcript.tokens.between(tokens[-1].id + 1))
         return self._masks([*reversed(before), *tokens, *after])
 
     def affected_by(self, transcript: Transcript, touched: Iterable[int]) -> Iterator[int]:
         """The tokens that may have become part of a name, or stopped being one."""
         ids = set(touched)
         for token_id in ids:
-            for nearby in transcript.backwards(token_id), transcript.between(token_id + 1):
+            for nearby in (
+                transcript.tokens.backwards(token_id),
+                transcript.tokens.between(token_id + 1),
+            ):
                 for token in islice(filter(_piece, nearby), self._reach):
                     if token.id in ids:
                         break
@@ -50,7 +53,7 @@ class Names:
 
     def resolved_through(self, transcript: Transcript) -> int:
         """How far the text is settled, less any ending that could yet become a name."""
-        tokens = self._near(transcript.backwards(transcript.settled_through + 1))[::-1]
+        tokens = self._near(transcript.tokens.backwards(transcript.settled_through + 1))[::-1]
         pieces = [*map(_piece, tokens)]
         if not (begun := self._begun.search("".join(pieces))):
             return transcript.settled_through

@@ -1,16 +1,16 @@
 """The landmarks in a role's view: days, witnesses, stages, exhibits, questions and doubts."""
 
-from collections.abc import Callable, Iterator
-from itertools import pairwise
-from typing import NamedTuple
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from itertools import filterfalse, pairwise
+from typing import Literal, NamedTuple
 
 from cantosteno.lexicon.meanings import Style
 from cantosteno.record.breaking import label, printed
 from cantosteno.record.events import ENDLESS, Token
 from cantosteno.record.layout import Span
+from cantosteno.record.marks import Mark, marks_of
 from cantosteno.record.views import View
-
-QUESTION = "問"
 
 
 class Landmark(NamedTuple):
@@ -19,16 +19,14 @@ class Landmark(NamedTuple):
     text: str
 
 
-def landmarks(view: View) -> list[Landmark]:
-    """Every paragraph that is not speech."""
-    transcript, found = view.layout.transcript, []
-    for start, end in pairwise([*transcript.paragraphs, ENDLESS]):
-        opener = transcript.tokens[start]
-        if opener.style != "speech" and not opener.off_record:
-            tokens = [token for token in view.tokens(start, end) if not token.off_record]
-            if (text := wording(tokens)) and tokens[0].kind != "withheld":
-                found.append(Landmark(start, opener.style, text))
-    return found
+def landmark_at(view: View, start: int) -> Landmark | None:
+    """The paragraph that starts there, unless it is speech or may not be seen."""
+    transcript = view.layout.transcript
+    tokens = [t for t in view.tokens(start, transcript.end_of_paragraph(start)) if not t.off_record]
+    opener = transcript.tokens.get(start)
+    if opener and "landmark" in marks_of(opener) and (text := wording(tokens)):
+        return None if tokens[0].kind == "withheld" else Landmark(start, opener.style, text)
+    return None
 
 
 def wording(tokens: list[Token]) -> str:
@@ -42,40 +40,34 @@ def wording(tokens: list[Token]) -> str:
 
 
 def days(view: View) -> list[Span]:
-    starts = [day for day in view.layout.transcript.days if day <= view.horizon]
+    starts = [day for day in view.layout.transcript.marks["day"] if day <= view.horizon]
     return list(pairwise([0, *starts, ENDLESS]))
 
 
 def witnesses(view: View) -> Iterator[tuple[str, Span]]:
     """Each runs until the witness is excused, or the next is called."""
-    marks = [mark for mark in landmarks(view) if mark.style in ("witness", "excused")]
+    landmarks = (landmark_at(view, start) for start in view.layout.transcript.marks["landmark"])
+    marks = [mark for mark in landmarks if mark and mark.style in ("witness", "excused")]
     for mark, following in zip(marks, [*marks[1:], None], strict=False):
         if mark.style == "witness":
             end = following.id + (following.style == "excused") if following else ENDLESS
             yield mark.text, (mark.id, end)
 
 
-def is_doubtful(token: Token) -> bool:
-    return bool(token.text) and (bool(token.flags) or token.kind == "raw")
-
-
-def is_question(token: Token) -> bool:
-    return token.speaker == QUESTION
-
-
-def unresolved(view: View) -> list[Token]:
-    """What a certifier must know of: flags, untranslated strokes and gaps."""
-    tokens = view.tokens(0, ENDLESS)
-    suspects = [token for token in tokens if token.flags or token.kind != "text"]
-    return [t for t in suspects if not t.off_record and (t.kind == "gap" or is_doubtful(t))]
-
-
-def nearest(view: View, fits: Callable[[Token], bool], start: int, backwards: bool) -> int | None:
-    """The id of the first token beyond `start` that fits, as this role sees it."""
-    transcript = view.layout.transcript
-    for token in filter(
-        fits, transcript.backwards(start) if backwards else transcript.between(start + 1)
-    ):
-        if not token.off_record and any(map(fits, view.tokens(token.id, token.id + 1))):
-            return token.id
+def nearest(
+    view: View, kind: Literal["doubt", "question"], start: int, backwards: bool
+) -> int | None:
+    """The id of the first one beyond `start`, as this role sees it."""
+    mark: Mark = "unresolved" if kind == "doubt" else "question"
+    ids = view.layout.transcript.marks[mark]
+    end = bisect_right(ids, view.horizon)
+    if backwards:
+        places = range(bisect_left(ids, start, hi=end) - 1, -1, -1)
+    else:
+        places = range(bisect_right(ids, start), end)
+    for token_id in filterfalse(view.withholds, map(ids.__getitem__, places)):
+        if any(
+            t.kind != "gap" and mark in marks_of(t) for t in view.tokens(token_id, token_id + 1)
+        ):
+            return token_id
     return None

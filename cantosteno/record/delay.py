@@ -17,7 +17,9 @@ class Delay:
     def __init__(self, transcript: Transcript, now: int) -> None:
         self._transcript = transcript
         longest_ago = now - 1000 * LONGEST_DELAY_SECONDS
-        recent = list(takewhile(lambda token: token.time > longest_ago, transcript.backwards()))
+        recent = list(
+            takewhile(lambda token: token.time > longest_ago, transcript.tokens.backwards())
+        )
         self._times = [-float(LONGEST_DELAY_SECONDS)]
         self._ids = [recent[-1].id - 1 if recent else transcript.written_through]
         for token in reversed(recent):

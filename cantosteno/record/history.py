@@ -7,18 +7,19 @@ from msgspec import Struct
 from cantosteno.lexicon.meanings import Sealing, State
 from cantosteno.record import events
 from cantosteno.record.events import Event, Origin, Rule, Token
+from cantosteno.record.packing import Packed
 from cantosteno.record.settings import LOCAL_WRITER
 from cantosteno.record.transcript import Transcript
 from cantosteno.steno import Bookmark, Mode, Stroke
 
 
-class Footprint(Struct, frozen=True, gc=False):
+class Footprint(Struct, frozen=True, array_like=True, gc=False):
     """What one stroke did. A `before` is None if the stroke left that alone."""
 
     stroke: int
     added: tuple[int, ...]
     displaced: tuple[Token, ...]  # as they were before it replaced or retracted them
-    keys: str  # joined by spaces, which takes a quarter of a tuple's memory
+    keys: tuple[str, ...]
     took_in: int
     is_writing: bool  # and not a command or a speaker, which no outline may take in
     mode_before: Mode
@@ -28,23 +29,36 @@ class Footprint(Struct, frozen=True, gc=False):
 
     @property
     def pressed(self) -> Stroke:
-        return Stroke.of(self.keys.split())
+        return Stroke.of(self.keys)
 
 
 class _Received:
-    """The sequence numbers seen from one epoch of one source, in any order."""
+    """The origins that have been seen, in any order. Each edit has an epoch, so they are small."""
 
     def __init__(self) -> None:
-        self.unbroken = 0
-        self.beyond: set[int] = set()
-        self.latest_event = 0
+        # By source and epoch: how far its sequence is unbroken, and its latest event's number.
+        self._epochs: dict[str, tuple[int, int]] = {}
+        self._beyond: set[tuple[str, int]] = set()
 
-    def add(self, sequence: int, event: int) -> None:
-        self.latest_event = event
-        self.beyond.add(sequence)
-        while self.unbroken + 1 in self.beyond:
-            self.unbroken += 1
-            self.beyond.remove(self.unbroken)
+    def __contains__(self, origin: Origin) -> bool:
+        unbroken, _ = self._epochs.get(epoch := _epoch_of(origin), (0, 0))
+        return 0 < origin.sequence <= unbroken or (epoch, origin.sequence) in self._beyond
+
+    def latest_event_of(self, origin: Origin) -> int:
+        """The number of the last event from its epoch."""
+        return self._epochs[_epoch_of(origin)][1]
+
+    def add(self, origin: Origin, event: int) -> None:
+        unbroken, _ = self._epochs.get(epoch := _epoch_of(origin), (0, 0))
+        self._beyond.add((epoch, origin.sequence))
+        while (epoch, unbroken + 1) in self._beyond:
+            unbroken += 1
+            self._beyond.remove((epoch, unbroken))
+        self._epochs[epoch] = unbroken, event
+
+
+def _epoch_of(origin: Origin) -> str:
+    return f"{origin.source}\n{origin.epoch}"
 
 
 class History:
@@ -58,30 +72,22 @@ class History:
         self.is_running = False  # If so on opening, the last server did not stop cleanly.
         self.after_gap = False
         self.state_since = 0  # an event's number
-        self.footprints: list[Footprint] = []  # of the strokes not undone, the latest last
-        self.outline_floor = 0  # No outline reaches back over a pause to the footprints before.
+        self.footprints = Packed(Footprint, "stroke", size=128, most_open=8)  # of those not undone
+        self.outline_floor = 0  # No outline reaches back over this event, such as a pause.
+        self.received = _Received()
         self.latest: dict[str, Event] = {}  # from each source
         self.bookmarks: dict[str, Bookmark] = {}  # where to resume each polled writer
         self.fixed_spellings: set[tuple[tuple[str, ...], str]] = set()  # shows the codes in use
-        self.edits: dict[int, events.Edited] = {}
+        self.edits = Packed(events.Edited, "number", size=16, most_open=8)
         self.rules: dict[int, Rule] = {}  # the globals in force
         self.entries: dict[str, str] = {}  # the job dictionary's text by outline
         self._directions: list[tuple[int, State]] = []  # when each came, and what it ended
-        self._received: dict[tuple[str, str], _Received] = {}
         for event in past:
             self.apply(event)
 
     @property
     def event_count(self) -> int:
         return self.transcript.event_count
-
-    def has_received(self, origin: Origin) -> bool:
-        received = self._received.get((origin.source, origin.epoch)) or _Received()
-        return 0 < origin.sequence <= received.unbroken or origin.sequence in received.beyond
-
-    def latest_event_of(self, origin: Origin) -> int:
-        """The number of the last event from its epoch."""
-        return self._received[origin.source, origin.epoch].latest_event
 
     def state_at(self, time: int) -> State:
         """For a stroke that arrives late: what came by stroke is in order, but not a direction."""
@@ -105,9 +111,7 @@ class History:
 
         self.time = event.time
         if origin := event.origin:
-            epoch = (origin.source, origin.epoch)
-            received = self._received.get(epoch) or self._received.setdefault(epoch, _Received())
-            received.add(origin.sequence, event.number)
+            self.received.add(origin, event.number)
             self.latest[origin.source] = event
             if event.bookmark:
                 self.bookmarks[origin.source] = event.bookmark
@@ -116,11 +120,11 @@ class History:
             is_direction = isinstance(event, events.Directed)
             self._directions = [*self._directions, (event.time, state)] if is_direction else []
         match event:
-            case events.Stroked(undoes=int()):
-                self.footprints.pop()
+            case events.Stroked(undoes=int(undone)):
+                self.footprints.pop(undone)
                 self.outline_floor = 0
             case events.Stroked() if footprint and change != events.NO_CHANGE:
-                self.footprints.append(footprint)
+                self.footprints.put(footprint)
                 self._note_stroke(event)
             case events.Interrupted():
                 self.after_gap = True
@@ -141,7 +145,7 @@ class History:
                 self.is_running = isinstance(event, events.Opened)
                 self.turn_back(event.time)
         if not isinstance(event, events.Stroked | events.Noted):
-            self.outline_floor = len(self.footprints)
+            self.outline_floor = event.number
         return touched
 
     def _footprint(self, event: events.Stroked) -> Footprint:
@@ -151,7 +155,7 @@ class History:
             event.number,
             tuple(token.id for token in change.added),
             tuple(filter(None, map(transcript.tokens.get, displaced))),
-            " ".join(event.keys),
+            event.keys,
             event.takes_in,
             bool(change.added) and not any(t.speaker or t.style != "speech" for t in change.added),
             transcript.mode,
@@ -169,7 +173,7 @@ class History:
                 self.last_spoken = token.time
 
     def _note_edit(self, event: events.Edited) -> None:
-        self.edits[event.number] = event
+        self.edits.put(event)
         if event.rule:
             self.rules[event.number] = event.rule
         if event.undoes:

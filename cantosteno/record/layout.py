@@ -3,8 +3,10 @@
 A line is known by the id at which it starts, and runs up to the next line's.
 """
 
+import copy
+from array import array
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, MutableSequence, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -25,17 +27,33 @@ class Reflow(NamedTuple):
 
 
 class Layout:
-    """Call `update` after each change to the text, and make a new one after a certificate."""
+    """Call `update` after each change to the transcript."""
 
-    def __init__(self, transcript: Transcript, margin: Margin | None = None) -> None:
+    def __init__(self, transcript: Transcript) -> None:
         self.transcript = transcript
-        self.margin = MARGINS[margin or transcript.settings.margin]
-        self._frozen = transcript.certified_lines
-        self._frozen_through = transcript.certified_through
-        lines = list(self._flow(0))
-        self.lines = [line for line, _ in lines]
-        self.numbered = [line for line, is_numbered in lines if is_numbered]
-        self._pad_days()
+        self.lines, self.numbered, self.frozen = array("q"), array("q"), array("q")
+        self._frozen_through = self._revision = 0
+        self._freeze()
+        for line, is_numbered in self._flow(0):
+            self.lines.append(line)
+            if is_numbered:
+                self.numbered.append(line)
+        self.paginate(transcript.settings.margin)
+
+    def copy(self) -> "Layout":
+        """With its own copy of the transcript."""
+        twin = copy.copy(self)
+        twin.transcript = self.transcript.copy()
+        twin.lines, twin.numbered, twin.frozen = self.lines[:], self.numbered[:], self.frozen[:]
+        return twin
+
+    def paginate(self, margin: Margin) -> None:
+        """Until the next `update`, if it is not the hearing's own."""
+        self.margin, self._days = MARGINS[margin], self.transcript.marks["day"][:]
+        self._blanks = [0]  # Each day starts a page. These are the lines skipped before each.
+        for day in self._days:
+            place = bisect_left(self.numbered, day) + self._blanks[-1]
+            self._blanks.append(self._blanks[-1] + -place % len(self.margin))
 
     def line_at(self, token_id: int) -> int:
         """The line that holds this id, or 0 if it is before them all."""
@@ -65,24 +83,40 @@ class Layout:
 
     def update(self, touched: Iterable[int], redrawn: Iterable[int] = ()) -> Reflow:
         """`redrawn` are tokens that look different, but take the same room as before."""
-        pending, changed, growth = sorted(set(touched), reverse=True), list[Span](), []
+        pending = sorted({*touched, *self._freeze()}, reverse=True)
+        changed, steps = list[Span](), []
         while pending:
             count = len(self.numbered)
             start, end = self._reflow(pending)
-            growth.append((end, len(self.numbered) - count))
+            steps.append((end, len(self.numbered) - count))
             changed.append((start, end))
         for index in {bisect_right(self.lines, token_id) for token_id in redrawn}:
             end = self.lines[index] if index < len(self.lines) else ENDLESS
             changed.append((self.lines[index - 1] if index else 0, end))
 
-        old_padding = self._padding
-        self._pad_days()
-        steps = [*growth, *self._padding, *((day, -blanks) for day, blanks in old_padding)]
+        days, margin = self.transcript.marks["day"], self.transcript.settings.margin
+        has_moved = days and any(start <= days[-1] for start, _ in changed)
+        if has_moved or days != self._days or self.margin != MARGINS[margin]:
+            steps += [(day, -blanks) for day, blanks in self._padding()]
+            self.paginate(margin)
+            steps += self._padding()
         by_id: dict[int, int] = {}
         for token_id, step in sorted(steps):
             by_id[token_id] = by_id.get(token_id, 0) + step
         moves = {token_id: step for token_id, step in by_id.items() if step and token_id < ENDLESS}
         return Reflow(_merged(changed), list(zip(moves, accumulate(moves.values()), strict=True)))
+
+    def _freeze(self) -> set[int]:
+        """Take up any new certificate. Returns the lines that it may have changed."""
+        certificates, start = self.transcript.certificates[self._revision :], self._frozen_through
+        if not certificates:
+            return set()
+        frozen = array("q", (line for each in certificates for line in each.lines))
+        self.frozen += frozen
+        self._frozen_through = certificates[-1].through
+        self._revision += len(certificates)
+        first, end = (bisect_right(self.lines, each) for each in (start, self._frozen_through))
+        return set(frozen).symmetric_difference(self.lines[first:end])
 
     def _reflow(self, pending: list[int]) -> Span:
         """Break lines again from before the earliest of `pending`, until they fall as before."""
@@ -111,8 +145,8 @@ class Layout:
     def _safe_start(self, token_id: int) -> int:
         """A start that no change at this id can move. A change can move the break before it."""
         if token_id <= self._frozen_through:
-            index = bisect_right(self._frozen, token_id)
-            return self._frozen[index - 1] if index else 0
+            index = bisect_right(self.frozen, token_id)
+            return self.frozen[index - 1] if index else 0
         index = bisect_right(self.lines, token_id) - 3
         return max(self.lines[index] if index >= 0 else 0, self._frozen_through + 1)
 
@@ -121,11 +155,11 @@ class Layout:
         if start <= self._frozen_through:
             yield from self._flow_frozen(start)
         for line in self._break(max(start, self._frozen_through + 1), ENDLESS, LINE_WIDTH):
-            written = next(t for t in self.transcript.between(line) if t.text or t.speaker)
-            yield line, not written.off_record
+            written = (t for t in self.transcript.tokens.between(line) if t.text or t.speaker)
+            yield line, not next(written).off_record
 
     def _flow_frozen(self, start: int) -> Iterator[tuple[int, bool]]:
-        frozen = self._frozen
+        frozen = self.frozen
         for index in range(bisect_left(frozen, start) - (start == 0), len(frozen)):
             end = frozen[index + 1] if index + 1 < len(frozen) else self._frozen_through + 1
             lines = self._break(frozen[index] if index >= 0 else 0, end, _CORRECTED_WIDTH)
@@ -135,21 +169,18 @@ class Layout:
             yield from ((line, False) for line in lines)
 
     def _break(self, start: int, end: int, room: int) -> Iterator[int]:
-        line = first_line(self.transcript.between(start, end))
+        line = first_line(self.transcript.tokens.between(start, end))
         while line:
             yield line
-            line = next_line(self.transcript.between(line, end), room)
+            line = next_line(self.transcript.tokens.between(line, end), room)
 
-    def _pad_days(self) -> None:
-        """Each day starts a page, after as many blank lines as that takes."""
-        self._padding, blanks = list[tuple[int, int]](), 0
-        for day in self.transcript.days:
-            more = -(bisect_left(self.numbered, day) + blanks) % len(self.margin)
-            self._padding.append((day, more))
-            blanks += more
+    def _padding(self) -> list[tuple[int, int]]:
+        """Each day, and the blank lines just before it."""
+        steps = (after - before for before, after in pairwise(self._blanks))
+        return list(zip(self._days, steps, strict=True))
 
     def _place(self, token_id: int) -> int:
-        blanks = sum(more for day, more in self._padding if day <= token_id)
+        blanks = self._blanks[bisect_right(self._days, token_id)]
         return max(0, bisect_right(self.numbered, token_id) - 1) + blanks
 
 
@@ -163,13 +194,13 @@ def _merged(spans: list[Span]) -> list[Span]:
     return merged
 
 
-def _holds(ordered: list[int], item: int) -> bool:
+def _holds(ordered: Sequence[int], item: int) -> bool:
     index = bisect_left(ordered, item)
     return index < len(ordered) and ordered[index] == item
 
 
-def _splice(ordered: list[int], start: int, end: int, new: list[int]) -> list[int]:
+def _splice(ordered: MutableSequence[int], start: int, end: int, new: list[int]) -> Sequence[int]:
     """Replace the items from `start` up to `end`, and return the old ones."""
     place = slice(bisect_left(ordered, start), bisect_left(ordered, end))
-    old, ordered[place] = ordered[place], new
+    old, ordered[place] = ordered[place], array("q", new)
     return old

@@ -7,7 +7,7 @@ from typing_extensions import TypedDict
 from cantosteno.errors import CantostenoError
 from cantosteno.lexicon.layout import Layout
 from cantosteno.record.contents import wording
-from cantosteno.record.events import Event, Stroked
+from cantosteno.record.events import ENDLESS, Event, Stroked
 from cantosteno.record.history import History
 from cantosteno.record.views import View
 from cantosteno.steno import Stroke
@@ -37,11 +37,13 @@ class EditLine(TypedDict):
 
 def events_behind(view: View, first: int, last: int) -> range:
     """The numbers of the events from the passage's first stroke to its last."""
-    numbers = [number for token in view.tokens(first, last + 1) for number in token.strokes]
-    behind = range(min(numbers, default=1), max(numbers, default=0) + 1)
-    if len(behind) > MOST_EVENTS:
-        raise CantostenoError(f"a passage's history can cover {MOST_EVENTS:,} strokes at most")
-    return behind
+    tokens = view.layout.transcript.tokens.between(first, last + 1)
+    lowest, highest = ENDLESS, 0
+    for token in filter(lambda token: view.rights.off_record or not token.off_record, tokens):
+        lowest, highest = min([lowest, *token.strokes]), max([highest, *token.strokes])
+        if highest - lowest >= MOST_EVENTS:
+            raise CantostenoError(f"a passage's history can cover {MOST_EVENTS:,} strokes at most")
+    return range(lowest, highest + 1)
 
 
 def tape(

@@ -72,9 +72,9 @@ def hash_of(path: Path, number: int) -> bytes:
         return _stored_hash(connection, number)
 
 
-def check_chain(path: Path) -> None:
-    for _ in _chain(path):
-        pass
+def check_chain(path: Path) -> int:
+    """Returns how many events there are."""
+    return sum(1 for _ in _chain(path))
 
 
 def verify(path: Path, wanted: bytes) -> Verified:

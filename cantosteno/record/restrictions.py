@@ -1,5 +1,7 @@
 """Seals and anonymity orders. They are kept apart from the tokens, so no undo can lift one."""
 
+from bisect import bisect_left
+from itertools import accumulate
 from typing import NamedTuple
 
 from cantosteno.lexicon.meanings import HiddenFrom, Sealing
@@ -29,6 +31,7 @@ class Restrictions:
         self.orders: dict[int, events.Anonymised] = {}
         self.version = 0  # It changes whenever text already written becomes more or less visible.
         self.running: int | None = None  # the seal that has no end yet
+        self._in_order: tuple[list[Seal], list[int]] | None = None  # with how far they reach
 
     def copy(self) -> "Restrictions":
         twin = Restrictions()
@@ -41,7 +44,12 @@ class Restrictions:
         return self.seals[self.running].hidden_from if self.running else ""
 
     def seals_over(self, first: int, last: int) -> list[Seal]:
-        return [seal for seal in self.seals.values() if seal.first <= last and first <= seal.last]
+        if not self._in_order:
+            seals = sorted(self.seals.values())
+            self._in_order = seals, list(accumulate((seal.last for seal in seals), max))
+        seals, reaches = self._in_order
+        near = seals[bisect_left(reaches, first) : bisect_left(seals, (last + 1,))]
+        return [seal for seal in near if first <= seal.last]
 
     def hidden_from(self, token_id: int) -> Sealing:
         return strictest(*(seal.hidden_from for seal in self.seals_over(token_id, token_id)))
@@ -50,6 +58,7 @@ class Restrictions:
         """`written_through` is the highest id of what came before this event."""
         change, signature = event.change, (event.author, event.time)
         if change.sealing is not None:
+            self._in_order = None
             if self.running:
                 self.seals[self.running] = self.seals[self.running]._replace(last=written_through)
             self.running = event.number if change.sealing else None
@@ -67,4 +76,4 @@ class Restrictions:
                 self.orders.pop(number, None)
             case _ if not change.sealed_from:
                 return
-        self.version = event.number
+        self.version, self._in_order = event.number, None

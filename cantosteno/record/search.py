@@ -3,6 +3,7 @@
 import re
 from array import array
 from bisect import bisect_right
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
@@ -16,6 +17,8 @@ from cantosteno.record.views import Role, View
 LONGEST_QUERY = 100
 _BLOCK = 1024 * ID_STEP
 _CONTEXT = 14  # characters
+_WINDOW = 50_000  # characters, which are scanned in a millisecond
+_LONGEST_MATCH = 5000
 
 
 class Match(NamedTuple):
@@ -32,11 +35,19 @@ class Passage:
     def __init__(self, tokens: Sequence[Token]) -> None:
         pieces = [t.text if t.speaker is None and t.kind == "text" else _piece(t) for t in tokens]
         self.text = "".join(pieces)
-        self._ids = array("q", [token.id for token in tokens])
-        self._ends = array("q", accumulate(map(len, pieces)))
+        # Most characters' ids are one step on from the last, so only the others' are kept.
+        self._offsets, self._ids = array("I"), array("q")
+        offset, expected = 0, None
+        for token, piece in zip(tokens, pieces, strict=True):
+            for _ in piece:
+                if token.id != expected:
+                    self._offsets.append(offset)
+                    self._ids.append(token.id)
+                offset, expected = offset + 1, token.id + ID_STEP
 
     def id_at(self, offset: int) -> int:
-        return self._ids[bisect_right(self._ends, offset)]
+        index = bisect_right(self._offsets, offset) - 1
+        return self._ids[index] + (offset - self._offsets[index]) * ID_STEP
 
 
 class _Kept(NamedTuple):
@@ -52,59 +63,49 @@ class Search:
     """
 
     def __init__(self) -> None:
-        self._blocks: dict[int, dict[Role, _Kept]] = {}
+        self._blocks: list[dict[Role, _Kept]] = []
 
     def forget(self, changed: Iterable[Span]) -> None:
-        beyond = max(self._blocks, default=0) + 1
         for start, end in changed:
-            for block in range(start // _BLOCK, min(end // _BLOCK + 1, beyond)):
-                self._blocks.pop(block, None)
-
-    def unread(self, view: View) -> list[int]:
-        """The blocks that a search would have to read first, which `read` does one at a time."""
-        return [block for block in _blocks_of(view) if not self._kept(view, block)]
+            for kept in self._blocks[start // _BLOCK : end // _BLOCK + 1]:
+                kept.clear()
 
     def read(self, view: View, block: int) -> Passage:
+        """Any role's will do, if it was read under the restrictions that now bind this one."""
         start, end = block * _BLOCK, (block + 1) * _BLOCK
         if end > view.horizon:
             return Passage(view.tokens(start, end))
-        return self._kept(view, block) or self._keep(view, block, Passage(view.tokens(start, end)))
-
-    def find(self, view: View, pattern: re.Pattern[str]) -> "Found":
-        return Found([self.read(view, block) for block in _blocks_of(view)], pattern)
-
-    def _kept(self, view: View, block: int) -> Passage | None:
-        """Any role's will do, if it was read under the restrictions that now bind this one."""
-        kept = self._blocks.get(block, {})
-        own = kept.get(view.role)
-        if own and own.version == view.layout.transcript.restrictions.version:
-            return own.passage
-        binding = view.restrictions_on(block * _BLOCK, (block + 1) * _BLOCK)
-        alike = next((each for each in kept.values() if each.restrictions == binding), None)
-        return alike and self._keep(view, block, alike.passage)
-
-    def _keep(self, view: View, block: int, passage: Passage) -> Passage:
-        binding = view.restrictions_on(block * _BLOCK, (block + 1) * _BLOCK)
-        version = view.layout.transcript.restrictions.version
-        self._blocks.setdefault(block, {})[view.role] = _Kept(passage, binding, version)
-        return passage
+        self._blocks += [{} for _ in range(len(self._blocks), block + 1)]
+        kept, version = self._blocks[block], view.layout.transcript.restrictions.version
+        if view.role not in kept or kept[view.role].version != version:
+            binding = view.restrictions_on(start, end)
+            alike = (each.passage for each in kept.values() if each.restrictions == binding)
+            passage = next(alike, None) or Passage(view.tokens(start, end))
+            kept[view.role] = _Kept(passage, binding, version)
+        return kept[view.role].passage
 
 
 class Found:
-    """Every match in some consecutive passages. Details cost more, so they are given on demand."""
+    """Every match in some consecutive passages. Details cost more, so they are given on demand.
+
+    To spread the work, iterate over `scanning` first.
+    """
 
     def __init__(self, passages: Sequence[Passage], pattern: re.Pattern[str]) -> None:
         self._passages = passages
-        self._starts = [0, *accumulate(len(passage.text) for passage in passages)]
-        self._text = "".join(passage.text for passage in passages)
-        self._spans = [match.span() for match in pattern.finditer(self._text)]
+        texts = [passage.text for passage in passages]
+        self._text, self._starts = "".join(texts), [0, *accumulate(map(len, texts))]
+        self._edges = array("q")  # each match's start and end
+        self.scanning = _scan(self._text, pattern, self._edges)
 
     def __len__(self) -> int:
-        return len(self._spans)
+        deque(self.scanning, 0)
+        return len(self._edges) // 2
 
     def matches(self, skip: int = 0, count: int | None = None) -> Iterator[Match]:
         text = self._text
-        for start, end in self._spans[skip:][:count]:
+        for index in range(len(self))[skip:][:count]:
+            start, end = self._edges[2 * index : 2 * index + 2]
             before = text[max(0, start - _CONTEXT) : start].rpartition("\n")[2]
             after = text[end : end + _CONTEXT].partition("\n")[0]
             yield Match(self._id_at(start), self._id_at(end - 1), before, text[start:end], after)
@@ -114,12 +115,23 @@ class Found:
         return self._passages[index].id_at(offset - self._starts[index])
 
 
+def _scan(text: str, pattern: re.Pattern[str], edges: "array[int]") -> Iterator[None]:
+    for start in range(0, len(text), _WINDOW):
+        end = start + _WINDOW
+        for match in pattern.finditer(text, max([start, *edges[-1:]]), end + _LONGEST_MATCH):
+            if match.start() >= end:
+                break
+            edges.extend(match.span())
+        yield
+
+
 def query_pattern(query: str) -> re.Pattern[str]:
     """Variants of a character are alike, and so is any number of spaces, or none."""
     return re.compile(" *".join(one_of(variants_of(c)) for c in "".join(query.split())))
 
 
-def _blocks_of(view: View) -> range:
+def blocks_of(view: View) -> range:
+    """Those that `Search.read` must be asked for."""
     return range(min(view.horizon, view.layout.transcript.written_through) // _BLOCK + 1)
 
 

@@ -4,59 +4,67 @@ One that is damaged, is from other code, or does not fit the log is ignored.
 """
 
 import hashlib
+import os
 import pickle
-from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
-from itertools import starmap
+from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
-from msgspec import Struct
-from msgspec.structs import astuple
-
-from cantosteno import steno
+from cantosteno import steno, text
 from cantosteno.errors import CantostenoError
 from cantosteno.files import replacing
-from cantosteno.record.events import Token
-from cantosteno.record.history import Footprint, History
+from cantosteno.record.folding import Folded
 from cantosteno.record.reading import hash_of, read_events
 
 _DIGEST_SIZE = 32
+_MOST_UNSYNCED = 4 * 2**20  # bytes
+_PLAIN_DATA = {
+    ("array", "array"),
+    ("array", "_array_reconstructor"),
+    ("collections", "OrderedDict"),
+    ("msgspec._utils", "rebuild"),  # It calls one of the record's classes.
+}
 
 
-def load_history(path: Path) -> tuple[History, int]:
+def load_hearing(path: Path) -> tuple[Folded, int]:
     """The hearing as it stands, and how many of its events came from the snapshot unchecked."""
-    history = _read_snapshot(path) or History()
-    cached = history.event_count
-    for event in read_events(path, after=cached):
-        history.apply(event)
-    return history, cached
+    folded = read_snapshot(path) or Folded()
+    cached = folded.history.event_count
+    folded.take(read_events(path, after=cached))
+    return folded, cached
 
 
 def refresh_snapshot(path: Path) -> None:
-    history, _ = load_history(path)
-    tokens, footprints = _columns(history.transcript), _columns(history.footprints)
-    history.transcript.tokens, history.footprints = {}, []
-    body = pickle.dumps((hash_of(path, history.event_count), history, tokens, footprints))
+    folded, _ = load_hearing(path)
     with replacing(_snapshot_of(path)) as unfinished, unfinished.open("wb") as file:
-        digest = _digest_of_code()
-        digest.update(body)
-        file.write(digest.digest())
-        file.write(body)
+        file.seek(_DIGEST_SIZE)
+        writer = _Writer(file)
+        pickle.dump((hash_of(path, folded.history.event_count), folded), writer)
+        file.seek(0)
+        file.write(writer.digest.digest())
 
 
-def _columns(rows: Iterable[Struct]) -> list[list[object]]:
-    """With equal values made one object, which halves the time and the memory to load them."""
-    columns = zip(*map(astuple, rows), strict=True)
-    return [[*map(dict[object, object]().setdefault, column, column)] for column in columns]
+class _Writer:
+    """It syncs as it goes, since a stroke's sync could otherwise wait behind the whole file."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file, self._synced, self.digest = file, 0, _digest_of_code()
+
+    def write(self, content: bytes) -> None:
+        self.digest.update(content)
+        self._file.write(content)
+        if self._file.tell() > self._synced + _MOST_UNSYNCED:
+            self._synced = self._file.tell()
+            os.fdatasync(self._file)
 
 
 class _Unpickler(pickle.Unpickler):
     """It makes only the record's own classes, so a file in the data folder can run nothing."""
 
     def find_class(self, module: str, name: str) -> Any:
-        if (module, name) == ("msgspec._utils", "rebuild"):  # It calls one of those classes.
+        if (module, name) in _PLAIN_DATA:
             return super().find_class(module, name)
         if module in _MODULES and name.isidentifier():
             found = super().find_class(module, name)
@@ -65,24 +73,22 @@ class _Unpickler(pickle.Unpickler):
         raise pickle.UnpicklingError(f"{module}.{name}")
 
 
-_FOLDED = ("events", "history", "restrictions", "settings", "transcript")
+_FOLDED = "events folding history layout marks packing restrictions settings transcript".split()
 _MODULES = (steno.__name__, *(f"{__package__}.{name}" for name in _FOLDED))
 
 
-def _read_snapshot(path: Path) -> History | None:
+def read_snapshot(path: Path) -> Folded | None:
     with (
         suppress(OSError, pickle.UnpicklingError, CantostenoError),
         _snapshot_of(path).open("rb") as file,
     ):
         if file.read(_DIGEST_SIZE) == hashlib.file_digest(file, _digest_of_code).digest():
             file.seek(_DIGEST_SIZE)
-            last_hash, history, tokens, footprints = _Unpickler(file).load()
-            if isinstance(history, History) and last_hash == hash_of(path, history.event_count):
-                history.transcript.tokens = {
-                    t.id: t for t in starmap(Token, zip(*tokens, strict=True))
-                }
-                history.footprints = [Footprint(*row) for row in zip(*footprints, strict=True)]
-                return history
+            last_hash, folded = _Unpickler(file).load()
+            if isinstance(folded, Folded) and last_hash == hash_of(
+                path, folded.history.event_count
+            ):
+                return folded
     return None
 
 
@@ -96,6 +102,7 @@ def _digest_of_code() -> "hashlib._Hash":
 
 @cache
 def _code() -> bytes:
-    here = Path(__file__)
-    sources = [here, Path(steno.__file__), *(here.with_name(f"{name}.py") for name in _FOLDED)]
-    return b"".join(source.read_bytes() for source in sources)
+    """All that decides what is folded, and where lines break."""
+    own = sorted(Path(__file__).parent.glob("*.py"))
+    sources = [*own, Path(steno.__file__), Path(text.__file__)]
+    return b"".join(source.read_bytes() for source in sources) + version("uniseg").encode()

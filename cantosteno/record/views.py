@@ -1,7 +1,8 @@
 """What each role may see. Every path that sends text anywhere goes through `View`."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Container
+from collections.abc import Container, Iterator
+from itertools import pairwise
 from typing import Literal, NamedTuple, NotRequired, cast
 
 from msgspec.structs import replace
@@ -81,6 +82,7 @@ RIGHTS: dict[Role, Rights] = {
     "counsel": Rights(_READING, bound_by=("counsel",)),
     "public": Rights(_READING, bound_by=("counsel", "public"), provisional=False),
 }
+_LINES_AT_ONCE = 200
 _USUAL = Token(id=0, time=0, text="")
 _FIELDS = {role: [(f, getattr(_USUAL, f)) for f in RIGHTS[role].fields] for role in RIGHTS}
 
@@ -119,6 +121,9 @@ class View:
         """With their text restricted, but not their fields: for working on, and not for sending."""
         return self._restricted(start, end)[0]
 
+    def withholds(self, token_id: int) -> bool:
+        return self._transcript.restrictions.hidden_from(token_id) in self.rights.bound_by
+
     def restrictions_on(self, start: int, end: int) -> object:
         """Where this is equal, `tokens` gives the same of the same text, up to the horizon."""
         restrictions, bound_by = self._transcript.restrictions, self.rights.bound_by
@@ -137,6 +142,12 @@ class View:
             for line, stop in spans
         )
         return [line for line in lines if line]
+
+    def all_lines(self, start: int = 0, end: int = ENDLESS) -> Iterator[Line]:
+        """As `lines`, but unpacking only a few pages at a time."""
+        lines = self.layout.lines
+        edges = lines[bisect_left(lines, start) : bisect_left(lines, end) : _LINES_AT_ONCE]
+        return (line for span in pairwise([*edges, end]) for line in self.lines(*span))
 
     def stretch(self, start: int, end: int) -> Stretch:
         stop = end if end <= self.horizon and end < ENDLESS else None
@@ -157,7 +168,7 @@ class View:
         Given the ids of `lines`, it leaves out an empty paragraph, which has none.
         """
         transcript, rights = self._transcript, self.rights
-        whole = list(transcript.between(start, min(end, self.horizon + 1)))
+        whole = list(transcript.tokens.between(start, min(end, self.horizon + 1)))
         if not whole:
             return [], {}
         tokens = [

@@ -82,7 +82,7 @@ class _Agents:
     async def _take(self, sitting: Sitting, source: str, batch: Batch) -> Answer:
         self._watch(sitting, source, batch)
         history = sitting.hearing.history
-        accepted = not batch.after or history.has_received(Origin(source, *batch.after))
+        accepted = not batch.after or Origin(source, *batch.after) in history.received
         for entry in batch.entries if accepted else ():
             # Going by how long it waited makes the laptop's clock, right or wrong, not matter.
             waited = max(0, batch.time - entry.time)

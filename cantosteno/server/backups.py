@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from cantosteno.errors import CantostenoError
 from cantosteno.files import lock_beside, make_private_folder, replacing, sync_folder
-from cantosteno.record.reading import hash_of, read_events
+from cantosteno.record.reading import check_chain, hash_of
 
 _MARK = "cantosteno-backup"  # a file that only a finished backup has
 _NOT_AS_FILES = (".lock", ".snapshot", ".sqlite", ".sqlite-shm", ".sqlite-wal")
@@ -102,7 +102,7 @@ def _copy_hearing(path: Path, copy: Path) -> Copied:
     except sqlite3.Error as error:
         return Copied(path.stem, fault=f"{path} was NOT copied: {error}")
     try:
-        events = sum(1 for _ in read_events(copy))
+        events = check_chain(copy)
     except CantostenoError as error:
         return Copied(path.stem, fault=str(error).replace(str(copy), str(path)))
     return Copied(path.stem, events, hash_of(copy, events).hex())

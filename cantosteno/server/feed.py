@@ -1,7 +1,6 @@
 """What viewers are sent. It has only synced events, so it can show nothing that could be lost."""
 
 import asyncio
-import re
 import time
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
@@ -18,11 +17,9 @@ from cantosteno.record.breaking import break_alike
 from cantosteno.record.delay import Delay
 from cantosteno.record.events import ENDLESS, Edited, Event, Stroked
 from cantosteno.record.layout import Layout, Reflow
-from cantosteno.record.search import Found, Search
-from cantosteno.record.transcript import Transcript
 from cantosteno.record.views import RIGHTS, Role, View
 from cantosteno.server.audience import Audience
-from cantosteno.server.pacing import give_way
+from cantosteno.server.finder import Finder
 from cantosteno.server.sockets import TRY_AGAIN, ViewerSocket
 from cantosteno.server.status import Status
 
@@ -32,16 +29,15 @@ _RELEASE_SECONDS = 0.25
 
 
 class Feed:
-    def __init__(self, transcript: Transcript, keys: Keys, recent: Sequence[Event]) -> None:
-        self.transcript, self.layout = transcript, Layout(transcript)
+    def __init__(self, layout: Layout, keys: Keys, recent: Sequence[Event]) -> None:
+        self.transcript, self.layout = layout.transcript, layout
         self.status = Status()
         self._keys = keys
         self._tape = deque([e for e in recent if isinstance(e, Stroked)], TAPE_LENGTH)
-        self._delay, self._began = Delay(transcript, now()), time.monotonic()
+        self._delay, self._began = Delay(self.transcript, now()), time.monotonic()
         self._held_since: float | None = None
-        self._search = Search()
+        self.finder = Finder(self.view, self._visibility)
         self._audiences: dict[Role, Audience] = {}
-        self._search_is_stale, self._reading = asyncio.Event(), asyncio.Lock()
         self._report_transcript()
 
     @property
@@ -73,15 +69,10 @@ class Feed:
         self._delay.note_arrivals(time.monotonic() - self._began)
         if orders := transcript.restrictions.orders:
             redrawn.update(Names(orders.values()).affected_by(transcript, moved | redrawn))
-        if pagination != self._pagination():
-            self.layout, reflow = Layout(transcript), Reflow([(0, ENDLESS)], [])
-        else:
-            reflow = self.layout.update(moved, redrawn)
+        reflow = self.layout.update(moved, redrawn)
 
         is_recast = (pagination, visibility) != (self._pagination(), self._visibility())
-        self._search.forget(reflow.changed)
-        if is_recast or len(reflow.changed) > 1:
-            self._search_is_stale.set()
+        self.finder.note(reflow.changed, is_recast)
         for audience in self._audiences.values():
             if is_recast:
                 audience.start_afresh()
@@ -99,15 +90,8 @@ class Feed:
             for audience in self._audiences.values():
                 audience.send_status()
 
-    async def find(self, role: Role, pattern: re.Pattern[str]) -> Found:
-        """It is as the text stands on return, so use it before anything else is awaited."""
-        async with self._reading:
-            for block in self._search.unread(self.view(role)):
-                await self._read(role, block)
-        return self._search.find(self.view(role), pattern)
-
     async def run(self) -> None:
-        await asyncio.gather(self._beat(), self._release(), self._keep_search_ready())
+        await asyncio.gather(self._beat(), self._release(), self.finder.keep_ready())
 
     @contextmanager
     def joined(self, viewer: ViewerSocket, role: Role, wants_older: bool) -> Iterator[None]:
@@ -152,19 +136,6 @@ class Feed:
             if is_delayed:
                 self._audiences["public"].update(Reflow([], []))
             await asyncio.sleep(_RELEASE_SECONDS if is_delayed else _HEARTBEAT_SECONDS)
-
-    async def _keep_search_ready(self) -> None:
-        while True:
-            self._search_is_stale.clear()
-            for role in "bench", "counsel", "public", "reporter":
-                for block in self._search.unread(self.view(role)):
-                    async with self._reading:  # Whoever is waiting for an answer goes first.
-                        await self._read(role, block)
-            await self._search_is_stale.wait()
-
-    async def _read(self, role: Role, block: int) -> None:
-        await give_way("searching")
-        self._search.read(self.view(role), block)
 
     def _send_tape(self, strokes: list[Stroked]) -> None:
         self._tape += strokes

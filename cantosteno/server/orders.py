@@ -54,7 +54,7 @@ class Strokes(BaseModel):
         await sitting.recorder.synced()
 
 
-class _Lines(Place):
+class LinesOrder(Place):
     type: Literal["lines"]
     request: int | None = None
 
@@ -68,7 +68,7 @@ class _Keyboard(BaseModel):
     open: bool
 
 
-_Order = _Lines | _Strokes | _Keyboard
+_Order = LinesOrder | _Strokes | _Keyboard
 _ORDERS: TypeAdapter[_Order] = TypeAdapter(Annotated[_Order, Field(discriminator="type")])
 
 
@@ -88,7 +88,7 @@ class Orders:
             order = _ORDERS.validate_json(message)
         except ValidationError:
             raise CantostenoError("that is not a message that the server knows") from None
-        if isinstance(order, _Lines):
+        if isinstance(order, LinesOrder):
             await give_way(self._link.role)
             view = sitting.feed.view(self._link.role)
             return lines_message(view, order.span(view)) | {"request": order.request}

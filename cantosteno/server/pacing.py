@@ -1,12 +1,17 @@
 """Keeps readers, however many and however greedy, from holding up a stroke."""
 
 import asyncio
+import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
+from typing import TypeVar
 
 _LONGEST_WAIT_SECONDS = 0.005  # On a busy server, something is always being saved.
+_TURN_SECONDS = 0.002
+
+Item = TypeVar("Item")
 
 
 class _Pace:
@@ -32,6 +37,16 @@ async def give_way(lane: str) -> None:
             with suppress(TimeoutError):
                 async with asyncio.timeout(_LONGEST_WAIT_SECONDS):
                     await pace.calm.wait()
+
+
+async def paced(items: Iterable[Item], lane: str) -> AsyncIterator[Item]:
+    """For work that grows with the hearing. The text may change between two items."""
+    turn_ends = time.monotonic() + _TURN_SECONDS
+    for item in items:
+        if time.monotonic() > turn_ends:
+            await give_way(lane)
+            turn_ends = time.monotonic() + _TURN_SECONDS
+        yield item
 
 
 @contextmanager

@@ -21,7 +21,7 @@ from cantosteno.record.events import Event, Origin
 from cantosteno.record.log import HearingLog
 from cantosteno.record.reading import Summary, check_chain, read_some
 from cantosteno.record.settings import LOCAL_WRITER, Settings
-from cantosteno.record.snapshots import load_history, refresh_snapshot
+from cantosteno.record.snapshots import load_hearing, refresh_snapshot
 from cantosteno.server.briefs import Brief
 from cantosteno.server.config import Config
 from cantosteno.server.dictionaries import Dictionaries
@@ -58,15 +58,17 @@ class Sitting:
         make_private_folder(self.path.parent)
         log, opened = HearingLog(self.path), self.clock.now()
         try:
-            history, self._cached = load_history(self.path)
+            folded, self._cached = load_hearing(self.path)
+            # The feed folds its own copy, which runs behind the core's by what is not yet synced.
+            history, layout = folded.history, folded.layout.copy()
             self._is_overdue = not history.is_running and opened - history.time > LONGEST_RECESS_MS
             self.hearing = Hearing(
                 history, shared.domains, time=opened, style=shared.style, **brief._asdict()
             )
             log.append(self.hearing.opening)
             recent = read_some(self.path, range(history.event_count - 2 * TAPE_LENGTH, 2**62))
-            # The feed folds its own copy, which runs behind the core's by what is not yet synced.
-            self.feed = Feed(history.transcript.copy(), self.hearing.theory.layout, recent)
+            self.feed = Feed(layout, self.hearing.theory.layout, recent)
+            self.feed.publish(self.hearing.opening)
         except BaseException:
             log.close()
             raise
@@ -196,7 +198,7 @@ class Sitting:
                 self._cached = self.feed.transcript.event_count
                 await self._keep_house(refresh_snapshot)
 
-    async def _keep_house(self, chore: Callable[[Path], None]) -> None:
+    async def _keep_house(self, chore: Callable[[Path], object]) -> None:
         try:
             async with self._housekeeping:
                 await in_worker(partial(chore, self.path))

@@ -6,8 +6,8 @@ from zipfile import BadZipFile
 
 from cantosteno.clock import now
 from cantosteno.errors import CantostenoError
+from cantosteno.record.contents import days
 from cantosteno.record.delay import Delay
-from cantosteno.record.events import ENDLESS
 from cantosteno.record.layout import Layout
 from cantosteno.record.reading import is_hearing_file, read_events
 from cantosteno.record.transcript import Transcript
@@ -41,7 +41,7 @@ def _public_passages(path: Path) -> Iterator[str]:
     """A domain is shared between hearings, so it may learn only what the public may read."""
     transcript, pieces = Transcript(read_events(path)), []
     view = View(Layout(transcript), "public", Delay(transcript, now()).released(0))
-    for token in view.tokens(0, ENDLESS):
+    for token in (token for day in days(view) for token in view.tokens(*day)):
         if token.speaker is not None or token.kind != "text":
             pieces.append("\n")
         if token.kind == "text":

@@ -24,7 +24,7 @@ def writing_report(lines: Sequence[Line], domains: Domains, theory: Theory) -> d
             replay(hearing, ((0, stroke) for outline in outlines for stroke in outline.strokes))
             ends.append(hearing.transcript.written_through)
         texts = [
-            "".join(token.text for token in hearing.transcript.between(start, end))
+            "".join(token.text for token in hearing.transcript.tokens.between(start, end))
             for start, end in zip([0, *ends], ends, strict=False)
         ]
         characters = sum(bool(token.answer) for line in lines for token in line)

@@ -11,12 +11,15 @@ from cantosteno.hearing.core import Action, Hearing
 from cantosteno.lexicon.readings import Readings
 from cantosteno.lexicon.theory import Theory
 from cantosteno.lexicon.writing import StrokeWriter
-from cantosteno.record.events import Origin
+from cantosteno.record.contents import landmark_at
+from cantosteno.record.events import ENDLESS, Origin
 from cantosteno.record.history import History
 from cantosteno.record.layout import Layout
 from cantosteno.record.log import HearingLog
+from cantosteno.record.search import Found, Passage
 from cantosteno.record.settings import Settings
 from cantosteno.record.views import View
+from cantosteno.server.feed import Feed
 from cantosteno.steno import Gap
 
 
@@ -38,6 +41,15 @@ def tokens_of(transcript, wanted):
         if [token.text for token in found] == list(wanted):
             return found
     raise AssertionError(f"{wanted} is not in {''.join(token.text for token in tokens)}")
+
+
+def find(view, pattern):
+    return Found([Passage(view.tokens(0, ENDLESS))], pattern)
+
+
+def landmarks(view):
+    starts = view.layout.transcript.marks["paragraph"]
+    return [mark for start in starts if (mark := landmark_at(view, start))]
 
 
 def selection(tokens, **options):
@@ -106,6 +118,9 @@ class Desk:
 
     def view(self, role="reporter"):
         return View(Layout(self.transcript), role)
+
+    def feed(self):
+        return Feed(Layout(self.transcript.copy()), self.hearing.theory.layout, [])
 
     def tokens(self, wanted):
         return tokens_of(self.transcript, wanted)

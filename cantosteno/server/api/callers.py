@@ -91,7 +91,7 @@ class Visit:
     async def commit(self, events: Sequence[Event] = ()) -> Done:
         self.sitting.record(events)
         await self.sitting.recorder.synced()
-        return Done(event=self.sitting.hearing.history.latest_event_of(self.origin))
+        return Done(event=self.sitting.hearing.history.received.latest_event_of(self.origin))
 
     async def configure(self, **changes: object) -> Done:
         self.sitting.configure(self.action, **changes)

@@ -8,7 +8,8 @@ from cantosteno.errors import CantostenoError
 from cantosteno.hearing import editing
 from cantosteno.hearing import globals as rules
 from cantosteno.hearing.editing import LONGEST_SELECTION, Selection
-from cantosteno.record.events import Rule
+from cantosteno.record import search
+from cantosteno.record.events import ENDLESS, Rule, Token
 from cantosteno.record.search import Match
 from cantosteno.record.views import RIGHTS
 from cantosteno.server.api.callers import (
@@ -23,11 +24,13 @@ from cantosteno.server.api.callers import (
     router_for,
 )
 from cantosteno.server.api.reading import Hit, hit_for
+from cantosteno.server.pacing import paced
 from cantosteno.text import ONE_LINE
 
 router = router_for("Editing")
 
 _MOST_PLACES = 2000
+_LIVE_LINES = 3  # They hold the longest that a global can find.
 
 _Seen = Annotated[
     Id, Field(description="The `seen` that came with the text that is being changed.")
@@ -115,13 +118,13 @@ async def put_on_the_record(visit: Reporter, passage: Passage) -> Done:
 
 @router.post("/hearings/{hearing}/globals/preview")
 async def preview_global(visit: Editor, wanted: Global) -> Preview:
-    matches, view = await _matches(visit, _rule(visit, wanted)), visit.view()
-    places = []
-    for match in matches:
-        tokens = view.tokens(match.first, match.last + 1)
-        chosen = any(token.spelt_by == "person" for token in tokens)
-        places.append(Place(**dict(hit_for(view, match)), chosen=chosen))
-    return Preview(places=places, seen=view.layout.transcript.event_count)
+    feed = visit.sitting.feed
+    seen, places = feed.transcript.event_count, []
+    matches = await _matches(visit, _rule(visit, wanted))
+    async for view, match in feed.finder.viewed(visit.link.role, matches):
+        chosen = any(t.spelt_by == "person" for t in view.tokens(match.first, match.last + 1))
+        places.append(Place(**dict(hit_for(match, view.layout.citation)), chosen=chosen))
+    return Preview(places=places, seen=seen)
 
 
 @router.post("/hearings/{hearing}/globals")
@@ -133,10 +136,8 @@ async def apply_global(visit: Editor, wanted: Application) -> Done:
         place = Selection(first, last, wanted.seen, RIGHTS[visit.link.role].off_record)
         if first in ticked:
             places.append(place)
-        elif wanted.onward and min(transcript.tokens[last].strokes, default=0) > wanted.seen:
-            places.append(
-                place._replace(seen=transcript.event_count)
-            )  # It is new since the preview.
+        elif wanted.onward and _is_newer(transcript.tokens.get(last), wanted.seen):
+            places.append(place._replace(seen=transcript.event_count))
     edit = editing.applying(rule, places)
     hearing = visit.sitting.hearing
     return await visit.commit(hearing.edit(visit.action, edit, rule if wanted.onward else None))
@@ -176,14 +177,30 @@ def _rule(visit: Visit, wanted: Global) -> Rule:
     return rules.rule_for(wanted.find, wanted.replacement, wanted.by == "sound", readings)
 
 
+def _is_newer(token: Token | None, seen: int) -> bool:
+    return token is not None and min(token.strokes, default=0) > seen
+
+
 async def _matches(visit: Visit, rule: Rule) -> list[Match]:
-    found = await visit.sitting.feed.find(visit.link.role, rules.pattern_of(rule))
-    transcript, matches = visit.sitting.feed.transcript, list[Match]()
-    for match in found.matches():
-        if rules.fits(rule, list(transcript.between(match.first, match.last + 1))):
+    """The live end is read last, so that nothing written meanwhile is missed."""
+    feed, pattern, matches = visit.sitting.feed, rules.pattern_of(rule), list[Match]()
+    transcript, settled = feed.transcript, feed.transcript.settled_through
+
+    def consider(match: Match) -> None:
+        if rules.fits(rule, list(transcript.tokens.between(match.first, match.last + 1))):
             matches.append(match)
         if len(matches) > _MOST_PLACES:
             raise CantostenoError(
                 f"a global can change {_MOST_PLACES:,} places at most: find more words"
             )
+
+    found = await feed.finder.find(visit.link.role, pattern)
+    async for match in paced(found.matches(), "globals"):
+        if match.last <= settled:
+            consider(match)
+    view = visit.view()
+    live_end = search.Passage(view.tokens(view.near(settled, _LIVE_LINES, 0)[0], ENDLESS))
+    for match in search.Found([live_end], pattern).matches():
+        if match.last > settled and not (matches and match.first <= matches[-1].last):
+            consider(match)
     return matches

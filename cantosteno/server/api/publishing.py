@@ -11,7 +11,6 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from cantosteno.exports import request as exports
 from cantosteno.exports.making import export_hearing
-from cantosteno.record import contents
 from cantosteno.record.breaking import printed
 from cantosteno.record.events import Certified
 from cantosteno.record.reading import hash_of
@@ -35,6 +34,7 @@ router = router_for("Publishing")
 
 _MOST_LISTED = 500
 _MOST_WAITING = 8
+_MOST_PAGES = 2000  # More could take the memory that the hearings need.
 
 
 class Unresolved(Cited):
@@ -99,13 +99,13 @@ async def list_certificates(visit: Editor) -> Certification:
     """The revisions so far, and what is still unresolved."""
     feed = visit.sitting.feed
     certificates = [await _described(visit, each) for each in list(feed.transcript.certificates)]
-    tokens, places = contents.unresolved(visit.view()), []
-    for token in tokens[:_MOST_LISTED]:
+    unresolved, places = feed.transcript.marks["unresolved"], []
+    for token in map(feed.transcript.tokens.__getitem__, unresolved[:_MOST_LISTED]):
         page, line = feed.layout.citation(token.id)
         reasons: list[str] = [*token.flags] if token.kind == "text" else [token.kind]
         text = printed(token.text, token.kind)
         places.append(Unresolved(id=token.id, page=page, line=line, text=text, reasons=reasons))
-    return Certification(certificates=certificates, unresolved=len(tokens), places=places)
+    return Certification(certificates=certificates, unresolved=len(unresolved), places=places)
 
 
 @router.post("/hearings/{hearing}/certificates", status_code=201)
@@ -123,7 +123,7 @@ async def certify(visit: Reporter, signature: Signature) -> Certificate:
 async def export(visit: Reader, request: Request, wanted: Annotated[Wanted, Query()]) -> Response:
     """The transcript as a file, for a link with the right to save."""
     sitting, role = visit.sitting, wanted.role or visit.link.role
-    asked = exports.Request(**dict(wanted))._replace(role=role)
+    asked = exports.Request(**dict(wanted))._replace(role=role, most_pages=_MOST_PAGES)
     async with request.app.state.exports.turn(visit.link.role):
         while True:  # A seal made meanwhile must be in it.
             _check_rights(visit, role)

@@ -1,6 +1,8 @@
 """Reading, searching and finding one's way, each in the caller's own view."""
 
 import asyncio
+import re
+from collections.abc import Callable, Iterable
 from typing import Annotated, Literal
 
 from fastapi import Query
@@ -11,12 +13,14 @@ from cantosteno.lexicon.meanings import Style
 from cantosteno.record import contents, provenance
 from cantosteno.record.events import ENDLESS
 from cantosteno.record.reading import read_some
-from cantosteno.record.search import LONGEST_QUERY, Match, query_pattern
-from cantosteno.record.views import Stretch, View
+from cantosteno.record.search import LONGEST_QUERY, Found, Match, query_pattern
+from cantosteno.record.views import Stretch
 from cantosteno.server.api.callers import Editor, Id, Reader, router_for
 from cantosteno.server.orders import Place
 
 router = router_for("Reading")
+
+Citation = Callable[[int], tuple[int, int]]  # a token's page and line
 
 
 class Cited(BaseModel):
@@ -53,9 +57,30 @@ class Provenance(BaseModel):
     edits: list[provenance.EditLine]
 
 
-def hit_for(view: View, match: Match) -> Hit:
-    page, line = view.layout.citation(match.first)
+class Sought(BaseModel):
+    q: str = Field(max_length=LONGEST_QUERY)
+    skip: Id | None = Field(None, description="If null, the last matches are given.")
+    count: int = Field(50, ge=1, le=200)
+
+    def pattern(self) -> re.Pattern[str]:
+        if not self.q.strip():
+            raise CantostenoError("there is nothing to search for")
+        return query_pattern(self.q)
+
+    def hits(self, found: Found, citation: Citation) -> Hits:
+        skip = max(0, len(found) - self.count) if self.skip is None else self.skip
+        hits = [hit_for(match, citation) for match in found.matches(skip, self.count)]
+        return Hits(count=len(found), skipped=skip, hits=hits)
+
+
+def hit_for(match: Match, citation: Citation) -> Hit:
+    page, line = citation(match.first)
     return Hit(page=page, line=line, **match._asdict())
+
+
+def cited(landmarks: Iterable[contents.Landmark], citation: Citation) -> list[Landmark]:
+    places = ((mark, *citation(mark.id)) for mark in landmarks)
+    return [Landmark(page=page, line=line, **mark._asdict()) for mark, page, line in places]
 
 
 @router.get("/hearings/{hearing}/lines")
@@ -65,27 +90,18 @@ async def get_lines(visit: Reader, place: Annotated[Place, Query()]) -> Stretch:
 
 
 @router.get("/hearings/{hearing}/search")
-async def search(
-    visit: Reader,
-    q: Annotated[str, Query(max_length=LONGEST_QUERY)],
-    skip: Annotated[Id | None, Field(description="If null, the last matches are given.")] = None,
-    count: Annotated[int, Query(ge=1, le=200)] = 50,
-) -> Hits:
+async def search(visit: Reader, sought: Annotated[Sought, Query()]) -> Hits:
     """Variant, simplified, full-width and capital forms of a character are all alike."""
-    if not q.strip():
-        raise CantostenoError("there is nothing to search for")
-    found = await visit.sitting.feed.find(visit.link.role, query_pattern(q))
-    view, skip = visit.view(), max(0, len(found) - count) if skip is None else skip
-    hits = [hit_for(view, match) for match in found.matches(skip, count)]
-    return Hits(count=len(found), skipped=skip, hits=hits)
+    feed = visit.sitting.feed
+    found = await feed.finder.find(visit.link.role, sought.pattern())
+    return sought.hits(found, feed.layout.citation)
 
 
 @router.get("/hearings/{hearing}/contents")
 async def get_contents(visit: Reader) -> list[Landmark]:
     """Days, witnesses, stages of examination, exhibits and notes."""
-    view = visit.view()
-    cited = ((mark, *view.layout.citation(mark.id)) for mark in contents.landmarks(view))
-    return [Landmark(page=page, line=line, **mark._asdict()) for mark, page, line in cited]
+    feed = visit.sitting.feed
+    return cited(await feed.finder.landmarks(visit.link.role), feed.layout.citation)
 
 
 @router.get("/hearings/{hearing}/nearest/{kind}")
@@ -93,8 +109,7 @@ async def find_nearest(
     visit: Reader, kind: Literal["doubt", "question"], to: Id = ENDLESS, backwards: bool = False
 ) -> Nearest:
     """The next flag or untranslated stroke, or the next question, beyond a token."""
-    fits = contents.is_doubtful if kind == "doubt" else contents.is_question
-    return Nearest(id=contents.nearest(visit.view(), fits, to, backwards))
+    return Nearest(id=contents.nearest(visit.view(), kind, to, backwards))
 
 
 @router.get("/hearings/{hearing}/history")

@@ -2,7 +2,7 @@
 
 import asyncio
 from contextlib import suppress
-from typing import Annotated, Literal
+from typing import Annotated
 
 from fastapi import APIRouter, Depends, FastAPI, HTTPException, Query, Request, WebSocket
 from fastapi.responses import JSONResponse
@@ -11,15 +11,14 @@ from fastapi.staticfiles import StaticFiles
 from pydantic import ValidationError
 
 from cantosteno.assets import asset
-from cantosteno.record.search import LONGEST_QUERY, query_pattern
+from cantosteno.errors import CantostenoError
 from cantosteno.record.views import Stretch
 from cantosteno.server.access import id_of
-from cantosteno.server.api.callers import Id
 from cantosteno.server.api.links import Granted
-from cantosteno.server.api.reading import Hit, Hits, Landmark
+from cantosteno.server.api.reading import Hits, Landmark, Sought, cited
 from cantosteno.server.door import vouch_for
 from cantosteno.server.following import greeting_from
-from cantosteno.server.orders import Place
+from cantosteno.server.orders import LinesOrder, Place
 from cantosteno.server.pacing import give_way
 from cantosteno.server.relay.gallery import Gallery, blank_hello
 from cantosteno.server.relay.mirror import Mirror
@@ -31,11 +30,6 @@ _SECONDS_TO_CATCH_UP = 30
 router = APIRouter()
 
 
-class _Lines(Place):
-    type: Literal["lines"]
-    request: int | None = None
-
-
 def create_app(upstream: Upstream) -> FastAPI:
     app = FastAPI(openapi_url=None)
     app.state.upstream = upstream
@@ -44,6 +38,10 @@ def create_app(upstream: Upstream) -> FastAPI:
     @app.exception_handler(NoServerError)
     async def ask_to_wait(_: Request, __: NoServerError) -> JSONResponse:
         return JSONResponse({"detail": NO_SERVER}, 503)
+
+    @app.exception_handler(CantostenoError)
+    async def refuse(_: Request, error: CantostenoError) -> JSONResponse:
+        return JSONResponse({"detail": str(error)}, 400)
 
     app.mount("/fonts", StaticFiles(directory=asset("fonts")))
     app.mount("/", StaticFiles(packages=[("cantosteno.server", "web")], html=True))
@@ -71,19 +69,23 @@ async def _holder(
 _Holder = Annotated[Granted, Depends(_holder)]
 
 
-async def _mirror(request: Request, hearing: str, link: Granted) -> Mirror:
+async def _mirror(request: Request, hearing: str, link: Granted, first: int = 0) -> Mirror:
     """Not a dependency, since nothing may be awaited between this and its use."""
     if link.hearing != hearing:
         raise HTTPException(403, "this link is for another hearing")
-    return await _whole(request.app.state.upstream.galleries.get(hearing))
+    return await _reaching(request.app.state.upstream.galleries.get(hearing), first)
 
 
-async def _whole(gallery: Gallery | None) -> Mirror:
+async def _reaching(gallery: Gallery | None, first: int) -> Mirror:
     with suppress(TimeoutError):
         async with asyncio.timeout(_SECONDS_TO_CATCH_UP):
             if gallery:
-                return await gallery.whole()
+                return await gallery.reaching(first)
     raise NoServerError
+
+
+def _needed_from(place: Place) -> int:
+    return 0 if place.page else place.at
 
 
 def _stretch_at(place: Place, mirror: Mirror) -> Stretch:
@@ -107,33 +109,21 @@ async def describe_link(link: _Holder) -> Granted:
 async def get_lines(
     request: Request, hearing: str, link: _Holder, place: Annotated[Place, Query()]
 ) -> Stretch:
-    return _stretch_at(place, await _mirror(request, hearing, link))
+    return _stretch_at(place, await _mirror(request, hearing, link, _needed_from(place)))
 
 
 @router.get("/v1/hearings/{hearing}/search")
 async def search(
-    request: Request,
-    hearing: str,
-    link: _Holder,
-    q: Annotated[str, Query(max_length=LONGEST_QUERY)],
-    skip: Id | None = None,
-    count: Annotated[int, Query(ge=1, le=200)] = 50,
+    request: Request, hearing: str, link: _Holder, sought: Annotated[Sought, Query()]
 ) -> Hits:
-    if not q.strip():
-        raise HTTPException(400, "there is nothing to search for")
     mirror = await _mirror(request, hearing, link)
-    found = mirror.find(query_pattern(q))
-    skip = max(0, len(found) - count) if skip is None else skip
-    cited = ((match, *mirror.citation(match.first)) for match in found.matches(skip, count))
-    hits = [Hit(page=page, line=line, **match._asdict()) for match, page, line in cited]
-    return Hits(count=len(found), skipped=skip, hits=hits)
+    return sought.hits(mirror.find(sought.pattern()), mirror.citation)
 
 
 @router.get("/v1/hearings/{hearing}/contents")
 async def get_contents(request: Request, hearing: str, link: _Holder) -> list[Landmark]:
     mirror = await _mirror(request, hearing, link)
-    cited = ((mark, *mirror.citation(mark.id)) for mark in mirror.landmarks())
-    return [Landmark(page=page, line=line, **mark._asdict()) for mark, page, line in cited]
+    return cited(mirror.landmarks(), mirror.citation)
 
 
 @router.websocket("/feed")
@@ -162,7 +152,7 @@ async def follow(websocket: WebSocket) -> None:
 
 async def _attend(websocket: WebSocket, viewer: ViewerSocket, gallery: Gallery) -> None:
     while (message := await websocket.receive())["type"] != "websocket.disconnect":
-        order = _Lines.model_validate_json(message.get("text") or "")
-        stretch = _stretch_at(order, await _whole(gallery))
+        order = LinesOrder.model_validate_json(message.get("text") or "")
+        stretch = _stretch_at(order, await _reaching(gallery, _needed_from(order)))
         viewer.tell({"type": "lines", **stretch, "request": order.request})
         await give_way("public")

@@ -39,16 +39,16 @@ class Gallery:
         self._hello = blank_hello(hearing)
         self._status, self._status_time = b"", 0.0
         self._mirror: Mirror | None = None
-        self._is_whole = asyncio.Event()
+        self._extended = asyncio.Event()
 
     @property
     def is_lacking(self) -> bool:
         return self._mirror is None
 
-    async def whole(self) -> Mirror:
-        """Once it has every line. Use it before anything else is awaited."""
-        while not (self._mirror and self._is_whole.is_set()):
-            await self._is_whole.wait()
+    async def reaching(self, token_id: int) -> Mirror:
+        """Once it has every line from there on. Use it before anything else is awaited."""
+        while not (self._mirror and self._mirror.known_from <= min(token_id, ENDLESS - 1)):
+            await self._extended.wait()
         return self._mirror
 
     def take(self, news: News) -> None:
@@ -58,7 +58,6 @@ class Gallery:
         for message in map(msgspec.json.decode, news.messages):
             if message["type"] == "hello" and not (news.is_recap and self._mirror):
                 self._hello, self._mirror = message, Mirror(len(message["margin"]))
-                self._is_whole.clear()
                 is_greeting = True
             if self._mirror:
                 self._apply(message, self._mirror)
@@ -72,7 +71,6 @@ class Gallery:
         """Forget the text, here and on every screen, since it may have been sealed."""
         if self._mirror:
             self._hello, self._mirror = blank_hello(self._hearing), None
-            self._is_whole.clear()
             self._send(frame(self._hello))
 
     @contextmanager
@@ -96,8 +94,8 @@ class Gallery:
                 self._status, self._status_time = frame(message), time.monotonic()
             case "lines":
                 mirror.extend(message)
-                if not mirror.known_from:
-                    self._is_whole.set()
+                self._extended.set()  # That wakes those who are waiting now.
+                self._extended.clear()
             case "patch":
                 self._hello["patches"] = message["number"]
                 mirror.shift(message.get("shifts", ()))
@@ -118,7 +116,7 @@ class Gallery:
             while end:
                 await viewer.writable.wait()
                 await give_way("catching up at a relay")
-                mirror = await self.whole()
+                mirror = await self.reaching(end - 1)
                 start, _ = mirror.near(end - 1, _OLDER_LINES, 0)
                 viewer.tell({"type": "lines", **mirror.stretch(start, end)})
                 end = start

@@ -1,9 +1,12 @@
 """A relay's copy of the public's lines. It is only ever in memory."""
 
 import re
+import zlib
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from itertools import islice, takewhile
+from itertools import takewhile
+
+import msgspec
 
 from cantosteno.record.contents import Landmark, wording
 from cantosteno.record.events import ENDLESS, Token
@@ -12,13 +15,33 @@ from cantosteno.record.search import Found, Passage
 from cantosteno.record.views import Line, Stretch
 
 
+class _Held(msgspec.Struct, gc=False):
+    """A line, in a fifth of the memory that its dictionaries take."""
+
+    id: int
+    page: int
+    line: int
+    has_style: bool
+    encoded: bytes
+    passage: Passage
+
+    @staticmethod
+    def of(line: Line) -> "_Held":
+        encoded, passage = zlib.compress(msgspec.json.encode(line), 1), Passage(_tokens(line))
+        return _Held(line["id"], line["page"], line["line"], "style" in line, encoded, passage)
+
+    def whole(self) -> Line:
+        line: Line = msgspec.json.decode(zlib.decompress(self.encoded))
+        line["page"], line["line"] = self.page, self.line
+        return line
+
+
 class Mirror:
     """It is filled from the live end backwards, and has every line from `known_from` on."""
 
     def __init__(self, page_length: int) -> None:
         self._page_length = page_length
-        self._lines: list[Line] = []
-        self._passages: list[Passage] = []  # each line's text, for search
+        self._lines: list[_Held] = []
         self.known_from = ENDLESS
 
     def extend(self, stretch: Stretch) -> None:
@@ -27,44 +50,44 @@ class Mirror:
 
     def replace(self, stretch: Stretch) -> None:
         place = self._place(stretch["start"], stretch["end"] or ENDLESS)
-        self._lines[place] = stretch["lines"]
-        self._passages[place] = [Passage(_tokens(line)) for line in stretch["lines"]]
+        self._lines[place] = map(_Held.of, stretch["lines"])
 
     def shift(self, shifts: Sequence[tuple[int, int]]) -> None:
         for index, (start, by) in enumerate(shifts, 1):
             end = shifts[index][0] if index < len(shifts) else ENDLESS
             for line in self._lines[self._place(start, end)] if by else ():
-                pages, row = divmod(line["line"] - 1 + by, self._page_length)
-                line["page"], line["line"] = line["page"] + pages, row + 1
+                pages, row = divmod(line.line - 1 + by, self._page_length)
+                line.page, line.line = line.page + pages, row + 1
 
     def stretch(self, start: int, end: int) -> Stretch:
-        lines = self._lines[self._place(start, end)]
+        lines = [line.whole() for line in self._lines[self._place(start, end)]]
         return Stretch(start=start, end=end if end < ENDLESS else None, lines=lines)
 
     def near(self, token_id: int, before: int, after: int) -> Span:
         """As `View.near`, but reaching no further back than what is known."""
         lines, index = self._lines, self._index_of(token_id)
-        start = lines[index - before]["id"] if index > before else 0
-        end = lines[index + after]["id"] if index + after < len(lines) else ENDLESS
+        start = lines[index - before].id if index > before else 0
+        end = lines[index + after].id if index + after < len(lines) else ENDLESS
         return max(start, self.known_from), end
 
     def first_on_page(self, page: int) -> int:
-        index = bisect_left(self._lines, page, key=lambda line: line["page"])
-        return self._lines[index]["id"] if index < len(self._lines) else ENDLESS
+        index = bisect_left(self._lines, page, key=lambda line: line.page)
+        return self._lines[index].id if index < len(self._lines) else ENDLESS
 
     def citation(self, token_id: int) -> tuple[int, int]:
         line = self._lines[self._index_of(token_id)]
-        return line["page"], line["line"]
+        return line.page, line.line
 
     def find(self, pattern: re.Pattern[str]) -> Found:
-        return Found(self._passages, pattern)
+        return Found([line.passage for line in self._lines], pattern)
 
     def landmarks(self) -> list[Landmark]:
         """Every paragraph that is not speech."""
         lines, found = self._lines, []
-        for index, line in enumerate(lines):
-            if "style" in line and _starts_paragraph(line):
-                rest = takewhile(_goes_on_in_style, islice(lines, index + 1, None))
+        for index, held in enumerate(lines):
+            if held.has_style and _starts_paragraph(line := held.whole()):
+                later = (lines[at].whole() for at in range(index + 1, len(lines)))
+                rest = takewhile(_goes_on_in_style, later)
                 tokens = [token for each in (line, *rest) for token in _tokens(each)]
                 found.append(Landmark(tokens[0].id, line["style"], wording(tokens)))
         return found
@@ -76,8 +99,8 @@ class Mirror:
         return max(0, bisect_right(self._lines, token_id, key=_id_of) - 1)
 
 
-def _id_of(line: Line) -> int:
-    return line["id"]
+def _id_of(line: _Held) -> int:
+    return line.id
 
 
 def _starts_paragraph(line: Line) -> bool:
