@@ -2,17 +2,21 @@
 
 import shutil
 import signal
-from contextlib import ExitStack
+import time
+from contextlib import ExitStack, closing
 
 import paho.mqtt.client as mqtt
 import pytest
+from msgspec.structs import replace
 from support.bench import numbered, play, write_unheard
 from support.desk import strokes_for
-from support.live import PATIENCE, eventually
+from support.live import CANTOSTENO, PATIENCE, Court, eventually
 from support.program import fails, run
 from support.remote import PASSWORD, USERNAME, Laptop, write_through_kills
 
 from cantosteno.devices.agent.channel import Answer, Batch, Channel, Entry, new_key
+from cantosteno.devices.agent.spool import Spool
+from cantosteno.devices.states import ADVICE
 
 EXCHANGE = "問：你當時喺邊度？\n答：我喺屋企。"
 
@@ -98,6 +102,37 @@ def test_backups_and_reinstalls_neither_lose_nor_repeat(
     victim.start()
     play(laptop.writer, "EUBG")
     until_stored(court, f"KAT WAZ TPAT TPAT {meanwhile} EUBG")
+
+
+def test_a_second_restart_does_not_make_a_long_stops_strokes_live(court, new_laptop):
+    laptop = new_laptop("stenograph").start()
+    play(laptop.writer, "KAT")
+    until_stored(court, "KAT")
+    laptop.stop()
+    with closing(Spool(*laptop.data.rglob("*.sqlite"))) as spool:
+        (parting,) = spool.after(spool.size - 1, 1)
+        spool.append([replace(parting, place=("yesterday", 1), time=parting.time - 86_400_000)])
+
+    laptop.writer.unplug()
+    write_unheard(laptop.writer, "WAZ")
+    laptop.launch([*CANTOSTENO, "agent", "--config", laptop.config], ADVICE["absent"]).stop()
+    laptop.writer.plug_in()
+    play(laptop.start().writer, "EUBG")
+    until_stored(court, "KAT EUBG")
+    assert [path.read_text() for path in (laptop.data / "backlog").iterdir()] == ["WAZ\n"]
+
+
+def test_strokes_outlast_a_full_disk_and_the_writers_own_state_shows_after_it(court, new_laptop):
+    laptop, viewer = new_laptop("gemini-pr").start(), court.viewer()
+    with Court.full_disk(laptop):
+        play(laptop.writer, "KAT")
+        viewer.until(lambda viewer: viewer.status["writer"] == "failed")
+        laptop.writer.unplug()
+        eventually(lambda: ADVICE["absent"] in laptop.log)
+        time.sleep(1)  # Saving fails again.
+    until_stored(court, "KAT")
+    after = court.viewer().until(lambda _: True)
+    assert (after.status["writer"], laptop.log.count("NOT being saved")) == ("absent", 1)
 
 
 def test_another_client_of_the_broker_can_neither_read_nor_add_a_stroke(court, broker, new_laptop):

@@ -41,7 +41,9 @@ class Agent(Listener):
         self._epoch, self._sequence = secrets.token_hex(8), itertools.count(1)
         self._unsaved: list[Entry] = []
         self._writer: LinkState = "absent"
+        self._is_saving = True
         self._bookmark: Bookmark | None = None
+        self._overdue = False  # What the writer gained in a long stop has yet to be set aside.
         self._news, self._to_save = asyncio.Event(), asyncio.Event()
         self._first_answer: asyncio.Future[Answer] = asyncio.Future()
         self._challenges: deque[str] = deque(maxlen=64)
@@ -57,7 +59,8 @@ class Agent(Listener):
                     for task in endless:
                         task.cancel()
             except asyncio.CancelledError:
-                self.on_signal(None, self._bookmark, parting=True)
+                if not self._overdue:  # A new parting would make that stop look short.
+                    self.on_signal(None, self._bookmark, parting=True)
                 raise
             finally:
                 saved = self._save()
@@ -71,7 +74,9 @@ class Agent(Listener):
     ) -> None:
         keys = tuple(sorted(signal.keys)) if isinstance(signal, Stroke) else ()
         gap = signal.cause if isinstance(signal, Gap) else None
-        place, self._bookmark = (self._epoch, next(self._sequence)), bookmark or self._bookmark
+        if bookmark:
+            self._bookmark, self._overdue = bookmark, False
+        place = self._epoch, next(self._sequence)
         self._unsaved.append(Entry(place, now(), keys, gap, bookmark, parting))
         self._to_save.set()
 
@@ -83,17 +88,17 @@ class Agent(Listener):
         keep_backlog(strokes, Path(self._config.agent.data))
 
     async def _read(self) -> None:
-        bookmark, overdue = None, False
         if self._config.writer.protocol not in DIALECTS:
             self.on_signal(Gap("joined"), None)  # It lost whatever was written with no agent.
         elif marked := [e for e in self._spool.after(self._spool.size - 2, 2) if e.bookmark]:
-            bookmark, last = marked[-1].bookmark, marked[-1]
-            overdue = last.parting and now() - last.time > LONGEST_RECESS_MS
+            last = marked[-1]
+            self._bookmark = last.bookmark
+            self._overdue = last.parting and now() - last.time > LONGEST_RECESS_MS
         else:  # If this agent was reinstalled, the server knows where the last one got to.
             await asyncio.wait([self._first_answer], timeout=_SECONDS_TO_ASK_THE_SERVER)
-            bookmark = self._first_answer.result().bookmark if self._first_answer.done() else None
-        self._bookmark = bookmark
-        await Link(self._config.writer, self, bookmark, overdue).run()
+            if self._first_answer.done():
+                self._bookmark = self._first_answer.result().bookmark
+        await Link(self._config.writer, self, self._bookmark, self._overdue).run()
 
     async def _keep_saving(self) -> None:
         while await self._to_save.wait():
@@ -106,15 +111,14 @@ class Agent(Listener):
         try:
             self._spool.append(self._unsaved)
         except sqlite3.Error as error:
-            if self._writer != "failed":
+            if self._is_saving:
                 logger.error("Strokes are NOT being saved, and are held in memory: %s", error)
-            self.on_state("failed")
-            return False
-        if self._unsaved and self._writer == "failed":
-            self._writer = "writing"
-        self._unsaved.clear()
+            self._is_saving = False
+        else:
+            self._is_saving = True
+            self._unsaved.clear()
         self._news.set()
-        return True
+        return self._is_saving
 
     async def _converse(self, client: aiomqtt.Client) -> None:
         """One batch is in flight at a time. Whatever is written meanwhile goes in the next."""
@@ -141,7 +145,8 @@ class Agent(Listener):
         known = self._spool.after(self._server_has - 1, 1) if self._server_has else []
         entries = self._spool.after(self._server_has, MOST_ENTRIES)
         after = known[0].place if known else None
-        batch = Batch(self._challenge(), after, entries, self._writer, now())
+        state: LinkState = self._writer if self._is_saving else "failed"
+        batch = Batch(self._challenge(), after, entries, state, now())
         await client.publish(self._channel.topic(Batch), self._channel.seal(batch))
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(_HEARTBEAT_SECONDS):
