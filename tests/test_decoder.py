@@ -1,10 +1,13 @@
+import tracemalloc
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from cantosteno.decoders.bigrams import Bigrams
 from cantosteno.decoders.decoder import CONTEXT, Decoder
 from cantosteno.decoders.lines import LineDecoder
-from cantosteno.decoders.model import Model
+from cantosteno.decoders.model import BIGRAMS, Model
 from cantosteno.lexicon.meanings import Unit
 from cantosteno.text import is_han
 
@@ -65,6 +68,18 @@ def test_the_bigram_measure_tells_a_word_from_a_chance_meeting(model):
     assert model.bigrams.measure("警", "察") > 2
     assert model.bigrams.measure("警", "擦") < model.bigrams.measure("警", "察") - 2
     assert model.bigrams.measure("嘅", "咗") < 0
+
+
+def test_measuring_after_every_character_takes_a_few_megabytes(model):
+    bigrams = Bigrams(model.folder / BIGRAMS)
+    tracemalloc.start()
+    try:
+        for character in bigrams.characters:
+            bigrams.measure(character, "人")
+        kept, _ = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert kept < 5 * 2**20
 
 
 def test_a_domain_favours_its_own_words(decode, domains):

@@ -1,8 +1,9 @@
 """The bigram measure of Tsou and others (2006): count(ab) / (count(a) x count(b))."""
 
+from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Iterable, Iterator
+from functools import cache, cached_property
 from itertools import pairwise
 from math import log10
 from pathlib import Path
@@ -20,16 +21,17 @@ class Bigrams:
     def __init__(self, path: Path) -> None:
         rows = [row.split("\t") for row in path.read_text("utf-8").splitlines()]
         self._counts = {row[0]: int(row[1]) for row in rows}
-        self._rows = {row[0]: row[2:] for row in rows}
-        self.characters = self._rows.keys()
+        self._following = {row[0]: row[2] for row in rows}
+        written = {row[0]: row[3] for row in rows}
+        self._how_often = cache(lambda first: array("I", map(int, written.get(first, "").split())))
         self._followers: dict[str, dict[str, int]] = {}
+        self.characters = self._counts.keys()
         self.total = sum(self._counts.values())
 
     def followers(self, first: str) -> dict[str, int]:
-        """How often each character came after this one."""
+        """How often each character came after this one. It is kept, at 100 bytes a pair."""
         if first not in self._followers:
-            characters, counts = self._rows.get(first, ("", ""))
-            self._followers[first] = dict(zip(characters, map(int, counts.split()), strict=True))
+            self._followers[first] = dict(self._pairs_from(first))
         return self._followers[first]
 
     def leaders(self, second: str) -> dict[str, int]:
@@ -39,18 +41,22 @@ class Bigrams:
     def count_of(self, character: str) -> float:
         return self._counts.get(character, _UNSEEN)
 
+    def measure(self, first: str, second: str) -> float:
+        """The measure's logarithm, scaled by the corpus size so that 0 means pure chance."""
+        at = self._following.get(first, "").find(second)
+        together = self._how_often(first)[at] if at >= 0 else _UNSEEN
+        return log10(together * self.total / (self.count_of(first) * self.count_of(second)))
+
+    def _pairs_from(self, first: str) -> Iterator[tuple[str, int]]:
+        return zip(self._following.get(first, ""), self._how_often(first), strict=True)
+
     @cached_property
     def _leaders(self) -> dict[str, dict[str, int]]:
         leaders: defaultdict[str, dict[str, int]] = defaultdict(dict)
-        for first in self._rows:
-            for second, count in self.followers(first).items():
+        for first in self.characters:
+            for second, count in self._pairs_from(first):
                 leaders[second][first] = count
         return leaders
-
-    def measure(self, first: str, second: str) -> float:
-        """The measure's logarithm, scaled by the corpus size so that 0 means pure chance."""
-        together = self.followers(first).get(second, _UNSEEN)
-        return log10(together * self.total / (self.count_of(first) * self.count_of(second)))
 
     @staticmethod
     def count(sentences: Iterable[str], path: Path) -> None:
