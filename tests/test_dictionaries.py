@@ -51,6 +51,24 @@ def test_hong_kong_characters_and_every_operator_survive_a_round_trip(tmp_path, 
     assert suffix == ".json" or (tmp_path / "out.rtf").read_bytes().isascii()
 
 
+@pytest.mark.parametrize(
+    ("translation", "read_back"),
+    [
+        ("{^ing} the", "{^ing} the"),
+        ("of the {re^}", "of the {re^}"),
+        ("{^s}{non^}", "{^s} {non^}"),
+        ("café{&1}", "café 1"),
+        ("{^ing} {&a}", "{^ing}{&a}"),
+        ("{,} and", "{,}and"),
+        ("{^法} 官", "{^法官}"),
+        ("{^ a^}", "{^ a^}"),
+    ],
+)
+def test_words_stay_apart_in_rtf(tmp_path, translation, read_back):
+    save_dictionary({"KAT": translation}, tmp_path / "d.rtf")
+    assert load_dictionary(tmp_path / "d.rtf", STANDARD_LAYOUT).entries == {"KAT": read_back}
+
+
 @given(
     st.text(st.characters(exclude_categories=["C", "Z"], exclude_characters="{}=[\\"), min_size=1)
 )

@@ -8,6 +8,7 @@ from cantosteno.errors import CantostenoError
 
 Case = Literal["", "capital", "lower", "upper", "carry"]
 LONGEST_TRANSLATION = 1000
+NEVER_RUN = "it is a command, and those are never run"
 
 _PARTS = re.compile(r"\{((?:\\[{}]|[^{}])*+)\}|((?:\\[{}]|[^{}])++)|(.)", re.DOTALL)
 _CASES: dict[str, Case] = {"-|": "capital", ">": "lower", "<": "upper"}
@@ -42,7 +43,7 @@ def pieces_of(translation: str) -> tuple[Piece, ...]:
     if _UNPRINTABLE.search(translation):
         raise CantostenoError("it has a control character")
     if re.match(r"=\w", translation):
-        raise CantostenoError("it is a command, and those are never run")
+        raise CantostenoError(NEVER_RUN)
     if _MENU.search(translation):
         raise CantostenoError("it is a menu of choices")
     pieces = []
@@ -76,7 +77,7 @@ def _operator(inside: str) -> Piece:
     if inside.startswith("&"):
         return Piece(inside[1:], glue=True)
     if _COMMAND.match(inside):
-        raise CantostenoError("it is a command, and those are never run")
+        raise CantostenoError(NEVER_RUN)
     parts = _ATTACHED.fullmatch(inside)
     if not parts or parts[3] == inside:
         raise CantostenoError(f"the operator {{{inside[:30]}}} is not supported")

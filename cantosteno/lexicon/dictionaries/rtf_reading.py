@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from cantosteno.errors import CantostenoError
-from cantosteno.lexicon.dictionaries.operators import escaped
+from cantosteno.lexicon.dictionaries.operators import NEVER_RUN, escaped
 
 DEEPEST_NESTING = 100
 
@@ -51,11 +51,12 @@ _CHARACTERS = {
 _UNUSABLE = {
     "cxs": "the outline after it is damaged, so neither entry can be told from the other",
     "cxconf": "it is a conflict, which only a person could settle",
-    "cxdstroke": "it is a command, and those are never run",
-    "cxplovermacro": "it is a command, and those are never run",
+    "cxdstroke": NEVER_RUN,
+    "cxplovermacro": NEVER_RUN,
 }
 _JOIN = "\0"  # marks \cxds until the text beside it is known
 _JOINED = re.compile(rf"({_JOIN}?)((?:\\[{{}}]|[^{{}}{_JOIN}])*+)({_JOIN}?)|(\{{(?:\\.|[^}}])*\}})")
+_BETWEEN_WORDS = re.compile("(?<=[!-~]) (?=[!-~])")
 
 
 class RawEntry(NamedTuple):
@@ -276,4 +277,13 @@ def _attached(found: re.Match[str]) -> str:
     before, text, after, operator = found.groups()
     if operator or not (before or after):
         return found[0]
-    return f"{{{'^' * len(before)}{text}{'^' * len(after)}}}" if text else "{^}"
+    if not text:
+        return "{^}"
+    # Only the word beside the join is an affix: `\cxds ing the` must still give "making the".
+    first, *rest = _BETWEEN_WORDS.split(text)
+    if not rest:
+        return f"{{{'^' * len(before)}{text}{'^' * len(after)}}}"
+    *middle, last = rest
+    return " ".join(
+        [f"{{^{first}}}" if before else first, *middle, f"{{{last}^}}" if after else last]
+    )

@@ -3,11 +3,14 @@
 import re
 import struct
 from collections.abc import Mapping
+from itertools import pairwise
+from unicodedata import east_asian_width
 
 from cantosteno.lexicon.dictionaries.operators import Piece, pieces_of
 
 _HEADER = r"{\rtf1\ansi{\*\cxrev100}\cxdict{\*\cxsystem cantosteno}{\stylesheet{\s0 Normal;}}"
 _CASES = {"capital": r"\cxfc ", "lower": r"\cxfl ", "upper": r"{\*\cxplovermeta <}"}
+_SELF_SPACING = (r"{\cxp", r"{\cxfing", r"{\*\cxplovermeta")
 _ESCAPES = {"\\": r"\\", "{": r"\{", "}": r"\}", "\n": r"\par ", "\r": "", "\t": r"\tab "}
 
 
@@ -24,7 +27,20 @@ def rtf_text(text: str) -> str:
 
 
 def _translation(pieces: tuple[Piece, ...]) -> str:
-    return "".join(map(_piece, pieces))
+    pairs = pairwise((Piece(), *pieces))
+    return "".join(" " * _are_spaced(left, right) + _piece(right) for left, right in pairs)
+
+
+def _are_spaced(left: Piece, right: Piece) -> bool:
+    """RTF's groups do not part words, so the space between two pieces has to be written."""
+    if left.joins_after or right.joins_before or (left.glue and right.glue):
+        return False
+    return all(
+        end.strip()
+        and east_asian_width(end) not in ("W", "F")
+        and not _piece(piece).startswith(_SELF_SPACING)
+        for piece, end in ((left, left.text[-1:]), (right, right.text[:1]))
+    )
 
 
 def _piece(piece: Piece) -> str:
