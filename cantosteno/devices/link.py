@@ -72,7 +72,7 @@ class Link(Listener):
                 if self._state == "writing":
                     delay = _FIRST_RETRY_SECONDS
                 state = state_after(error)
-                if state == "failed" != self._state:
+                if state == "failed" and self._state != "failed":
                     logger.error("The writer's link failed: %s", type(error).__name__)
                 self._report(state)
             await asyncio.sleep(delay)
