@@ -59,7 +59,7 @@ def altering(machine, monkeypatch, alter):
     monkeypatch.setattr(machine, "answer", altered)
 
 
-def test_the_stentura_conversation_is_byte_for_byte_the_recorded_one(tmp_path, monkeypatch):
+def test_the_stentura_conversation_is_byte_for_byte_the_recorded_one(monkeypatch):
     conversation, heard = VECTORS["stentura"]["conversation"], []
     script = {exchange["host"]: exchange["writer"] for exchange in conversation["exchanges"]}
     with emulated_writer("stentura") as machine:
@@ -106,6 +106,19 @@ def test_what_was_on_the_writer_before_waits_for_the_reporter(machine, protocol)
         play(machine, "EUBG")
         next_day.until_strokes(1)
     assert (next_day.backlog, next_day.strokes) == (["WAZ"], ["EUBG"])
+
+
+def test_an_emulated_writer_waits_until_a_slow_host_has_passed_its_strokes_on():
+    class Slow(Bench):
+        def on_bytes(self, data):  # It is held up before the reply that ends the file.
+            self._loop.call_soon(time.sleep, 0.3)
+
+    with emulated_writer("stentura") as machine, Slow(machine.port, "stentura") as bench:
+        play(machine, "KAT")
+        machine.wait_until_read()
+        machine.unplug()
+        bench.until_state("absent")
+    assert bench.story == ["KAT"]
 
 
 def test_a_backlog_that_cannot_be_saved_at_first_never_passes_for_live(machine, protocol):

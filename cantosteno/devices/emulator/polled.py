@@ -21,6 +21,7 @@ class PolledWriter(Machine):
         self.file = bytearray()  # As on a real writer, there is none until the first stroke.
         self._incoming = bytearray()
         self._host_has: int | None = None  # how much of the file, once it has reached the end
+        self._last_offset: int | None = None
 
     def write(self, stroke: Stroke) -> None:
         self.file += self.dialect.encode_record(stroke)
@@ -47,8 +48,10 @@ class PolledWriter(Machine):
             self._host_has = 0
             return Reply(sequence, refusal="no-file")
         data = b"" if offset is None else bytes(self.file[offset : offset + MOST_DATA])
-        if offset is not None and not data:
+        # Only by asking again does the host show that it heard where the file ends.
+        if offset is not None and not data and offset == self._last_offset:
             self._host_has = offset
+        self._last_offset = None if data else offset
         return Reply(sequence, data)
 
     def plug_in(self) -> None:
