@@ -14,8 +14,8 @@ from cantosteno.text import fold_variants, half_width, is_han
 
 def variants_of(character: str) -> str:
     """Itself, with its other traditional, simplified, full-width and capital forms."""
-    forms = _variants()
-    return "".join(dict.fromkeys(character + forms.get(_usual(character), "")))
+    usual = _without_duplicates(character)[0]
+    return "".join(dict.fromkeys(character + _variants().get(usual, usual)))
 
 
 def sounding_like(syllables: tuple[str, ...], readings: Readings) -> str:
@@ -28,7 +28,7 @@ def sounding_like(syllables: tuple[str, ...], readings: Readings) -> str:
 def spellings_of(character: str, readings: Readings) -> str:
     """Its variants, and whatever sounds like any of them."""
     variants = variants_of(character)
-    syllables = tuple(chain.from_iterable(map(readings.syllables_of, character + variants)))
+    syllables = tuple(chain.from_iterable(map(readings.syllables_of, variants)))
     return "".join(dict.fromkeys(variants + sounding_like(syllables, readings)))
 
 
@@ -48,8 +48,9 @@ def one_of(characters: str) -> str:
     return f"[{re.escape(characters)}]"
 
 
-def _usual(character: str) -> str:
-    return unicodedata.normalize("NFC", character)[0]  # Compatibility ideographs are duplicates.
+def _without_duplicates(text: str) -> str:
+    """Unicode has some characters a second time, as compatibility ideographs."""
+    return unicodedata.normalize("NFC", text)
 
 
 @cache
@@ -57,8 +58,9 @@ def _variants() -> dict[str, str]:
     import opencc
 
     codes = chain(range(0x21, 0x7F), range(0xFF01, 0xFF5F), range(0x3400, 0xA000))
-    characters = [*map(chr, codes), *"𡃉𠸏"]
-    folded = fold_variants(half_width("\n".join(characters))).lower()
+    duplicates = chain(range(0xF900, 0xFB00), range(0x2F800, 0x2FA1E))
+    characters = [*map(chr, codes), *"𡃉𠸏", *map(chr, duplicates)]
+    folded = fold_variants(half_width(_without_duplicates("\n".join(characters)))).lower()
     keys = opencc.OpenCC("hk2s").convert(folded).split("\n")
     groups: defaultdict[str, str] = defaultdict(str)
     for character, key in zip(characters, keys, strict=True):

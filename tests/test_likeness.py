@@ -1,0 +1,10 @@
+import pytest
+
+USUAL, DUPLICATE = "\u6797", "\uf9f4"  # Both are 林. Text copied from a PDF often has the second.
+
+
+@pytest.mark.parametrize(("ordered", "written"), [(USUAL, DUPLICATE), (DUPLICATE, USUAL)])
+def test_an_order_covers_a_character_that_unicode_has_twice(desk, ordered, written):
+    desk.do("anonymise", f"{ordered}美玲", "X").write("答：好")
+    desk.edit(desk.last(), f"我見到{written}美玲。")
+    assert desk.text_for("public") == "答：我見到X。"
