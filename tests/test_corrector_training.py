@@ -1,10 +1,9 @@
 """Both correctors' whole training, on a few sentences and a tiny BERT."""
 
-import lzma
 import random
-from pathlib import Path
 
 import pytest
+from support.corpora import write_corpora
 
 from cantosteno.correctors.korean.corrector import KoreanCorrector
 from cantosteno.correctors.loading import Models, load_corrector
@@ -23,15 +22,6 @@ READINGS = """我 wǒ ngo5,門 mén mun4,們 men mun4,在 zài zoi6,再 zài zoi
 法 fǎ faat3,庭 tíng ting4,他 tā taa1,家 jiā gaa1,等 děng dang2"""
 
 
-def write(folder, files):
-    for name, lines in files.items():
-        (path := Path(folder, name)).parent.mkdir(parents=True, exist_ok=True)
-        text = "\n".join(
-            line if isinstance(line, str) else "\t".join(line) for line in lines
-        ).encode()
-        path.write_bytes(lzma.compress(text) if name.endswith(".xz") else text)
-
-
 @pytest.fixture
 def run(tmp_path):
     from cantosteno.training.fitting import Run
@@ -46,7 +36,7 @@ def test_the_chinese_model_learns_its_errors_and_nothing_reserved(tmp_path, run,
     from cantosteno.training.chinese import adapting, build
 
     clean, readings = [right for _, right in ERRORS], [row.split() for row in READINGS.split(",")]
-    write(
+    write_corpora(
         tmp_path,
         {
             "chinese/sighan/sighan14_train.trad.tsv": [*ERRORS, (RESERVED, RESERVED)],
@@ -90,6 +80,24 @@ def test_the_chinese_model_learns_its_errors_and_nothing_reserved(tmp_path, run,
     assert len(dict(paper_rows(tmp_path / "base", tmp_path, ERRORS))) == 5
 
 
+def test_a_reserved_passage_is_not_trained_on_in_the_other_script_either(tmp_path):
+    reserved, other = "这份合同已经终止。", "这个问题。"
+    write_corpora(
+        tmp_path,
+        {
+            "chinese/ecspell/law_train.tsv": [(reserved, reserved), (other, other)],
+            "chinese/ecspell/law_test.tsv": [(reserved, reserved)],
+            "chinese/clean/drcd_wikipedia.trad.txt": [],
+            "chinese/clean/taiwan_statutes.trad.txt.xz": [],
+            "chinese/clean/ud_chinese_hk.trad.txt": [],
+            "cantonese/train/wikipedia_yue.txt.xz": [],
+        },
+    )
+    material = read_material(tmp_path)
+    assert material["natives"] == [(other, other)]
+    assert material["news"] == [("這個問題。", "這個問題。")]
+
+
 def test_the_korean_model_learns_spacing_and_mines_a_misspelling(tmp_path, run, monkeypatch):
     from cantosteno.training.korean import build, material, network, spacing
 
@@ -102,7 +110,7 @@ def test_the_korean_model_learns_spacing_and_mines_a_misspelling(tmp_path, run, 
     files["korean/noisy/reviews_unlabelled.txt.xz"] = [
         line.replace("봤", "봣") for line in clean[:12]
     ]
-    write(tmp_path, files)
+    write_corpora(tmp_path, files)
     monkeypatch.setattr(spacing, "TEACHER", network.SHIPPED._replace(ngram=2, hidden=32, outputs=2))
     monkeypatch.setattr(spacing, "SHIPPED", network.SHIPPED._replace(ngram=2, hidden=32))
     monkeypatch.setattr(spacing, "_BATCH_SIZE", 400)
@@ -111,12 +119,12 @@ def test_the_korean_model_learns_spacing_and_mines_a_misspelling(tmp_path, run, 
     assert correction.text == "나는 어제 영화를 봤는데"
 
 
-def test_a_stopped_run_carries_on_from_its_checkpoint(run):
+def test_a_stopped_run_carries_on_from_its_own_checkpoint(run):
     import torch
 
     from cantosteno.training.fitting import fit
 
-    def train(name, stop_at=None):
+    def train(name, stop_at=None, steps=20):
         torch.manual_seed(0)
         network = torch.nn.Linear(1, 1)
 
@@ -125,9 +133,11 @@ def test_a_stopped_run_carries_on_from_its_checkpoint(run):
                 raise KeyboardInterrupt
             return network(torch.tensor([float(batch)])).square().sum()
 
-        fit(name, network, range(20), loss_of, 0.1, run)
+        fit(name, network, range(steps), loss_of, 0.1, run)
         return network.weight.item()
 
     with pytest.raises(KeyboardInterrupt):
         train("stopped", stop_at=13)
     assert train("stopped", stop_at=5) == train("whole")
+    train("tried", steps=10)
+    assert train("tried") == train("whole")

@@ -1,10 +1,10 @@
 """Builds whole models, small ones, with the package's own material standing in for the corpora."""
 
-import lzma
 import re
 import tomllib
 
 import pytest
+from support.corpora import write_corpora
 from support.program import run
 
 from cantosteno.decoders.flagger import Assessment
@@ -54,10 +54,8 @@ def data(tmp_path_factory):
         "hk_streets.txt": ["砵典乍街"],
         "hk_buildings.txt": ["重慶大廈"],
     }
-    for name, rows in (files | {f"cantonese/lexicon/{k}": v for k, v in lexicon.items()}).items():
-        path, content = folder / name, "".join(f"{row}\n" for row in rows).encode()
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(lzma.compress(content) if path.suffix == ".xz" else content)
+    write_corpora(folder, files)
+    write_corpora(folder / "cantonese/lexicon", lexicon)
     return folder
 
 

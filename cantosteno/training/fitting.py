@@ -77,7 +77,8 @@ def fit(
     optimiser = torch.optim.AdamW(
         trained.values(), rate, (0.9, 0.98), weight_decay=0.02, fused=True
     )
-    checkpoint, first = run.work / f"{name}.pt", 0
+    # A run with another `effort` must not take up this one's checkpoint.
+    checkpoint, first = run.work / f"{name}-{len(batches)}.pt", 0
     if checkpoint.exists():
         saved = torch.load(checkpoint, DEVICE)
         network.load_state_dict(saved["network"], strict=False)

@@ -40,12 +40,16 @@ def read_material(data: Path) -> Material:
         rows = (line.partition("\t")[0] for path in paths for line in read_lines(path))
         return list(filter(None, dict.fromkeys(rows)))
 
-    def clean(texts: Iterable[str], conversions: list[str]) -> list[Pair]:
-        return [(text, text) for text in _varied(texts, conversions, choices)]
-
-    standard = ["", "", "t2hk", "tw2s", "tw2s"]
     reserved = [right for _, right in pairs("sighan/sighan1[45]_test.*", "ecspell/law_test.tsv")]
     reserved += lines(chinese / "clean/ud_chinese_hk.trad.txt", *data.glob("cantonese/dev/*.tsv"))
+    kept_out = {*map(han_only, reserved)}
+
+    def clean(texts: Iterable[str], conversions: list[str]) -> list[Pair]:
+        # Once it has another script or a made-up name, a reserved passage would not be recognised.
+        allowed = (text for text in texts if han_only(text) not in kept_out)
+        return [(text, text) for text in _varied(allowed, conversions, choices)]
+
+    standard = ["", "", "t2hk", "tw2s", "tw2s"]
     natives = pairs("cscd_ns_dev.tsv", "ecspell/*_train.tsv")
     sources = {
         "learners": pairs("sighan/sighan1[45]_train.*"),
@@ -61,7 +65,6 @@ def read_material(data: Path) -> Material:
         "court": clean(map(without_speaker, lines(*sorted(MATERIAL.glob("*.txt")))), [""]),
         "cantonese": clean(lines(cantonese / "wikipedia_yue.txt.xz")[::3], [""]),
     }
-    kept_out = {*map(han_only, reserved)}
     return {
         name: [
             window
