@@ -52,14 +52,9 @@ def correction(run: Run) -> Rows:
         for language in "zh", "yue", "ko":
             row = partial(Row, f"Correcting `{language}`", unit="characters")
             call = partial(editor, "POST", f"/correct/{language}")
-            first, size = (
-                duration(seconds_for(call, {"text": text_to_correct(language, 20, seed=1)})),
-                20,
-            )
-            memory = megabytes(max(court.children()))
-            yield row(
-                "HTTP, the first call", size, figure=f"{first}; its worker has {memory:.0f} MB"
-            )
+            first = seconds_for(call, {"text": text_to_correct(language, SIZES[0], seed=1)})
+            figure = f"{duration(first)}; its worker has {megabytes(max(court.children())):.0f} MB"
+            yield row("HTTP, the first call", SIZES[0], figure=figure)
             for size in SIZES:
                 text = text_to_correct(language, size)
                 yield row("HTTP", size, figure=duration(seconds_for(call, {"text": text})))

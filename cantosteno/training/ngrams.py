@@ -9,16 +9,14 @@ from cantosteno.decoders.estimation.table import NgramTable
 from cantosteno.errors import CantostenoError
 from cantosteno.training.corpus import Corpus
 
-ORDER = 5
-MOST_NGRAMS = 4_500_000
+_ORDER = 5
+_MOST_NGRAMS = 4_500_000
 
 
-def estimate_ngrams(
-    corpus: Corpus, arpa: Path, order: int = ORDER, limit: int = MOST_NGRAMS
-) -> dict[str, float]:
+def estimate_ngrams(corpus: Corpus, arpa: Path) -> dict[str, float]:
     """Write the model, and return each source's share of it."""
     texts = [*corpus.sources.values(), *corpus.held_out.values()]
-    table = NgramTable([[sentence.symbols for sentence in text] for text in texts], order)
+    table = NgramTable([[sentence.symbols for sentence in text] for text in texts], _ORDER)
     # Real court speech is like no source, so each held-out text is also predicted without its own.
     trials = [
         Trial(text, barred)
@@ -26,7 +24,7 @@ def estimate_ngrams(
         for barred in (None, list(corpus.sources).index(name))
     ]
     mixture = mix(table, len(corpus.sources), trials)
-    kept = prune(table, mixture.probabilities, mixture.frequencies, limit)
+    kept = prune(table, mixture.probabilities, mixture.frequencies, _MOST_NGRAMS)
     write_arpa(arpa, table, mixture.probabilities, kept)
     return dict(zip(corpus.sources, mixture.shares.tolist(), strict=True))
 
