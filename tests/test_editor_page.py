@@ -2,7 +2,7 @@
 
 import pytest
 from playwright.sync_api import expect
-from support.pages import compose, expect_text, line_with, press
+from support.pages import all_text, compose, expect_state, expect_text, line_with, press, revoke
 from support.strokes import OFF_RECORD
 
 
@@ -103,3 +103,36 @@ def test_the_reporter_puts_forgotten_testimony_on_the_record(court, page):
     press(page, "Edit")
     keys(page, "ArrowLeft", "Alt+r")
     court.viewer("bench").until(lambda viewer: viewer.text.endswith("邊度？\n答：我喺屋企。"))
+
+
+def test_a_confirmation_that_waits_its_turn_takes_nothing_typed_after_it(editing, page):
+    editing("答：好{*DZ}。", "答：好。")
+    held = []
+    page.route("**/nearest/doubt?*", lambda route: held.append(route))
+    with page.expect_request("**/nearest/doubt?*"):
+        keys(page, "Tab", "Enter")
+    page.keyboard.type("half")
+    held[0].continue_()
+    expect(page.locator("#transcript .flagged")).to_have_count(0)
+    expect_text(page, "答：好。")
+    expect(page.locator("#typing")).to_have_value("half")
+
+
+def test_an_undo_that_did_not_reach_the_server_can_be_tried_again(editing, page):
+    editing("答：法官閣下", "答：法官閣下")
+    keys(page, "ArrowLeft", "A", "Enter", "ArrowLeft", "B", "Enter")
+    expect_text(page, "答：法官BA")
+    page.route("**/undo?*", lambda route: route.abort(), times=1)
+    keys(page, "Control+z")
+    expect(page.locator("#toast")).to_have_text("The server did not answer.")
+    keys(page, "Control+z")
+    expect_text(page, "答：法官閣A")
+
+
+def test_revoking_a_link_also_clears_an_open_dialog(editing, page, court):
+    editing("答：法官閣下", "答：法官閣下")
+    keys(page, "ArrowLeft", "Shift+ArrowLeft", "Alt+l")
+    expect(page.locator("blockquote")).to_have_text("閣下")
+    revoke(court, "editor")
+    expect_state(page, "refused")
+    assert "閣下" not in all_text(page)

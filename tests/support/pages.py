@@ -55,3 +55,9 @@ def compose(page, spelling, text):
     extent = {"selectionStart": len(spelling), "selectionEnd": len(spelling)}
     session.send("Input.imeSetComposition", {"text": spelling, **extent})
     session.send("Input.insertText", {"text": text})
+
+
+def revoke(court, role):
+    admin = court.api("admin")
+    [link] = [link for link in admin("GET", "links") if link["role"] == role]
+    admin("DELETE", f"links/{link['id']}")

@@ -3,6 +3,8 @@
 import { ask, button, choice, dateAndTime, dialog, field, form, h, input, section, t, table, tick, toast } from "./ui.js";
 import { HIDDEN_FROM, ROLES, citation, wording } from "./words.js";
 
+const MOST_LINES = 200; // Added and off-record lines make a page longer than its margin.
+
 export async function accessSection({ api, refresh }) {
   async function make({ role, name, days, may_save }) {
     const made = await api.post("links", { role, name, hours: 24 * days, may_save: Boolean(may_save) });
@@ -78,7 +80,7 @@ export async function restrictionsSection({ api, link, details, refresh }) {
 
   async function lineAt(written) {
     const [, page, mark] = written.normalize("NFKC").toUpperCase().match(/^\s*(\d+)\s*[:\s]?\s*(\d+|[A-V])\s*$/) ?? [];
-    const { lines = [] } = page ? await api.get("lines", { page, before: 0, after: margin.length }) : {};
+    const { lines = [] } = page ? await api.get("lines", { page, before: 0, after: MOST_LINES }) : {};
     const found = lines.filter((line) => line.page === Number(page) && margin[line.line - 1] === mark && line.tokens.length);
     if (!found.length) throw new Error(t(`沒有 ${written} 這一行。`, `There is no line ${written}.`));
     return found.flatMap((line) => line.tokens);

@@ -4,7 +4,7 @@ import { accessSection, publicSection, restrictionsSection } from "./admin-acces
 import { certificateSection, exportSection } from "./admin-publishing.js";
 import { askForHearing, particularsSection, speakersSection, writerSection } from "./admin-setup.js";
 import { OFFICERS, WRITING_ROLES, namedHearing, routes, routesOf, token } from "./api.js";
-import { ask, attempt, button, byId, fill, h, languageButton, preferences, say, t } from "./ui.js";
+import { ask, attempt, button, byId, fill, h, languageButton, preferences, removeDialogs, say, t } from "./ui.js";
 import { STATES, WRITERS } from "./words.js";
 
 const POLL_MS = 2000;
@@ -80,7 +80,9 @@ async function drawTab(chosen = tab) {
 
 async function choose(name) {
   hearing = name;
-  fill(body); // A form must never be sent to a hearing that it was not drawn for.
+  // A form or a direction must never be sent to any hearing but the chosen one.
+  fill(body);
+  drawOnce(summary, null, () => []);
   fill(byId("hearing"), summary, tabs, body);
   await Promise.all([poll(), drawTab()]);
 }
@@ -91,7 +93,9 @@ async function poll() {
     say(byId("alarm"), "");
   } catch (error) {
     say(byId("alarm"), error.message);
-    if (error.status === 401) byId("workspace").remove();
+    if (error.status !== 401) return;
+    byId("workspace")?.remove();
+    removeDialogs();
   }
 }
 

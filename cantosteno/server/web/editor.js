@@ -9,6 +9,7 @@ import { attempt, button, byId, fill, h, input, t, toast } from "./ui.js";
 import { REASONS, citation, textOf } from "./words.js";
 
 const CONFLICT = 409;
+const TOO_MANY = 429; // From here up, a refusal may pass.
 
 export function addEditor(session, isAlwaysOn) {
   const editor = new Editor(session);
@@ -124,7 +125,7 @@ class Editor {
     };
     if (chord === "Escape" && this.#seen !== null) this.#stopTyping();
     else if (chord === "Escape" && byId("panel").hidden) byId("tools").firstChild.focus();
-    else if (chord === "Enter" && this.#seen !== null) this.#enter();
+    else if (chord === "Enter") this.#enter();
     else {
       const action = this.#seen === null && (this.commands.find(([, key]) => key === chord)?.[2] ?? moves[name]);
       if (!action) return;
@@ -158,9 +159,9 @@ class Editor {
     this.#seen = this.#session.seen;
   }
 
-  // With nothing typed, it confirms the selection as it stands.
+  // With nothing typed, it confirms the selection. It decides now, as more may be typed before its turn.
   #enter() {
-    if (this.#seen === null) return this.typeOver(textOf(this.selected()));
+    if (this.#seen === null) return this.#queue(() => this.typeOver(textOf(this.selected())));
     const [text, seen] = [this.#box.value, this.#seen];
     this.#stopTyping();
     this.#queue(async () => {
@@ -187,9 +188,16 @@ class Editor {
     return id ? this.cursor.moveTo(id) : toast(t("沒有其他疑點。", "There are no more flags that way."));
   }
 
-  #undo() {
+  async #undo() {
     if (!this.#done.length) return toast(t("沒有可復原的修改。", "There is nothing to undo."));
-    return this.api.post(`edits/${this.#done.pop()}/undo`);
+    const event = this.#done.pop();
+    try {
+      await this.api.post(`edits/${event}/undo`);
+    } catch (error) {
+      // Trying again must not undo the edit before it instead.
+      if (!error.status || error.status >= TOO_MANY) this.#done.push(event);
+      throw error;
+    }
   }
 
   // One character stands for all the off-record lines around it.

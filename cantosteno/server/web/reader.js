@@ -8,7 +8,7 @@ import { contentsTool, searchTool } from "./finding.js";
 import { notesTool } from "./notes.js";
 import { addTool, closePanel, withdrawPanel } from "./panel.js";
 import { Transcript } from "./transcript.js";
-import { attempt, button, byId, fill, h, isTyping, say, t } from "./ui.js";
+import { attempt, button, byId, fill, h, isTyping, removeDialogs, say, t } from "./ui.js";
 import { REASONS, STATES } from "./words.js";
 
 // Each state's label, and the alarm that goes with it.
@@ -113,6 +113,7 @@ function refuse() {
   transcript.follow();
   transcript.restart();
   withdrawPanel(false);
+  removeDialogs();
   for (const id of ["title", "case", "tools"]) fill(byId(id));
   document.title = PAGE_STATES.refused[0];
   feed.dispatchEvent(new Event("refused"));

@@ -93,6 +93,8 @@ export function dialog(title, ...children) {
   return node;
 }
 
+export const removeDialogs = () => document.querySelectorAll("dialog").forEach((node) => node.remove());
+
 // A form in a dialog, which closes once `action` has succeeded.
 export function ask(title, action, submitLabel, ...children) {
   async function submit(values) {

@@ -1,0 +1,39 @@
+"""The page that manages hearings, in Chromium."""
+
+from playwright.sync_api import expect
+from support.pages import all_text, press, revoke
+from support.strokes import OFF_RECORD, ON_RECORD
+
+
+def ask_to_seal(court, page, role, citation):
+    page.goto(court.url(role).replace("#", "admin.html#"))
+    press(page, "Restrictions")
+    page.get_by_label("From", exact=True).fill(citation)
+    page.keyboard.press("Enter")
+
+
+def test_any_line_of_a_page_can_be_sealed_though_some_have_no_number(court, page):
+    court.write(f"官：好。{OFF_RECORD}" + "\n官：冷氣。" * 25 + f"{ON_RECORD}\n答：法官閣下。")
+    court.viewer().until(lambda viewer: viewer.text.endswith("閣下。"))
+    ask_to_seal(court, page, "reporter", "1:4")
+    expect(page.locator("blockquote")).to_have_text("答：法官閣下。")
+
+
+def test_a_revoked_link_keeps_nothing_on_screen(court, page):
+    court.write("答：法官閣下。")
+    court.viewer().until_it_reads("答：法官閣下。")
+    ask_to_seal(court, page, "bench", "1:1")
+    expect(page.locator("blockquote")).to_have_text("答：法官閣下。")
+    revoke(court, "bench")
+    expect(page.locator("#workspace")).to_have_count(0)
+    assert "閣下" not in all_text(page)
+
+
+def test_one_hearings_directions_are_never_offered_under_another(court, page):
+    other = court.api("admin", "")("POST", "/hearings", {"title": "Other"})["hearing"]
+    page.goto(f"http://127.0.0.1:{court.port}/admin.html#{court.token('admin', '')}/hearing")
+    expect(recess := page.get_by_role("button", name="Recess", exact=True)).to_be_visible()
+    page.route(f"**/hearings/{other}?*", lambda route: route.abort())
+    press(page, "Other")
+    expect(page.locator("#alarm")).to_be_visible()
+    assert not recess.count()
