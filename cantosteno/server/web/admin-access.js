@@ -1,6 +1,6 @@
 // Who may read what: links, the public feed, seals and anonymity orders.
 
-import { ask, button, choice, dateAndTime, dialog, field, form, h, input, section, t, table, tick, toast } from "./ui.js";
+import { ask, button, choice, copy, dateAndTime, dialog, field, form, h, input, saved, section, t, table, tick } from "./ui.js";
 import { HIDDEN_FROM, ROLES, citation, wording } from "./words.js";
 
 const MOST_LINES = 200; // Added and off-record lines make a page longer than its margin.
@@ -9,13 +9,12 @@ export async function accessSection({ api, refresh }) {
   async function make({ role, name, days, may_save }) {
     const made = await api.post("links", { role, name, hours: 24 * days, may_save: Boolean(may_save) });
     await refresh();
-    const copy = () => navigator.clipboard.writeText(made.url).then(() => toast(t("已複製。", "Copied.")));
     dialog(
       [ROLES[role], name].filter(Boolean).join("　"),
       h("img.qr", { src: made.qr_code, alt: t("連結的二維碼", "The link's QR code") }),
       h("p.secret", made.url),
       h("p.quiet", t("此連結不會再顯示。", "This link cannot be shown again.")),
-      h("div.actions", button(t("複製", "Copy"), copy, { looks: "primary" })),
+      h("div.actions", button(t("複製", "Copy"), () => copy(made.url), { looks: "primary" })),
     );
   }
   const row = ({ id, role, name, expires, may_save }) => [
@@ -50,7 +49,7 @@ export function publicSection({ api, link, details: { settings } }) {
     await api.put("public", { on: Boolean(on), delay: Number(delay) });
     if (isAdmin && Boolean(relayed) !== settings.relayed) await api.put("relayed", { on: Boolean(relayed) });
     if (isAdmin) settings.relayed = Boolean(relayed);
-    toast(t("已儲存。", "Saved."));
+    saved();
   }
   const delay = input("delay", { type: "number", min: 0, max: 3600, step: "any", value: settings.public_delay });
   return section(

@@ -1,13 +1,12 @@
 // Setting a hearing up: its case, its speakers, and where its strokes come from.
 
 import { upload } from "./reporter.js";
-import { ask, button, choice, dialog, field, form, h, input, section, t, table, toast } from "./ui.js";
+import { ask, button, choice, dialog, field, form, h, input, saved, section, t, table, toast } from "./ui.js";
 
 const PROTOCOLS = ["gemini-pr", "tx-bolt", "procat", "passport", "stentura", "stenograph", "plover-hid"];
 const DOMAINS = { court: t("一般", "General"), traffic: t("交通", "Traffic"), assault: t("襲擊", "Assault"), robbery: t("搶劫", "Robbery") };
 const MARGINS = { numbers: t("數字 1–25", "Numbered 1–25"), letters: t("字母 A–V", "Lettered A–V") };
 
-const saved = () => toast(t("已儲存。", "Saved."));
 const listed = (text) => text.split(/[\n,，、;；]/).map((each) => each.trim()).filter(Boolean);
 const particulars = ({ names, terms, ...rest }) => ({ ...rest, names: listed(names), terms: listed(terms) });
 

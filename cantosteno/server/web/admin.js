@@ -4,7 +4,7 @@ import { accessSection, publicSection, restrictionsSection } from "./admin-acces
 import { certificateSection, exportSection } from "./admin-publishing.js";
 import { askForHearing, particularsSection, speakersSection, writerSection } from "./admin-setup.js";
 import { OFFICERS, WRITING_ROLES, namedHearing, routes, routesOf, token } from "./api.js";
-import { ask, attempt, button, byId, fill, h, languageButton, preferences, removeDialogs, say, t } from "./ui.js";
+import { ask, attempt, button, byId, fill, h, languageButton, removeDialogs, say, t } from "./ui.js";
 import { STATES, WRITERS } from "./words.js";
 
 const POLL_MS = 2000;
@@ -99,7 +99,6 @@ async function poll() {
   }
 }
 
-document.documentElement.dataset.theme = preferences.theme ?? "system";
 document.title = byId("title").textContent = t("聆訊管理", "Hearings");
 fill(byId("tools"), h("a", { href: `correct.html#${token}`, target: "_blank" }, t("校對文字", "Correct text")), h("a", { href: "docs", target: "_blank" }, "API"), languageButton());
 try {

@@ -9,7 +9,7 @@ export const OFFICERS = [...EDITING_ROLES, "bench"];
 
 addEventListener("hashchange", () => location.reload());
 
-export async function request(method, path, { query = {}, body } = {}) {
+async function request(method, path, { query = {}, body } = {}) {
   const given = Object.entries(query).filter(([, value]) => value !== "" && value != null);
   const headers = { Authorization: `Bearer ${token}` };
   if (body && !(body instanceof Blob)) {

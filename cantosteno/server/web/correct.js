@@ -1,7 +1,7 @@
 // The page for pasted text. Nothing changes until a person accepts it, and nothing is stored.
 
 import { routes } from "./api.js";
-import { button, byId, choice, field, fill, form, h, input, languageButton, prefer, preferences, t, toast } from "./ui.js";
+import { button, byId, choice, copy, field, fill, form, h, input, languageButton, prefer, preferences, t } from "./ui.js";
 import { LANGUAGES } from "./words.js";
 
 const TAGS = { zh: "zh", yue: "zh-HK", ko: "ko" };
@@ -77,10 +77,9 @@ function review(characters, edits) {
     fill(byId("page"), asking);
     pasted.focus();
   }
-  const copy = () => navigator.clipboard.writeText(result()).then(() => toast(t("已複製。", "Copied.")));
   const acceptRest = () => decide(edits.filter(({ verdict }) => !verdict), "accepted");
   const actions = [
-    button(t("複製結果", "Copy the result"), copy, { looks: "primary" }),
+    button(t("複製結果", "Copy the result"), () => copy(result()), { looks: "primary" }),
     edits.length > 0 && button(t("接受其餘", "Accept the rest"), acceptRest),
     button(t("繼續修改", "Go on editing"), back),
   ];
@@ -91,6 +90,5 @@ function review(characters, edits) {
 }
 
 document.title = byId("title").textContent = t("校對文字", "Correct text");
-document.documentElement.dataset.theme = preferences.theme ?? "system";
 byId("tools").append(languageButton());
 fill(byId("page"), asking);

@@ -18,7 +18,6 @@ export function displayTool({ transcript }) {
   const { dataset, style } = document.documentElement;
   const size = input("size", { type: "range", ...SIZES, value: setting("size"), oninput: () => change({ size: Number(size.value) }) });
   const toggle = (name, label) => tick(name, label, setting(name), { onchange: ({ target }) => change({ [name]: target.checked }) });
-  let clearedThrough = 0;
 
   function change(changes) {
     prefer(changes);
@@ -41,8 +40,7 @@ export function displayTool({ transcript }) {
 
   // Captions stay blank until more is said.
   function blank(through = transcript.tokens.at(-1)?.id) {
-    clearedThrough = "captions" in dataset ? through : 0;
-    transcript.highlight("blanked", 0, clearedThrough);
+    transcript.highlight("blanked", 0, "captions" in dataset ? through : 0);
   }
 
   change({});

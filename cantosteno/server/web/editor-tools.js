@@ -1,8 +1,9 @@
 // The editor's commands that ask for more: speakers, job entries, globals, seals and history.
 
 import { quoted } from "./finding.js";
+import { questions } from "./panel.js";
 import { ask, button, choice, clock, dialog, field, fill, form, h, input, t, table, tick, toast } from "./ui.js";
-import { HIDDEN_FROM, citation, textOf } from "./words.js";
+import { HIDDEN_FROM, SELECT_FIRST, citation, textOf } from "./words.js";
 
 // On a paragraph's first character it changes the speaker. Anywhere else it starts a paragraph.
 export async function askForSpeaker(editor) {
@@ -108,15 +109,15 @@ export function askForSeal(editor) {
 // It follows the cursor. One character stands for its line.
 export function historyTool(editor) {
   const node = h("div.stack");
-  let asked = 0;
+  const { begin, forget } = questions(node);
 
   async function refresh() {
-    const mine = ++asked;
+    const isWanted = begin();
     const selected = editor.cursor.tokens;
     const tokens = selected.length === 1 ? editor.transcript.lineOf(selected[0].id).tokens : selected;
-    if (!tokens.length) return fill(node, h("p.quiet", t("請先選取文字。", "Select some text first.")));
+    if (!tokens.length) return fill(node, h("p.quiet", SELECT_FIRST));
     const { strokes, edits } = await editor.api.get("history", { first: tokens[0].id, last: tokens.at(-1).id });
-    if (mine !== asked) return;
+    if (!isWanted()) return;
     const edit = ({ time, author, was, now, is_global, undoes }) => {
       const kind = undoes ? t("復原", "undo") : is_global ? t("全文取代", "global") : "";
       return h("li", was === now ? h("span", now, " ✓") : [h("del", was), " ", h("ins", now)], h("small.quiet", [clock(time), author, kind].filter(Boolean).join(" · ")));
@@ -125,5 +126,5 @@ export function historyTool(editor) {
     fill(node, edits.length > 0 && h("ol.edits", edits.map(edit)), table([t("時間", "Time"), t("筆劃", "Stroke"), t("文字", "Text")], strokes.map(stroke)));
   }
 
-  return { title: t("筆劃及歷史", "Strokes and history"), node, refresh, forget: () => fill(node) };
+  return { title: t("筆劃及歷史", "Strokes and history"), node, refresh, forget };
 }

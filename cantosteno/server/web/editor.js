@@ -6,7 +6,7 @@ import { askForEntry, askForGlobal, askForSeal, askForSpeaker, historyTool } fro
 import { show } from "./panel.js";
 import { suggestionsTool } from "./suggestions.js";
 import { attempt, button, byId, fill, h, input, t, toast } from "./ui.js";
-import { REASONS, citation, textOf } from "./words.js";
+import { REASONS, SELECT_FIRST, citation, textOf } from "./words.js";
 
 const CONFLICT = 409;
 const TOO_MANY = 429; // From here up, a refusal may pass.
@@ -82,7 +82,7 @@ class Editor {
 
   selected() {
     const { tokens } = this.cursor;
-    if (!tokens.length) throw new Error(t("請先選取文字。", "Select some text first."));
+    if (!tokens.length) throw new Error(SELECT_FIRST);
     return tokens;
   }
 
@@ -100,7 +100,7 @@ class Editor {
   }
 
   setParagraph(token, speaker) {
-    if (!token) throw new Error(t("請先選取文字。", "Select some text first."));
+    if (!token) throw new Error(SELECT_FIRST);
     return this.edit("paragraphs", { ...this.passage([token]), speaker });
   }
 

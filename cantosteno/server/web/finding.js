@@ -1,6 +1,6 @@
 // Search, and the table of contents. The server answers both from this role's own view.
 
-import { makeWay, place } from "./panel.js";
+import { makeWay, place, questions } from "./panel.js";
 import { attempt, button, fill, form, h, input, t } from "./ui.js";
 import { citation } from "./words.js";
 
@@ -12,12 +12,13 @@ export const quoted = ({ before, text, after }) => [before, h("mark", text), aft
 export function searchTool({ api, transcript }) {
   const box = input("q", { type: "search", autofocus: true, maxLength: 100, ariaLabel: t("搜尋", "Search") });
   const [summary, list] = [h("p.quiet", { role: "status" }), h("ol.places")];
-  let [asked, current, timer] = [0, -1, undefined];
+  const { begin, forget } = questions(summary, list);
+  let [current, timer] = [-1, undefined];
 
   async function search(skip) {
-    const mine = ++asked;
+    const isWanted = begin();
     const found = box.value.trim() && (await api.get("search", { q: box.value, skip, count: HITS }));
-    if (mine !== asked) return;
+    if (!isWanted()) return;
     if (!found) return forget();
     const { count, skipped, hits } = found;
     const more = (label, from) => h("li", button(label, () => search(from)));
@@ -32,12 +33,6 @@ export function searchTool({ api, transcript }) {
     transcript.highlight("found", first, last);
     transcript.reveal(first);
     makeWay();
-  }
-
-  function forget() {
-    asked++;
-    fill(summary);
-    fill(list);
   }
 
   box.oninput = ({ isComposing }) => {
@@ -61,20 +56,15 @@ export function contentsTool({ api, transcript }) {
   const pageBox = input("page", { type: "number", min: 1, required: true, ariaLabel: t("頁碼", "Page") });
   const toPage = form(({ page }) => transcript.goToPage(Number(page)).then(makeWay), t("前往該頁", "Go to page"), pageBox);
   toPage.className = "inline";
-  let asked = 0;
+  const { begin, forget } = questions(list);
 
   async function refresh() {
-    const mine = ++asked;
+    const isWanted = begin();
     const rows = (await api.get("contents")).map((mark) => {
       const go = () => transcript.reveal(mark.id).then(makeWay);
       return place(citation(mark, transcript.margin), h(`span.${mark.style}`, mark.text), go);
     });
-    if (mine === asked) fill(list, rows);
-  }
-
-  function forget() {
-    asked++;
-    fill(list);
+    if (isWanted()) fill(list, rows);
   }
 
   return { title: t("目錄", "Contents"), node: h("div", toPage, list), refresh, forget };

@@ -1,7 +1,7 @@
 // A reader's own marks and notes. They never leave this browser, and they hold no testimony:
 // each keeps a token's id, and its words are fetched afresh.
 
-import { makeWay, place } from "./panel.js";
+import { makeWay, place, questions } from "./panel.js";
 import { ask, button, byId, field, fill, h, saveFile, t, toast } from "./ui.js";
 import { citation, wording } from "./words.js";
 
@@ -9,7 +9,8 @@ export function notesTool({ api, transcript, hearing, link }) {
   const key = `notes ${hearing} ${link.id}`;
   const stored = () => new Map(JSON.parse(localStorage.getItem(key)) ?? []);
   const list = h("ol.places");
-  let [notes, asked] = [stored(), 0];
+  const { begin, forget } = questions(list);
+  let notes = stored();
 
   function set(id, text) {
     notes = stored(); // Another tab may have added some.
@@ -57,23 +58,18 @@ export function notesTool({ api, transcript, hearing, link }) {
   }
 
   async function refresh() {
-    const mine = ++asked;
+    const isWanted = begin();
     const rows = (await withLines()).map(({ id, note, cited, words }) => {
       const row = place(cited, [words, note && h("em", note)], () => transcript.reveal(id).then(makeWay));
       row.append(h("div.actions", button(t("筆記", "Note"), () => annotate(id)), button(t("刪除", "Delete"), () => set(id))));
       return row;
     });
-    if (mine === asked) fill(list, rows);
+    if (isWanted()) fill(list, rows);
   }
 
   async function save() {
     const rows = (await withLines()).map(({ note, cited, words }) => [cited, link.may_save ? words : "", note].join("\t"));
     saveFile(`${hearing}-notes.txt`, new Blob([[byId("draft").textContent, ...rows, ""].join("\n")]));
-  }
-
-  function forget() {
-    asked++;
-    fill(list);
   }
 
   transcript.addEventListener("change", drawMarks);

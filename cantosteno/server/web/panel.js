@@ -1,10 +1,11 @@
 // The side panel, which shows one tool at a time.
 
-import { attempt, button, byId, fill, h, t } from "./ui.js";
+import { attempt, button, byId, closeButton, fill, h } from "./ui.js";
 
 let shown;
 
-// A tool has a `title`, a `node`, and may have `refresh()`. Returns its button, and how to open it.
+// A tool has a `title`, a `node`, and may have `refresh()` and `forget()`.
+// Returns its button, and how to open it.
 export function addTool(tool, key) {
   const open = () => show(tool);
   tool.button = button(tool.title, () => (shown === tool ? closePanel() : open()), { ariaExpanded: false, title: key ?? "" });
@@ -16,8 +17,7 @@ export function show(tool) {
   closePanel();
   shown = tool;
   if (tool.button) tool.button.ariaExpanded = true;
-  const close = button("×", closePanel, { looks: "close", ariaLabel: t("關閉", "Close") });
-  Object.assign(fill(byId("panel"), h("h2", tool.title), tool.node, close), { hidden: false, ariaLabel: tool.title });
+  Object.assign(fill(byId("panel"), h("h2", tool.title), tool.node, closeButton(closePanel)), { hidden: false, ariaLabel: tool.title });
   tool.node.querySelector("[autofocus]")?.focus();
   attempt(() => tool.refresh?.());
 }
@@ -35,6 +35,22 @@ export function closePanel() {
 export function withdrawPanel(isWelcome) {
   shown?.forget?.();
   if (isWelcome) attempt(() => shown?.refresh?.());
+}
+
+// For a tool that draws the server's answers in `nodes`. `begin()` returns a test of whether
+// that question's answer is still wanted, which it is not after a later one, or `forget()`.
+export function questions(...nodes) {
+  let asked = 0;
+  return {
+    begin() {
+      const mine = ++asked;
+      return () => mine === asked;
+    },
+    forget() {
+      asked++;
+      for (const node of nodes) fill(node);
+    },
+  };
 }
 
 // On a phone the panel covers the text.

@@ -1,7 +1,7 @@
 // The reporter's desk: what state everything is in, the candidates, the tape, and read-back.
 
 import { Keyboard } from "./keyboard.js";
-import { ask, attempt, button, byId, clock, field, fill, h, input, say, t, toast } from "./ui.js";
+import { ask, attempt, button, byId, clock, closeButton, field, fill, h, input, say, t, toast } from "./ui.js";
 import { HIDDEN_FROM, STATES, WRITERS, citation, wording } from "./words.js";
 
 const TAPE_LINES = 60;
@@ -147,7 +147,7 @@ class ReadBack {
       h("h2", `${t("回讀", "Read-back")} ${citation(lines[0], transcript.margin)}　${clock(lines[0].time)}`),
       h("p.spoken", paragraphs.trim()),
       h("p.written", written),
-      button("×", () => this.close(), { looks: "close", ariaLabel: t("關閉", "Close") }),
+      closeButton(() => this.close()),
     ).hidden = false;
   }
 }

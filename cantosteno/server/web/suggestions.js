@@ -1,5 +1,6 @@
 // The correctors' suggestions for the editor: for the selection, or else for the lines near it.
 
+import { questions } from "./panel.js";
 import { attempt, button, choice, fill, h, t } from "./ui.js";
 import { LANGUAGES, citation } from "./words.js";
 
@@ -9,9 +10,9 @@ export function suggestionsTool(editor) {
   const { yue, zh } = LANGUAGES;
   const language = choice("language", { yue, zh }, "yue", { ariaLabel: t("語言", "Language"), onchange: () => attempt(refresh) });
   const [summary, list] = [h("p.quiet", { role: "status" }), h("ol.suggestions")];
-  let asked = 0;
+  const { begin, forget } = questions(summary, list);
 
-  function wanted() {
+  function nearby() {
     const { cursor, transcript } = editor;
     if (cursor.tokens.length > 1) return cursor.tokens;
     const here = transcript.lines.findLastIndex(({ id }) => id <= (cursor.first ?? Infinity));
@@ -20,12 +21,12 @@ export function suggestionsTool(editor) {
 
   async function refresh() {
     forget();
-    const [mine, tokens] = [asked, wanted()];
+    const [isWanted, tokens] = [begin(), nearby()];
     if (!tokens.length) return;
     summary.textContent = t("檢查中…", "Checking…");
     const extent = { first: tokens[0].id, last: tokens.at(-1).id, language: language.value };
-    const { suggestions, seen } = await editor.api.post("suggestions", extent).finally(() => mine === asked && fill(summary));
-    if (mine !== asked) return;
+    const { suggestions, seen } = await editor.api.post("suggestions", extent).finally(() => isWanted() && fill(summary));
+    if (!isWanted()) return;
     const cite = ({ id }) => citation(editor.transcript.lineOf(id) ?? {}, editor.transcript.margin);
     const range = `${cite(tokens[0])}–${cite(tokens.at(-1))}`;
     summary.textContent = t(`${range}：${suggestions.length} 項建議`, `${range}: ${suggestions.length} suggested`);
@@ -47,12 +48,6 @@ export function suggestionsTool(editor) {
     ];
     const node = h("li", button(quote, () => editor.cursor.moveTo(first), { looks: "place" }), h("div.actions", actions, h("small", `${Math.floor(confidence * 100)}%`)));
     return node;
-  }
-
-  function forget() {
-    asked++;
-    fill(summary);
-    fill(list);
   }
 
   const again = button(t("再檢查", "Check again"), refresh);

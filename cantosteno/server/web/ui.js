@@ -8,6 +8,7 @@ const date = new Intl.DateTimeFormat("en-CA", { timeZone: "Asia/Hong_Kong" });
 export const preferences = JSON.parse(localStorage.getItem(PREFERENCES)) ?? {};
 const isEnglish = preferences.language === "en";
 document.documentElement.lang = isEnglish ? "en" : "zh-HK";
+document.documentElement.dataset.theme = preferences.theme ?? "system";
 
 export const t = (chinese, english) => (isEnglish ? english : chinese);
 export const byId = (id) => document.getElementById(id);
@@ -45,6 +46,9 @@ export function toast(text, isBad = false) {
   setTimeout(() => node.remove(), TOAST_MS);
 }
 
+export const saved = () => toast(t("已儲存。", "Saved."));
+export const copy = (text) => navigator.clipboard.writeText(text).then(() => toast(t("已複製。", "Copied.")));
+
 // Runs something that the server may refuse, and says why if it does.
 export async function attempt(action) {
   try {
@@ -59,6 +63,7 @@ export function button(label, action, { key, looks, ...properties } = {}) {
   return h(looks ? `button.${looks}` : "button", { type: "button", onclick, ...properties }, label, key && h("kbd", key));
 }
 
+export const closeButton = (action) => button("×", action, { looks: "close", ariaLabel: t("關閉", "Close") });
 export const field = (label, control, hint) => h("label.field", h("span", label), control, hint && h("small", hint));
 export const input = (name, properties) => h("input", { name, autocomplete: "off", ...properties });
 export const tick = (name, label, checked, more) => h("label.tick", input(name, { type: "checkbox", checked, ...more }), label);
@@ -86,8 +91,7 @@ export function form(action, submitLabel, ...children) {
 }
 
 export function dialog(title, ...children) {
-  const close = button("×", () => node.close(), { looks: "close", ariaLabel: t("關閉", "Close") });
-  const node = h("dialog", { ariaLabel: title, onclose: () => node.remove() }, h("h2", title), children, close);
+  const node = h("dialog", { ariaLabel: title, onclose: () => node.remove() }, h("h2", title), children, closeButton(() => node.close()));
   document.body.append(node);
   node.showModal();
   return node;

@@ -63,6 +63,7 @@ export const WRITERS = {
 };
 
 export const WITHHELD = t("已封存", "Sealed");
+export const SELECT_FIRST = t("請先選取文字。", "Select some text first.");
 
 // `margin` has each line's number or letter.
 export function citation({ page, line }, margin) {
