@@ -16,7 +16,7 @@ from cantosteno.correctors.scripts import (
 # A place in a line, and the characters that may belong there with their chances, best first.
 Proposal = tuple[int, list[tuple[str, float]]]
 
-# An amount or a date is never guessed at: 十四日 and 十時日 sound alike, and both may be testimony.
+# A written amount or date is left alone: 十四日 and 十時日 sound alike, and both may be testimony.
 _NUMERALS = "〇零一二三四五六七八九十廿卅百千萬万億亿兩两壹貳贰叁肆伍陸陆柒捌玖拾佰仟"
 _NUMBER = re.compile(f"[{_NUMERALS}]{{2,}}")
 _VISIBLE = re.compile(r"[^\s\u200b-\u200d\u2060\ufeff]")
