@@ -19,6 +19,7 @@ from benchmarks import (
     hearing,
     limits,
     relaying,
+    trial,
     writers,
 )
 from benchmarks.timing import Run, table_lines
@@ -37,6 +38,7 @@ PARTS = {
     "day": endurance.day,
     "kills": endurance.kills,
     "limits": limits.limits,
+    "trial": trial.trial,
     "correction": correcting.correction,
     "chinese": correcting.chinese_peer,
     "korean": correcting.korean_peer,

@@ -43,7 +43,7 @@ def stored_hearings(run: Run) -> Rows:
             with Court(run.subfolder(size)) as court, Gallery() as gallery:
                 record_hearing(run, size, made := run.folder / f"{size}.sqlite")
                 _install(made, court.record)
-                for what, through, figure in _Visit(run, court, gallery).everything(browser, size):
+                for what, through, figure in Visit(run, court, gallery).everything(browser, size):
                     yield Row(what, through, size, "strokes", figure)
 
 
@@ -61,21 +61,29 @@ def _install(made: Path, record: Path) -> None:
     os.sync()
 
 
-class _Visit:
+class Visit:
     """Each method yields what was done, through which interface, and the figure."""
 
     def __init__(self, run: Run, court: Court, gallery: Gallery) -> None:
         self._court, self._gallery, self._speech = court, gallery, speech(run)
 
     def everything(self, browser: Browser, size: int):
-        yield from self._opening()
-        yield from self._reading(browser)
-        yield from self._editing()
-        yield from self._publishing(get_args(Format) if size < SIZES[-1] else ["pdf"])
-        peak = megabytes(self._court.process.pid, "VmHWM")
-        yield "The server's peak memory in all that", "HTTP", f"{peak:.0f} MB"
+        yield from self.opening()
+        yield from self.reading()
+        yield from self._following(browser)
+        yield from self.editing(NAME)
+        for format_ in get_args(Format) if size < SIZES[-1] else ["pdf"]:
+            figure = self.call("counsel", "GET", "export", format=format_)
+            yield f"Exporting as {format_}", "HTTP", figure
+        yield from self.certifying()
+        yield "`export`", "command", command_time("export", self._court.record)
+        yield self.peak_memory()
 
-    def _call(self, role: str, *request: object, **query: object) -> str:
+    def peak_memory(self):
+        peak = megabytes(self._court.process.pid, "VmHWM")
+        return "The server's peak memory in all that", "HTTP", f"{peak:.0f} MB"
+
+    def call(self, role: str, *request: object, **query: object) -> str:
         call = partial(self._court.api(role), *request, **query)
         return while_writing(call, self._court, self._gallery, self._speech)
 
@@ -83,7 +91,7 @@ class _Visit:
         search = partial(self._court.api(role), "GET", "search")
         return duration(seconds_for(search, q=QUERIES[0]))
 
-    def _opening(self):
+    def opening(self):
         court = self._court
         seconds = seconds_for(lambda: self._gallery.join(court.start(), "reporter"))
         yield "From starting `serve` to a viewer's first lines", "WebSocket", duration(seconds)
@@ -92,12 +100,15 @@ class _Visit:
         while court.children():  # A worker checks the whole file.
             time.sleep(0.1)
 
-    def _reading(self, browser: Browser):
-        court = self._court
-        search = partial(court.api("public"), "GET", "search")
+    def reading(self):
+        search = partial(self._court.api("public"), "GET", "search")
         yield "Search", "HTTP", spread([seconds_for(search, q=q) for q in QUERIES * 20])
-        yield "A page of lines", "HTTP", self._call("public", "GET", "lines", page=1)
-        yield "The contents", "HTTP", self._call("public", "GET", "contents")
+        yield "A search that matches often", "HTTP", self.call("public", "GET", "search", q="嘅")
+        yield "A page of lines", "HTTP", self.call("public", "GET", "lines", page=1)
+        yield "The contents", "HTTP", self.call("public", "GET", "contents")
+
+    def _following(self, browser: Browser):
+        court = self._court
         page, url = pages.new_page(browser, []), court.url("editor")
         start = time.perf_counter()
         page.goto(url, wait_until="commit")
@@ -108,37 +119,33 @@ class _Visit:
         yield "Getting every line", "WebSocket", duration(seconds_for(whole.until, lambda _: True))
         whole.socket.close()
 
-    def _editing(self):
+    def editing(self, words: str):
         editor = self._court.api("editor")
         hits = editor("GET", "search", q="我", skip=0)["hits"]
         places = [{"first": hit["first"], "last": hit["last"]} for hit in hits]
         edits = [place | {"seen": 2**40, "text": "我" * 30} for place in places]
         times = [seconds_for(editor, "POST", "edits", edit) for edit in edits]
         yield "An early edit that renumbers the lines", "HTTP", spread(times)
-        yield "A passage's history", "HTTP", self._call("editor", "GET", "history", **places[0])
+        yield "A passage's history", "HTTP", self.call("editor", "GET", "history", **places[0])
 
-        wanted = {"by": "sound", "find": NAME, "replacement": "陳美翎"}
-        yield "A global's preview", "HTTP", self._call("editor", "POST", "globals/preview", wanted)
+        wanted = {"by": "sound", "find": words, "replacement": "陳美翎"}
+        yield "A global's preview", "HTTP", self.call("editor", "POST", "globals/preview", wanted)
         preview = editor("POST", "globals/preview", wanted)
         wanted |= {"places": [each["first"] for each in preview["places"]], "seen": preview["seen"]}
-        what = "The global, with a place every 500 strokes"
-        yield what, "HTTP", self._call("editor", "POST", "globals", wanted)
+        figure = self.call("editor", "POST", "globals", wanted)
+        yield "The global", "HTTP", f"{figure}, {len(wanted['places']):,} places"
         time.sleep(1)
         seal = seconds_for(self._court.api("bench"), "POST", "seals", places[0])
         yield "A seal", "HTTP", duration(seal)
         yield "A search in the instant after a seal", "HTTP", self._search("counsel")
         order = {"name": "黃志強"}
-        yield "An anonymity order", "HTTP", self._call("bench", "POST", "orders", order)
+        yield "An anonymity order", "HTTP", self.call("bench", "POST", "orders", order)
 
-    def _publishing(self, formats: list[str]):
+    def certifying(self):
         court, reporter = self._court, self._court.api("reporter")
-        for format_ in formats:
-            figure = self._call("counsel", "GET", "export", format=format_)
-            yield f"Exporting as {format_}", "HTTP", figure
-        yield "Listing what is unresolved", "HTTP", self._call("editor", "GET", "certificates")
+        yield "Listing what is unresolved", "HTTP", self.call("editor", "GET", "certificates")
         reporter("PUT", "state", {"state": "closed"})
         signature = {"certifier": "李速記", "accept": 10**6}
-        yield "Certifying", "HTTP", self._call("reporter", "POST", "certificates", signature)
+        yield "Certifying", "HTTP", self.call("reporter", "POST", "certificates", signature)
         record_hash = reporter("GET", "certificates")["certificates"][0]["hash"]
         yield "`verify`", "command", command_time("verify", court.record, record_hash)
-        yield "`export`", "command", command_time("export", court.record)

@@ -25,7 +25,7 @@ from cantosteno.steno import Stroke
 from cantosteno.text import han_only, read_lines
 from cantosteno.training import evaluation
 
-NAME = "陳美玲"
+NAME, RARE_NAME = "陳美玲", "黃麗珊"
 _SPEECH = 15_000  # strokes, after which it repeats
 _TILE = 3000  # strokes that are decoded; a longer hearing repeats their events
 _STROKE_MS = 360
@@ -97,6 +97,8 @@ def record_hearing(run: Run, size: int, path: Path) -> None:
             desk.time = at("2026-03-02 09:30") + later
             if not within:
                 desk.do("direct", "sitting")
+            if within % (2 * tile) == 0:
+                desk.write(f"問：{RARE_NAME}。").settle()
             ids = desk.transcript.written_through + 1 - first_id
             moved = [_moved(event, history.event_count - first, ids, later) for event in events]
             for event in moved:

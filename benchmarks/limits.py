@@ -15,7 +15,8 @@ from benchmarks.timing import Row, Rows, Run, duration, megabytes, seconds_for
 from cantosteno.correctors.edits import LONGEST_REQUEST
 
 MB = 2**20
-CAPPED = ["prlimit", f"--data={2048 * MB}", "--cpu=60"]
+MEMORY_CAP = f"--data={2048 * MB}"
+CAPPED = ["prlimit", MEMORY_CAP, "--cpu=60"]
 _RTF = rb"{\rtf1\ansi{\*\cxrev100}\cxdict"
 
 
@@ -24,35 +25,33 @@ def limits(run: Run) -> Rows:
         reporter = court.api("reporter")
         _send(court, 100)  # The client's first use is slow.
         for size, outcome in (64 * 1024, "taken"), (64 * 1024 + 1, "65536"):
-            yield _tried("A message", "WebSocket", size, outcome, _send, court, size)
+            yield tried("A message", "WebSocket", size, outcome, _send, court, size)
         order = json.dumps({"epoch": "at the limit", "first": 1, "strokes": [["S-"]]}).encode()
         for size, outcome in (MB, "taken"), (MB + 1, "limit of 1 MB"):
             post = partial(reporter, "POST", "strokes", order.ljust(size))
-            yield _tried(
-                "A body", "HTTP", size, outcome, post, {"Content-Type": "application/json"}
-            )
+            yield tried("A body", "HTTP", size, outcome, post, {"Content-Type": "application/json"})
         for size, outcome in (64 * MB, "taken"), (64 * MB + 1, "limit of 64 MB"):
             put = partial(reporter, "PUT", "dictionaries/english", _json_of(size))
-            yield _tried("A JSON dictionary", "HTTP", size, outcome, put)
+            yield tried("A JSON dictionary", "HTTP", size, outcome, put)
         peak = f"{megabytes(court.process.pid, 'VmHWM'):.0f} MB"
         yield Row("The server's peak memory with it", "HTTP", 64 * MB, "bytes", peak)
         for language in "zh", "yue", "ko":
             correct = partial(reporter, "POST", f"/correct/{language}")
             for size, outcome in (LONGEST_REQUEST, "taken"), (LONGEST_REQUEST + 1, "20000"):
                 body = {"text": text_to_correct(language, size)}
-                row = _tried(f"A `{language}` correction", "HTTP", size, outcome, correct, body)
+                row = tried(f"A `{language}` correction", "HTTP", size, outcome, correct, body)
                 yield row._replace(unit="characters")
 
     for size, outcome in (64 * MB, "taken"), (64 * MB + 1, "limit of 64 MB"):
         (path := run.folder / "large.rtf").write_bytes(_rtf_of(size))
-        yield _tried("An RTF dictionary", "command", size, outcome, _convert, path)
+        yield tried("An RTF dictionary", "command", size, outcome, _convert, path)
     for depth, outcome in (100, "taken"), (101, "more than 100"), (10**7, "more than 100"):
         inner = b"{" * (depth - 1) + b"a" + b"}" * (depth - 1)
         (path := run.folder / "deep.rtf").write_bytes(_RTF + rb"{\*\cxs KAT}" + inner + b"}")
-        yield _tried("RTF nesting", "command", depth, outcome, _convert, path)._replace(unit="deep")
+        yield tried("RTF nesting", "command", depth, outcome, _convert, path)._replace(unit="deep")
 
 
-def _tried(
+def tried(
     what: str, through: str, size: int, outcome: str, attempt: Callable[..., object], *given: object
 ) -> Row:
     """`outcome` is words that the refusal must have."""

@@ -52,6 +52,7 @@ def tiny_blocks(monkeypatch):
         "transcript._OPEN_BLOCKS": 8,
         "search._BLOCK": 64 * ID_STEP,
         "search._WINDOW": 7,
+        "reading._ROWS_AT_ONCE": 50,
         "folding._BATCH": 23,
         "views._LINES_AT_ONCE": 2,
     }.items():

@@ -10,7 +10,7 @@ import pytest
 from msgspec.structs import replace
 from support.bench import numbered, play, write_unheard
 from support.desk import strokes_for
-from support.live import CANTOSTENO, PATIENCE, Court, eventually
+from support.live import CANTOSTENO, PATIENCE, eventually
 from support.program import fails, run
 from support.remote import PASSWORD, USERNAME, Laptop, write_through_kills
 
@@ -124,7 +124,7 @@ def test_a_second_restart_does_not_make_a_long_stops_strokes_live(court, new_lap
 
 def test_strokes_outlast_a_full_disk_and_the_writers_own_state_shows_after_it(court, new_laptop):
     laptop, viewer = new_laptop("gemini-pr").start(), court.viewer()
-    with Court.full_disk(laptop):
+    with laptop.full_disk():
         play(laptop.writer, "KAT")
         viewer.until(lambda viewer: viewer.status["writer"] == "failed")
         laptop.writer.unplug()

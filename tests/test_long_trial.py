@@ -18,6 +18,7 @@ from test_feed import happen
 from cantosteno.errors import CantostenoError
 from cantosteno.exports.making import export_hearing
 from cantosteno.exports.request import Request
+from cantosteno.hearing.globals import rule_for
 from cantosteno.record import contents, provenance, snapshots
 from cantosteno.record.events import ENDLESS, ID_STEP, Sealed, Token
 from cantosteno.record.layout import Layout
@@ -26,6 +27,8 @@ from cantosteno.record.marks import marks_of
 from cantosteno.record.packing import Packed
 from cantosteno.record.restrictions import Restrictions
 from cantosteno.record.search import Found, Passage, query_pattern
+from cantosteno.server.relay.gallery import Gallery
+from cantosteno.server.relay.publisher import Tap
 
 pytestmark = pytest.mark.usefixtures("tiny_blocks")
 
@@ -167,6 +170,39 @@ def test_a_seal_made_while_an_answer_is_being_gathered_is_obeyed(desk, monkeypat
         assert len(await answer) == len(find(desk.view("counsel"), pattern)) == 29
 
     asyncio.run(ask())
+
+
+def test_a_global_finds_what_is_written_while_it_looks(desk, model, monkeypatch):
+    monkeypatch.setattr("cantosteno.server.pacing._TURN_SECONDS", -1)
+    rule = rule_for("法官", "裁判官", False, model.readings)
+    desk.write("問：{TPAFS}。" * 30)
+
+    async def look():
+        feed = desk.feed()
+        looking, written = asyncio.create_task(feed.finder.places("editor", rule)), 30
+        while await asyncio.sleep(0) or not looking.done():
+            feed.publish(desk.write("{TPAFS}").events[feed.transcript.event_count :])
+            written += 1
+        assert len({match.first for match in looking.result()}) == written > 60
+
+    asyncio.run(look())
+
+
+def test_a_relay_gives_the_live_end_before_it_has_the_rest(desk):
+    desk.do("configure", replace(desk.transcript.settings, public=True)).write("問：好\n" * 70)
+
+    async def follow():
+        gallery = Gallery("case")
+        (tap := Tap("case", gallery.take, is_recap=False)).join(desk.feed())
+        whole = asyncio.create_task(gallery.reaching(0))
+        live_end = (await gallery.reaching(ENDLESS)).stretch(0, ENDLESS)["lines"]
+        await asyncio.sleep(0.01)
+        assert (len(live_end), whole.done()) == (61, False)
+        tap.writable.set()
+        assert len((await whole).stretch(0, ENDLESS)["lines"]) == 70
+        tap.leave()
+
+    asyncio.run(follow())
 
 
 def test_old_corrections_are_forgotten_alike_live_and_on_reopening(new_desk, monkeypatch):

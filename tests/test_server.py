@@ -2,16 +2,20 @@ import json
 import signal
 import socket
 import subprocess
-from contextlib import suppress
+from contextlib import closing, suppress
 from typing import get_args
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
+from support.bench import play, write_unheard
 from support.live import CANTOSTENO, Viewer, eventually
 from websockets.exceptions import ConnectionClosed
 
 from cantosteno.devices.protocols import ProtocolName
 from cantosteno.errors import CantostenoError
+from cantosteno.record.events import Stopped
+from cantosteno.record.log import HearingLog
+from cantosteno.record.reading import read_events
 from cantosteno.server.config import load_config
 
 EXCHANGE = "問：你當時喺邊度？\n答：我喺屋企。"
@@ -105,6 +109,27 @@ def test_a_replugged_writer_carries_on_after_a_gap(court):
     court.writer.plug_in()
     court.write("答：法官閣下")
     viewer.until_it_reads("問：你好[紀錄中斷]\n答：法官閣下")
+
+
+def test_a_second_restart_does_not_make_a_long_stops_strokes_live(new_court):
+    court = new_court(protocol="stenograph").start()
+    play(court.writer, "KAT")
+    eventually(court.stored_strokes)
+    court.stop()
+    *_, stop = read_events(court.record)
+    with closing(HearingLog(court.record)) as log:
+        log.append(
+            [Stopped(number=stop.number + 1, time=stop.time - 3_600_000, author=stop.author)]
+        )
+
+    court.writer.unplug()
+    write_unheard(court.writer, "WAZ")
+    court.start().stop()
+    court.writer.plug_in()
+    play(court.start().writer, "EUBG")
+    eventually(lambda: "EUBG" in court.stored_strokes().values())
+    assert [*court.stored_strokes().values()] == ["KAT", "EUBG"]
+    assert [path.read_text() for path in (court.data / "backlog").iterdir()] == ["WAZ\n"]
 
 
 def test_a_clean_stop_leaves_no_gap_and_neither_logs_nor_disk_hold_a_token(court):

@@ -41,7 +41,7 @@ class Suspects:
         return {self._characters[numbers[n]]: float(weights[n]) for n in best}
 
     def _is_tied(self, first: str, second: str) -> bool:
-        is_seen = second in self._bigrams.followers(first)
+        is_seen = self._bigrams.has_seen(first, second)
         return is_seen and self._bigrams.measure(first, second) > _TIED
 
     def _list_rivals(self, written: str) -> tuple[NDArray[np.intp], NDArray[np.float64]]:

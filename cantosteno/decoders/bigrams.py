@@ -2,7 +2,7 @@
 
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache, cached_property
 from itertools import pairwise
 from math import log10
@@ -24,15 +24,15 @@ class Bigrams:
         self._following = {row[0]: row[2] for row in rows}
         written = {row[0]: row[3] for row in rows}
         self._how_often = cache(lambda first: array("I", map(int, written.get(first, "").split())))
-        self._followers: dict[str, dict[str, int]] = {}
         self.characters = self._counts.keys()
         self.total = sum(self._counts.values())
 
     def followers(self, first: str) -> dict[str, int]:
-        """How often each character came after this one. It is kept, at 100 bytes a pair."""
-        if first not in self._followers:
-            self._followers[first] = dict(self._pairs_from(first))
-        return self._followers[first]
+        """How often each character came after this one."""
+        return dict(zip(self._following.get(first, ""), self._how_often(first), strict=True))
+
+    def has_seen(self, first: str, second: str) -> bool:
+        return len(second) == 1 and second in self._following.get(first, "")
 
     def leaders(self, second: str) -> dict[str, int]:
         """How often each character came before this one."""
@@ -47,14 +47,11 @@ class Bigrams:
         together = self._how_often(first)[at] if at >= 0 else _UNSEEN
         return log10(together * self.total / (self.count_of(first) * self.count_of(second)))
 
-    def _pairs_from(self, first: str) -> Iterator[tuple[str, int]]:
-        return zip(self._following.get(first, ""), self._how_often(first), strict=True)
-
     @cached_property
     def _leaders(self) -> dict[str, dict[str, int]]:
         leaders: defaultdict[str, dict[str, int]] = defaultdict(dict)
         for first in self.characters:
-            for second, count in self._pairs_from(first):
+            for second, count in self.followers(first).items():
                 leaders[second][first] = count
         return leaders
 

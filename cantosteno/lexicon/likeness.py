@@ -3,13 +3,15 @@
 import re
 import unicodedata
 from collections import defaultdict
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain
 
 from cantosteno.errors import CantostenoError
 from cantosteno.lexicon.jyutping import meant_by_lazy, toneless
 from cantosteno.lexicon.readings import Readings
 from cantosteno.text import fold_variants, half_width, is_han
+
+_DUPLICATES = (*range(0xF900, 0xFB00), *range(0x2F800, 0x2FA1E))
 
 
 def variants_of(character: str) -> str:
@@ -48,6 +50,14 @@ def one_of(characters: str) -> str:
     return f"[{re.escape(characters)}]"
 
 
+@lru_cache(1024)
+def with_duplicates(characters: str) -> str:
+    """These, and the other code points that Unicode has for the same characters."""
+    usual = set(map(_without_duplicates, characters))
+    twins = (each for each in map(chr, _DUPLICATES) if _without_duplicates(each) in usual)
+    return "".join(dict.fromkeys([*characters, *sorted(usual), *twins]))
+
+
 def _without_duplicates(text: str) -> str:
     """Unicode has some characters a second time, as compatibility ideographs."""
     return unicodedata.normalize("NFC", text)
@@ -58,8 +68,7 @@ def _variants() -> dict[str, str]:
     import opencc
 
     codes = chain(range(0x21, 0x7F), range(0xFF01, 0xFF5F), range(0x3400, 0xA000))
-    duplicates = chain(range(0xF900, 0xFB00), range(0x2F800, 0x2FA1E))
-    characters = [*map(chr, codes), *"𡃉𠸏", *map(chr, duplicates)]
+    characters = [*map(chr, codes), *"𡃉𠸏", *map(chr, _DUPLICATES)]
     folded = fold_variants(half_width(_without_duplicates("\n".join(characters)))).lower()
     keys = opencc.OpenCC("hk2s").convert(folded).split("\n")
     groups: defaultdict[str, str] = defaultdict(str)

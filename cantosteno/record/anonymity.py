@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, islice
 
-from cantosteno.lexicon.likeness import one_of
+from cantosteno.lexicon.likeness import one_of, with_duplicates
 from cantosteno.record.events import Anonymised, Token
 from cantosteno.record.transcript import Transcript
 from cantosteno.text import is_han
@@ -107,6 +107,7 @@ def _piece(token: Token) -> str:
 @lru_cache(64)
 def _patterns(names: tuple[tuple[str, ...], ...]) -> tuple[re.Pattern[str], re.Pattern[str]]:
     """One finds every name, overlapping ones too, with a group each. One finds a name's start."""
+    names = tuple(tuple(map(with_duplicates, spellings)) for spellings in names)
     whole, begun = [], []
     for spellings in names:
         places = [*map(one_of, spellings)]

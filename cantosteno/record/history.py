@@ -10,7 +10,7 @@ from cantosteno.record.events import Event, Origin, Rule, Token
 from cantosteno.record.packing import Packed
 from cantosteno.record.settings import LOCAL_WRITER
 from cantosteno.record.transcript import Transcript
-from cantosteno.steno import Bookmark, Mode, Stroke
+from cantosteno.steno import LONGEST_RECESS_MS, Bookmark, Mode, Stroke
 
 
 class Footprint(Struct, frozen=True, array_like=True, gc=False):
@@ -70,6 +70,7 @@ class History:
         self.time = 0  # of the latest event
         self.last_spoken = 0  # the time of the latest stroke on the record, or new day
         self.is_running = False  # If so on opening, the last server did not stop cleanly.
+        self.is_overdue = False  # What the local writer gained in a long stop is not yet set aside.
         self.after_gap = False
         self.state_since = 0  # an event's number
         self.footprints = Packed(Footprint, "stroke", size=128, most_open=8)  # of those not undone
@@ -109,10 +110,14 @@ class History:
         footprint = self._footprint(event) if isinstance(event, events.Stroked) else None
         touched = transcript.apply(event)
 
+        if isinstance(event, events.Opened | events.Configured) and not self.is_running:
+            self.is_overdue |= event.time - self.time > LONGEST_RECESS_MS
         self.time = event.time
         if origin := event.origin:
             self.received.add(origin, event.number)
             self.latest[origin.source] = event
+            if origin.source == LOCAL_WRITER and not isinstance(event, events.Interrupted):
+                self.is_overdue = False
             if event.bookmark:
                 self.bookmarks[origin.source] = event.bookmark
         if change.state:

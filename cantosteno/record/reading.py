@@ -15,6 +15,7 @@ from cantosteno.record.events import Event
 from cantosteno.record.log import check_format, explaining, link
 from cantosteno.record.settings import Settings
 
+_ROWS_AT_ONCE = 2000
 _decode = msgspec.json.Decoder(Event).decode
 
 
@@ -69,7 +70,8 @@ def read_summary(path: Path) -> Summary:
 def hash_of(path: Path, number: int) -> bytes:
     """It covers this event and all before it. Before the first, it is empty."""
     with _opened(path) as connection:
-        return _stored_hash(connection, number)
+        row = connection.execute("SELECT hash FROM events WHERE number = ?", [number]).fetchone()
+    return bytes(row[0]) if row and number else b""
 
 
 def check_chain(path: Path) -> int:
@@ -92,18 +94,27 @@ def verify(path: Path, wanted: bytes) -> Verified:
 
 
 def _chain(path: Path, after: int = 0) -> Iterator[tuple[bytes, bytes]]:
+    previous = hash_of(path, after)
+    for expected, (number, body, stored) in enumerate(_rows(path, after or -(2**63)), after + 1):
+        previous = link(previous, body)
+        if number != expected or previous != stored:
+            raise CantostenoError(
+                f"{path} is not as it was recorded: event {expected} "
+                + _fault(expected, number, body)
+            )
+        yield body, previous
+
+
+def _rows(path: Path, after: int) -> Iterator[tuple[int, bytes, bytes]]:
+    """A few at a time, since a server cannot recover from a failed sync while anyone is reading."""
     query = "SELECT number, CAST(body AS BLOB), hash FROM events WHERE number > ? ORDER BY number"
-    with _opened(path) as connection:
-        previous = _stored_hash(connection, after)
-        rows = connection.execute(query, [after or -(2**63)])
-        for expected, (number, body, stored) in enumerate(rows, after + 1):
-            previous = link(previous, body)
-            if number != expected or previous != stored:
-                raise CantostenoError(
-                    f"{path} is not as it was recorded: event {expected} "
-                    + _fault(expected, number, body)
-                )
-            yield body, previous
+    while True:
+        with _opened(path) as connection:
+            rows = connection.execute(f"{query} LIMIT {_ROWS_AT_ONCE}", [after]).fetchall()
+        yield from rows
+        if len(rows) < _ROWS_AT_ONCE:
+            return
+        after = rows[-1][0]
 
 
 def _fault(expected: int, number: int, body: bytes) -> str:
@@ -113,11 +124,6 @@ def _fault(expected: int, number: int, body: bytes) -> str:
         return "has been altered" if _decode(body).number == expected else "is out of order"
     except (msgspec.DecodeError, UnicodeError):
         return "is damaged"
-
-
-def _stored_hash(connection: sqlite3.Connection, number: int) -> bytes:
-    row = connection.execute("SELECT hash FROM events WHERE number = ?", [number]).fetchone()
-    return bytes(row[0]) if row and number else b""
 
 
 @contextmanager

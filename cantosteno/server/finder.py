@@ -7,14 +7,19 @@ from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from itertools import product
 from typing import TypeVar
 
+from cantosteno.errors import CantostenoError
+from cantosteno.hearing.globals import fits, pattern_of
 from cantosteno.record.contents import Landmark, landmark_at
+from cantosteno.record.events import ENDLESS, Rule
 from cantosteno.record.layout import Span
-from cantosteno.record.search import Found, Search, blocks_of
+from cantosteno.record.search import Found, Match, Passage, Search, blocks_of
 from cantosteno.record.views import Role, View
 from cantosteno.server.pacing import paced
 
 Item = TypeVar("Item")
 
+_MOST_PLACES = 2000
+_LIVE_LINES = 3  # They hold the longest that a global can find.
 _UNLIKE_ROLES: tuple[Role, ...] = ("bench", "counsel", "public", "reporter")
 
 
@@ -54,6 +59,29 @@ class Finder:
                     pass
                 if visibility == self._visibility():
                     return found
+
+    async def places(self, role: Role, rule: Rule) -> list[Match]:
+        """Those that a global would change. The live end is read last, so that none is missed."""
+        transcript, places = self._view(role).layout.transcript, list[Match]()
+        pattern, settled = pattern_of(rule), transcript.settled_through
+
+        def consider(match: Match) -> None:
+            if fits(rule, list(transcript.tokens.between(match.first, match.last + 1))):
+                places.append(match)
+            if len(places) > _MOST_PLACES:
+                raise CantostenoError(
+                    f"a global can change {_MOST_PLACES:,} places at most: find more words"
+                )
+
+        async for match in paced((await self.find(role, pattern)).matches(), f"looking as {role}"):
+            if match.last <= settled:
+                consider(match)
+        view = self._view(role)
+        live_end = Passage(view.tokens(view.near(settled, _LIVE_LINES, 0)[0], ENDLESS))
+        for match in Found([live_end], pattern).matches():
+            if match.last > settled and not (places and match.first <= places[-1].last):
+                consider(match)
+        return places
 
     async def landmarks(self, role: Role) -> list[Landmark]:
         while True:

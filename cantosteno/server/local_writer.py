@@ -18,11 +18,12 @@ if TYPE_CHECKING:
     from cantosteno.server.sitting import Sitting
 
 
-async def follow_writer(writer: Writer, sitting: "Sitting", after_long_recess: bool) -> None:
+async def follow_writer(writer: Writer, sitting: "Sitting") -> None:
     settings = msgspec.convert(writer, WriterSettings, from_attributes=True)
-    bookmark = sitting.hearing.history.bookmarks.get(LOCAL_WRITER)
+    history = sitting.hearing.history
+    bookmark = history.bookmarks.get(LOCAL_WRITER)
     sitting.report_writer(LOCAL_WRITER, "absent")
-    await Link(settings, _LocalWriter(sitting), bookmark, after_long_recess).run()
+    await Link(settings, _LocalWriter(sitting), bookmark, history.is_overdue).run()
 
 
 class _LocalWriter(Listener):

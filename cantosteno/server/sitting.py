@@ -31,7 +31,7 @@ from cantosteno.server.pacing import give_way
 from cantosteno.server.recorder import Recorder
 from cantosteno.server.timekeeper import Timekeeper
 from cantosteno.server.workers import WorkerError, in_worker
-from cantosteno.steno import LONGEST_RECESS_MS, Bookmark, Stroke
+from cantosteno.steno import Bookmark, Stroke
 
 logger = logging.getLogger(__name__)
 
@@ -61,7 +61,6 @@ class Sitting:
             folded, self._cached = load_hearing(self.path)
             # The feed folds its own copy, which runs behind the core's by what is not yet synced.
             history, layout = folded.history, folded.layout.copy()
-            self._is_overdue = not history.is_running and opened - history.time > LONGEST_RECESS_MS
             self.hearing = Hearing(
                 history, shared.domains, time=opened, style=shared.style, **brief._asdict()
             )
@@ -174,7 +173,7 @@ class Sitting:
         while True:
             async with asyncio.TaskGroup() as tasks:
                 writer = self.settings.writer
-                link = writer and tasks.create_task(follow_writer(writer, self, self._is_overdue))
+                link = writer and tasks.create_task(follow_writer(writer, self))
                 await self._writer_changed.wait()
                 self._writer_changed.clear()
                 if link:

@@ -28,8 +28,8 @@ CANTOSTENO = [sys.executable, "-m", "cantosteno"]
 PATIENCE = 30  # seconds; only a failing test waits this long
 
 
-def eventually(condition):
-    deadline = time.monotonic() + PATIENCE
+def eventually(condition, patience=PATIENCE):
+    deadline = time.monotonic() + patience
     while not (result := condition()):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.02)
@@ -50,10 +50,10 @@ class Program:
     def is_running(self):
         return self.process is not None and self.process.poll() is None
 
-    def launch(self, command, ready):
+    def launch(self, command, ready, patience=PATIENCE):
         """Return once the log has the words `ready`."""
         self._spawn(command)
-        eventually(lambda: ready in self.log or not self.is_running)
+        eventually(lambda: ready in self.log or not self.is_running, patience)
         assert ready in self.log, self.log
         return self
 
@@ -67,6 +67,14 @@ class Program:
     def stop(self, number=signal.SIGTERM):
         self.send_signal(number)
         return self.process.wait(PATIENCE)
+
+    @contextmanager
+    def full_disk(self):
+        """No file can be written beyond its first page. Unlike a small disk, it needs no root."""
+        limits = resource.prlimit(self.process.pid, resource.RLIMIT_FSIZE)
+        resource.prlimit(self.process.pid, resource.RLIMIT_FSIZE, (4096, limits[1]))
+        yield
+        resource.prlimit(self.process.pid, resource.RLIMIT_FSIZE, limits)
 
     def __enter__(self):
         return self
@@ -112,9 +120,9 @@ class Court(Program):
         """Without waiting for it."""
         self._spawn(self.command)
 
-    def start(self):
+    def start(self, patience=PATIENCE):
         """A restart keeps the port, so that viewers can find the server again."""
-        self.launch(self.command, "on port")
+        self.launch(self.command, "on port", patience)
         if self.writer and self.writer.plugged_in:
             eventually(lambda: "The port is open" in self.log)
         self.port = int(re.search(r"on port (\d+)", self.log)[1])
@@ -127,14 +135,6 @@ class Court(Program):
     def children(self):
         threads = Path(f"/proc/{self.process.pid}/task").glob("*/children")
         return [int(pid) for thread in threads for pid in thread.read_text().split()]
-
-    @contextmanager
-    def full_disk(self):
-        """No file can be written beyond its first page. Unlike a small disk, it needs no root."""
-        limits = resource.prlimit(self.process.pid, resource.RLIMIT_FSIZE)
-        resource.prlimit(self.process.pid, resource.RLIMIT_FSIZE, (4096, limits[1]))
-        yield
-        resource.prlimit(self.process.pid, resource.RLIMIT_FSIZE, limits)
 
     def get(self, path):
         """The status and the text, with no token."""

@@ -4,13 +4,10 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from cantosteno.errors import CantostenoError
 from cantosteno.hearing import editing
 from cantosteno.hearing import globals as rules
 from cantosteno.hearing.editing import LONGEST_SELECTION, Selection
-from cantosteno.record import search
-from cantosteno.record.events import ENDLESS, Rule, Token
-from cantosteno.record.search import Match
+from cantosteno.record.events import Rule, Token
 from cantosteno.record.views import RIGHTS
 from cantosteno.server.api.callers import (
     Body,
@@ -24,13 +21,9 @@ from cantosteno.server.api.callers import (
     router_for,
 )
 from cantosteno.server.api.reading import Hit, hit_for
-from cantosteno.server.pacing import paced
 from cantosteno.text import ONE_LINE
 
 router = router_for("Editing")
-
-_MOST_PLACES = 2000
-_LIVE_LINES = 3  # They hold the longest that a global can find.
 
 _Seen = Annotated[
     Id, Field(description="The `seen` that came with the text that is being changed.")
@@ -120,7 +113,7 @@ async def put_on_the_record(visit: Reporter, passage: Passage) -> Done:
 async def preview_global(visit: Editor, wanted: Global) -> Preview:
     feed = visit.sitting.feed
     seen, places = feed.transcript.event_count, []
-    matches = await _matches(visit, _rule(visit, wanted))
+    matches = await feed.finder.places(visit.link.role, _rule(visit, wanted))
     async for view, match in feed.finder.viewed(visit.link.role, matches):
         chosen = any(t.spelt_by == "person" for t in view.tokens(match.first, match.last + 1))
         places.append(Place(**dict(hit_for(match, view.layout.citation)), chosen=chosen))
@@ -131,7 +124,8 @@ async def preview_global(visit: Editor, wanted: Global) -> Preview:
 async def apply_global(visit: Editor, wanted: Application) -> Done:
     """It is one edit, so one undo takes it all back."""
     rule, ticked, places = _rule(visit, wanted), set(wanted.places), []
-    matches, transcript = await _matches(visit, rule), visit.sitting.feed.transcript
+    feed = visit.sitting.feed
+    matches, transcript = await feed.finder.places(visit.link.role, rule), feed.transcript
     for first, last, *_ in matches:
         place = Selection(first, last, wanted.seen, RIGHTS[visit.link.role].off_record)
         if first in ticked:
@@ -179,28 +173,3 @@ def _rule(visit: Visit, wanted: Global) -> Rule:
 
 def _is_newer(token: Token | None, seen: int) -> bool:
     return token is not None and min(token.strokes, default=0) > seen
-
-
-async def _matches(visit: Visit, rule: Rule) -> list[Match]:
-    """The live end is read last, so that nothing written meanwhile is missed."""
-    feed, pattern, matches = visit.sitting.feed, rules.pattern_of(rule), list[Match]()
-    transcript, settled = feed.transcript, feed.transcript.settled_through
-
-    def consider(match: Match) -> None:
-        if rules.fits(rule, list(transcript.tokens.between(match.first, match.last + 1))):
-            matches.append(match)
-        if len(matches) > _MOST_PLACES:
-            raise CantostenoError(
-                f"a global can change {_MOST_PLACES:,} places at most: find more words"
-            )
-
-    found = await feed.finder.find(visit.link.role, pattern)
-    async for match in paced(found.matches(), "globals"):
-        if match.last <= settled:
-            consider(match)
-    view = visit.view()
-    live_end = search.Passage(view.tokens(view.near(settled, _LIVE_LINES, 0)[0], ENDLESS))
-    for match in search.Found([live_end], pattern).matches():
-        if match.last > settled and not (matches and match.first <= matches[-1].last):
-            consider(match)
-    return matches
