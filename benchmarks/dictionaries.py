@@ -10,7 +10,6 @@ from pathlib import Path
 from support.bench import numbered
 from support.live import Court
 
-from benchmarks.gallery import Gallery
 from benchmarks.inputs import sentences, speech
 from benchmarks.timing import Row, Rows, Run, command_time, duration, while_writing
 from cantosteno.lexicon.dictionaries.dictionary import save_dictionary
@@ -42,8 +41,7 @@ def dictionaries(run: Run) -> Rows:
     loaders = {"": (sys.executable, OURS)}
     if run.plover:
         loaders[" in Plover"] = run.plover, PLOVER
-    with Court(run.folder).start() as court, Gallery() as gallery:
-        gallery.join(court, "reporter")
+    with Court(run.folder).start() as court:
         for size, suffix in itertools.product((100, 15_000, 150_000), ("json", "rtf")):
             row, path = partial(Row, size=size, unit="entries"), run.folder / f"words.{suffix}"
             _write_dictionary(path, size)
@@ -56,9 +54,7 @@ def dictionaries(run: Run) -> Rows:
                 figure = command_time("dictionary", "convert", path, run.folder / f"{size}.rtf")
                 yield row("`dictionary convert`, to RTF", "command", figure=figure)
                 upload = partial(court.api("reporter"), "PUT", "dictionaries/english")
-                figure = while_writing(
-                    partial(upload, path.read_bytes()), court, gallery, speech(run)
-                )
+                figure = while_writing(partial(upload, path.read_bytes()), court, speech(run))
                 yield row("Uploading a dictionary", "HTTP", figure=figure)
 
 

@@ -40,10 +40,10 @@ def stored_hearings(run: Run) -> Rows:
         path = shutil.which("chromium")
         browser = playwright.chromium.launch(executable_path=path, args=pages.NO_BACKGROUND_TRAFFIC)
         for size in SIZES:
-            with Court(run.subfolder(size)) as court, Gallery() as gallery:
+            with Court(run.subfolder(size)) as court:
                 record_hearing(run, size, made := run.folder / f"{size}.sqlite")
                 _install(made, court.record)
-                for what, through, figure in Visit(run, court, gallery).everything(browser, size):
+                for what, through, figure in Visit(run, court).everything(browser, size):
                     yield Row(what, through, size, "strokes", figure)
 
 
@@ -64,8 +64,8 @@ def _install(made: Path, record: Path) -> None:
 class Visit:
     """Each method yields what was done, through which interface, and the figure."""
 
-    def __init__(self, run: Run, court: Court, gallery: Gallery) -> None:
-        self._court, self._gallery, self._speech = court, gallery, speech(run)
+    def __init__(self, run: Run, court: Court) -> None:
+        self._court, self._speech = court, speech(run)
 
     def everything(self, browser: Browser, size: int):
         yield from self.opening()
@@ -85,7 +85,7 @@ class Visit:
 
     def call(self, role: str, *request: object, **query: object) -> str:
         call = partial(self._court.api(role), *request, **query)
-        return while_writing(call, self._court, self._gallery, self._speech)
+        return while_writing(call, self._court, self._speech)
 
     def _search(self, role: str) -> str:
         search = partial(self._court.api(role), "GET", "search")
@@ -93,7 +93,8 @@ class Visit:
 
     def opening(self):
         court = self._court
-        seconds = seconds_for(lambda: self._gallery.join(court.start(), "reporter"))
+        with Gallery() as gallery:
+            seconds = seconds_for(lambda: gallery.join(court.start(), "reporter"))
         yield "From starting `serve` to a viewer's first lines", "WebSocket", duration(seconds)
         yield "A search in the instant after that", "HTTP", self._search("counsel")
         time.sleep(0.2)
@@ -145,7 +146,7 @@ class Visit:
         court, reporter = self._court, self._court.api("reporter")
         yield "Listing what is unresolved", "HTTP", self.call("editor", "GET", "certificates")
         reporter("PUT", "state", {"state": "closed"})
-        signature = {"certifier": "李速記", "accept": 10**6}
+        signature = {"certifier": "李速記", "accept": 10**9}
         yield "Certifying", "HTTP", self.call("reporter", "POST", "certificates", signature)
         record_hash = reporter("GET", "certificates")["certificates"][0]["hash"]
         yield "`verify`", "command", command_time("verify", court.record, record_hash)

@@ -122,12 +122,11 @@ def delays(
     return times
 
 
-def while_writing(
-    action: Callable[[], object], court: Court, gallery: Gallery, strokes: Iterable[Stroke]
-) -> str:
+def while_writing(action: Callable[[], object], court: Court, strokes: Iterable[Stroke]) -> str:
     """How long it takes, and the longest that a stroke takes meanwhile."""
-    gallery.settle()
-    with ThreadPoolExecutor(1) as thread:
+    with Gallery() as gallery, ThreadPoolExecutor(1) as thread:
+        gallery.join(court, "reporter")
+        gallery.settle()
         work = thread.submit(seconds_for, action)
         meanwhile = itertools.takewhile(lambda _: not work.done(), strokes)
         times = delays(court.writer.write, gallery.wait, meanwhile, pause=0.005)

@@ -35,12 +35,11 @@ def trial(run: Run) -> Rows:
     with (
         Mosquitto(run.folder, mosquitto).start() as broker,
         Court(run.folder, extra=broker.section, wrapper=_CAPPED) as court,
-        Gallery() as gallery,
     ):
         court.record.parent.mkdir(parents=True)
         record_hearing(run, DAYS * COURT_DAY, court.record)
         for what, through, figure in itertools.chain(
-            _after_an_upgrade(court), _sitting(run, court, gallery), _relayed(run, court, broker)
+            _after_an_upgrade(court), _sitting(run, court), _relayed(run, court, broker)
         ):
             yield Row(what, through, DAYS, "days", figure)
 
@@ -52,12 +51,14 @@ def _after_an_upgrade(court: Court):
     court.stop()
 
 
-def _sitting(run: Run, court: Court, gallery: Gallery):
-    visit = Visit(run, court, gallery)
+def _sitting(run: Run, court: Court):
+    visit = Visit(run, court)
     yield from visit.opening()
     yield from visit.reading()
     strokes = itertools.islice(speech(run), 500)
-    times = delays(court.writer.write, gallery.settle().wait, strokes)
+    with Gallery() as gallery:
+        gallery.join(court, "reporter")
+        times = delays(court.writer.write, gallery.settle().wait, strokes)
     yield "A stroke to a viewer, synced", "serial port", spread(times)
     yield from visit.editing(RARE_NAME)
 

@@ -15,6 +15,7 @@ from cantosteno.record.events import ENDLESS, Stroked
 from cantosteno.record.log import HearingLog
 from cantosteno.record.reading import read_events
 from cantosteno.record.settings import Settings
+from cantosteno.server import sitting as sitting_module
 from cantosteno.server.config import DecoderSection, HearingSection
 from cantosteno.server.recorder import UnavailableError
 
@@ -186,3 +187,24 @@ def test_the_rounds_outlast_a_fault_and_warn_of_a_disk_that_is_nearly_full(in_co
         await until(lambda: sitting.feed.status.disk_low)
 
     in_court(proceedings)
+
+
+def test_a_hearing_that_takes_long_to_read_holds_up_no_other(in_court, monkeypatch):
+    load, has_read = sitting_module.load_hearing, threading.Event()
+    monkeypatch.setattr("cantosteno.server.court._SLOW_SECONDS", 0.01)
+    monkeypatch.setattr(
+        sitting_module,
+        "load_hearing",
+        lambda path: (path.stem != "long" or has_read.wait(20)) and load(path),
+    )
+
+    async def proceedings(court):
+        write(other := await court.create("default", Settings()), 1)
+        await other.recorder.synced()
+        assert (text_of(other), "long" in court.sittings) == ("法官閣下", False)
+        assert not court.is_saving
+        has_read.set()
+        await until(lambda: court.is_saving)
+        assert "long" in court.sittings
+
+    in_court(proceedings, hearing=HearingSection(name="long"))

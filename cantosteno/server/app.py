@@ -101,6 +101,8 @@ def create_app(court: Court) -> FastAPI:
     # The pages hold no testimony, so they need no token.
     app.mount("/fonts", StaticFiles(directory=asset("fonts")))
     app.mount("/", StaticFiles(directory=_WEB, html=True))
+    for route in app.routes:  # FastAPI builds each when it is first tried, holding up strokes.
+        route.matches({"type": "http", "method": "GET", "path": "/v1/", "headers": []})
     return app
 
 

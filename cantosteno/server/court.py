@@ -2,13 +2,14 @@
 
 import asyncio
 import gc
+import logging
 import re
 import secrets
 import shutil
 import sys
 import time
 from collections import defaultdict
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 
@@ -28,7 +29,10 @@ from cantosteno.server.setbacks import FAULT, Setbacks
 from cantosteno.server.sitting import Shared, Sitting
 from cantosteno.server.sockets import TRY_AGAIN, UNAUTHORISED, ViewerSocket
 
+logger = logging.getLogger(__name__)
+
 _ROUND_SECONDS = 0.5
+_SLOW_SECONDS = 5
 _IDLE_SECONDS = 1800
 _LOW_DISK_BYTES = 500 * 10**6  # A full day's hearing takes about 50 MB.
 _SWITCH_SECONDS = 0.001  # for which a thread that opens a hearing can hold up another's stroke
@@ -51,6 +55,7 @@ class Court:
         self._doors: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._admitted: dict[str, set[ViewerSocket]] = {}  # by link
         self._tasks: set[asyncio.Task[None]] = set()
+        self._slow: set[str] = set()  # those that are taking long to read
 
     @asynccontextmanager
     async def in_session(self) -> AsyncIterator[None]:
@@ -59,13 +64,13 @@ class Court:
         rounds = []
         try:
             if section := self.config.hearing:
-                try:
-                    await self.sitting(section.name)
-                except UnavailableError:
-                    if {section.name}.issuperset(self.config.hearing_names()):
-                        raise
-            summaries = (await self.summaries()).items()
-            await self._try_to_open([name for name, s in summaries if not s or s.settings.writer])
+                await self._open_at_start(section.name)
+                is_alone = {section.name}.issuperset(self.config.hearing_names())
+                if is_alone and section.name in self.setbacks:
+                    raise UnavailableError(self.setbacks[section.name].complaint)
+            for name, summary in (await self.summaries()).items():
+                if not summary or summary.settings.writer:
+                    await self._open_at_start(name)
             chores = self._inspect, self._try_again, self._put_one_away
             rounds = [asyncio.create_task(_repeat(chore)) for chore in chores]
             yield
@@ -75,12 +80,13 @@ class Court:
                 task.cancel()
             for sitting in self.sittings.values():
                 sitting.stop()
-            await asyncio.gather(*self._tasks)
+            while self._tasks:
+                await asyncio.wait(self._tasks)
 
     @property
     def is_saving(self) -> bool:
         """False too while a hearing that has a writer is not running."""
-        summaries = (self._summaries.get(name, Summary()) for name in self.setbacks)
+        summaries = (self._summaries.get(name, Summary()) for name in (*self.setbacks, *self._slow))
         is_unheard = self._unapplied or any(summary.settings.writer for summary in summaries)
         return not is_unheard and all(each.feed.status.saving for each in self.sittings.values())
 
@@ -164,6 +170,14 @@ class Court:
             self._summaries[name] = summary
         return summary
 
+    async def _open_at_start(self, name: str) -> None:
+        """A long hearing with no snapshot takes minutes to read, and the others do not wait."""
+        opening = self._spawn(self._try_to_open(name))
+        while not (opening.done() or name in self._slow):
+            await asyncio.wait([opening], timeout=_ROUND_SECONDS)
+        if opening.done():
+            opening.result()
+
     async def _open_named(self, name: str) -> None:
         if self._unapplied and name == self._unapplied.name:
             await self._open(*await configured_brief(self.config, self._unapplied, self.domains))
@@ -176,19 +190,30 @@ class Court:
         await dictionaries.refresh(brief.settings.dictionaries)
         # A full collection would walk the models and the past, now and then before a stroke.
         gc.disable()
+        alarm = asyncio.get_running_loop().call_later(_SLOW_SECONDS, self._note_slow, brief.name)
         try:
             sitting = await asyncio.to_thread(Sitting, self._shared, brief, dictionaries)
             gc.freeze()
         finally:
             gc.enable()
+            alarm.cancel()
+            self._slow.discard(brief.name)
         self.sittings[brief.name] = sitting
         self._summaries.pop(brief.name, None)
         if self._is_rising:
             sitting.stop()
-        task = asyncio.create_task(self._hold(sitting))
+        self._spawn(self._hold(sitting))
+        return sitting
+
+    def _note_slow(self, name: str) -> None:
+        logger.warning("Hearing %s is still being read, and takes no stroke until then", name)
+        self._slow.add(name)
+
+    def _spawn(self, work: Coroutine[None, None, None]) -> "asyncio.Task[None]":
+        task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
-        return sitting
+        return task
 
     async def _hold(self, sitting: Sitting) -> None:
         """One hearing's failure is no other's."""
@@ -209,16 +234,16 @@ class Court:
             sitting.check_clock()
 
     async def _try_again(self) -> None:
-        await self._try_to_open(list(self.setbacks))
+        for name in list(self.setbacks):
+            await self._try_to_open(name)
 
-    async def _try_to_open(self, names: list[str]) -> None:
-        for name in names:
-            try:
-                await self.sitting(name)
-            except NoSuchHearingError:
-                self.setbacks.pop(name, None)
-            except UnavailableError:
-                continue
+    async def _try_to_open(self, name: str) -> None:
+        try:
+            await self.sitting(name)
+        except NoSuchHearingError:
+            self.setbacks.pop(name, None)
+        except UnavailableError:
+            return  # It is among the setbacks, which are tried again.
 
     async def _put_one_away(self) -> None:
         if sitting := next(filter(_is_idle, self.sittings.values()), None):

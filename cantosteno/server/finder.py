@@ -45,6 +45,9 @@ class Finder:
             self._is_stale.clear()
             wanted = product(blocks_of(self._view("bench")), _UNLIKE_ROLES)
             async for block, role in paced(wanted, "indexing"):
+                for turn in list(self._turns.values()):
+                    async with turn:  # Whoever is waiting for an answer goes first.
+                        pass
                 self._search.read(self._view(role), block)
             await self._is_stale.wait()
 

@@ -42,7 +42,8 @@ async def follow(websocket: WebSocket) -> None:
     except NoSuchHearingError:
         viewer.dismiss(UNAUTHORISED, "this link is not valid here")
     except (CantostenoError, OSError) as error:
-        logger.error("A hearing cannot be opened: %s", explain(error))
+        if isinstance(error, OSError):  # The court logs a hearing's own trouble, and only once.
+            logger.error("A link cannot be read: %s", explain(error))
         viewer.dismiss(TRY_AGAIN, "the hearing cannot be opened")
 
 
