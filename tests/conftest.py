@@ -15,6 +15,8 @@ from support.session import hold
 
 from cantosteno.decoders.domain import Domains
 from cantosteno.decoders.model import Model
+from cantosteno.lexicon.dictionaries.dictionary import load_dictionary
+from cantosteno.lexicon.layout import STANDARD_LAYOUT
 from cantosteno.lexicon.theory import Theory
 from cantosteno.record.events import ID_STEP
 
@@ -42,6 +44,17 @@ def pytest_sessionfinish(session):
 @pytest.fixture(autouse=True, scope="session")
 def _keep_out_of_the_users_data(tmp_path_factory):
     os.environ["XDG_DATA_HOME"] = str(tmp_path_factory.mktemp("home"))
+
+
+@pytest.fixture
+def load(tmp_path):
+    """A dictionary, from a file with this content."""
+
+    def load(name, content, encoding=None):
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return load_dictionary(tmp_path / name, STANDARD_LAYOUT, encoding)
+
+    return load
 
 
 @pytest.fixture

@@ -18,12 +18,11 @@ from typing import get_args
 
 import pytest
 from pypdf import PdfReader
-from support.desk import strokes_for
 from support.live import Api, RefusedError, Viewer, eventually
 from support.program import fails, run
 from support.remote import write_certificate
 from support.strokes import OFF_RECORD
-from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.exceptions import InvalidStatus
 
 from cantosteno.record.snapshots import load_hearing, refresh_snapshot
 from cantosteno.record.views import Role
@@ -32,23 +31,12 @@ EXCHANGE = "問：你當時喺邊度？\n答：我喺屋企。"
 ROLES = get_args(Role)
 
 
-def write(api, text):
-    keys = [sorted(stroke.keys) for stroke in strokes_for(text)]
-    api("POST", "strokes", {"epoch": f"{time.time_ns()}", "first": 1, "strokes": keys})
-
-
-def close_code(viewer):
-    with pytest.raises(ConnectionClosed) as closed:
-        viewer.until(lambda _: False)
-    return closed.value.rcvd.code
-
-
 def test_hearings_run_side_by_side_and_a_writer_is_in_one_at_a_time(court):
     admin = court.api("admin", "")
     name = admin("POST", "/hearings", {"case_number": "B 2/2027", "names": ["禤煒晞"]})["hearing"]
     second, first = Api(court.port, admin.token, name), Api(court.port, admin.token)
     viewers = court.viewer("bench"), court.viewer(token=court.token("bench", name))
-    write(second, "答：禤煒晞")
+    second.write("答：禤煒晞")
     court.write("答：禤煒晞")
     viewers[1].until_it_reads("答：禤煒晞")
     assert viewers[0].until(lambda viewer: len(viewer.tokens) == 4).text != "答：禤煒晞"
@@ -118,10 +106,10 @@ def test_a_link_ends_when_revoked_or_expired_open_sockets_included(court):
     assert made[0]["qr_code"].startswith("data:image/svg+xml")
     admin("DELETE", f"links/{made[0]['id']}")
     court.write(EXCHANGE)
-    assert (close_code(viewers[0]), viewers[0].text) == (4401, "")
+    assert (viewers[0].until_closed(), viewers[0].text) == (4401, "")
     assert made[1]["id"] in run("links", "--config", court.config)
     run("revoke", made[1]["id"], "--config", court.config)
-    assert [*map(close_code, viewers[1:])] == [4401, 4401]
+    assert [*map(Viewer.until_closed, viewers[1:])] == [4401, 4401]
     for token in tokens:
         with pytest.raises(RefusedError, match="401"):
             Api(court.port, token)("GET", "lines")
@@ -133,20 +121,20 @@ def test_the_public_feed_is_off_until_turned_on_then_delayed_and_seals_skip_the_
         court.api("public", may_save=True),
         court.api("bench"),
     )
-    write(court.api("reporter"), f"{EXCHANGE}\n問：")
+    court.api("reporter").write(f"{EXCHANGE}\n問：")
     assert (api("GET", "lines")["lines"], api("GET", "search", q="屋企")["count"]) == ([], 0)
     with pytest.raises(RefusedError, match="feed is off"):
         api("GET", "export")
     bench("PUT", "public", {"on": True, "delay": 3600})
     assert "屋企" not in api("GET", "export", format="txt").decode()
     assert not court.start_again().viewer("public").until(lambda _: True).text
-    close_code(public)
+    public.until_closed()
     assert "屋" not in str(public.messages) + api.received.decode()
 
     bench("PUT", "public", {"on": True, "delay": 2})
     public = court.viewer("public").until_it_reads(f"{EXCHANGE}\n問：")
     written = time.monotonic()
-    write(court.api("reporter"), "法官閣下\n答：")
+    court.api("reporter").write("法官閣下\n答：")
     passage = bench.passage("屋企")
     bench("POST", "seals", {"first": passage["first"], "last": passage["last"]})
     assert "法官" not in public.until(lambda viewer: "屋企" not in viewer.text).text
@@ -156,7 +144,7 @@ def test_the_public_feed_is_off_until_turned_on_then_delayed_and_seals_skip_the_
 
 def test_exports_need_the_right_to_save_and_observe_a_seal_made_meanwhile(court):
     reporter, counsel = court.api("reporter"), court.api("counsel")
-    write(reporter, EXCHANGE)
+    reporter.write(EXCHANGE)
     with pytest.raises(RefusedError, match="no right to save"):
         court.api("counsel", may_save=False)("GET", "export")
     with pytest.raises(RefusedError, match="may not have the bench's copy"):
@@ -177,7 +165,7 @@ def test_exports_need_the_right_to_save_and_observe_a_seal_made_meanwhile(court)
 
 def test_an_edit_sent_twice_counts_once_and_bad_ones_are_named(court):
     editor = court.api("editor", name="Chan")
-    write(court.api("reporter"), f"{EXCHANGE}{OFF_RECORD}ZZ")
+    court.api("reporter").write(f"{EXCHANGE}{OFF_RECORD}ZZ")
     typing, once = editor.passage("屋企") | {"text": "屋企入面"}, {"Idempotency-Key": "k"}
     assert editor("POST", "edits", typing, once) == editor("POST", "edits", typing, once)
     (edit,) = editor("GET", "history", first=0, last=2**40)["edits"]
@@ -199,7 +187,7 @@ def test_an_edit_sent_twice_counts_once_and_bad_ones_are_named(court):
 
 
 def test_certify_lists_what_is_unresolved_and_prints_a_hash_that_verifies(court):
-    write(court.api("reporter"), "答：法官閣下{*DZ}")
+    court.api("reporter").write("答：法官閣下{*DZ}")
     assert "recess or close" in fails("certify", "Lee", *court.options)
     run("close", *court.options)
     assert "1:1\t下\tmarked" in fails("certify", "Lee", *court.options)
@@ -284,6 +272,7 @@ def test_strokes_flow_while_an_export_or_an_import_is_stuck(court):
         assert waiting.is_alive()
         os.kill(worker, signal.SIGCONT)
         waiting.join()
+        eventually(lambda: not court.children())
 
 
 def test_the_documented_client_prints_the_live_text(court, request):

@@ -6,10 +6,9 @@ import pytest
 from support.desk import selection
 from support.session import action, text_of, until, write
 
-from cantosteno.errors import CantostenoError
+from cantosteno.errors import CantostenoError, UnavailableError
 from cantosteno.hearing.editing import typing
 from cantosteno.record.settings import Settings
-from cantosteno.server.recorder import UnavailableError
 
 
 def test_an_idle_hearing_gives_up_its_memory_and_opens_again_whole(in_court, monkeypatch):

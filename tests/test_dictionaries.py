@@ -19,15 +19,6 @@ from cantosteno.steno import STANDARD_KEYS, Stroke
 AWKWARD = {"HREUP": "𨋢", "HOEF/TKPWAOPBG": "許功蓋", "KAF": "café", "PWRAEUS": r"\{a\b\}"}
 
 
-@pytest.fixture
-def load(tmp_path):
-    def load(name, content, encoding=None):
-        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return load_dictionary(tmp_path / name, STANDARD_LAYOUT, encoding)
-
-    return load
-
-
 def rtf(entries, header=""):
     return rf"{{\rtf1\ansi{header}{{\*\cxrev100}}\cxdict{{\stylesheet{{\s0 Normal;}}}}{entries}}}"
 

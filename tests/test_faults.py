@@ -10,14 +10,13 @@ import pytest
 from support.session import action, text_of, until, write
 
 from cantosteno.clock import now
-from cantosteno.errors import CantostenoError
+from cantosteno.errors import CantostenoError, UnavailableError
 from cantosteno.record.events import ENDLESS, Stroked
 from cantosteno.record.log import HearingLog
 from cantosteno.record.reading import read_events
 from cantosteno.record.settings import Settings
 from cantosteno.server import sitting as sitting_module
 from cantosteno.server.config import DecoderSection, HearingSection
-from cantosteno.server.recorder import UnavailableError
 
 DAY_NS = 24 * 3600 * 10**9
 

@@ -10,22 +10,12 @@ from cantosteno.devices.agent.channel import Batch, Channel, Entry, new_key
 from cantosteno.devices.agent.cipher import Cipher, read_key
 from cantosteno.errors import CantostenoError
 from cantosteno.hearing.offline import read_strokes
-from cantosteno.lexicon.dictionaries.dictionary import load_dictionary
 from cantosteno.lexicon.layout import STANDARD_LAYOUT
 from cantosteno.lexicon.theory import Theory
 from cantosteno.server.config import load_config
 
 LOGGED = "2027-01-04 10:00:00,125 Stroke(KWUPB : ['K-', 'W-', '-U', '-P', '-B'])"
 RTF = "{\\rtf1{\\*\\cxs TPAFS}深水埗}"
-
-
-@pytest.fixture
-def load(tmp_path):
-    def load(name, content, encoding=None):
-        (tmp_path / name).write_bytes(content)
-        return load_dictionary(tmp_path / name, STANDARD_LAYOUT, encoding)
-
-    return load
 
 
 def test_a_configuration_may_have_full_width_spaces_and_capitals(tmp_path):

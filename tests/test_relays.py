@@ -7,11 +7,9 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 from support import strokes
-from support.desk import strokes_for
-from support.live import RefusedError, eventually
+from support.live import RefusedError, Viewer, eventually
 from support.pages import all_text, expect_state, line_with, press
 from support.relays import Relay, eavesdropping
-from websockets.exceptions import ConnectionClosed
 
 from cantosteno.server.access import id_of
 from cantosteno.server.relay.channel import Channel, Heartbeat, key_file, pair_relay
@@ -29,14 +27,7 @@ def new_relay(tmp_path, broker):
 
 def say(api, text):
     """A speaker's stroke settles what came before it, and so lets the public see it."""
-    keys = [sorted(stroke.keys) for stroke in strokes_for(f"{text}\n官：")]
-    api("POST", "strokes", {"epoch": f"epoch-{hash(text)}", "first": 1, "strokes": keys})
-
-
-def until_closed(viewer):
-    with pytest.raises(ConnectionClosed) as closed:
-        viewer.until(lambda _: False)
-    return closed.value.rcvd.code
+    api.write(f"{text}\n官：")
 
 
 def test_two_relays_give_exactly_the_public_transcript_across_a_broker_restart(
@@ -109,12 +100,12 @@ def test_two_relays_give_exactly_the_public_transcript_across_a_broker_restart(
     for viewer in viewers:
         viewer.until(lambda viewer: viewer.status["public_delay"] and not viewer.lines)
 
-    assert until_closed(first.viewer(court.token("counsel"))) == 4401
+    assert first.viewer(court.token("counsel")).until_closed() == 4401
     made = admin("POST", "links", {"role": "public", "hours": 2 / 3600})
     assert made["url"].startswith("https://public.court.example/#")
     expiring = first.viewer(made["url"].partition("#")[2]).until(lambda viewer: viewer.status)
     admin("DELETE", f"links/{id_of(token)}")
-    assert [*map(until_closed, [*viewers, expiring])] == [4401] * 3
+    assert [*map(Viewer.until_closed, [*viewers, expiring])] == [4401] * 3
 
     assert first.stop() == court.stop() == 0
     assert first.log.isascii()
@@ -139,7 +130,7 @@ def test_an_open_page_is_cleared_while_the_server_does_not_answer(
     with pytest.raises(RefusedError, match="503"):
         relay.api(token)("GET", "lines")
     late = relay.viewer(token)
-    assert until_closed(late) == 1013
+    assert late.until_closed() == 1013
     assert [message["type"] for message in late.messages] == ["hello"]
 
     key.rename(key_file(court.data))

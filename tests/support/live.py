@@ -5,6 +5,7 @@ import json
 import os
 import re
 import resource
+import secrets
 import signal
 import subprocess
 import sys
@@ -13,6 +14,7 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from urllib.parse import urlencode
 
+from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from cantosteno.devices.emulator import emulated_writer
@@ -124,7 +126,7 @@ class Court(Program):
         """A restart keeps the port, so that viewers can find the server again."""
         self.launch(self.command, "on port", patience)
         if self.writer and self.writer.plugged_in:
-            eventually(lambda: "The port is open" in self.log)
+            eventually(lambda: "The port is open" in self.log, patience)
         self.port = int(re.search(r"on port (\d+)", self.log)[1])
         return self
 
@@ -196,6 +198,10 @@ class Api:
             raise RefusedError(f"{reply.status} {json.loads(content)['detail']}")
         return content if path.endswith("/export") else json.loads(content)
 
+    def write(self, text):
+        keys = [sorted(stroke.keys) for stroke in strokes_for(text)]
+        self("POST", "strokes", {"epoch": secrets.token_hex(4), "first": 1, "strokes": keys})
+
     def passage(self, wanted):
         """The last place that reads so, as an edit names it."""
         hit = self("GET", "search", q=wanted)["hits"][-1]
@@ -227,6 +233,13 @@ class Viewer(Screen):
             assert time.monotonic() < deadline, self.text[-200:]
             self.receive()
         return self
+
+    def until_closed(self):
+        """Returns the code."""
+        try:
+            self.until(lambda _: False)
+        except ConnectionClosed as closed:
+            return closed.rcvd.code
 
     def until_it_reads(self, text):
         return self.until(lambda viewer: viewer.text == text)
