@@ -1,6 +1,6 @@
 """Teaches a hearing's glossary from its own transcript.
 
-It holds only what the text shows, so undo unteaches and a restart forgets nothing.
+It holds only what the text shows, so undo unteaches and a restart learns it again.
 """
 
 from collections import OrderedDict, deque

@@ -15,6 +15,7 @@ from cantosteno.server import metrics
 _MOST_CONNECTIONS = 10_000
 _MOST_STRANGERS = 2000  # enough for a full gallery that returns all at once
 _DEAF_MS = 60_000  # The kernel drops a peer that has taken nothing for this long.
+_CLOSING_SECONDS = 0.005
 _VOUCH = "cantosteno.vouch"
 
 
@@ -68,6 +69,9 @@ class Door(uvicorn.Server):
             if self._make_room(connection):
                 self._strangers[connection] = None
                 self._keep(asyncio.create_task(self._attend(connection)))
+                # Those turned out must have time to close, or the next newcomer would be refused.
+                if connection.fileno() > room_for_connections() * 13 // 12:
+                    await asyncio.sleep(_CLOSING_SECONDS)
             else:
                 metrics.CUT_OFF.labels("crowded").inc()
                 connection.close()
