@@ -2,8 +2,10 @@
 
 import itertools
 import random
+import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 from support.kills import Ordeal
@@ -12,6 +14,8 @@ from support.live import Court
 from benchmarks.gallery import Gallery
 from benchmarks.inputs import speech
 from benchmarks.timing import COURT_DAY, Row, Rows, Run, delays, duration, megabytes, p99, spread
+from cantosteno.record.folding import Folded
+from cantosteno.record.reading import read_events
 from cantosteno.steno import Stroke
 
 HOURS, KILLS = 8, 200
@@ -55,10 +59,23 @@ def day(run: Run) -> Rows:
             f"p99 {p99(last) / p99(first) - 1:+.0%}",
         )
         old.stop()
-        old.record.with_suffix(".snapshot").unlink(missing_ok=True)
-        reopened = megabytes(old.start().process.pid)
     hourly = ", ".join(f"{each:.0f}" for each in memory)
-    yield row("Memory after each hour", figure=f"{hourly} MB; {reopened:.0f} MB if reopened")
+    yield row("Memory after each hour", figure=f"{hourly} MB")
+    own = _transcript_megabytes(old.record) * (HOURS - 1) / HOURS
+    yield row(
+        "Its growth after the first hour",
+        figure=f"{memory[-1] - memory[0]:.0f} MB, where those hours' transcript takes {own:.0f} MB",
+    )
+
+
+def _transcript_megabytes(record: Path) -> float:
+    tracemalloc.start()
+    try:
+        (folded := Folded()).take(read_events(record))
+        assert folded.history.event_count > COURT_DAY
+        return tracemalloc.get_traced_memory()[0] / 2**20
+    finally:
+        tracemalloc.stop()
 
 
 def kills(run: Run) -> Rows:

@@ -77,7 +77,7 @@ def _document(
 ) -> Document:
     # An export is for handing on, so even the reporter's has nothing from off the record.
     view = View(layout, "editor" if request.role == "reporter" else request.role, released)
-    layout.paginate(request.margin or history.transcript.settings.margin)
+    layout.paginate(request.margin or layout.transcript.settings.margin)
     keys = cache(lambda: Theory(history.theory, "the hearing's theory").layout)
 
     def steno(number: int) -> str:

@@ -66,8 +66,7 @@ def nearest(
     else:
         places = range(bisect_right(ids, start), end)
     for token_id in filterfalse(view.withholds, map(ids.__getitem__, places)):
-        if any(
-            t.kind != "gap" and mark in marks_of(t) for t in view.tokens(token_id, token_id + 1)
-        ):
+        seen = view.tokens(token_id, token_id + 1)
+        if any(token.kind != "gap" and mark in marks_of(token) for token in seen):
             return token_id
     return None

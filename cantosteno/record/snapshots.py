@@ -85,10 +85,8 @@ def read_snapshot(path: Path) -> Folded | None:
         if file.read(_DIGEST_SIZE) == hashlib.file_digest(file, _digest_of_code).digest():
             file.seek(_DIGEST_SIZE)
             last_hash, folded = _Unpickler(file).load()
-            if isinstance(folded, Folded) and last_hash == hash_of(
-                path, folded.history.event_count
-            ):
-                return folded
+            if isinstance(folded, Folded):
+                return folded if last_hash == hash_of(path, folded.history.event_count) else None
     return None
 
 

@@ -90,9 +90,8 @@ async def suggest(visit: Editor, extent: Extent, request: Request) -> Suggestion
         if token and token.text == edit.original and token.spelt_by == "model":
             before = text[max(0, edit.start - _QUOTED) : edit.start].rpartition("\n")[2]
             after = text[edit.end : edit.end + _QUOTED].partition("\n")[0]
-            hit = hit_for(
-                Match(token.id, token.id, before, token.text, after), view.layout.citation
-            )
+            match = Match(token.id, token.id, before, token.text, after)
+            hit = hit_for(match, view.layout.citation)
             suggestions.append(
                 Suggestion(
                     **dict(hit),
