@@ -120,9 +120,12 @@ def happen(desk, dice, model):
         dice.choices(list(happenings), happenings.values())[0]()
 
 
-@pytest.mark.usefixtures("tiny_blocks")
 @pytest.mark.parametrize("seed", range(12))
-def test_every_viewer_follows_its_roles_text_and_gets_no_other(new_desk, model, seed, monkeypatch):
+def test_every_viewer_follows_its_roles_text_and_gets_no_other(
+    new_desk, model, seed, monkeypatch, request
+):
+    if seed % 4 == 0:
+        request.getfixturevalue("tiny_blocks")
     monkeypatch.setattr("cantosteno.hearing.core.log_fault", lambda _, error: pytest.fail(error))
     monkeypatch.setattr("cantosteno.server.audience._LIVE_LINES", 5)
     monkeypatch.setattr("cantosteno.server.audience._OLDER_LINES", 2)
