@@ -127,8 +127,8 @@ def test_every_viewer_follows_its_roles_text_and_gets_no_other(
     if seed % 4 == 0:
         request.getfixturevalue("tiny_blocks")
     monkeypatch.setattr("cantosteno.hearing.core.log_fault", lambda _, error: pytest.fail(error))
-    monkeypatch.setattr("cantosteno.server.audience._LIVE_LINES", 5)
-    monkeypatch.setattr("cantosteno.server.audience._OLDER_LINES", 2)
+    monkeypatch.setattr("cantosteno.server.audience.LIVE_LINES", 5)
+    monkeypatch.setattr("cantosteno.server.audience.OLDER_LINES", 2)
     dice, desk = random.Random(seed), new_desk(public=True, margin="letters")
     desk.write("{TPAFS}" * 20).do("direct", "sitting", new_day=True)
 

@@ -32,8 +32,8 @@ PASSES = {"link": Pass("case", 0)}
 @pytest.mark.parametrize("seed", [1, 2])
 def test_whatever_happens_a_relays_viewers_have_the_public_view(new_desk, model, seed, monkeypatch):
     for module in "audience", "relay.gallery":
-        monkeypatch.setattr(f"cantosteno.server.{module}._LIVE_LINES", 5)
-        monkeypatch.setattr(f"cantosteno.server.{module}._OLDER_LINES", 2)
+        monkeypatch.setattr(f"cantosteno.server.{module}.LIVE_LINES", 5)
+        monkeypatch.setattr(f"cantosteno.server.{module}.OLDER_LINES", 2)
     dice, desk = random.Random(seed), new_desk(public=True, margin="letters")
     desk.write("{TPAFS}" * 20)
 

@@ -1,17 +1,14 @@
 """The viewers with one role, who all get the same bytes. docs/feed.md describes the messages."""
 
-import asyncio
 from collections.abc import Callable
 
 from cantosteno.record.events import ENDLESS
 from cantosteno.record.layout import Reflow, Span
 from cantosteno.record.views import Stretch, View
-from cantosteno.server.pacing import give_way
 from cantosteno.server.sockets import ViewerSocket, frame
 from cantosteno.server.status import Status
+from cantosteno.server.viewers import LIVE_LINES, OLDER_LINES, Viewers
 
-_LIVE_LINES = 60
-_OLDER_LINES = 40
 _MOST_PATCHED_LINES = 150  # Past this, it is cheaper for everyone to start afresh.
 
 
@@ -20,24 +17,20 @@ class Audience:
 
     def __init__(self, view: Callable[[], View], status: Callable[[], Status]) -> None:
         self._view, self._status = view, status
-        self.viewers: dict[ViewerSocket, asyncio.Task[None] | None] = {}
         self._patches = 0
         first = view()
-        self._role, self._rights, self._horizon = first.role, first.rights, first.horizon
+        self.viewers = Viewers(f"catching up as {first.role}", self._lines_before)
+        self._rights, self._horizon = first.rights, first.horizon
         self._last_sent: list[Stretch] = []
 
     def add(self, viewer: ViewerSocket, wants_older: bool) -> None:
         self.update(Reflow([], []))  # Others must not be behind what the joiner is given.
         start, greeting = self._greeting()
         viewer.write(greeting)
-        self.viewers[viewer] = self._catch_up(viewer, start) if wants_older else None
-
-    def remove(self, viewer: ViewerSocket) -> None:
-        if catching_up := self.viewers.pop(viewer):
-            catching_up.cancel()
+        self.viewers.add(viewer, start, wants_older)
 
     def send(self, message: object) -> None:
-        self._send(frame(message))
+        self.viewers.send(frame(message))
 
     def send_status(self) -> None:
         self.send(self._status().seen_by(self._rights))
@@ -46,11 +39,8 @@ class Audience:
         """Make every viewer forget what it holds."""
         self._horizon, self._last_sent = self._view().horizon, []
         start, greeting = self._greeting()
-        self._send(greeting)
-        for viewer, catching_up in self.viewers.items():
-            if catching_up:
-                catching_up.cancel()
-                self.viewers[viewer] = self._catch_up(viewer, start)
+        self.viewers.send(greeting)
+        self.viewers.catch_up_afresh(start)
 
     def update(self, reflow: Reflow) -> None:
         view = self._view()
@@ -90,25 +80,14 @@ class Audience:
             "margin": view.layout.margin,
             "patches": self._patches,
         }
-        start, _ = view.near(ENDLESS, _LIVE_LINES, 0)
+        start, _ = view.near(ENDLESS, LIVE_LINES, 0)
         status, lines = self._status().seen_by(view.rights), lines_message(view, (start, ENDLESS))
         return start, frame(hello) + frame(status) + frame(lines)
 
-    def _catch_up(self, viewer: ViewerSocket, start: int) -> asyncio.Task[None]:
-        async def send_older_lines(end: int) -> None:
-            while end:
-                await viewer.writable.wait()
-                await give_way(f"catching up as {self._role}")
-                view = self._view()
-                start, _ = view.near(end - 1, _OLDER_LINES, 0)
-                viewer.write(frame(lines_message(view, (start, end))))
-                end = start
-
-        return asyncio.create_task(send_older_lines(start))
-
-    def _send(self, framed: bytes) -> None:
-        for viewer in self.viewers:
-            viewer.write(framed)
+    async def _lines_before(self, end: int) -> tuple[int, object]:
+        view = self._view()
+        start, _ = view.near(end - 1, OLDER_LINES, 0)
+        return start, lines_message(view, (start, end))
 
 
 def lines_message(view: View, span: Span) -> dict[str, object]:

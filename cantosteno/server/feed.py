@@ -105,7 +105,7 @@ class Feed:
         try:
             yield
         finally:
-            audience.remove(viewer)
+            audience.viewers.remove(viewer)
             if not audience.viewers:
                 del self._audiences[role]
 

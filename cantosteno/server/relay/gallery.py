@@ -9,13 +9,11 @@ from typing import Any
 import msgspec
 
 from cantosteno.record.events import ENDLESS
-from cantosteno.server.pacing import give_way
 from cantosteno.server.relay.channel import News
 from cantosteno.server.relay.mirror import Mirror
 from cantosteno.server.sockets import ViewerSocket, frame
+from cantosteno.server.viewers import LIVE_LINES, OLDER_LINES, Viewers
 
-_LIVE_LINES = 60
-_OLDER_LINES = 40
 _STATUS_LASTS_SECONDS = 3  # Two of the feed's heartbeats.
 
 
@@ -35,7 +33,7 @@ def blank_hello(hearing: str) -> dict[str, Any]:
 class Gallery:
     def __init__(self, hearing: str) -> None:
         self._hearing = hearing
-        self._viewers: dict[ViewerSocket, asyncio.Task[None] | None] = {}
+        self._viewers = Viewers("catching up at a relay", self._lines_before)
         self._hello = blank_hello(hearing)
         self._status, self._status_time = b"", 0.0
         self._mirror: Mirror | None = None
@@ -63,15 +61,15 @@ class Gallery:
                 self._apply(message, self._mirror)
                 # Older lines go only to those who want them.
                 if is_greeting or message["type"] in ("status", "patch"):
-                    self._send(frame(message))
+                    self._viewers.send(frame(message))
         if is_greeting:
-            self._catch_up_afresh()
+            self._viewers.catch_up_afresh(self._live_start())
 
     def withdraw(self) -> None:
         """Forget the text, here and on every screen, since it may have been sealed."""
         if self._mirror:
             self._hello, self._mirror = blank_hello(self._hearing), None
-            self._send(frame(self._hello))
+            self._viewers.send(frame(self._hello))
 
     @contextmanager
     def joined(self, viewer: ViewerSocket, wants_older: bool) -> Iterator[None]:
@@ -81,12 +79,11 @@ class Gallery:
             if time.monotonic() - self._status_time < _STATUS_LASTS_SECONDS:
                 viewer.write(self._status)
             viewer.tell({"type": "lines", **self._mirror.stretch(self._live_start(), ENDLESS)})
-        self._viewers[viewer] = self._catch_up(viewer) if wants_older else None
+        self._viewers.add(viewer, self._live_start(), wants_older)
         try:
             yield
         finally:
-            if catching_up := self._viewers.pop(viewer):
-                catching_up.cancel()
+            self._viewers.remove(viewer)
 
     def _apply(self, message: Any, mirror: Mirror) -> None:
         match message["type"]:
@@ -103,26 +100,9 @@ class Gallery:
                     mirror.replace(stretch)
 
     def _live_start(self) -> int:
-        return self._mirror.near(ENDLESS, _LIVE_LINES, 0)[0] if self._mirror else 0
+        return self._mirror.near(ENDLESS, LIVE_LINES, 0)[0] if self._mirror else 0
 
-    def _catch_up_afresh(self) -> None:
-        for viewer, catching_up in self._viewers.items():
-            if catching_up:
-                catching_up.cancel()
-                self._viewers[viewer] = self._catch_up(viewer)
-
-    def _catch_up(self, viewer: ViewerSocket) -> asyncio.Task[None]:
-        async def send_older_lines(end: int) -> None:
-            while end:
-                await viewer.writable.wait()
-                await give_way("catching up at a relay")
-                mirror = await self.reaching(end - 1)
-                start, _ = mirror.near(end - 1, _OLDER_LINES, 0)
-                viewer.tell({"type": "lines", **mirror.stretch(start, end)})
-                end = start
-
-        return asyncio.create_task(send_older_lines(self._live_start()))
-
-    def _send(self, framed: bytes) -> None:
-        for viewer in self._viewers:
-            viewer.write(framed)
+    async def _lines_before(self, end: int) -> tuple[int, object]:
+        mirror = await self.reaching(end - 1)
+        start, _ = mirror.near(end - 1, OLDER_LINES, 0)
+        return start, {"type": "lines", **mirror.stretch(start, end)}
