@@ -53,7 +53,7 @@ def sync_folder(folder: Path) -> None:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a path to write to, which takes `path`'s place only if all goes well."""
-    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=".part")
+    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=f"{path.suffix}.part")
     try:
         yield Path(name)
         os.fsync(descriptor)
@@ -62,3 +62,9 @@ def replacing(path: Path) -> Iterator[Path]:
     finally:
         os.close(descriptor)
         Path(name).unlink(missing_ok=True)
+
+
+def remove_unfinished_like(path: Path) -> None:
+    """What killed processes left beside it, of its kind. None may be being written now."""
+    for unfinished in path.parent.glob(f".*{path.suffix}.part"):
+        unfinished.unlink(missing_ok=True)

@@ -5,6 +5,8 @@ import pickle
 import random
 import re
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 
 import pytest
@@ -18,6 +20,7 @@ from test_feed import happen
 from cantosteno.errors import CantostenoError
 from cantosteno.exports.making import export_hearing
 from cantosteno.exports.request import Request
+from cantosteno.files import replacing
 from cantosteno.hearing.globals import rule_for
 from cantosteno.record import contents, provenance, snapshots
 from cantosteno.record.events import ENDLESS, ID_STEP, Sealed, Token
@@ -107,6 +110,19 @@ def test_one_snapshot_after_another_gives_the_text_and_lines_of_the_log(
             if turn % 3 < 2:
                 snapshots.refresh_snapshot(path)
                 stored = len(desk.events)
+
+
+def test_what_a_killed_snapshot_left_is_removed_by_the_next(desk, tmp_path):
+    path = desk.write("答：我見到").save(tmp_path / "case.sqlite")
+    dying = (
+        "import os, pathlib, sys; from cantosteno.record.snapshots import refresh_snapshot;"
+        "os.fsync = os._exit; refresh_snapshot(pathlib.Path(sys.argv[1]))"
+    )
+    subprocess.run([sys.executable, "-c", dying, path])
+    assert len([*tmp_path.glob(".*")]) == 1
+    with replacing(tmp_path / "another.sqlite") as being_created:
+        snapshots.refresh_snapshot(path)
+        assert [*tmp_path.glob(".*")] == [being_created]
 
 
 def test_a_certified_copy_never_comes_from_the_snapshot(desk, tmp_path, monkeypatch):

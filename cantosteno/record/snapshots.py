@@ -14,7 +14,7 @@ from typing import IO, Any
 
 from cantosteno import steno, text
 from cantosteno.errors import CantostenoError
-from cantosteno.files import replacing
+from cantosteno.files import remove_unfinished_like, replacing
 from cantosteno.record.folding import Folded
 from cantosteno.record.reading import hash_of, read_events
 
@@ -37,6 +37,8 @@ def load_hearing(path: Path) -> tuple[Folded, int]:
 
 
 def refresh_snapshot(path: Path) -> None:
+    """One at a time in a folder."""
+    remove_unfinished_like(_snapshot_of(path))
     folded, _ = load_hearing(path)
     with replacing(_snapshot_of(path)) as unfinished, unfinished.open("wb") as file:
         file.seek(_DIGEST_SIZE)
