@@ -2,6 +2,7 @@ import asyncio
 import gc
 import os
 import shutil
+import signal
 from contextlib import ExitStack
 
 import pytest
@@ -29,6 +30,8 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+# In a shell's background job, the programs under test would inherit an ignored Ctrl-C.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_addoption(parser):
