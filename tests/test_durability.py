@@ -5,13 +5,16 @@ import re
 import signal
 import tempfile
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from itertools import takewhile
 from pathlib import Path
 
+import pytest
 from support.desk import strokes_for
 from support.kills import Ordeal
 from support.power import Disk, tracing
+from support.strokes import SEAL_PARAGRAPH
 from websockets.exceptions import ConnectionClosed
 
 from cantosteno.record.log import HearingLog
@@ -121,6 +124,43 @@ def test_while_the_disk_refuses_nothing_is_shown_and_nothing_is_lost(court):
     viewer.until(lambda viewer: viewer.status["saving"])
     court.stop(signal.SIGKILL)
     assert "".join(token.text for token in court.transcript()) == "你好。法官閣下，我明白。"
+
+
+@pytest.mark.parametrize(
+    ("act", "role", "meanwhile", "afterwards"),
+    [
+        ("seal", "counsel", "問：你好。\n答：我住喺", "問：你好。\n答：我住喺[已封存]。"),
+        ("stroke", "counsel", "問：你好。", "問：你好。\n[已封存]"),
+        ("order", "counsel", "", "問：你好。\n答：我住喺X。法官閣下"),
+        ("feed off", "public", "", ""),
+    ],
+    ids=["seal", "stroke", "order", "feed off"],
+)
+def test_withdrawing_text_does_not_wait_for_the_disk(new_court, act, role, meanwhile, afterwards):
+    court = new_court(extra="[hearing]\npublic = true\n").start()
+    admin, reader, token = court.api("admin"), court.api(role), court.token(role)
+    viewer, bench = court.viewer(token=token), court.viewer("bench")
+    court.write("問：你好。\n答：我住喺沙田。")
+    viewer.until_it_reads("問：你好。\n答：我住喺沙田。")
+    place = admin("GET", "search", q="沙田")["hits"][0]
+    acts = {
+        "seal": lambda: admin("POST", "seals", {"first": place["first"], "last": place["last"]}),
+        "stroke": lambda: court.write(SEAL_PARAGRAPH),
+        "order": lambda: admin("POST", "orders", {"name": "沙田"}),
+        "feed off": lambda: admin("PUT", "public", {"on": False}),
+    }
+
+    with ThreadPoolExecutor() as threads, court.full_disk():
+        if act == "order":  # The others are themselves the first to be refused.
+            court.write("{TPAFS}")
+            viewer.until(lambda viewer: not viewer.status["saving"])
+        acting = threads.submit(acts[act])
+        viewer.until(lambda viewer: "沙田" not in viewer.text)
+        assert court.viewer(token=token).until(lambda _: True).text == viewer.text == meanwhile
+        assert reader("GET", "search", q="沙田")["count"] == 0
+        assert "沙田" in bench.until(lambda viewer: not viewer.status["saving"]).text
+    acting.result()
+    viewer.until(lambda viewer: viewer.status["saving"]).until_it_reads(afterwards)
 
 
 def test_after_a_failed_sync_each_stroke_is_stored_once(new_court, program):

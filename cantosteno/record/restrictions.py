@@ -23,6 +23,19 @@ class Seal(NamedTuple):
     time: int
 
 
+def withdrawn_by(event: Event) -> tuple[HiddenFrom, int] | None:
+    """From whom an event may take back text that is already written, and from which id on."""
+    match event:
+        case events.Sealed():
+            return event.hidden_from, event.first
+        case events.Anonymised():
+            return event.hidden_from, 0
+        case events.Configured() if not event.settings.public:
+            return "public", 0
+    change = event.change
+    return (change.sealing, change.sealed_from) if change.sealing and change.sealed_from else None
+
+
 class Restrictions:
     """Each is known by the number of the event that imposed it."""
 

@@ -11,12 +11,14 @@ import msgspec
 
 from cantosteno.clock import now
 from cantosteno.lexicon.layout import Layout as Keys
+from cantosteno.lexicon.meanings import HiddenFrom
 from cantosteno.record import provenance
 from cantosteno.record.anonymity import Names
 from cantosteno.record.breaking import break_alike
 from cantosteno.record.delay import Delay
 from cantosteno.record.events import ENDLESS, Edited, Event, Stroked
 from cantosteno.record.layout import Layout, Reflow
+from cantosteno.record.restrictions import withdrawn_by
 from cantosteno.record.views import RIGHTS, Role, View
 from cantosteno.server.audience import Audience
 from cantosteno.server.finder import Finder
@@ -36,6 +38,7 @@ class Feed:
         self._tape = deque([e for e in recent if isinstance(e, Stroked)], TAPE_LENGTH)
         self._delay, self._began = Delay(self.transcript, now()), time.monotonic()
         self._held_since: float | None = None
+        self._withdrawn: dict[int, tuple[HiddenFrom, int]] = {}  # by the unsaved event's number
         self.finder = Finder(self.view, self._visibility)
         self._audiences: dict[Role, Audience] = {}
         self._report_transcript()
@@ -56,7 +59,17 @@ class Feed:
         return self._delay.released(moment - self._began) if is_on else 0
 
     def view(self, role: Role) -> View:
-        return View(self.layout, role, self.released_to(role))
+        bound_by, withdrawn = RIGHTS[role].bound_by, self._withdrawn.values()
+        limits = (max(0, first - 1) for hidden_from, first in withdrawn if hidden_from in bound_by)
+        return View(self.layout, role, min([self.released_to(role), *limits]))
+
+    def withdraw_for(self, unsaved: Sequence[Event]) -> None:
+        """A seal cannot wait for a failing disk. Until it is published, the text stops short."""
+        if withdrawn := {e.number: extent for e in unsaved if (extent := withdrawn_by(e))}:
+            self._withdrawn |= withdrawn
+            for role, audience in self._audiences.items():
+                if RIGHTS[role].bound_by:
+                    audience.start_afresh()
 
     def publish(self, synced: Sequence[Event]) -> None:
         transcript = self.transcript
@@ -66,6 +79,7 @@ class Feed:
             respelt = _respelt_by(event)
             moved |= set(transcript.apply(event)) - respelt
             redrawn |= respelt
+            self._withdrawn.pop(event.number, None)
         self._delay.note_arrivals(time.monotonic() - self._began)
         if orders := transcript.restrictions.orders:
             redrawn.update(Names(orders.values()).affected_by(transcript, moved | redrawn))
@@ -120,7 +134,8 @@ class Feed:
     def _visibility(self) -> object:
         settings = self.transcript.settings
         heading = (settings.title, settings.case_number, settings.court, settings.judge)
-        return self.transcript.restrictions.version, settings.public, settings.public_delay, heading
+        restrictions = self.transcript.restrictions.version, [*self._withdrawn]
+        return restrictions, settings.public, settings.public_delay, heading
 
     async def _beat(self) -> None:
         """Repeat the status, so that a viewer can tell a quiet court from a dead feed."""

@@ -42,6 +42,8 @@ class Recorder:
             self.unsaved += events
             self._recorded = events[-1].number
             self._arrived.set()
+            if not self._feed.status.saving:
+                self._feed.withdraw_for(events)
             if stroke_arrived and isinstance(events[-1], Stroked):
                 self._stroke_arrivals.append((self._recorded, stroke_arrived))
 
@@ -117,3 +119,4 @@ class Recorder:
         if self._feed.status.saving:
             logger.error("Strokes are NOT being saved, and are held in memory: %s", cause)
             self._feed.report(saving=False)
+            self._feed.withdraw_for(self.unsaved)

@@ -75,8 +75,10 @@ class Program:
         """No file can be written beyond its first page. Unlike a small disk, it needs no root."""
         limits = resource.prlimit(self.process.pid, resource.RLIMIT_FSIZE)
         resource.prlimit(self.process.pid, resource.RLIMIT_FSIZE, (4096, limits[1]))
-        yield
-        resource.prlimit(self.process.pid, resource.RLIMIT_FSIZE, limits)
+        try:
+            yield
+        finally:
+            resource.prlimit(self.process.pid, resource.RLIMIT_FSIZE, limits)
 
     def __enter__(self):
         return self
