@@ -14,7 +14,7 @@ TURNS = range(8)  # More turns of the event loop than one message, or one failur
 
 
 @asynccontextmanager
-async def connected(broker, converse):
+async def connected(broker):
     """Yields the task that holds the connection, and the client."""
     settings = BrokerSettings(
         host="127.0.0.1",
@@ -27,7 +27,7 @@ async def connected(broker, converse):
 
     async def begin(client):
         clients.put_nowait(client)
-        await converse(client)
+        await keep_listening(client)
 
     running = asyncio.create_task(Broker(settings).run("heard", begin))
     try:
@@ -61,7 +61,7 @@ async def keep_listening(client):
 
 def test_a_task_can_be_cancelled_at_any_point_in_publishing(broker):
     async def check():
-        async with connected(broker, keep_listening) as (_, client):
+        async with connected(broker) as (_, client):
             for turns in TURNS:
                 assert await ends_if_cancelled(asyncio.create_task(keep_publishing(client)), turns)
 
@@ -70,7 +70,7 @@ def test_a_task_can_be_cancelled_at_any_point_in_publishing(broker):
 
 def test_a_stop_is_not_lost_when_the_broker_dies_at_the_same_moment(broker):
     async def check(turns):
-        async with connected(broker, keep_listening) as (running, _):
+        async with connected(broker) as (running, _):
             broker.stop(signal.SIGKILL)
             assert await ends_if_cancelled(running, turns)
 

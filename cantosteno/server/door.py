@@ -66,18 +66,19 @@ class Door(uvicorn.Server):
             except OSError:  # Something else has used up the descriptors.
                 await asyncio.sleep(0.1)
                 continue
-            if self._make_room(connection):
+            room = room_for_connections()
+            slack = room // 6  # for those who are turned out, and have yet to close
+            if self._make_room(connection, room, slack):
                 self._strangers[connection] = None
                 self._keep(asyncio.create_task(self._attend(connection)))
                 # Those turned out must have time to close, or the next newcomer would be refused.
-                if connection.fileno() > room_for_connections() * 13 // 12:
+                if connection.fileno() > room + slack // 2:
                     await asyncio.sleep(_CLOSING_SECONDS)
             else:
                 metrics.CUT_OFF.labels("crowded").inc()
                 connection.close()
 
-    def _make_room(self, newcomer: socket.socket) -> bool:
-        room = room_for_connections()
+    def _make_room(self, newcomer: socket.socket, room: int, slack: int) -> bool:
         is_full = newcomer.fileno() >= room  # It was given the lowest descriptor that was free.
         if not is_full and len(self._strangers) < _MOST_STRANGERS:
             return True
@@ -85,7 +86,7 @@ class Door(uvicorn.Server):
             del self._strangers[closed]
         if self._strangers and (is_full or len(self._strangers) >= _MOST_STRANGERS):
             self._turn_out(next(iter(self._strangers)))
-            return newcomer.fileno() < room + room // 6
+            return newcomer.fileno() < room + slack
         return not is_full
 
     def _turn_out(self, stranger: socket.socket) -> None:
