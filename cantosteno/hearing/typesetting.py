@@ -21,14 +21,18 @@ _CASES = {
     "upper": str.upper,
 }
 # English spelling where a suffix joins a word, as patterns over "word^suffix".
+_CONSONANT = "[b-df-hj-np-tv-zB-DF-HJ-NP-TV-Z]"
+_TURNS_Y_TO_I = "e[dsr]|ers|est|ly|ness|ful|fully|less|ment|al|ance|ant|able|ous|age|hood"
 _SUFFIX_RULES = [
     (r"ie\^(ing)$", r"y\1"),
-    (r"([^aeiou])y\^s$", r"\1ies"),
-    (r"([^aeiou])y\^([^i]\w*)$", r"\1i\2"),
+    (rf"({_CONSONANT})y\^s$", r"\1ies"),
+    (rf"([a-zA-Z]{_CONSONANT})y\^({_TURNS_Y_TO_I})$", r"\1i\2"),
     (r"(s|x|z|ch|sh)\^s$", r"\1es"),
-    (r"e\^(e\w*)$", r"\1"),
-    (r"([^aeo])e\^([aio]\w*)$", r"\1\2"),
-    (r"^( ?[^aeiou ]*[aeiou])([bdgmnprt])\^([aeiy]\w*)$", r"\1\2\2\3"),
+    (r"e\^(e[a-z]*)$", r"\1"),
+    # The e stays in being, and where it keeps a c or a g soft, as in chargeable.
+    (r"([a-zA-Z][^aeo ])e\^(i[a-z]*)$", r"\1\2"),
+    (r"([a-zA-Z][^aeocg ])e\^([ao][a-z]*)$", r"\1\2"),
+    (rf"^( ?{_CONSONANT}*[aeiou])([bdgmnprt])\^([aeiy][a-z]*)$", r"\1\2\2\3"),
 ]
 
 
