@@ -1,4 +1,7 @@
-"""The Chinese correctors, on the real base model."""
+"""The Chinese correctors, on the real base model.
+
+They are imported inside the tests, since pytest also reads this file where no extra is installed.
+"""
 
 import os
 import subprocess
@@ -7,10 +10,6 @@ from itertools import product
 import pytest
 from support.live import CANTOSTENO
 from support.program import fails
-
-from cantosteno.correctors.chinese.base import find_base_model
-from cantosteno.correctors.chinese.default import ChineseCorrector
-from cantosteno.correctors.chinese.windowed import Filters
 
 pytestmark = pytest.mark.neural
 
@@ -30,11 +29,15 @@ RIGHT = [
 
 @pytest.fixture(scope="module")
 def base_model():
+    from cantosteno.correctors.chinese.base import find_base_model
+
     return find_base_model(None)
 
 
 @pytest.fixture(scope="module")
 def chinese(base_model):
+    from cantosteno.correctors.chinese.default import ChineseCorrector
+
     return ChineseCorrector(base_model)
 
 
@@ -60,6 +63,7 @@ def test_no_part_of_a_long_text_is_missed(chinese):
 
 
 def test_the_eight_bit_graphs_agree_with_plain_transformers(chinese, base_model):
+    from cantosteno.correctors.chinese.default import ChineseCorrector
     from cantosteno.training.chinese.plain import PlainBert
 
     plain = ChineseCorrector(base_model, engine=PlainBert)
@@ -71,6 +75,7 @@ def test_the_eight_bit_graphs_agree_with_plain_transformers(chinese, base_model)
 
 def test_dpl_corr_and_each_of_its_filters(base_model):
     from cantosteno.correctors.chinese.dpl import DplCorr, Reader
+    from cantosteno.correctors.chinese.windowed import Filters
 
     paper, line = DplCorr(Reader(base_model, remembered=None)), "我今天很高心，想請你吃飯。"
     assert texts(paper, [line]) == ["我今天很高興，想請你吃飯。"]
