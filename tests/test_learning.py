@@ -103,3 +103,29 @@ def test_a_new_name_is_flagged(desk, text):
 def test_a_name_that_cannot_be_written_is_refused(new_desk, name):
     with pytest.raises(CantostenoError, match="two or more Chinese characters"):
         new_desk(names=(name,))
+
+
+@pytest.mark.parametrize(
+    ("said", "over", "typed"),
+    [
+        ("架車左轉入去", "左轉", "右轉"),
+        ("架車左轉入去", "架車左轉", "架車右轉"),
+        ("佢話黃色衫", "黃色衫", "黃色褲"),
+        ("我見到李小姐", "李小姐", "李先生"),
+    ],
+)
+def test_a_correction_of_the_sound_never_changes_what_that_sound_spells(desk, said, over, typed):
+    desk.write(said).edit(desk.tokens(over), typed)
+    assert desk.write(f"答：{said}").text.endswith(f"答：{said}")
+
+
+def test_a_character_that_was_typed_over_unchanged_is_no_choice(desk):
+    desk.write("架車左轉").edit(desk.tokens("左轉"), "右轉")
+    assert [token.spelt_by for token in desk.last(2)] == ["person", "model"]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_name"), [("架車阻住", False), ("件黃色衫", False), ("叫黃偉明", True)]
+)
+def test_not_all_that_starts_with_a_surname_is_a_name(model, text, is_name):
+    assert model.names.is_name(text, 1, 3) == is_name

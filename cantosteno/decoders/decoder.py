@@ -129,14 +129,16 @@ class Decoder:
         inputs = before + [name for heard in tail for name in heard.inputs]
         rows: list[list[float]] = self.model.preview.score(inputs)[len(before) :].tolist()
         units = [_EDGE, *(heard.unit for heard in (*self.context, *tail)), _EDGE]
-        bonuses, sway = self.glossary.bonuses(units), self.glossary.recent.sway
+        bonuses = self.glossary.bonuses(units)
 
         places, row = [], 0
         for at, heard in enumerate(tail, 1 + len(self.context)):
             if heard.candidates:
                 favoured = bonuses.get(at, {})
                 weights = self.lattice.weigh(heard.candidates, rows[row], favoured)
-                sway(weights, heard.candidates.shares, (units[at - 1], units[at], units[at + 1]))
+                around = units[at - 1], units[at], units[at + 1]
+                for layer in self.glossary.layers:
+                    layer.recent.sway(weights, heard.candidates.shares, around)
                 slot = Slot([*weights], [*weights.values()])
                 places.append(Place(heard, slot, rows[row], favoured))
             else:

@@ -32,15 +32,19 @@ class Phrase(NamedTuple):
     bonus: float
 
 
-_Lesson = tuple[int, Phrase]  # with the turn in which it was last taught
+_Lesson = tuple[tuple[int, int], Phrase]  # with its layer, and the turn when it was last taught
 _Turns = dict[Phrase, list[int]]  # A phrase that is taught a thousand times is tried only once.
 
 
 class Glossary:
-    """Phrases are filed under the key of whatever taught them, so that undo can unteach."""
+    """Phrases are filed under the key of whatever taught them, so that undo can unteach.
 
-    def __init__(self, model: Model) -> None:
+    It also gives what the glossary `beneath` it has learned, which learns nothing from this one.
+    """
+
+    def __init__(self, model: Model, beneath: "Glossary | None" = None) -> None:
         self.recent = RecentText(model.ngrams)
+        self.layers: tuple[Glossary, ...] = (*(beneath.layers if beneath else ()), self)
         self._model = model
         self._readings = model.readings
         self._taught: dict[Hashable, tuple[int, Sequence[Phrase]]] = {}
@@ -72,16 +76,17 @@ class Glossary:
             for title in TITLES:
                 yield from self._nudged([*units[:surname], *self._units(title)], surname)
 
+    def has_its_sound(self, unit: Unit) -> bool:
+        """Whether its text is a character that its stroke could have spelt, lazily or not."""
+        return self._rarity(unit) is not None
+
     def corrections(self, units: Sequence[Unit], at: int) -> Iterator[Phrase]:
-        """What to learn from a person's choice of `units[at]` among these neighbours."""
-        rarity = self._rarity(units[at])
-        if rarity is None:  # The stroke was wrong, which says nothing about the sound.
-            return
-        text = "".join(unit.text for unit in units)
+        """What to learn from a person's choice of `units[at]`. Every unit has its own sound."""
+        rarity, text = self._rarity(units[at]) or 0, "".join(unit.text for unit in units)
         for length, bonus in _CONTEXT_BONUSES.items():
             for start in range(max(0, at - length + 1), min(at, len(units) - length) + 1):
                 window, spelt = units[start : start + length], text[start : start + length]
-                if length > 2 and could_be_name(spelt):
+                if length > 2 and self._model.names.is_name(text, start, length):
                     yield from self.name(tuple(window))
                     continue
                 # Two syllables are too few to go by, unless they are a word or part of a name:
@@ -111,20 +116,22 @@ class Glossary:
     def bonuses(self, units: Sequence[Unit]) -> dict[int, dict[str, float]]:
         """By position, the characters to favour and by how much."""
         bonuses: dict[int, dict[str, float]] = {}
-        if not self._taught:
+        layers = [layer for layer in self.layers if layer._taught]
+        if not layers:
             return bonuses
         heard = [_heard(unit.sounds) for unit in units]
         for start in range(len(units) - 1):
             lessons = [
-                (turns[-1], phrase)
+                ((depth, turns[-1]), phrase)
+                for depth, layer in enumerate(layers)
                 for first, second in product(*heard[start : start + 2])
-                for phrase, turns in self._by_first_syllables.get((first, second), {}).items()
+                for phrase, turns in layer._by_first_syllables.get((first, second), {}).items()
                 if _fits(phrase, heard[start : start + len(phrase.text)])
             ]
             for phrase in _standing(lessons):
                 for offset in phrase.favoured:
                     at, character = start + offset, phrase.text[offset]
-                    if at < len(units) and self._tone_allows(units[at], character):
+                    if at < len(units) and self._may_spell(units[at].sounds, character):
                         here = bonuses.setdefault(at, {})
                         here[character] = max(phrase.bonus, here.get(character, 0))
         return bonuses
@@ -142,11 +149,12 @@ class Glossary:
             bonus = SHORT_NAME_BONUS + _lift(self._rarity(unit) or 0)
             yield _phrase(units, range(at, at + 1), bonus)
 
-    def _tone_allows(self, unit: Unit, character: str) -> bool:
-        return any(
+    def _may_spell(self, sounds: tuple[str, ...], character: str) -> bool:
+        """Whatever has been learned, a character must have the sound that was written."""
+        return self.has_its_sound(Unit(sounds, character)) and any(
             not split_tone(sound)[1]
             or any(r.character == character for r in self._readings.of(sound))
-            for sound in unit.sounds
+            for sound in sounds
         )
 
     def _measure_rarity(self, unit: Unit) -> float | None:

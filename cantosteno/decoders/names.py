@@ -11,10 +11,11 @@ from math import inf, log10
 from typing import Any, NamedTuple
 
 from cantosteno.assets import asset
-from cantosteno.decoders.bigrams import Bigrams
+from cantosteno.decoders.bigrams import WORD, Bigrams
 from cantosteno.decoders.ngrams import NgramScorer
 from cantosteno.lexicon.jyutping import toneless
 from cantosteno.lexicon.readings import Readings
+from cantosteno.lexicon.words import is_word
 
 TITLES = tuple("先生 小姐 女士 太太 醫生 大律師 律師 警長 警員 督察 議員 法官 教授".split())
 _EVERYDAY = frozenset("係嘅咗唔喺佢我你哋呢嗰啲個就都有冇去嚟話講咁呀㗎啦喇到得同一先小")
@@ -25,6 +26,7 @@ _SPELLINGS = 3
 
 # Base-10 log odds.
 _FOR_A_PRONOUN = -1.5  # of a name, where 佢 could stand
+_FOR_A_NEW_NAME = 5.0  # needed against the text, since any one name is far rarer than 佢
 _FOR_THE_COMMONEST = 1.0  # of any surname, where 陳 could stand
 _SPELT_AS_A_SURNAME = 2.0  # Then it may well be a name that the model knows, of someone else.
 
@@ -38,7 +40,7 @@ class _Part(NamedTuple):
 
 class NameSpotter:
     def __init__(self, ngrams: NgramScorer, bigrams: Bigrams, readings: Readings) -> None:
-        self._ngrams = ngrams
+        self._ngrams, self._bigrams = ngrams, bigrams
         surnames = {
             (toneless(sound), surname): 1 / (rank + 2)
             for rank, (surname, sound) in enumerate(_surnames().items())
@@ -73,6 +75,32 @@ class NameSpotter:
                 end <= len(text) and self._beats(as_chosen, states[start], parts, text[start:])
             ):
                 yield from enumerate((part.spellings[:_SPELLINGS] for part in parts), start)
+
+    def is_name(self, text: str, start: int, length: int) -> bool:
+        """Whether these characters, as a person has spelt them, read best as a whole name.
+
+        A surname alone does not show it, since most are also words: 架車阻住 holds no 車阻住.
+        """
+        name, before = text[start : start + length], text[:start]
+        if not could_be_name(name):
+            return False
+        if len(surname_of(name)) > 1:
+            return True
+        if is_word(name[:2]):
+            return False
+        if name[0] in f"陳{_PLAIN_SURNAMES}":
+            return True
+        is_bound = before and self._bigrams.measure(before[-1], name[0]) > WORD
+        odds = self.name_odds(before, name, text[start + length :])
+        return not is_bound and odds > _FOR_A_NEW_NAME
+
+    def name_odds(self, before: str, text: str, after: str) -> float:
+        """The log odds that some person is named here, and that `text` is not what was said."""
+        ngrams, following = self._ngrams, after[:_LOOK_AHEAD]
+        state = ngrams.advance(ngrams.start(), before)
+        stand_in = "陳" if following.startswith(TITLES) else "佢"
+        as_name, as_text = ngrams.score([state], [stand_in + following, text + following])
+        return as_name - as_text
 
     def _beats(self, as_chosen: float, state: Any, parts: list[_Part], text: str) -> bool:
         """Whether these parts fit better than the start of `text`, with 佢 or 陳 standing in."""

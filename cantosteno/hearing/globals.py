@@ -55,7 +55,7 @@ def fits(rule: Rule, tokens: Sequence[Token]) -> bool:
 
 def apply(rule: Rule, draft: Draft, tokens: Sequence[Token]) -> None:
     space = " " if tokens[0].text.startswith(" ") else ""
-    type_over(draft, tokens, space + rule.replacement)
+    type_over(draft, tokens, space + rule.replacement, whole=True)
 
 
 def apply_to_new_text(history: History, draft: Draft) -> bool:

@@ -13,7 +13,6 @@ from cantosteno.hearing.tail import fixed_unit
 from cantosteno.lexicon.meanings import Unit
 from cantosteno.record.events import Token
 from cantosteno.record.transcript import Transcript
-from cantosteno.text import is_han
 
 _MOST_CORRECTIONS = 10_000  # Older ones are forgotten, or a long trial would slow every stroke.
 _LONGEST_NAME = 8
@@ -71,12 +70,13 @@ def _remember(glossary: Glossary, transcript: Transcript, tokens: Iterable[Token
 
 def _phrases(glossary: Glossary, transcript: Transcript, token: Token) -> Iterator[Phrase]:
     def spoken(tokens: Iterable[Token]) -> list[Unit]:
-        """The units up to the first that is not a settled character with a sound."""
+        """The units up to the first that is not a settled character with its stroke's sound."""
         units = []
         for each in tokens:
-            if not (each.sounds and is_han(each.text)) or transcript.is_provisional(each.id):
+            unit = fixed_unit(each)
+            if transcript.is_provisional(each.id) or not glossary.has_its_sound(unit):
                 break
-            units.append(fixed_unit(each))
+            units.append(unit)
         return units
 
     before = spoken(reversed(transcript.before(token.id, _LONGEST_NAME)))[::-1]

@@ -13,11 +13,13 @@ from cantosteno.record.events import Token
 _WIDEST_STEP = 100  # between inserted ids, so that there is room both among and after them
 
 
-def type_over(draft: Draft, tokens: Sequence[Token], text: str) -> None:
-    """Every token is then that person's choice, changed or not, and has no flag."""
+def type_over(draft: Draft, tokens: Sequence[Token], text: str, whole: bool = False) -> None:
+    """No flag is left. What changes is the person's choice, or if nothing does, all of it is."""
+    is_confirmation = whole or text == "".join(token.text for token in tokens)
     for token, share in zip(tokens, _shares(tokens, text), strict=True):
         kept, inserted = (share, "") if share == token.text else (share[:1], share[1:])
-        draft.put(replace(chosen(token, kept), flags=()))
+        is_chosen = is_confirmation or kept != token.text or token.kind != "text"
+        draft.put(replace(chosen(token, kept) if is_chosen else token, flags=()))
         if not inserted:
             continue
         step = min(_WIDEST_STEP, draft.room_after(token.id) // (len(inserted) + 1))

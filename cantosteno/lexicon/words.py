@@ -1,7 +1,8 @@
-"""Cuts text into words, for a transcript's index."""
+"""The list of common words, and cutting text into words for a transcript's index."""
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from math import log
 
 from cantosteno.assets import asset
@@ -10,6 +11,15 @@ from cantosteno.text import HAN, read_lines
 _RUNS = re.compile(rf"([{HAN}]+)|\$?[A-Za-z0-9]+(?:[.,'/:-][A-Za-z0-9]+)*%?")
 _UNKNOWN_COST = 16.0
 _CASE_WORD_COST = 1.0
+
+
+def is_word(text: str) -> bool:
+    return text in _words()
+
+
+@cache
+def _words() -> frozenset[str]:
+    return frozenset(read_lines(asset("words.txt.xz")))
 
 
 class Segmenter:
