@@ -110,7 +110,7 @@ def by_sql(script):
 @pytest.mark.parametrize(
     ("spoil", "complaint"),
     [
-        (by_sql("PRAGMA user_version = 2"), "has format 2.*upgrade"),
+        (by_sql("PRAGMA user_version = 3"), "has format 3.*upgrade"),
         (by_sql("DROP TRIGGER no_delete; DELETE FROM events WHERE number = 3"), "3 is missing"),
         (lambda path: path.write_bytes(path.read_bytes()[:9000]), "malformed"),
         (lambda path: path.write_bytes(b"\xff" * 9000), "not a database"),

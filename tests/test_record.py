@@ -149,7 +149,7 @@ def test_the_file_is_append_only(desk, path, statement):
             "event 3 has been altered",
         ),
         ("DROP TRIGGER no_delete; DELETE FROM events WHERE number = 3", "event 3 is missing"),
-        ("PRAGMA user_version = 2", "has format 2.*upgrade"),
+        ("PRAGMA user_version = 3", "has format 3.*upgrade"),
         ("PRAGMA application_id = 7", "not a hearing file"),
     ],
 )

@@ -85,9 +85,9 @@ class Erratum(Struct, frozen=True):
     now: str
 
 
-class _Event(
-    Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="kind", tag=str.lower
-):
+class _Event(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="kind"):
+    """Each kind has its tag written out, since the tag is stored and a class may be renamed."""
+
     number: int
     time: int
     author: str
@@ -96,35 +96,35 @@ class _Event(
     change: Change = NO_CHANGE
 
 
-class Created(_Event, frozen=True):
+class Created(_Event, frozen=True, tag="created"):
     hearing: str
     theory: str  # the whole file, so that a stroke means the same for as long as the hearing lasts
 
 
-class Configured(_Event, frozen=True):
+class Configured(_Event, frozen=True, tag="configured"):
     settings: Settings
     from_file: Settings | None = None  # what the configuration file said, if that is the cause
 
 
-class Opened(_Event, frozen=True):
+class Opened(_Event, frozen=True, tag="opened"):
     """A server has begun to record."""
 
     model: str
 
 
-class Stopped(_Event, frozen=True):
+class Stopped(_Event, frozen=True, tag="stopped"):
     """The server stopped cleanly."""
 
 
-class Directed(_Event, frozen=True):
+class Directed(_Event, frozen=True, tag="directed"):
     """The hearing's state is changed, other than by a stroke."""
 
 
-class Noted(_Event, frozen=True):
+class Noted(_Event, frozen=True, tag="noted"):
     """Something was received that changes no text."""
 
 
-class Stroked(_Event, frozen=True):
+class Stroked(_Event, frozen=True, tag="stroked"):
     keys: tuple[str, ...]
     undoes: int | None = None
     takes_in: int = 0  # how many strokes before it are part of its outline
@@ -132,45 +132,45 @@ class Stroked(_Event, frozen=True):
     cue: CueName | None = None
 
 
-class Interrupted(_Event, frozen=True):
+class Interrupted(_Event, frozen=True, tag="interrupted"):
     cause: GapCause
 
 
-class Settled(_Event, frozen=True):
+class Settled(_Event, frozen=True, tag="settled"):
     pass
 
 
-class Edited(_Event, frozen=True):
+class Edited(_Event, frozen=True, tag="edited"):
     was: tuple[Token, ...] = ()  # the tokens that it replaces
     rule: Rule | None = None
     undoes: int | None = None
 
 
-class Defined(_Event, frozen=True):
+class Defined(_Event, frozen=True, tag="defined"):
     """An entry of the job dictionary. One with no text is taken out."""
 
     outline: str
     text: str
 
 
-class Sealed(_Event, frozen=True):
+class Sealed(_Event, frozen=True, tag="sealed"):
     first: int
     last: int
     hidden_from: HiddenFrom
 
 
-class Anonymised(_Event, frozen=True):
+class Anonymised(_Event, frozen=True, tag="anonymised"):
     name: str
     alias: str
     spellings: tuple[str, ...]  # the characters that may stand in each place
     hidden_from: HiddenFrom
 
 
-class Lifted(_Event, frozen=True):
+class Lifted(_Event, frozen=True, tag="lifted"):
     restriction: int  # the number of the event that imposed it
 
 
-class Certified(_Event, frozen=True):
+class Certified(_Event, frozen=True, tag="certified"):
     revision: int
     certifier: str
     through: int  # an id

@@ -11,13 +11,12 @@ import msgspec
 from cantosteno.errors import CantostenoError, explain
 from cantosteno.files import lock_beside, replacing
 from cantosteno.record.events import Configured, Created, Event
+from cantosteno.record.migrations import APPLICATION_ID, FORMAT_VERSION, format_of, upgrade_file
 
-FORMAT_VERSION = 1
-_APPLICATION_ID = int.from_bytes(b"CSTN")
 _SCHEMA = f"""
     PRAGMA journal_mode = OFF;
     BEGIN;
-    PRAGMA application_id = {_APPLICATION_ID};
+    PRAGMA application_id = {APPLICATION_ID};
     PRAGMA user_version = {FORMAT_VERSION};
     CREATE TABLE events (
         number INTEGER PRIMARY KEY,
@@ -115,9 +114,10 @@ class HearingLog:
         self._connection = connection = sqlite3.connect(
             address, uri=True, isolation_level=None, check_same_thread=False
         )
-        check_format(connection, self.path)
+        format_of(connection, self.path)  # A file that is not ours is left exactly as it is.
         connection.execute("PRAGMA journal_mode = WAL")
         connection.execute("PRAGMA synchronous = FULL")  # NORMAL can lose commits.
+        upgrade_file(connection, self.path)
         connection.execute("SELECT 1 FROM events LIMIT 1").fetchall()  # It opens both files.
         self._files, self._head = self._files_in_place(), (0, b"")
         return connection
@@ -145,16 +145,6 @@ def link(previous: bytes, body: bytes) -> bytes:
 
 def _sets_up(event: Event) -> bool:
     return isinstance(event, Created | Configured) or event.change.state is not None
-
-
-def check_format(connection: sqlite3.Connection, path: Path) -> None:
-    if connection.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
-        raise CantostenoError(f"{path} is not a hearing file")
-    version = connection.execute("PRAGMA user_version").fetchone()[0]
-    if version != FORMAT_VERSION:
-        raise CantostenoError(
-            f"{path} has format {version}, and this cantosteno reads {FORMAT_VERSION}: upgrade it"
-        )
 
 
 @contextmanager

@@ -12,7 +12,8 @@ from cantosteno.errors import CantostenoError
 from cantosteno.lexicon.meanings import State
 from cantosteno.record import events
 from cantosteno.record.events import Event
-from cantosteno.record.log import check_format, explaining, link
+from cantosteno.record.log import explaining, link
+from cantosteno.record.migrations import format_of
 from cantosteno.record.settings import Settings
 
 _ROWS_AT_ONCE = 2000
@@ -132,5 +133,5 @@ def _opened(path: Path) -> Iterator[sqlite3.Connection]:
         raise CantostenoError(f"there is no hearing file at {path}")
     address = f"{path.absolute().as_uri()}?mode=ro"
     with explaining(path), closing(sqlite3.connect(address, uri=True)) as connection:
-        check_format(connection, path)
+        format_of(connection, path)
         yield connection
