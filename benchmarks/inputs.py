@@ -16,6 +16,8 @@ from cantosteno.assets import asset
 from cantosteno.decoders.domain import Domains
 from cantosteno.decoders.model import Model
 from cantosteno.errors import CantostenoError
+from cantosteno.hearing.commands.directing import Direct
+from cantosteno.hearing.commands.restricting import Anonymise
 from cantosteno.lexicon.jyutping import toneless
 from cantosteno.lexicon.pronunciation import pronounce
 from cantosteno.lexicon.theory import Theory
@@ -96,7 +98,7 @@ def record_hearing(run: Run, size: int, path: Path) -> None:
             later = day * 86_400_000 + within * _STROKE_MS
             desk.time = at("2026-03-02 09:30") + later
             if not within:
-                desk.do("direct", "sitting")
+                desk.do(Direct("sitting"))
             if within % (2 * tile) == 0:
                 desk.write(f"問：{RARE_NAME}。").settle()
             ids = desk.transcript.written_through + 1 - first_id
@@ -104,7 +106,7 @@ def record_hearing(run: Run, size: int, path: Path) -> None:
             for event in moved:
                 history.apply(event)
             desk.events += moved
-        log.append(desk.do("anonymise", NAME, "X").events + desk.hearing.stop(desk.time))
+        log.append(desk.do(Anonymise(NAME, "X")).events + desk.hearing.stop(desk.time))
 
 
 def _moved(event: Event, numbers: int, ids: int, milliseconds: int) -> Event:

@@ -12,6 +12,11 @@ def now() -> int:
     return time.time_ns() // 1_000_000
 
 
+def uptime() -> int:
+    """Milliseconds that no setting of the clock can move. They count a suspension too."""
+    return time.clock_gettime_ns(time.CLOCK_BOOTTIME) // 1_000_000
+
+
 def court_time(milliseconds: int) -> datetime:
     return datetime.fromtimestamp(milliseconds / 1000, COURT_ZONE)
 

@@ -14,6 +14,10 @@ class ConflictError(CantostenoError):
     """The request was made on what someone else has since changed."""
 
 
+class ForbiddenError(CantostenoError):
+    """Whoever asked has no right to it."""
+
+
 class UnavailableError(CantostenoError):
     """Something is missing or out of service. It is safe to make the same request again."""
 

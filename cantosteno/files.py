@@ -1,5 +1,6 @@
 """Writing files so that they are private, whole, and still there after a power cut."""
 
+import fcntl
 import os
 import tempfile
 from collections.abc import Iterator
@@ -36,10 +37,20 @@ def lock_beside(path: Path, holder: str) -> "BaseFileLock":
 
     lock = filelock.FileLock(f"{path}.lock", thread_local=False)
     try:
-        lock.acquire(timeout=0)
+        lock.acquire(timeout=0.2)  # `is_locked` holds it for an instant.
     except filelock.Timeout:
         raise CantostenoError(f"another {holder} is writing to {path}") from None
     return lock
+
+
+def is_locked(path: Path) -> bool:
+    """Whether another process holds `lock_beside` it. Asking creates no file."""
+    try:
+        with Path(f"{path}.lock").open("rb") as lock:
+            fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except OSError as error:
+        return isinstance(error, BlockingIOError)
+    return False
 
 
 def sync_folder(folder: Path) -> None:

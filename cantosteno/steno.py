@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -72,18 +73,28 @@ def _parse(notation: str) -> Stroke:
 
 
 Mode = Literal["", "english", "english word"]  # Empty is Cantonese.
-GapCause = Literal["damage", "outage", "restart", "joined"]
+GapCause = Literal["damage", "outage", "restart", "joined", "detached"]
 
 
 class Gap(NamedTuple):
     """Strokes may be missing here.
 
-    Bytes were damaged, the link was down, the server died, or nobody was yet listening.
+    Bytes were damaged, the link was down, the server died, nobody was yet listening, or the
+    writer was taken from the hearing.
     """
 
     cause: GapCause
 
 
+@dataclass(frozen=True)
+class Unbroken:
+    """The writer has shown, by its file or its counter, that it lost nothing while it was away."""
+
+
+Signal = Stroke | Gap | Unbroken
+
+
+UNKNOWN_LEEWAY = 10**13  # milliseconds, for a stroke that may have been written at any time
 # After a longer break, what a polled writer has gained may be another case's.
 LONGEST_RECESS_MS = 15 * 60 * 1000
 

@@ -11,7 +11,7 @@ from typing import Literal
 from cantosteno.errors import CantostenoError
 
 # Why a piece of text needs a person's eye.
-Flag = Literal["doubt", "lazy", "misstroke", "name", "marked", "after-gap"]
+Flag = Literal["doubt", "lazy", "misstroke", "name", "marked", "after-gap", "global", "untimed"]
 
 HAN = "〇\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
 ONE_LINE = r"^[^\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]*$"

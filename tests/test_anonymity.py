@@ -2,7 +2,8 @@ import pytest
 from support.desk import find, selection
 
 from cantosteno.errors import CantostenoError
-from cantosteno.hearing import editing
+from cantosteno.hearing.commands.editing import ClearAsNoName
+from cantosteno.hearing.commands.restricting import Anonymise
 from cantosteno.record.search import query_pattern
 
 NAME = "{KHUPB/PHEF/HREUPBG}"
@@ -10,7 +11,7 @@ NAME = "{KHUPB/PHEF/HREUPBG}"
 
 @pytest.fixture
 def desk(desk):
-    return desk.do("anonymise", "陳美玲", "X")
+    return desk.do(Anonymise("陳美玲", "X"))
 
 
 def typed(desk, text):
@@ -30,7 +31,7 @@ def test_a_name_is_replaced_however_it_is_spelt(desk, role, spelling):
 
 
 def test_an_order_covers_the_past_and_may_leave_counsel_out(new_desk):
-    desk = new_desk().write(f"答：{NAME}。").do("anonymise", "陳美玲", "甲女士", "public")
+    desk = new_desk().write(f"答：{NAME}。").do(Anonymise("陳美玲", "甲女士", "public"))
     desk.write(f"{NAME}。").settle()
     assert desk.text_for("public") == "答：甲女士。甲女士。"
     assert desk.text_for("counsel") == desk.text
@@ -55,20 +56,20 @@ def test_a_name_with_an_unread_stroke_or_across_lines_is_still_hidden(desk):
 
 def test_labels_and_headings_are_anonymised_too(new_desk):
     desk = new_desk(title="香港特別行政區 訴 陳美鈴", speakers={"STPHAO": "陳美玲"})
-    desk.write("控方：好。").do("anonymise", "陳美玲", "X").settle()
+    desk.write("控方：好。").do(Anonymise("陳美玲", "X")).settle()
     assert desk.text_for("public") == "X：好。"
-    assert desk.view("public").heading()["title"] == "香港特別行政區 訴 X"
+    assert desk.view("public").cover().title == "香港特別行政區 訴 X"
 
 
 def test_an_english_name_is_matched_as_whole_words_in_any_case(desk):
-    typed(desk.do("anonymise", "Ann Lee", "Y"), "ANN-LEE, Joann Lee, Ann Leeds, ａｎｎ lee。")
+    typed(desk.do(Anonymise("Ann Lee", "Y")), "ANN-LEE, Joann Lee, Ann Leeds, ａｎｎ lee。")
     assert desk.text_for("public") == "答：Y, Joann Lee, Ann Leeds, Y。"
 
 
 def test_an_editor_can_clear_a_word_that_only_sounds_like_the_name(desk):
-    typed(desk.do("anonymise", "余果", "Y"), "如果余果嚟。")
+    typed(desk.do(Anonymise("余果", "Y")), "如果余果嚟。")
     assert desk.text_for("public") == "答：YY嚟。"
-    desk.do("edit", editing.clearing_as_no_name(selection(desk.tokens("如果余果"))))
+    desk.do(ClearAsNoName(selection(desk.tokens("如果余果"))))
     assert desk.text_for("public") == "答：如果Y嚟。"
 
 
@@ -85,4 +86,4 @@ def test_a_redaction_never_moves_a_citation(desk):
 @pytest.mark.parametrize(("name", "alias"), [("陳", "X"), ("陳美玲", "陳美玲女士"), ("，。", "X")])
 def test_an_order_that_could_not_work_is_refused(desk, name, alias):
     with pytest.raises(CantostenoError, match="name"):
-        desk.do("anonymise", name, alias)
+        desk.do(Anonymise(name, alias))

@@ -24,8 +24,8 @@ from support.remote import write_certificate
 from support.strokes import OFF_RECORD
 from websockets.exceptions import InvalidStatus
 
+from cantosteno.record.roles import Role
 from cantosteno.record.snapshots import load_hearing, refresh_snapshot
-from cantosteno.record.views import Role
 
 EXCHANGE = "問：你當時喺邊度？\n答：我喺屋企。"
 ROLES = get_args(Role)

@@ -1,13 +1,14 @@
 """Hearings are opened when wanted, put away when idle, and kept apart when one fails."""
 
+import asyncio
 import weakref
 
 import pytest
 from support.desk import selection
-from support.session import action, text_of, until, write
+from support.session import execute, text_of, until, write
 
 from cantosteno.errors import CantostenoError, UnavailableError
-from cantosteno.hearing.editing import typing
+from cantosteno.hearing.commands.editing import TypeOver
 from cantosteno.record.settings import Settings
 
 
@@ -58,9 +59,11 @@ def test_an_edit_too_long_to_learn_at_once_is_learned_between_strokes(in_court):
         for sequence in range(1, 31):
             write(sitting, sequence)
         tokens, hearing = list(sitting.hearing.transcript), sitting.hearing
-        edit = typing(selection(tokens), "法官閣下" * 29 + "法觀閣下")
-        sitting.record(hearing.edit(action(sitting, 31), edit))
+        edit = TypeOver(selection(tokens), "法官閣下" * 29 + "法觀閣下")
+        editing = asyncio.create_task(execute(sitting, 1, edit))
+        await asyncio.sleep(0)
         assert tokens[-3].id in hearing.lessons.backlog
+        await editing
         await until(lambda: not hearing.lessons.backlog)
 
     in_court(proceedings)

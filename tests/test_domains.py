@@ -6,6 +6,7 @@ import pytest
 from support.program import fails, run
 from support.strokes import OFF_RECORD, ON_RECORD
 
+from cantosteno.hearing.commands.restricting import Anonymise
 from cantosteno.training.transcripts import read_transcript
 
 SHIP = "譽曦號"  # jyu hei hou, which no model would spell so
@@ -45,7 +46,7 @@ def test_a_word_document_is_read_with_its_tables(tmp_path):
 def test_a_hearing_gives_a_domain_only_what_the_public_may_read(desk, tmp_path):
     desk.write("問：你住喺邊度？\n答：我住喺觀塘{STKPWHRAOEUFRPB}，好近。")
     desk.seal(desk.tokens("觀塘")).write(f"{OFF_RECORD}私下傾{ON_RECORD}陳美玲女士。")
-    desk.do("anonymise", "陳美玲", "X").settle().write("未講完")
+    desk.do(Anonymise("陳美玲", "X")).settle().write("未講完")
     lines = read_transcript(desk.save(tmp_path / "case.sqlite"), "utf-8")
     expected = "你住喺邊度？ 我住喺 ，好近。 （不作記錄） （恢復記錄） X女士。"
     assert list(filter(None, lines)) == expected.split()

@@ -3,23 +3,10 @@ from support.desk import find, selection
 from support.strokes import OFF_RECORD, ON_RECORD
 
 from cantosteno.errors import CantostenoError, ConflictError
-from cantosteno.hearing import editing
-from cantosteno.hearing.globals import fits, pattern_of, rule_for
+from cantosteno.hearing.commands.editing import Define, SetParagraph, TypeOver
 from cantosteno.record import contents, provenance
 from cantosteno.record.events import ENDLESS
 from cantosteno.record.search import query_pattern
-
-
-def run_global(desk, model, wanted, replacement, by_sound=False):
-    rule = rule_for(wanted, replacement, by_sound, model.readings)
-    found = find(desk.view("editor"), pattern_of(rule)).matches()
-    places = [list(desk.transcript.tokens.between(m.first, m.last + 1)) for m in found]
-    places = [selection(tokens) for tokens in places if fits(rule, tokens)]
-    return desk.do("edit", editing.applying(rule, places), rule)
-
-
-def undo_last_edit(desk):
-    return desk.do("undo_edit", next(desk.hearing.history.edits.backwards()).number)
 
 
 @pytest.mark.parametrize("typed", ["", "法庭", "尊敬嘅法官大人閣下", "𨋢𠺢", "<b> a  b"])
@@ -27,7 +14,7 @@ def test_typing_over_and_undoing_it(desk, typed):
     desk.write("問：法官閣下，好。").settle()
     before = list(desk.transcript)
     assert desk.edit(desk.tokens("法官閣下"), typed).text == f"問：{typed}，好。"
-    undo_last_edit(desk)
+    desk.undo()
     assert [token for token in desk.transcript if token in before or token.text] == before
 
 
@@ -44,7 +31,7 @@ def test_characters_that_stay_keep_their_strokes(desk):
 
 def test_inserted_text_can_be_edited_split_and_sealed_like_any_other(desk):
     desk.write("問：好。\n問：明白。").edit(desk.tokens("好。"), "好。我喺𨋢入面。")
-    desk.do("edit", editing.paragraphing(selection(desk.tokens("我")), "答"))
+    desk.do(SetParagraph(selection(desk.tokens("我")), "答"))
     desk.edit(desk.tokens("𨋢"), "部𨋢").seal(desk.tokens("入面"))
     assert desk.text_for("counsel") == "問：好。\n答：我喺部𨋢[已封存]。\n問：明白。"
 
@@ -65,12 +52,12 @@ def test_typing_on_at_one_place_does_not_run_out_of_room(desk):
 
 def test_paragraphs_split_join_and_change_speaker(desk):
     desk.write("問：你好。我好。\n答：係。")
-    desk.do("edit", editing.paragraphing(selection(desk.tokens("我")), ""))
+    desk.do(SetParagraph(selection(desk.tokens("我")), ""))
     assert desk.text == "問：你好。\n我好。\n答：係。"
-    desk.do("edit", editing.paragraphing(selection(desk.tokens("我")), "官"))
-    desk.do("edit", editing.paragraphing(selection(desk.last(3)), None))
+    desk.do(SetParagraph(selection(desk.tokens("我")), "官"))
+    desk.do(SetParagraph(selection(desk.last(3)), None))
     assert desk.text == "問：你好。\n官：我好。係。"
-    assert undo_last_edit(desk).text == "問：你好。\n官：我好。\n答：係。"
+    assert desk.undo().text == "問：你好。\n官：我好。\n答：係。"
 
 
 def test_confirming_text_clears_its_flags_and_the_next_doubt_is_found(desk):
@@ -94,20 +81,24 @@ def test_an_edit_over_a_change_that_was_not_seen_is_refused(desk, meanwhile):
     seen = selection(desk.write("我去買").last(2), seen=desk.transcript.event_count)
     text = meanwhile(desk).text
     with pytest.raises(ConflictError):
-        desk.do("edit", editing.typing(seen, "去埋"))
+        desk.do(TypeOver(seen, "去埋"))
     assert desk.text == text
 
 
 def test_new_strokes_and_edits_elsewhere_are_no_conflict(desk):
     seen = selection(desk.write("我去買").last(), seen=desk.transcript.event_count)
     desk.write("嘢。").edit(desk.tokens("我"), "你")
-    assert desk.do("edit", editing.typing(seen, "賣")).text == "你去賣嘢。"
+    assert desk.do(TypeOver(seen, "賣")).text == "你去賣嘢。"
 
 
-def test_undoing_an_edit_leaves_what_was_changed_since(desk):
-    desk.write("法官閣下").edit(desk.last(4), "甲乙丙丁")
-    first = desk.events[-1].number
-    assert desk.edit(desk.last(), "戊").do("undo_edit", first).text == "法官閣戊"
+@pytest.mark.parametrize("typed", ["氣", "況多"])
+def test_an_edit_that_someone_has_since_typed_over_or_into_cannot_be_undone(desk, typed):
+    first = desk.write("今日天氣好").edit(desk.tokens("天氣好"), "狀況差").events[-1].number
+    text = desk.edit(desk.tokens("況"), typed).text
+    with pytest.raises(ConflictError, match="changed again"):
+        desk.undo(first)
+    assert desk.text == text
+    assert desk.undo().undo(first).text == "今日天氣好"
 
 
 def test_the_reporters_undo_removes_edited_text_and_its_history_stays(desk):
@@ -129,38 +120,38 @@ def test_a_passages_strokes_include_undone_ones_but_not_those_off_the_record(des
     assert lines == [("TPAFS", "法官閣下", False), ("KAT", "", True)][:count]
 
 
-def test_a_global_by_sound_finds_every_spelling_goes_forward_and_is_undone(desk, model):
+def test_a_global_by_sound_finds_every_spelling_goes_forward_and_is_undone(desk):
     for spelling in "陳美鈴", "塵未零":
         desk.write("問：{KHUPB/PHEF/HREUPBG}").edit(desk.last(3), spelling)
     before = desk.write("答：陳美好。").text
-    run_global(desk, model, "can4 mei ling", "陳美玲女士", by_sound=True)
+    desk.replace_all("can4 mei ling", "陳美玲女士", by_sound=True)
     assert desk.write("{KHUPB/PHEF/HREUPBG}").text == (
         "問：陳美玲女士\n問：陳美玲女士\n答：" + before[-4:] + "陳美玲女士"
     )
-    assert undo_last_edit(desk.write("{*/*/*}")).text == before
+    assert desk.write("{*/*/*}").undo().text == before
     assert "女士" not in desk.write("{KHUPB/PHEF/HREUPBG}").text
 
 
-def test_a_global_by_text_takes_whole_words_and_raw_steno(desk, model):
+def test_a_global_by_text_takes_whole_words_and_raw_steno(desk):
     desk.write("P1 P12{STKPWHRAOEUFRPB}")
-    run_global(run_global(desk, model, "P1", "D1"), model, "STKPWHRAOEUFRPB", "。")
+    desk.replace_all("P1", "D1").replace_all("STKPWHRAOEUFRPB", "。")
     assert desk.write("{STKPWHRAOEUFRPB}").text == "D1 P12。。"
 
 
-def test_a_standing_global_does_not_feed_on_itself_and_outlives_a_restart(new_desk, model):
-    desk = run_global(new_desk().write("好。"), model, "法官", "法官大人")
+def test_a_standing_global_does_not_feed_on_itself_and_outlives_a_restart(new_desk):
+    desk = new_desk().write("好。").replace_all("法官", "法官大人")
     again = new_desk(desk.events + desk.hearing.stop(0))
     assert again.write("{TPAFS}，{TPAFS}").text == "好。法官大人閣下，法官大人閣下"
 
 
 def test_a_job_entry_applies_from_the_next_stroke_and_stays_text(new_desk):
-    desk = new_desk().do("define", "kat/kat", "{#Return}禤").write("{KAT/KAT}")
+    desk = new_desk().do(Define("kat/kat", "{#Return}禤")).write("{KAT/KAT}")
     assert desk.text == "{#Return}禤"
     again = new_desk(desk.events + desk.hearing.stop(0))
     assert again.write("{KAT/KAT}").text.count("禤") == 2
-    assert again.do("define", "KAT/KAT", "").write("{KAT/KAT}").text.count("禤") == 2
+    assert again.do(Define("KAT/KAT", "")).write("{KAT/KAT}").text.count("禤") == 2
     with pytest.raises(CantostenoError, match="the theory keeps"):
-        again.do("define", "KAT/*", "好")
+        again.do(Define("KAT/*", "好"))
 
 
 @pytest.mark.parametrize(

@@ -24,6 +24,8 @@ from cantosteno.errors import CantostenoError
 from cantosteno.exports.document import speaker_of, text_of
 from cantosteno.exports.making import export_hearing, export_unstored
 from cantosteno.exports.request import Format, Request
+from cantosteno.hearing.commands.directing import Direct
+from cantosteno.hearing.commands.restricting import Anonymise
 from cantosteno.hearing.offline import replay
 from cantosteno.record.reading import hash_of
 
@@ -55,8 +57,8 @@ def read_back(format_, content):
 @pytest.fixture
 def export(tmp_path):
     def export(desk, format_="numbered", role="bench", **options):
-        path = desk.save(tmp_path / "case.sqlite")
-        return export_hearing(path, Request(format_, role, **options)).content
+        with desk.in_use(tmp_path / "case.sqlite") as path:
+            return export_hearing(path, Request(format_, role, **options)).content
 
     return export
 
@@ -87,8 +89,8 @@ def test_testimony_stays_text_and_a_draft_says_so(new_desk, export, format_):
 def test_no_export_holds_what_its_role_may_not_see(new_desk, export, format_, role):
     desk = new_desk(title="陳美玲案", names=("陳美玲",))
     desk.write(f"{WITNESS}陳美玲\n答：陳美玲有QQQ。{OFF_RECORD}ZZZ{ON_RECORD}")
-    desk.do("direct", "closed").certify().edit(desk.tokens("有"), "喺").certify()
-    desk.seal(desk.tokens("QQQ")).do("anonymise", "陳美玲", "X")
+    desk.do(Direct("closed")).certify().edit(desk.tokens("有"), "喺").certify()
+    desk.seal(desk.tokens("QQQ")).do(Anonymise("陳美玲", "X"))
     content = export(desk, format_, role)
     words = read_back(format_, content)
     assert "X喺[已封存]。" in words
@@ -181,7 +183,7 @@ def test_a_character_that_the_font_lacks_is_never_a_blank(desk, export):
 
 
 def test_corrections_make_a_draft_and_then_a_revision_with_errata(trial, export, tmp_path):
-    first = json.loads(export(trial.do("direct", "closed").certify(), "json"))
+    first = json.loads(export(trial.do(Direct("closed")).certify(), "json"))
     assert first["hash"] == hash_of(tmp_path / "case.sqlite", len(trial.events)).hex()
     trial.edit(trial.tokens("屋企"), "公司")
     revisions = [json.loads(export(trial, "json", day=day))["revision"] for day in (None, 1, 2)]
@@ -214,7 +216,7 @@ SWAP = "UPDATE events SET number = -number WHERE number IN (5, 6);" + (
     ],
 )
 def test_verify_finds_an_altered_missing_or_reordered_event(desk, tmp_path, script, complaint):
-    desk.write(TRIAL).do("direct", "closed").certify()
+    desk.write(TRIAL).do(Direct("closed")).certify()
     path = desk.write("好").save(tmp_path / "case.sqlite")
     record_hash = hash_of(path, desk.transcript.certificates[0].number).hex()
     with closing(sqlite3.connect(path)) as file:
@@ -223,7 +225,7 @@ def test_verify_finds_an_altered_missing_or_reordered_event(desk, tmp_path, scri
 
 
 def test_verify_is_not_fooled_by_a_chain_that_was_rebuilt(desk, tmp_path):
-    path = desk.write("答：係。").do("direct", "closed").certify().save(tmp_path / "case.sqlite")
+    path = desk.write("答：係。").do(Direct("closed")).certify().save(tmp_path / "case.sqlite")
     record_hash = hash_of(path, len(desk.events)).hex()
     assert "intact" in run("verify", path, f" {record_hash[:32]}\n{record_hash[32:].upper()}")
     desk.events[3] = replace(desk.events[3], author="someone else")
@@ -232,7 +234,7 @@ def test_verify_is_not_fooled_by_a_chain_that_was_rebuilt(desk, tmp_path):
 
 
 def test_a_copy_that_names_someone_says_that_it_is_restricted(desk, export):
-    desk.write("答：陳美玲。").settle().do("anonymise", "陳美玲", "X", "public")
+    desk.write("答：陳美玲。").settle().do(Anonymise("陳美玲", "X", "public"))
     notices = [json.loads(export(desk, "json", role))["notice"] for role in ("counsel", "public")]
     assert ["restricted" in notice for notice in notices] == [True, False]
 

@@ -7,10 +7,12 @@ import time
 from contextlib import closing
 
 import pytest
-from support.session import action, text_of, until, write
+from support.session import execute, text_of, until, write
 
 from cantosteno.clock import now
 from cantosteno.errors import CantostenoError, UnavailableError
+from cantosteno.hearing.commands.directing import Direct
+from cantosteno.hearing.commands.restricting import SealPassage
 from cantosteno.record.events import ENDLESS, Stroked
 from cantosteno.record.log import HearingLog
 from cantosteno.record.reading import read_events
@@ -41,7 +43,7 @@ def test_a_disk_that_hangs_is_reported_and_a_held_seal_outruns_the_delay(in_cour
     async def proceedings(court):
         sitting = await court.create("default", Settings(public=True, public_delay=1))
         write(sitting, 1)
-        sitting.record(sitting.hearing.settle(0))
+        sitting.recorder.record(sitting.hearing.settle(0))
         await sitting.recorder.synced()
         feed, ids = sitting.feed, [token.id for token in sitting.feed.transcript]
         shown = []
@@ -55,10 +57,11 @@ def test_a_disk_that_hangs_is_reported_and_a_held_seal_outruns_the_delay(in_cour
         monkeypatch.setattr(HearingLog, "append", hang)
         write(sitting, 2)
         await until(lambda: not court.is_saving)
-        sitting.record(sitting.hearing.seal(action(sitting, 3), ids[0], ids[-1]))
+        sealing = asyncio.create_task(execute(sitting, 3, SealPassage(ids[0], ids[-1])))
         await asyncio.sleep(1)
         assert not feed.view("public").tokens(0, ENDLESS)
         answers.set()
+        await sealing
         await until(lambda: court.is_saving)
         assert not any(shown)
         assert [token.kind for token in feed.view("public").tokens(0, ids[1])] == ["withheld"]
@@ -165,7 +168,7 @@ def test_a_clock_that_jumps_starts_no_day_and_puts_nothing_on_the_record(
         assert 0 <= list(tokens)[-1].time - next(iter(tokens)).time < 60_000
 
         for sequence, state in (3, "off-record"), (5, "recess"):
-            sitting.record(sitting.hearing.direct(action(sitting, sequence), state))
+            await execute(sitting, sequence, Direct(state))
             await until(lambda state=state: status().clock_jumped == (state != "recess"))
             await asyncio.sleep(0.01)
             write(sitting, sequence + 1, waited_ms=1)  # as from an agent
@@ -188,7 +191,9 @@ def test_the_rounds_outlast_a_fault_and_warn_of_a_disk_that_is_nearly_full(in_co
     in_court(proceedings)
 
 
-def test_a_hearing_that_takes_long_to_read_holds_up_no_other(in_court, monkeypatch):
+def test_a_hearing_that_takes_long_to_read_holds_up_no_other(
+    in_court, new_desk, tmp_path, monkeypatch
+):
     load, has_read = sitting_module.load_hearing, threading.Event()
     monkeypatch.setattr("cantosteno.server.court._SLOW_SECONDS", 0.01)
     monkeypatch.setattr(
@@ -196,6 +201,9 @@ def test_a_hearing_that_takes_long_to_read_holds_up_no_other(in_court, monkeypat
         "load_hearing",
         lambda path: (path.stem != "long" or has_read.wait(20)) and load(path),
     )
+
+    (tmp_path / "hearings").mkdir()
+    new_desk(name="long").save(tmp_path / "hearings/long.sqlite")
 
     async def proceedings(court):
         write(other := await court.create("default", Settings()), 1)

@@ -8,7 +8,6 @@ from contextlib import ExitStack, suppress
 from typing import get_args
 
 import pytest
-from msgspec.structs import replace
 from support import strokes
 from support.desk import find, selection, strokes_for
 from support.live import RefusedError
@@ -18,11 +17,15 @@ from websockets.frames import Frame
 from websockets.streams import StreamReader
 
 from cantosteno.errors import CantostenoError
-from cantosteno.hearing import editing
-from cantosteno.hearing.globals import fits, pattern_of, rule_for
+from cantosteno.hearing.commands.configuring import SetPublicFeed
+from cantosteno.hearing.commands.directing import Direct
+from cantosteno.hearing.commands.editing import PutOnRecord, SetParagraph, TypeOver
+from cantosteno.hearing.commands.replacing import UndoEdit
+from cantosteno.hearing.commands.restricting import Anonymise, DecideHold, Lift
 from cantosteno.record.layout import Layout
+from cantosteno.record.roles import Role
 from cantosteno.record.search import query_pattern
-from cantosteno.record.views import Role, View
+from cantosteno.record.views import View
 from cantosteno.server.sockets import ViewerSocket
 
 ROLES = get_args(Role)
@@ -84,37 +87,31 @@ def tokens_in(messages):
     return [token for s in stretches for line in s["lines"] for token in line["tokens"]]
 
 
-def happen(desk, dice, model):
+def happen(desk, dice):
     tokens = list(desk.transcript)
     start = dice.randrange(len(tokens))
     some = tokens[start : start + dice.choice([1, 1, 3, 40])]
-    chosen = selection(some, sees_off_record=True)
+    chosen = selection(some)
 
-    def run_global():
-        wanted = dice.choice([("法官", "裁判官", False), ("can mei ling", "陳美玲", True)])
-        rule = rule_for(*wanted, model.readings)
-        found = find(desk.view(), pattern_of(rule)).matches()
-        places = [list(desk.transcript.tokens.between(m.first, m.last + 1)) for m in found]
-        places = [selection(p, sees_off_record=True) for p in places if fits(rule, p)]
-        desk.do("edit", editing.applying(rule, places), rule)
-
-    restrictions, settings = desk.transcript.restrictions, desk.transcript.settings
+    wanted = dice.choice([("法官", "裁判官", False), ("can mei ling", "陳美玲", True)])
+    restrictions = desk.transcript.restrictions
     edits = [edit.number for edit in desk.hearing.history.edits]
     happenings = {
         lambda: desk.write(dice.choice(SPEECH)): 60,
         desk.settle: 6,
         desk.gap: 1,
-        lambda: desk.do("edit", editing.typing(chosen, dice.choice(TYPING))): 12,
-        lambda: desk.do("edit", editing.paragraphing(chosen, dice.choice(["", "官", None]))): 6,
-        lambda: desk.do("edit", editing.putting_on_the_record(chosen)): 2,
-        lambda: desk.do("undo_edit", dice.choice([0, *edits])): 4,
-        run_global: 1,
+        lambda: desk.do(TypeOver(chosen, dice.choice(TYPING)), "reporter"): 12,
+        lambda: desk.do(SetParagraph(chosen, dice.choice(["", "官", None])), "reporter"): 6,
+        lambda: desk.do(PutOnRecord(chosen), "reporter"): 2,
+        lambda: desk.do(UndoEdit(dice.choice([0, *edits]))): 4,
+        lambda: desk.replace_all(*wanted, role="reporter"): 1,
+        lambda: desk.do(DecideHold(dice.choice(["go-on", "go-on", "seal"]))): 8,
         lambda: desk.seal(some, dice.choice(["public", "counsel"])): 1,
-        lambda: desk.do("anonymise", "陳美玲", "X"): 1,
-        lambda: desk.do("lift", dice.choice([0, *restrictions.seals, *restrictions.orders])): 1,
-        lambda: desk.do("direct", "sitting", new_day=True): 2,
-        lambda: desk.do("direct", "recess").certify().do("direct", "sitting"): 0.5,
-        lambda: desk.do("configure", replace(settings, public=dice.random() < 0.8)): 0.5,
+        lambda: desk.do(Anonymise("陳美玲", "X")): 1,
+        lambda: desk.do(Lift(dice.choice([0, *restrictions.seals, *restrictions.orders]))): 1,
+        lambda: desk.do(Direct("sitting", new_day=True)): 2,
+        lambda: desk.do(Direct("recess")).certify().do(Direct("sitting")): 0.5,
+        lambda: desk.do(SetPublicFeed(dice.random() < 0.8)): 0.5,
     }
     with suppress(CantostenoError):
         dice.choices(list(happenings), happenings.values())[0]()
@@ -126,11 +123,13 @@ def test_every_viewer_follows_its_roles_text_and_gets_no_other(
 ):
     if seed % 4 == 0:
         request.getfixturevalue("tiny_blocks")
-    monkeypatch.setattr("cantosteno.hearing.core.log_fault", lambda _, error: pytest.fail(error))
+    monkeypatch.setattr(
+        "cantosteno.hearing.translator.log_fault", lambda _, error: pytest.fail(error)
+    )
     monkeypatch.setattr("cantosteno.server.audience.LIVE_LINES", 5)
     monkeypatch.setattr("cantosteno.server.audience.OLDER_LINES", 2)
     dice, desk = random.Random(seed), new_desk(public=True, margin="letters")
-    desk.write("{TPAFS}" * 20).do("direct", "sitting", new_day=True)
+    desk.write("{TPAFS}" * 20).do(Direct("sitting", new_day=True))
 
     async def hear():
         feed = desk.feed()
@@ -142,7 +141,7 @@ def test_every_viewer_follows_its_roles_text_and_gets_no_other(
                 connections[role].enter_context(feed.joined(screens[role], role, True))
             for screen in screens.values():
                 screen.messages.clear()
-            happen(desk, dice, model)
+            happen(desk, dice)
             feed.publish(desk.events[feed.transcript.event_count :])
             await asyncio.sleep(0)
 
@@ -165,7 +164,7 @@ def test_every_viewer_follows_its_roles_text_and_gets_no_other(
 
 
 def test_an_edit_that_completes_a_name_withdraws_its_start_from_the_line_before(desk):
-    desk.do("anonymise", "陳美玲", "X").write("答：好")
+    desk.do(Anonymise("陳美玲", "X")).write("答：好")
     desk.edit(desk.last(), "甲" * 26 + "陳美好。")
 
     async def hear():

@@ -5,7 +5,8 @@ from support.desk import selection
 
 from cantosteno.errors import CantostenoError
 from cantosteno.exports.document import text_of
-from cantosteno.hearing import editing
+from cantosteno.hearing.commands.directing import Certify, Direct
+from cantosteno.hearing.commands.editing import SetParagraph
 from cantosteno.record.breaking import LINE_WIDTH, width_of, wrapped
 
 PIECES = [*"法官𨋢，。？」）、「（", "……", "——", " ", " check", "$35,000.50", "P12(a)"]
@@ -48,10 +49,10 @@ def test_a_page_has_25_numbered_or_22_lettered_lines(new_desk, margin, last):
 
 
 def test_certified_pages_never_move(desk):
-    typed(desk, "甲" * 28 + "乙" * 28 + "丙" * 28 + "丁" * 28).do("direct", "closed").certify()
+    typed(desk, "甲" * 28 + "乙" * 28 + "丙" * 28 + "丁" * 28).do(Direct("closed")).certify()
     frozen = citations(desk)
     desk.edit(desk.tokens("甲"), "甲甲甲").edit(desk.tokens("乙" * 28), "")
-    desk.do("edit", editing.paragraphing(selection(desk.tokens("丙丙")), "答"))
+    desk.do(SetParagraph(selection(desk.tokens("丙丙")), "答"))
     desk.edit(desk.tokens("丁"), "丁" * 40)
     assert citations(desk).items() >= frozen.items()
     lengths = [(len(text_of(line)), "added" in line) for line in desk.view().lines()[:-1]]
@@ -63,7 +64,7 @@ def test_certifying_needs_a_recess_something_new_and_the_flags_accepted(desk):
     with pytest.raises(CantostenoError, match="recess or close"):
         desk.certify()
     with pytest.raises(CantostenoError, match="1 places are unresolved"):
-        desk.do("direct", "recess").do("certify", desk.view().layout, "李速記")
+        desk.do(Direct("recess")).do(Certify("李速記"))
     desk.certify().edit(desk.tokens("下"), "下")
     with pytest.raises(CantostenoError, match="nothing new"):
         desk.certify()
@@ -71,6 +72,6 @@ def test_certifying_needs_a_recess_something_new_and_the_flags_accepted(desk):
 
 def test_confirming_raw_steno_on_a_certified_page_is_a_correction(desk):
     (raw,) = desk.write("{STKPWHRAOEUFRPB}").last()
-    desk.do("direct", "closed").certify().edit([raw], raw.text).certify()
+    desk.do(Direct("closed")).certify().edit([raw], raw.text).certify()
     (erratum,) = desk.transcript.certificates[1].errata
     assert (erratum.was, erratum.now) == (f"[{raw.text}]", raw.text)

@@ -14,13 +14,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 from support.desk import find
-from support.strokes import WITNESS
+from support.strokes import GO_ON, WITNESS
 from test_feed import happen
 
 from cantosteno.errors import CantostenoError
 from cantosteno.exports.making import export_hearing
 from cantosteno.exports.request import Request
 from cantosteno.files import replacing
+from cantosteno.hearing.commands.configuring import SetPublicFeed
+from cantosteno.hearing.commands.directing import Direct
 from cantosteno.hearing.globals import rule_for
 from cantosteno.record import contents, provenance, snapshots
 from cantosteno.record.events import ENDLESS, ID_STEP, Sealed, Token
@@ -88,17 +90,17 @@ def test_one_snapshot_after_another_gives_the_text_and_lines_of_the_log(
     with closing(HearingLog(path)) as log:
         for turn in range(8):
             for _ in range(30):
-                happen(desk, dice, model)
+                happen(desk, dice)
                 if dice.random() < 0.05:
-                    desk.do("direct", "recess").write("{TPAFS}" * 9).certify().do(
-                        "direct", "sitting"
+                    desk.write(GO_ON).do(Direct("recess")).write("{TPAFS}" * 9).certify().do(
+                        Direct("sitting")
                     )
             log.append(desk.events)
             folded, cached = snapshots.load_hearing(path)
             assert cached == stored
             transcript, layout = folded.history.transcript, Layout(desk.transcript)
             assert list(transcript) == list(desk.transcript)
-            assert list(folded.history.footprints) == list(desk.hearing.history.footprints)
+            assert list(folded.history.undo_records) == list(desk.hearing.history.undo_records)
             assert (folded.layout.lines, folded.layout.numbered) == (layout.lines, layout.numbered)
             assert [*map(folded.layout.citation, layout.lines)] == [
                 *map(layout.citation, layout.lines)
@@ -126,7 +128,7 @@ def test_what_a_killed_snapshot_left_is_removed_by_the_next(desk, tmp_path):
 
 
 def test_a_certified_copy_never_comes_from_the_snapshot(desk, tmp_path, monkeypatch):
-    path = desk.write("答：我見到").do("direct", "recess").certify().save(tmp_path / "case.sqlite")
+    path = desk.write("答：我見到").do(Direct("recess")).certify().save(tmp_path / "case.sqlite")
     forged, _ = snapshots.load_hearing(path)
     forged.history.transcript.tokens.put(replace(desk.tokens("我")[0], text="佢"))
     with monkeypatch.context() as patched:
@@ -199,13 +201,13 @@ def test_a_global_finds_what_is_written_while_it_looks(desk, model, monkeypatch)
         while await asyncio.sleep(0) or not looking.done():
             feed.publish(desk.write("{TPAFS}").events[feed.transcript.event_count :])
             written += 1
-        assert len({match.first for match in looking.result()}) == written > 60
+        assert len({match.first for match in looking.result()[0]}) == written > 60
 
     asyncio.run(look())
 
 
 def test_a_relay_gives_the_live_end_before_it_has_the_rest(desk):
-    desk.do("configure", replace(desk.transcript.settings, public=True)).write("問：好\n" * 70)
+    desk.do(SetPublicFeed(True)).write("問：好\n" * 70)
 
     async def follow():
         gallery = Gallery("case")

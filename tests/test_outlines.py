@@ -47,7 +47,9 @@ WORDS = {
 
 
 def stacked(desk):
-    desk.hearing.use_dictionaries(Stack(*([Dictionary(d, 3)] for d in (JOB, PERSONAL, WORDS))))
+    desk.hearing.use_dictionaries(
+        lambda _: Stack(*([Dictionary(d, 3)] for d in (JOB, PERSONAL, WORDS)))
+    )
     return desk
 
 

@@ -1,10 +1,10 @@
 """A whole hearing from the machine: speakers, headings, recesses, days, and seals by stroke."""
 
 import pytest
-from msgspec.structs import replace
-from support.desk import landmarks, selection, strokes_for
+from support.desk import landmarks, selection
 from support.strokes import (
     END_SEAL,
+    GO_ON,
     OFF_RECORD,
     ON_RECORD,
     RECESS,
@@ -16,7 +16,10 @@ from support.strokes import (
 )
 
 from cantosteno.errors import CantostenoError
-from cantosteno.hearing import editing
+from cantosteno.hearing.commands.configuring import ChangeParticulars
+from cantosteno.hearing.commands.directing import Direct
+from cantosteno.hearing.commands.editing import PutOnRecord
+from cantosteno.hearing.commands.restricting import Lift
 from cantosteno.lexicon.theory import Theory
 
 OTHERS = ["admin", "editor", "bench", "counsel", "public"]
@@ -57,11 +60,11 @@ def test_speech_after_a_note_starts_its_own_paragraph(desk):
 def test_speakers_can_be_added_on_any_free_stroke_and_old_labels_stay(desk):
     desk.write("控方：好")
     speakers = {"控方": "陳大律師", "#kwr-l": "D1律師", "STKPWHR-Z": "陪審員"}
-    desk.do("configure", replace(desk.transcript.settings, speakers=speakers))
+    desk.do(ChangeParticulars({"speakers": speakers}))
     desk.write("{STPHAO}好{#KWR-L}好{STKPWHR-Z}好")
     assert desk.text == "控方：好\n陳大律師：好\nD1律師：好\n陪審員：好"
     with pytest.raises(CantostenoError, match=r"speakers: \* is taken"):
-        desk.do("configure", replace(desk.transcript.settings, speakers={"*": "陪審員"}))
+        desk.do(ChangeParticulars({"speakers": {"*": "陪審員"}}))
 
 
 @pytest.mark.parametrize("role", OTHERS)
@@ -84,8 +87,8 @@ def test_the_reporter_can_put_text_back_on_the_record(desk):
     desk.write(f"官：好。{OFF_RECORD}\n問：你喺邊度？")
     hidden = [token for token in desk.transcript if token.off_record]
     with pytest.raises(CantostenoError, match="not in the transcript"):
-        desk.do("edit", editing.putting_on_the_record(selection(hidden)))
-    desk.do("edit", editing.putting_on_the_record(selection(hidden, sees_off_record=True)))
+        desk.do(PutOnRecord(selection(hidden)))
+    desk.do(PutOnRecord(selection(hidden)), "reporter")
     assert desk.text_for("public").endswith("問：你喺邊度？")
 
 
@@ -101,7 +104,7 @@ def test_practice_in_a_recess_is_hidden_and_cannot_touch_the_testimony(desk):
 
 def test_strokes_reaching_a_closed_hearing_are_kept_but_do_not_reopen_it(desk):
     desk.time = at("2027-03-01 16:00")
-    desk.write("官：好。").do("direct", "closed").write(f"{ON_RECORD}\n問：另一宗案件")
+    desk.write("官：好。").do(Direct("closed")).write(f"{ON_RECORD}\n問：另一宗案件")
     assert desk.transcript.state == "closed"
     assert desk.text_for("bench") == "官：好。\n（下午4時00分聆訊結束）"
     assert desk.text.endswith("問：另一宗案件")
@@ -109,10 +112,9 @@ def test_strokes_reaching_a_closed_hearing_are_kept_but_do_not_reopen_it(desk):
 
 def test_a_spooled_stroke_is_on_the_record_if_it_was_when_written(desk):
     desk.time = at("2027-03-01 16:00")
-    desk.write("官：好").do("direct", "closed")
+    desk.write("官：好").do(Direct("closed"))
     for when, text in ("15:59", "法官閣下"), ("16:01", "唔係"):
-        action = desk.action()._replace(time=at(f"2027-03-01 {when}"), is_late=True)
-        desk.hearing.receive(action, *strokes_for(text))
+        desk.write(text, written=at(f"2027-03-01 {when}"), source="agent")
     assert desk.text_for("bench").endswith("聆訊結束）\n法官閣下")
 
 
@@ -146,8 +148,8 @@ def test_a_stroke_seals_the_paragraph_already_written(desk):
         lambda desk: desk.write(f"{SEAL}{{*}}"),
         lambda desk: desk.write(f"{SEAL}好{END_SEAL}{{*/*}}"),
         lambda desk: desk.write("好").seal(desk.last()).write("{*}"),
-        lambda desk: desk.gap().write(SEAL),
-        lambda desk: desk.write(SEAL).gap().write(END_SEAL),
+        lambda desk: desk.gap().write(SEAL + GO_ON),
+        lambda desk: desk.write(SEAL).gap().write(END_SEAL + GO_ON),
         lambda desk: desk.write(SEAL + SEAL_FROM_PUBLIC),
     ],
 )
@@ -161,7 +163,7 @@ def test_nothing_but_its_own_stroke_ends_a_seal(desk, new_desk, undoing):
 def test_only_lifting_ends_a_seal_made_afterwards(desk):
     desk.write(f"答：法官閣下{SEAL}。").seal(desk.tokens("法官"))
     for number in list(desk.transcript.restrictions.seals):
-        desk.do("lift", number)
+        desk.do(Lift(number))
     assert desk.write("好").text_for("counsel") == "答：法官閣下。好"
 
 

@@ -10,6 +10,7 @@ from support.desk import Desk, strokes_for
 
 from cantosteno.decoders.decoder import Decoder
 from cantosteno.errors import CantostenoError
+from cantosteno.hearing.core import Batch, Received
 from cantosteno.lexicon.theory import Theory
 from cantosteno.record import events
 from cantosteno.record.log import HearingLog, SaveError
@@ -71,7 +72,9 @@ def test_the_live_text_equals_the_reopened_record(new_desk, tmp_path_factory, ha
 @given(happenings)
 def test_no_stroke_makes_translation_fail(new_desk, happenings):
     with pytest.MonkeyPatch.context() as patched:
-        patched.setattr("cantosteno.hearing.core.log_fault", lambda _, error: pytest.fail(error))
+        patched.setattr(
+            "cantosteno.hearing.translator.log_fault", lambda _, error: pytest.fail(error)
+        )
         desk = new_desk()
         for happening in happenings:
             desk = happen(desk, happening, new_desk)
@@ -113,17 +116,17 @@ def test_a_hearing_keeps_the_theory_that_it_began_with(domains, theory):
 
 def test_a_stroke_sent_twice_counts_once_even_after_a_restart(new_desk):
     desk, stroke = new_desk(), Stroke.parse("TPAFS")
-    first, second = desk.action(), desk.action()
-    desk.events += desk.hearing.receive(second, stroke)
-    assert desk.hearing.receive(second, stroke) == []
+    first, second = (Batch("case", "writer", [Received("a", n, stroke)]) for n in (1, 2))
+    desk.events += desk.hearing.ingest(second, 0)
+    assert desk.hearing.ingest(second, 0) == []
     again = new_desk(desk.events).hearing
-    assert again.receive(second, stroke) == []
-    assert again.receive(first, stroke) != []
+    assert again.ingest(second, 0) == []
+    assert again.ingest(first, 0) != []
 
 
 def test_a_stroke_for_another_hearing_is_refused(desk):
     with pytest.raises(CantostenoError, match="belongs to hearing other"):
-        desk.hearing.receive(desk.action()._replace(hearing="other"), Stroke.parse("TPAFS"))
+        desk.hearing.ingest(Batch("other", "writer", [Received("a", 1, Stroke.parse("TPAFS"))]), 0)
 
 
 def test_the_record_itself_refuses_a_revision_of_settled_text(desk):
@@ -182,7 +185,7 @@ def test_a_hearing_stored_in_format_1_opens_whole(request, path, new_desk):
         file.executescript((request.path.parent / "data/format-1.sql").read_text("utf-8"))
     stored = list(read_events(path))
     desk = new_desk(stored)
-    assert {type(event) for event in stored} == set(get_args(events.Event))
+    assert {type(event) for event in stored} == set(get_args(events.Event)) - {events.Decided}
     assert desk.text_for("counsel").splitlines()[:2] == [
         "問：法官大人，𨋢口[未譯][紀錄中斷]",
         "答：你[已封存]佢email。好X。",

@@ -1,5 +1,6 @@
 import pytest
 
+from cantosteno.record.delay import NOTHING
 from cantosteno.record.views import View
 
 WORKING_FIELDS = {"strokes", "sounds", "alternatives", "confidence", "spelt_by"}
@@ -28,7 +29,7 @@ def test_the_public_gets_only_settled_text(desk):
 
 @pytest.mark.parametrize("role", ["counsel", "public"])
 def test_a_sealed_passage_leaves_only_its_place(desk, role):
-    desk.write("問：你住喺邊度？\n答：我住喺觀塘。\n問：好。")
+    desk.write("問：你住喺邊度？\n答：我住喺觀塘。\n問：好。").settle()
     desk.seal([desk.tokens("邊")[0], desk.tokens("塘")[0]])
     assert desk.text_for(role) == "問：你住喺[已封存]\n[已封存]。\n問：好。"
     withheld = [t for t in seen_by(desk, role) if t.get("kind") == "withheld"]
@@ -50,5 +51,5 @@ def test_a_seal_covers_what_undo_may_bring_back_at_its_edge(desk):
 
 def test_the_public_gets_the_title_before_any_text_but_not_while_its_feed_is_off(new_desk):
     layout = new_desk(title="示範").view().layout
-    assert View(layout, "public").heading()["title"] == "示範"
-    assert View(layout, "public", released=0).heading()["title"] == ""
+    assert View(layout, "public").cover().title == "示範"
+    assert View(layout, "public", NOTHING).cover().title == ""

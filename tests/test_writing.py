@@ -80,7 +80,7 @@ def test_only_a_short_tail_is_provisional(desk):
     [
         lambda desk: desk.settle(),
         lambda desk: desk.write("{STKPWHR/*}"),
-        lambda desk: desk.edit(desk.tokens("？"), "！"),
+        lambda desk: desk.edit(desk.last(), desk.last()[0].text),
     ],
     ids=["idle", "speaker", "edit"],
 )

@@ -15,7 +15,7 @@ from cantosteno.cli.options import (
 )
 from cantosteno.clock import court_time
 from cantosteno.errors import CantostenoError
-from cantosteno.record.views import Role
+from cantosteno.record.roles import Role
 from cantosteno.server.access import EVERY_HEARING, MOST_HOURS, USUAL_HOURS, Links, link_url
 
 if TYPE_CHECKING:
@@ -114,6 +114,9 @@ def pair(
 def add(
     file: Input = None,
     hearing: HearingName = "",
+    again: Annotated[
+        bool, Option("--again", help="Add a file that has been added before.")
+    ] = False,
     config: ConfigFile = None,
     data: DataFolder = None,
     port: Port = None,
@@ -128,8 +131,17 @@ def add(
     strokes = [stroke for _, stroke in read_strokes(read_lines(file, encoding), STANDARD_LAYOUT)]
     settings = load_configuration(config, data, port)
     with as_admin(settings, _chosen(settings, hearing)) as client:
-        client.add(strokes)
-    print(f"The hearing has these {len(strokes):,} strokes.", file=sys.stderr)
+        added, off_record = client.add(strokes, None if again else file)
+    if strokes and not added:
+        raise CantostenoError(
+            f"nothing was added, since {file} has been added already. --again adds it once more"
+        )
+    print(f"{added:,} strokes were added.", file=sys.stderr)
+    if off_record:
+        print(
+            f"{off_record:,} are off the record, where only the reporter sees them.",
+            file=sys.stderr,
+        )
 
 
 @app.command()
@@ -159,8 +171,8 @@ def certify(
     settings = load_configuration(config, data, port)
     with as_admin(settings, _chosen(settings, hearing)) as client:
         for place in client.call("GET", "certificates")["places"]:
-            citation, reasons = f"{place['page']}:{place['line']}", ", ".join(place["reasons"])
-            print(citation, place["text"], reasons, sep="\t", file=sys.stderr)
+            reasons = ", ".join(place["reasons"])
+            print(place["citation"], place["text"], reasons, sep="\t", file=sys.stderr)
         made = client.call("POST", "certificates", {"certifier": certifier, "accept": accept})
     print(f"Revision {made['revision']} is certified. The record's hash is:", file=sys.stderr)
     print(made["hash"])

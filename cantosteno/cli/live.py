@@ -10,7 +10,7 @@ from typer import Option, Typer
 from cantosteno.cli.options import ConfigFile, DataFolder, Port, Speed, load_configuration
 
 if TYPE_CHECKING:
-    from cantosteno.record.views import Role
+    from cantosteno.record.roles import Role
     from cantosteno.server.court import Court
 
 app = Typer()

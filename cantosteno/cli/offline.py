@@ -98,7 +98,8 @@ def transcribe(
         Settings(domain=domain, names=tuple(name or ()), margin=lines or "numbers"),
         HouseStyle.load(style) if style else None,
     )
-    hearing.use_dictionaries(options.load_stack(hearing.theory, dictionary, english))
+    stack = options.load_stack(hearing.theory, dictionary, english)
+    hearing.use_dictionaries(lambda _: stack)
     replay(hearing, read_strokes(read_lines(file, encoding), hearing.theory.layout))
     hearing.stop(0)
     write_output(export_unstored(hearing.history, Request(format_, "reporter")), output)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from cantosteno.errors import CantostenoError
 from cantosteno.exports.request import Format
+from cantosteno.files import replacing
 
 
 def check_output(output: Path | None, format_: Format, sources: Iterable[Path | None]) -> None:
@@ -21,7 +22,13 @@ def check_output(output: Path | None, format_: Format, sources: Iterable[Path | 
 
 
 def write_output(content: bytes, output: Path | None) -> None:
-    if output:
-        output.write_bytes(content)
-    else:
+    """A transcript can hold sealed text, so only its owner may read the file."""
+    if not output:
         sys.stdout.buffer.write(content)
+    elif output.exists() and not output.is_file():  # It is a pipe or a device.
+        output.write_bytes(content)
+    elif not output.parent.is_dir():
+        raise CantostenoError(f"{output}: there is no folder {output.parent}")
+    else:
+        with replacing(output.resolve()) as unfinished:
+            unfinished.write_bytes(content)

@@ -11,7 +11,7 @@ from cantosteno.cli import options
 from cantosteno.cli.output import check_output, write_output
 from cantosteno.errors import CantostenoError
 from cantosteno.exports.request import FILE_TYPES, Format, Request
-from cantosteno.record.views import Role
+from cantosteno.record.roles import Role
 
 if TYPE_CHECKING:
     from cantosteno.server.backups import Copied
@@ -40,6 +40,12 @@ def export(
     revision: Annotated[int | None, Option(help="As it was certified in this revision.")] = None,
     lines: options.Lines = None,
     indexes: Annotated[bool, Option(help="Add the witness, exhibit and word indexes.")] = True,
+    unfinished: Annotated[
+        bool,
+        Option(
+            "--unfinished", help="Accept a file that was not cleanly closed, and may lack a seal."
+        ),
+    ] = False,
 ) -> None:
     """Write out a recorded hearing, checking its hash chain on the way."""
     from cantosteno.exports.making import export_hearing
@@ -48,7 +54,7 @@ def export(
     named = (name for name, (its_suffix, _) in FILE_TYPES.items() if suffix == f".{its_suffix}")
     chosen: Format = format_ or next(named, "numbered")
     check_output(output, chosen, [hearing])
-    request = Request(chosen, role, day, witness, pages, revision, lines, indexes)
+    request = Request(chosen, role, day, witness, pages, revision, lines, indexes, unfinished)
     write_output(export_hearing(hearing, request).content, output)
 
 

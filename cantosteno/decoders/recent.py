@@ -38,6 +38,9 @@ class RecentText:
             counts = self._spellings.setdefault(sounds, {})
             counts[text] = counts.get(text, 0) + 1
 
+    def keys(self) -> list[Hashable]:
+        return list(self._entries)
+
     def forget(self, key: Hashable) -> None:
         for sounds, text in self._entries.pop(key, ()):
             counts = self._spellings[sounds]

@@ -9,13 +9,12 @@ from cantosteno.devices.dialect import Request
 from cantosteno.devices.finding import Finder, attached
 from cantosteno.devices.link import Link, WriterSettings
 from cantosteno.devices.listener import Listener
-from cantosteno.devices.parser import Signal
 from cantosteno.devices.ports import Port, open_serial
 from cantosteno.devices.protocols import DIALECTS, STREAMS, ProtocolName, StreamProtocol
 from cantosteno.devices.states import ADVICE, LinkError, state_after
 from cantosteno.devices.stenograph import USB_VENDOR
 from cantosteno.errors import CantostenoError
-from cantosteno.steno import Bookmark, Gap, Stroke
+from cantosteno.steno import Bookmark, Gap, Signal, Stroke
 
 Show = Callable[[str], None]
 
@@ -34,7 +33,7 @@ class _Monitor(Listener):
         if data:
             self._show(f"bytes   {data.hex(' ')}")
 
-    def on_signal(self, signal: Signal | None, bookmark: Bookmark | None) -> None:
+    def on_signal(self, signal: Signal | None, bookmark: Bookmark | None, leeway: int = 0) -> None:
         if isinstance(signal, Stroke):
             self._show(f"stroke  {signal}  ({' '.join(sorted(signal.keys))})")
         elif isinstance(signal, Gap):

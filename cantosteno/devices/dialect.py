@@ -5,7 +5,7 @@ A dialect does no I/O. It has both halves of the conversation, the writer's for 
 
 from typing import Literal, NamedTuple
 
-from cantosteno.devices.parser import Signal, bits_for, keys_in
+from cantosteno.devices.parser import bits_for, keys_in
 from cantosteno.steno import STANDARD_KEYS, Gap, Stroke
 
 FILE_NAME, DRIVE, MOST_DATA = b"REALTIME.000", ord("A"), 512
@@ -51,7 +51,7 @@ class Dialect:
     def encode_reply(self, request: Request, reply: Reply) -> bytes:
         raise NotImplementedError
 
-    def decode_record(self, record: bytes) -> Signal:
+    def decode_record(self, record: bytes) -> Stroke | Gap:
         rows = list(zip(record, _ROWS, strict=False))
         if any(byte < _MARK for byte, _ in rows):
             return Gap("damage")

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from cantosteno.devices.parser import Parser, Signal, bits_for, keys_in, split_keys
-from cantosteno.steno import Stroke
+from cantosteno.devices.parser import Parser, bits_for, keys_in, split_keys
+from cantosteno.steno import Signal, Stroke
 
 _START = 0x80
 _ROWS = [

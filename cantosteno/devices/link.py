@@ -10,11 +10,11 @@ import msgspec
 from cantosteno.devices import ports
 from cantosteno.devices.finding import Finder, Kind
 from cantosteno.devices.listener import Listener
-from cantosteno.devices.parser import Parser, Signal
+from cantosteno.devices.parser import Parser
 from cantosteno.devices.polling import Poller
 from cantosteno.devices.protocols import DIALECTS, PARSERS, ProtocolName
 from cantosteno.devices.states import ADVICE, LinkState, state_after
-from cantosteno.steno import Bookmark, Gap, Stroke
+from cantosteno.steno import Bookmark, Gap, Signal, Stroke
 
 logger = logging.getLogger(__name__)
 
@@ -46,7 +46,10 @@ class WriterSettings(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class Link(Listener):
-    """Passes on what the writer sends, and works out its state from that."""
+    """Passes on what the writer sends, and works out its state from that.
+
+    With `was_away`, the writer may have been in use before this link began.
+    """
 
     def __init__(
         self,
@@ -54,12 +57,15 @@ class Link(Listener):
         listener: Listener,
         bookmark: Bookmark | None = None,
         overdue: bool = False,
+        was_away: bool = False,
     ) -> None:
         self._settings, self._listener = settings, listener
         self._finder = Finder(_KINDS.get(settings.protocol, "serial"), settings.port)
         dialect = DIALECTS.get(settings.protocol)
         self._poller = dialect and Poller(dialect, self, bookmark, overdue)
         self._state: LinkState | None = None
+        self._was_away = was_away
+        self._parser: Parser | None = None
 
     async def run(self) -> None:
         """Read until cancelled."""
@@ -75,11 +81,14 @@ class Link(Listener):
                 if state == "failed" and self._state != "failed":
                     logger.error("The writer's link failed: %s", type(error).__name__)
                 self._report(state)
+                self._was_away = True
             await asyncio.sleep(delay)
             delay = min(2 * delay, _LAST_RETRY_SECONDS)
 
-    def on_signal(self, signal: Signal | None, bookmark: Bookmark | None = None) -> None:
-        self._listener.on_signal(signal, bookmark)
+    def on_signal(
+        self, signal: Signal | None, bookmark: Bookmark | None = None, leeway: int = 0
+    ) -> None:
+        self._listener.on_signal(signal, bookmark, leeway)
         if isinstance(signal, Stroke):
             self._report("writing")
         elif signal == Gap("damage"):
@@ -118,6 +127,11 @@ class Link(Listener):
 
     async def _listen(self, port: ports.Port) -> None:
         parser = PARSERS[self._settings.protocol]()
+        if self._parser:
+            parser.resume(self._parser)
+        self._parser = parser
+        if self._was_away:  # The hearing may have resumed since the outage began.
+            self.on_signal(Gap("joined"))
         self._report("open")
         try:
             try:

@@ -1,14 +1,13 @@
 """What a link reports to whoever runs it."""
 
 import logging
-from datetime import date
-from hashlib import sha256
+import secrets
+from datetime import datetime
 from pathlib import Path
 
-from cantosteno.devices.parser import Signal
 from cantosteno.devices.states import LinkState
 from cantosteno.files import make_private_folder, replacing
-from cantosteno.steno import Bookmark, Stroke
+from cantosteno.steno import Bookmark, Signal, Stroke
 
 logger = logging.getLogger(__name__)
 
@@ -16,8 +15,11 @@ logger = logging.getLogger(__name__)
 class Listener:
     log_prefix = ""  # says whose writer it is, where there are several
 
-    def on_signal(self, signal: Signal | None, bookmark: Bookmark | None) -> None:
-        """Store the two together. With no signal, only a polled writer's place has changed."""
+    def on_signal(self, signal: Signal | None, bookmark: Bookmark | None, leeway: int = 0) -> None:
+        """Store the first two together. With no signal, only a polled writer's place has changed.
+
+        It was written at some time in the last `leeway` milliseconds, while the link was down.
+        """
 
     def on_state(self, state: LinkState) -> None:
         pass
@@ -32,7 +34,7 @@ class Listener:
 def keep_backlog(strokes: list[Stroke], data: Path) -> None:
     """Write the strokes as `transcribe` reads them."""
     notation = "".join(f"{stroke}\n" for stroke in strokes).encode()
-    path = data / "backlog" / f"{date.today()}-{sha256(notation).hexdigest()[:8]}.txt"
+    path = data / "backlog" / f"{datetime.now():%Y-%m-%d-%H%M%S}-{secrets.token_hex(2)}.txt"
     make_private_folder(path.parent)
     with replacing(path) as unfinished:
         unfinished.write_bytes(notation)

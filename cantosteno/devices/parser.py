@@ -2,9 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from cantosteno.steno import SPLIT_KEYS, Gap, Stroke
-
-Signal = Stroke | Gap
+from cantosteno.steno import SPLIT_KEYS, Gap, Signal, Stroke
 
 
 class Parser:
@@ -36,6 +34,9 @@ class Parser:
             self._packet.clear()
             signals += self._damaged()
         return signals
+
+    def resume(self, earlier: "Parser") -> None:
+        """Call on a new parser, with the one that read the same writer until its link was lost."""
 
     @staticmethod
     def encode(stroke: Stroke, number: int = 1) -> bytes:

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from cantosteno.devices.parser import Parser, Signal, split_keys
-from cantosteno.steno import Stroke
+from cantosteno.devices.parser import Parser, split_keys
+from cantosteno.steno import Signal, Stroke, Unbroken
 
 _LETTERS = "#SCTKPWHRAO~*EUFQNBLGYXDZ!^+"
 _NAMES = "#1 S1- S2- T- K- P- W- H- R- A- O- *1 *3 -E -U -F -R -P -B -L -G -T -S -D -Z ! ^ +"
@@ -21,6 +21,12 @@ class Passport(Parser):
     def __init__(self) -> None:
         super().__init__()
         self._counters = (0, 0)
+        self._due = ""  # the counter that would show that an outage cost no stroke
+
+    def resume(self, earlier: Parser) -> None:
+        assert isinstance(earlier, Passport)
+        older, old = earlier._counters
+        self._due = str(old + 1) if older > 0 and old == older + 1 else earlier._due
 
     @staticmethod
     def encode(stroke: Stroke, number: int = 1) -> bytes:
@@ -37,6 +43,9 @@ class Passport(Parser):
 
         if byte == ord(">") or len(self._packet) > _LONGEST_FRAME:
             if frame := _FRAME.fullmatch(self._packet.decode("latin-1")):
+                due, self._due = self._due, ""
+                if due and frame[1].lstrip("0") == due:
+                    yield Unbroken()
                 if self._skipped_some(frame[1]):
                     yield from self._damaged()
                 pairs = zip(frame[2][::2], frame[2][1::2], strict=True)

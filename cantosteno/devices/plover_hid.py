@@ -3,8 +3,8 @@
 A stroke is every key that was down before a report with none. Feed one whole report at a time.
 """
 
-from cantosteno.devices.parser import Parser, Signal, bits_for, keys_in, split_keys
-from cantosteno.steno import STANDARD_KEYS, Stroke
+from cantosteno.devices.parser import Parser, bits_for, keys_in, split_keys
+from cantosteno.steno import STANDARD_KEYS, Signal, Stroke
 
 USAGE_PAGE, USAGE = 0xFF50, 0x4C56
 REPORT_SIZE = 9

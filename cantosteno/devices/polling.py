@@ -5,15 +5,17 @@ import itertools
 import secrets
 from hashlib import sha256
 
+from cantosteno.clock import uptime
 from cantosteno.devices.dialect import Dialect, Refusal, Reply, Request
 from cantosteno.devices.listener import Listener
 from cantosteno.devices.ports import Port
 from cantosteno.devices.states import LinkError
-from cantosteno.steno import Bookmark, Gap, Stroke
+from cantosteno.steno import UNKNOWN_LEEWAY, Bookmark, Gap, Signal, Stroke, Unbroken
 
 _BUSY_POLL_SECONDS, _IDLE_POLL_SECONDS = 0.03, 0.2
 _POLLS_BEFORE_IDLE = 60
 _TRIES = 3
+_LIVE_MS = 1000  # A stroke that is read within this long of its writing counts as written now.
 # A file is recognised by its bytes just before the bookmark: a day's file takes minutes to send.
 _WINDOW = 128
 _FEW_STROKES = 16  # more than anyone writes between two attempts to open the file
@@ -68,6 +70,7 @@ class Poller:
         self._bookmark, self._overdue = bookmark, overdue
         self._window = b""  # the bytes just before the bookmark
         self._may_have_missed = False
+        self._drained_at: int | None = None  # when the writer last had nothing more
 
     async def follow(self, port: Port) -> None:
         await asyncio.sleep(self._dialect.warm_up)
@@ -81,7 +84,7 @@ class Poller:
             except _RecountError:
                 self._may_have_missed = True
             except _RefusedError as error:
-                was_refused = True
+                was_refused, self._drained_at = True, uptime()
                 self._listener.on_state("open")
                 if error.refusal == "no-file" and not self._is_at_start():
                     self._adopt(b"")
@@ -100,7 +103,10 @@ class Poller:
             if self._recognises(from_window):
                 size, self._may_have_missed = min(_WINDOW, bookmark.offset), False
                 self._window, unread = from_window[:size], from_window[size:]
-                return self._set_aside(unread) if self._overdue else unread
+                if self._overdue:
+                    return self._set_aside(unread)
+                self._pass_on(Unbroken(), None)
+                return unread
 
         if was_refused and len(content) <= _FEW_STROKES * self._dialect.record_size:
             self._adopt(b"")  # The file has begun while we watched, so all of it is live.
@@ -117,7 +123,7 @@ class Poller:
     def _adopt(self, backlog: bytes) -> bytes:
         """Start on a file that we have not seen before."""
         if self._may_have_missed:
-            self._listener.on_signal(Gap("outage"), None)
+            self._pass_on(Gap("outage"), None)
         self._bookmark = Bookmark(secrets.token_hex(8), 0, _digest(b""))
         # Until the backlog is safely set aside, it must not pass for strokes to recover.
         self._window, self._may_have_missed, self._overdue = b"", False, True
@@ -130,8 +136,12 @@ class Poller:
             self._listener.on_backlog(strokes)
             self._listener.on_signal(Gap("joined"), None)
         self._listener.on_signal(None, self._advance(b"".join(records)))
-        self._overdue = False
+        self._overdue, self._drained_at = False, uptime()
         return rest
+
+    def _pass_on(self, signal: Signal | None, bookmark: Bookmark | None) -> None:
+        unheard = UNKNOWN_LEEWAY if self._drained_at is None else uptime() - self._drained_at
+        self._listener.on_signal(signal, bookmark, unheard if unheard > _LIVE_MS else 0)
 
     async def _read_on(self, unread: bytes) -> None:
         self._listener.on_state("open")
@@ -140,11 +150,13 @@ class Poller:
             records, unread = self._split(unread)
             for record in records:
                 signal = self._dialect.decode_record(record)
-                self._listener.on_signal(signal if any(signal) else None, self._advance(record))
+                self._pass_on(signal if any(signal) else None, self._advance(record))
             assert self._bookmark
+            asked_at = uptime()
             data = await self._read(self._bookmark.offset + len(unread))
             unread, empty_polls = unread + data, 0 if data else empty_polls + 1
             if empty_polls:
+                self._drained_at = asked_at
                 is_idle = empty_polls > _POLLS_BEFORE_IDLE
                 await asyncio.sleep(_IDLE_POLL_SECONDS if is_idle else _BUSY_POLL_SECONDS)
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from cantosteno.devices.parser import Parser, Signal, bits_for, keys_in
-from cantosteno.steno import STANDARD_KEYS, Stroke
+from cantosteno.devices.parser import Parser, bits_for, keys_in
+from cantosteno.steno import STANDARD_KEYS, Signal, Stroke
 
 _ROWS = [STANDARD_KEYS[:7], STANDARD_KEYS[7:15], STANDARD_KEYS[15:]]
 _END = 0xFF

@@ -7,8 +7,8 @@ cannot be detected.
 
 from collections.abc import Iterator
 
-from cantosteno.devices.parser import Parser, Signal, bits_for, keys_in
-from cantosteno.steno import Stroke
+from cantosteno.devices.parser import Parser, bits_for, keys_in
+from cantosteno.steno import Signal, Stroke
 
 _GROUPS = [
     ["H-", "W-", "P-", "K-", "T-", "S-"],

@@ -1,7 +1,6 @@
 """A transcript ready to be drawn. It holds only what its role may see."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import groupby
@@ -16,11 +15,13 @@ from cantosteno.exports.request import Request
 from cantosteno.exports.selection import chosen_spans, described
 from cantosteno.record.breaking import indent, label, printed
 from cantosteno.record.contents import wording
-from cantosteno.record.events import Certified
 from cantosteno.record.views import Line, Shown, View
 
 DRAFT = "未經核證的草稿 Uncertified draft"
 _RESTRICTED = "載有限制披露的內容 Contains restricted material"
+_CUT_SHORT = "並不完整 Incomplete"
+_EXTRACT = "節錄 Extract"
+_REDACTED = "有刪節 Redacted"
 _MOST_ROWS = 32  # on a sheet. Lines added by corrections may need another.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")
 
@@ -62,11 +63,12 @@ class Document:
     ) -> None:
         self._view, self._request, self.steno = view, request, steno
         self._spans = chosen_spans(view, request)
-        self.heading = view.heading()
+        self.cover = view.cover()
         self.lines_per_page = len(view.layout.margin)
-        self.certificate = self._certificate()
+        has_own_pages = request.margin in (None, view.layout.transcript.settings.margin)
+        self.certificate = view.certificate(self._spans) if has_own_pages else None
         self.record_hash = record_hash if record_hash and self.certificate else ""
-        self.restrictions = view.layout.transcript.restrictions.version
+        self.restrictions = view.restrictions.version
         self.is_of_a_record = record_hash is not None
 
     @cached_property
@@ -75,28 +77,39 @@ class Document:
 
     @property
     def title(self) -> str:
-        return self.heading["title"] or "聆訊謄本"
+        return self.cover.title or "聆訊謄本"
 
     @cached_property
     def notice(self) -> str:
-        """For every page."""
-        revision = self.certificate and self.certificate.revision
+        """For every page. A copy that differs from the certified one, or is cut short, says so."""
+        view, revision = self._view, self.certificate and self.certificate.revision
+        orders, bound_by = view.restrictions.orders.values(), view.rights.bound_by
+        shown = [token for line in self.lines for token in line["tokens"]]
+        has_names = any(order.hidden_from not in bound_by for order in orders)
+        is_redacted = bound_by and any(
+            "anonymised" in t or t.get("kind") == "withheld" for t in shown
+        )
+        has_lost_words = view.is_past and any(view.has_lost_words(*span) for span in self._spans)
+        notes = {
+            _CUT_SHORT: view.is_cut_short(self._spans),
+            _EXTRACT: described(self._request),
+            _REDACTED: is_redacted or has_lost_words or view.is_cover_redacted,
+            _RESTRICTED: has_names or any("sealed" in token for token in shown),
+        }
         status = f"經核證，第{revision}版 Certified, revision {revision}" if revision else DRAFT
-        orders = self._view.layout.transcript.restrictions.orders.values()
-        has_names = any(order.hidden_from not in self._view.rights.bound_by for order in orders)
-        shown = (token for line in self.lines for token in line["tokens"])
-        is_restricted = has_names or any("sealed" in token for token in shown)
-        return f"{status}　{_RESTRICTED}" if is_restricted else status
+        return "　".join([status, *(note for note, applies in notes.items() if applies)])
 
     @property
     def details(self) -> list[Entry]:
         """For the cover."""
-        dates = list(dict.fromkeys(written_date(n["time"]) for n in self.lines if "time" in n))
+        # The court's own notes and headings can be made on a day when it does not sit.
+        spoken = (line for line in self.lines if line.get("style") not in ("note", "day"))
+        dates = list(dict.fromkeys(written_date(line["time"]) for line in spoken if "time" in line))
         own_margin = self._view.layout.transcript.settings.margin
         details = {
-            "主審法官 Before": self.heading["judge"],
+            "主審法官 Before": self.cover.judge,
             "聆訊日期 Dates": "、".join(dates) if len(dates) < 3 else f"{dates[0]}至{dates[-1]}",
-            "節錄 Extract": described(self._request),
+            _EXTRACT: described(self._request),
             "頁數 Pages": f"{self.lines[0]['page']}–{self.lines[-1]['page']}" if self.lines else "",
             "注意 Note": "頁碼及行號與法庭的不同"
             * (self._request.margin not in (None, own_margin)),
@@ -129,41 +142,30 @@ class Document:
         """What follows the pages."""
         sections = [Section("勘誤表 Errata", list(self._errata()), "errata")]
         if self._request.indexes:
-            settings, texts = self._view.layout.transcript.settings, [*map(text_of, self.lines)]
+            transcript, texts = self._view.layout.transcript, [*map(text_of, self.lines)]
+            settings = transcript.certified_settings if self.certificate else transcript.settings
             case_words = map(self._view.mask, settings.names + settings.terms)
-            citations = [self._cited(line["id"]) for line in self.lines]
+            citations = [self._view.layout.cite(line["id"]) for line in self.lines]
             sections += indexes.indexes(self.lines, texts, citations, case_words)
         return [section for section in sections if section.entries]
-
-    def _cited(self, token_id: int) -> str:
-        page, line = self._view.layout.citation(token_id)
-        mark = self._view.layout.margin[line - 1]
-        return f"{page}{':' * mark.isdigit()}{mark}"
-
-    def _certificate(self) -> Certified | None:
-        """The latest, if it covers these lines as they stand."""
-        transcript = self._view.layout.transcript
-        numbered, (_, end) = self._view.layout.numbered, self._spans[-1]
-        count = bisect_left(numbered, min(end, self._view.horizon + 1))
-        is_covered = count and numbered[count - 1] <= transcript.certified_through
-        has_own_pages = self._request.margin in (None, transcript.settings.margin)
-        if is_covered and has_own_pages and not any(map(self._includes, transcript.corrected)):
-            return transcript.certificates[-1]
-        return None
 
     def _includes(self, token_id: int) -> bool:
         return any(start <= token_id < end for start, end in self._spans)
 
     def _errata(self) -> Iterator[Entry]:
-        """A restricted role gets only its own line: the old wording may be what it must not see."""
+        """The wording at the time may be what this role must not see. It then gets today's."""
         view = self._view
         for certificate in view.layout.transcript.certificates if self.certificate else ():
+            revision = f"第{certificate.revision}版"
             for line, was, now in map(astuple, certificate.errata):
-                if self._includes(line) and line <= view.horizon:
-                    change = f"原文：{was}\n改為：{now}"
-                    if view.rights.bound_by:
-                        change = f"現為：{wording(view.tokens(*view.near(line, 0, 1)))}"
-                    yield Entry(f"{self._cited(line)}　第{certificate.revision}版", change)
+                change = f"原文：{was}\n改為：{now}"
+                if not line:
+                    yield Entry(f"封面　{revision}", "已更正" if view.rights.bound_by else change)
+                elif self._includes(line) and line <= view.horizon:
+                    start, end = view.near(line, 0, 1)
+                    if view.rights.bound_by or view.has_lost_words(start, end):
+                        change = f"現為：{wording(view.tokens(start, end))}"
+                    yield Entry(f"{view.layout.cite(line)}　{revision}", change)
 
 
 def _row(line: Line, margin: str) -> Row:

@@ -53,10 +53,10 @@ class _Writer:
         self._end = self.file.element.body[-1]
 
     def cover(self) -> None:
-        document, heading = self._document, self._document.heading
-        self._paragraph("CoverCourt", [(heading["court"], "")])
-        self._paragraph("CoverLine", [(heading["case_number"], "")])
-        self._paragraph("CoverTitle", [(heading["title"], "")])
+        document, cover = self._document, self._document.cover
+        self._paragraph("CoverCourt", [(cover.court, "")])
+        self._paragraph("CoverLine", [(cover.case_number, "")])
+        self._paragraph("CoverTitle", [(cover.title, "")])
         self._paragraph("CoverLine", [("聆訊謄本 Transcript of proceedings\n", "Speaker")])
         for name, value in document.details:
             self._paragraph("CoverDetail", [(f"\t{name}\t", "Margin"), (value, "")])
@@ -67,7 +67,7 @@ class _Writer:
             )
 
     def sheet(self, sheet: Sheet) -> None:
-        name = self._document.heading["case_number"] or self._document.title[:24]
+        name = self._document.cover.case_number or self._document.title[:24]
         self._paragraph("PageHead", [(name, "Margin"), (f"\t{sheet.date}　{sheet.title}", "")])
         for row in sheet.rows:
             paragraph = self._row(row)

@@ -9,7 +9,7 @@ from cantosteno.exports.document import Document
 def draw(document: Document) -> bytes:
     certificate = document.certificate
     content = {
-        **document.heading,
+        **document.cover._asdict(),
         "notice": document.notice,
         "revision": certificate and certificate.revision,
         "hash": document.record_hash or None,

@@ -1,24 +1,23 @@
 """Makes an export. One of a hearing checks every hash in its log."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from cantosteno.clock import now
-from cantosteno.errors import CantostenoError
 from cantosteno.exports import captions, json, numbered, rtf, txt
 from cantosteno.exports.document import Document
 from cantosteno.exports.request import Format, Request
 from cantosteno.lexicon.theory import Theory
-from cantosteno.record.delay import Delay
-from cantosteno.record.events import ENDLESS, Certified, Event
+from cantosteno.record.delay import Release
 from cantosteno.record.folding import Folded
 from cantosteno.record.history import History
 from cantosteno.record.layout import Layout
-from cantosteno.record.reading import check_chain, hash_of, read_events
+from cantosteno.record.reading import check_chain
+from cantosteno.record.roles import Role
 from cantosteno.record.snapshots import read_snapshot
-from cantosteno.record.views import RIGHTS, View
+from cantosteno.record.stored_view import ViewRequest, read_view
+from cantosteno.record.views import View
 
 
 class Export(NamedTuple):
@@ -26,7 +25,7 @@ class Export(NamedTuple):
     restrictions: int  # the version of those that it observes
 
 
-def export_hearing(path: Path, request: Request, released: int | None = None) -> Export:
+def export_hearing(path: Path, request: Request, released: Release | None = None) -> Export:
     """`released` is how far a running server's delay has got."""
     if request.revision is None and (folded := read_snapshot(path)):
         draft = _of_record(path, folded, request, released)
@@ -39,50 +38,29 @@ def export_hearing(path: Path, request: Request, released: int | None = None) ->
 
 
 def export_unstored(history: History, request: Request) -> bytes:
-    document = _document(history, Layout(history.transcript), request, ENDLESS, None)
-    return _drawer(request.format)(document)
+    view = View(Layout(history.transcript), _handed_on(request.role))
+    return _drawer(request.format)(_document(view, history, request, None))
 
 
-def _of_record(path: Path, folded: Folded, request: Request, released: int | None) -> Document:
-    latest, layout = folded.history.transcript, folded.layout
-    events = read_events(path, after=latest.event_count)
-    if request.revision is not None:
-        folded.take(_through_revision(events, request.revision))
-        layout = layout.copy()
-    folded.take(events)
-    count = len(latest.certificates)
-    if request.revision and request.revision < count and RIGHTS[request.role].bound_by:
-        raise CantostenoError(f"this role may have only the latest revision, {count}")
-    layout.transcript.restrictions = latest.restrictions  # They cover an earlier revision too.
-    if request.role != "public":
-        released = ENDLESS
-    elif released is None:
-        released = Delay(latest, now()).released(0)
-    certificates = layout.transcript.certificates
-    record_hash = hash_of(path, certificates[-1].number if certificates else 0).hex()
-    return _document(folded.history, layout, request, released, record_hash)
+def _handed_on(role: Role) -> Role:
+    """An export is for handing on, so even the reporter's has nothing from off the record."""
+    return "editor" if role == "reporter" else role
 
 
-def _through_revision(events: Iterator[Event], revision: int) -> Iterator[Event]:
-    count = 0
-    for event in events:
-        yield event
-        if isinstance(event, Certified) and (count := event.revision) == revision:
-            return
-    raise CantostenoError(f"there is no revision {revision}; there are {count}")
+def _of_record(path: Path, folded: Folded, request: Request, released: Release | None) -> Document:
+    wanted = ViewRequest(_handed_on(request.role), request.revision, released, request.unfinished)
+    view, history, record_hash = read_view(path, wanted, folded)
+    return _document(view, history, request, record_hash)
 
 
-def _document(
-    history: History, layout: Layout, request: Request, released: int, record_hash: str | None
-) -> Document:
-    # An export is for handing on, so even the reporter's has nothing from off the record.
-    view = View(layout, "editor" if request.role == "reporter" else request.role, released)
+def _document(view: View, history: History, request: Request, record_hash: str | None) -> Document:
+    layout = view.layout
     layout.paginate(request.margin or layout.transcript.settings.margin)
     keys = cache(lambda: Theory(history.theory, "the hearing's theory").layout)
 
     def steno(number: int) -> str:
-        footprint = history.footprints.get(number)
-        return keys().notation_of(footprint.pressed) if footprint else ""
+        record = history.undo_records.get(number)
+        return keys().notation_of(record.pressed) if record else ""
 
     return Document(view, request, record_hash, steno)
 

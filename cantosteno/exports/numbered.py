@@ -16,8 +16,8 @@ def draw(document: Document) -> bytes:
 
 
 def _pages(document: Document) -> Iterator[list[str]]:
-    heading = document.heading
-    titles = (heading["court"], heading["case_number"], heading["title"], "聆訊謄本 Transcript")
+    cover = document.cover
+    titles = (cover.court, cover.case_number, cover.title, "聆訊謄本 Transcript")
     yield [
         *(f"    {_centred(title)}" for title in (*filter(None, titles), document.notice)),
         _RULE,
@@ -26,7 +26,7 @@ def _pages(document: Document) -> Iterator[list[str]]:
         "",
     ]
     for sheet in document.sheets():
-        header = "  ".join(filter(None, (heading["case_number"], sheet.date, sheet.title)))
+        header = "  ".join(filter(None, (cover.case_number, sheet.date, sheet.title)))
         yield [header, _RULE, *map(_row, sheet.rows), _RULE, document.notice, ""]
     for section in document.sections():
         entries = (f"{name}  {value}".replace("\n", "  ") for name, value in section.entries)

@@ -48,12 +48,12 @@ class _Printer:
         self._colour: Colour | None = None
 
     def cover(self) -> None:
-        document, heading = self._document, self._document.heading
+        document, cover = self._document, self._document.cover
         self.pdf.add_page()
-        y = self._block(heading["court"], 150, 17)
-        y = self._block(heading["case_number"], y + 4, 13, _QUIET)
+        y = self._block(cover.court, 150, 17)
+        y = self._block(cover.case_number, y + 4, 13, _QUIET)
         self._rule(_MIDDLE - 150, y + 26, _MIDDLE + 150, y + 26)
-        y = self._block(heading["title"], y + 80, 21)
+        y = self._block(cover.title, y + 80, 21)
         y = self._block("聆訊謄本", y + 10, 15, _ACCENT)
         y = self._block("Transcript of proceedings", y - 6, 10, _ACCENT)
         self._rule(_MIDDLE - 150, y + 14, _MIDDLE + 150, y + 14)
@@ -135,9 +135,7 @@ class _Printer:
     def _start_page(self, title: str) -> None:
         document = self._document
         self.pdf.add_page()
-        self._put(
-            document.heading["case_number"] or document.title, _LEFT, 54, 9.5, _QUIET, room=320
-        )
+        self._put(document.cover.case_number or document.title, _LEFT, 54, 9.5, _QUIET, room=320)
         self._put(title, _RIGHT, 54, 9.5, align=1)
         for y in (_TOP - 10, _BOTTOM + 6):
             self._rule(_LEFT, y, _RIGHT, y)

@@ -2,8 +2,8 @@
 
 from typing import Literal, NamedTuple
 
+from cantosteno.record.roles import Role
 from cantosteno.record.settings import Margin
-from cantosteno.record.views import Role
 
 Format = Literal["numbered", "txt", "docx", "pdf", "rtf", "srt", "vtt", "json"]
 
@@ -31,4 +31,5 @@ class Request(NamedTuple):
     revision: int | None = None
     margin: Margin | None = None  # in place of the hearing's own, which changes every citation
     indexes: bool = True
+    unfinished: bool = False  # The file may lack its last events, and the caller knows.
     most_pages: int | None = None

@@ -31,10 +31,10 @@ def draw(document: Document) -> bytes:
         rf"\cxframes{_FRAMES}\cxnoflines{document.lines_per_page}\paperw11906\paperh16838\fs24"
         rf"{{\header\pard\qc\fs18 {rtf_text(document.notice)}\par}}"
     )
-    heading = document.heading
-    cover = [heading["court"], heading["case_number"], document.title, document.notice]
-    cover += [f"{name}：{value}" for name, value in document.details] + [document.record_hash]
-    parts = [header, *_paragraphs(cover, "Centered"), *_transcript(document)]
+    cover = document.cover
+    opening = [cover.court, cover.case_number, document.title, document.notice]
+    opening += [f"{name}：{value}" for name, value in document.details] + [document.record_hash]
+    parts = [header, *_paragraphs(opening, "Centered"), *_transcript(document)]
     for section in document.sections():
         parts += [r"\page", *_paragraphs([section.title], "Centered")]
         parts += _paragraphs((f"{name}  {value}" for name, value in section.entries), "Colloquy")

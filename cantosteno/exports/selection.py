@@ -12,6 +12,8 @@ from cantosteno.record.search import query_pattern
 from cantosteno.record.views import View
 from cantosteno.text import half_width
 
+_RUNS = (r"\d", "[A-Za-zＡ-Ｚａ-ｚ]", "[〇零一二三四五六七八九十廿卅百]")
+
 
 def chosen_spans(view: View, request: Request) -> list[Span]:
     spans = [(0, ENDLESS)]
@@ -42,6 +44,16 @@ def _lines_in(view: View, spans: list[Span]) -> int:
     return sum(max(0, view.layout.count(start, min(end, view.horizon + 1))) for start, end in spans)
 
 
+def _whole_words(words: str) -> re.Pattern[str]:
+    """PW1 is not in PW10 or APW1, nor 證人十 in 證人十一."""
+    plain = half_width(words).strip()
+    before = "".join(f"(?<!{kind})" for kind in _RUNS if re.match(kind, plain[0]))
+    after = "".join(f"(?!{kind})" for kind in _RUNS if re.match(kind, plain[-1]))
+    if plain[-1].isdigit():  # PW1A is another witness.
+        after += "(?![A-Za-z](?![A-Za-z]))"
+    return re.compile(before + query_pattern(words).pattern + after)
+
+
 def _limits(view: View, request: Request) -> Iterator[list[Span]]:
     if request.day is not None:
         days = contents.days(view)
@@ -49,7 +61,7 @@ def _limits(view: View, request: Request) -> Iterator[list[Span]]:
             raise CantostenoError(f"there is no day {request.day}; the last is {len(days)}")
         yield [days[request.day - 1]]
     if request.witness.strip():
-        witnesses, wanted = list(contents.witnesses(view)), query_pattern(request.witness)
+        witnesses, wanted = list(contents.witnesses(view)), _whole_words(request.witness)
         if not (spans := [span for heading, span in witnesses if wanted.search(heading)]):
             known = "; ".join(heading for heading, _ in witnesses) or "none"
             raise CantostenoError(

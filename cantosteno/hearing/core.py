@@ -1,285 +1,258 @@
-"""One hearing. Each method returns events, which the caller must sync before showing anything."""
+"""One hearing. Every stroke comes through `ingest`, and every other change through `execute`.
 
-from collections.abc import Callable
-from functools import partial, wraps
-from typing import Concatenate, NamedTuple, ParamSpec
+Each method returns events, which the caller must sync before showing anything.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from cantosteno.decoders.domain import Domains
-from cantosteno.decoders.glossary import Glossary
-from cantosteno.errors import CantostenoError, log_fault
+from cantosteno.errors import CantostenoError, ConflictError
 from cantosteno.hearing import proceedings
-from cantosteno.hearing.certifying import certificate
+from cantosteno.hearing.checks import check
+from cantosteno.hearing.commands.base import Command, Context
+from cantosteno.hearing.commands.configuring import configured
+from cantosteno.hearing.commands.directing import Direct
+from cantosteno.hearing.commands.editing import clear_gap
 from cantosteno.hearing.draft import Draft
-from cantosteno.hearing.editing import Edit, undoing
+from cantosteno.hearing.globals import drop_undone
 from cantosteno.hearing.lessons import Lessons
-from cantosteno.hearing.settings import checked
 from cantosteno.hearing.translator import Translator
-from cantosteno.lexicon.dictionaries.operators import escaped, pieces_of
 from cantosteno.lexicon.dictionaries.stack import Stack
-from cantosteno.lexicon.likeness import spellings_of
-from cantosteno.lexicon.meanings import HiddenFrom, Reserved, State
 from cantosteno.lexicon.style import HouseStyle
 from cantosteno.lexicon.theory import Theory
 from cantosteno.record import events
-from cantosteno.record.anonymity import letters_of
-from cantosteno.record.events import Change, Event, Origin, Rule, Token
+from cantosteno.record.events import Event, Origin
 from cantosteno.record.history import History
 from cantosteno.record.layout import Layout
+from cantosteno.record.roles import Role, check_role
 from cantosteno.record.settings import Settings
-from cantosteno.steno import Bookmark, Gap, Stroke
+from cantosteno.record.timeline import Circumstances, Written
+from cantosteno.steno import Bookmark, Gap, Signal, Stroke, Unbroken
 
 _SERVER = "server"
 
-Arguments = ParamSpec("Arguments")
-
 
 class Action(NamedTuple):
-    """Who did something, when, and for which hearing."""
+    """Who gave a command, and when. Giving it again with the same origin does nothing more."""
 
-    hearing: str
     origin: Origin
     author: str
+    role: Role
     time: int
-    is_late: bool = False  # It waited in a spool, so the hearing may have moved on.
 
 
-def _once(
-    method: Callable[Concatenate["Hearing", Action, Arguments], list[Event]],
-) -> Callable[Concatenate["Hearing", Action, Arguments], list[Event]]:
-    """An action that the hearing already has does nothing."""
+class Received(NamedTuple):
+    """One thing that a source sent. With no signal, only its bookmark has moved."""
 
-    @wraps(method)
-    def guarded(
-        self: "Hearing", action: Action, /, *args: Arguments.args, **kwargs: Arguments.kwargs
-    ) -> list[Event]:
-        if action.hearing != self.transcript.hearing:
-            raise CantostenoError(
-                f"this belongs to hearing {action.hearing}, not {self.transcript.hearing}"
-            )
-        is_repeat = action.origin in self.history.received
-        return [] if is_repeat else method(self, action, *args, **kwargs)
+    epoch: str
+    sequence: int
+    signal: Signal | None
+    bookmark: Bookmark | None = None
+    written: Written | None = None  # None for what was written just now
 
-    return guarded
+
+class Batch(NamedTuple):
+    """What one source sent, in order, for one hearing."""
+
+    hearing: str
+    source: str
+    items: Sequence[Received]
+    author: str = "reporter"  # unless a reporter has taken over by name
+    link: str = ""  # the one that it came through, if any
 
 
 class Hearing:
-    """Constructing one opens it, and `opening` holds the events which record that.
+    """Constructing one records nothing, so a hearing can be read and never written to.
 
-    `name` and `theory` are for a new hearing. One with a history keeps its own.
+    Call `start` before anything else that returns events. `theory` is for a new hearing.
     """
 
     def __init__(
-        self,
-        history: History,
-        domains: Domains,
-        *,
-        name: str,
-        theory: Theory,
-        settings: Settings,
-        time: int,
-        style: HouseStyle | None = None,
-        from_file: Settings | None = None,
+        self, history: History, domains: Domains, theory: Theory, style: HouseStyle | None = None
     ) -> None:
         self.history, self.transcript = history, history.transcript
-        self._domains = domains
-        self._glossary = Glossary(domains.model)
-        self._glossary.teach_names(settings.names + settings.terms)
-        self.lessons = Lessons(self._glossary, self.transcript)
-
-        self.opening: list[Event] = []
-        if not history.event_count:
-            self.opening += self._record(events.Created, time, hearing=name, theory=theory.source)
-        elif history.theory != theory.source:
+        if history.theory not in ("", theory.source):
             theory = Theory(history.theory, "the hearing's recorded theory")
-        if history.is_running:
-            change = proceedings.with_gap(Draft(self.transcript), "restart", time)
-            self.opening += self._record(events.Interrupted, time, cause="restart", change=change)
-        if settings != self.transcript.settings or from_file:
-            draft = Draft(self.transcript)
-            self.opening += self._configure(draft, settings, time, from_file=from_file)
-        self.opening += self._record(events.Opened, time, model=domains.model.id)
-        self.theory = theory
-        self._translator = Translator(history, theory, domains, self._glossary, style)
+        self.theory, self._domains, self.is_started = theory, domains, False
+        self.lessons = Lessons(domains.model, self.transcript)
+        self._teach_names()
+        self._translator = Translator(history, theory, domains, self.lessons, style)
 
-    def use_dictionaries(self, stack: Stack) -> None:
-        self._translator.outlines.use(stack)
-
-    @_once
-    def receive(
-        self, action: Action, signal: Stroke | Gap | None, bookmark: Bookmark | None = None
+    def start(
+        self, name: str, settings: Settings, time: int, from_file: Settings | None = None
     ) -> list[Event]:
-        """Take what a writer sent. With no signal, only its bookmark has moved."""
-        known = self.history.bookmarks.get(action.origin.source)
-        if bookmark and known and bookmark.file == known.file and bookmark.offset <= known.offset:
-            signal = bookmark = None  # An agent restored from a backup has read it a second time.
-        record = partial(self._record, time=action.time, action=action, bookmark=bookmark)
-        state = self.history.state_at(action.time) if action.is_late else self.transcript.state
-        if isinstance(signal, Stroke):
-            keys, off_record = tuple(sorted(signal.keys)), state != "sitting"
-            record = partial(record, events.Stroked, keys=keys, off_record=off_record)
-            return self._turn_the_day(action.time) + self._stroke(
-                record, signal, state, action.time
+        """`name` is for a new hearing. `from_file` is given if the configuration has changed."""
+        recorded, self.is_started = list[Event](), True
+        if not self.history.event_count:
+            recorded += self._record(events.Created(name, self.theory.source), time)
+        if self.history.is_running:
+            proceedings.put_gap(draft := Draft(self.transcript), "restart", time)
+            recorded += self._record(events.Interrupted("restart", change=draft.change()), time)
+        if settings != self.transcript.settings or from_file:
+            event = configured(draft := Draft(self.transcript), settings, self._context(time))
+            recorded += self._record(
+                replace(event, from_file=from_file, change=draft.change()), time
             )
-        if signal is None or (signal.cause == "joined" and not self.transcript.tokens):
-            return record(events.Noted)
-        change = proceedings.with_gap(self._settled_draft(state), signal.cause, action.time)
-        return record(events.Interrupted, cause=signal.cause, change=change)
+        return recorded + self._record(events.Opened(self._domains.model.id), time)
+
+    def stop(self, time: int) -> list[Event]:
+        if not self.is_started:
+            return []
+        return self._record(events.Stopped(change=self._settled().change()), time)
 
     def settle(self, time: int) -> list[Event]:
         """Call when the writer has been idle for a few seconds."""
         if not self.transcript.starting_at(self.transcript.settled_through + 1, 1):
             return []
-        return self._record(events.Settled, time, change=self._settled_draft().change())
+        return self._record(events.Settled(change=self._settled().change()), time)
 
-    def stop(self, time: int) -> list[Event]:
-        return self._record(events.Stopped, time, change=self._settled_draft().change())
+    def use_dictionaries(self, files_of: Callable[[str], Stack]) -> None:
+        """`files_of` gives the dictionaries of a reporter."""
+        self._translator.outlines.use(files_of)
 
-    @_once
-    def direct(self, action: Action, state: State, new_day: bool = False) -> list[Event]:
-        """Go off the record, recess, close, or sit again, on a new day if need be."""
-        return self._direct(state, new_day, action.time, action)
-
-    @_once
-    def configure(self, action: Action, settings: Settings) -> list[Event]:
-        settings = checked(settings, self.theory, self._domains)
-        if self.transcript.certificates and settings.margin != self.transcript.settings.margin:
-            raise CantostenoError("margin: the pages are certified, so it cannot change")
-        recorded = self._configure(self._settled_draft(), settings, action.time, action)
-        self._glossary.teach_names(settings.names + settings.terms)
-        self._translator.follow_settings()
-        return recorded
-
-    @_once
-    def edit(
-        self, action: Action, edit: Edit, rule: Rule | None = None, undoes: int | None = None
+    def execute(
+        self, action: Action, command: Command, layout: Layout | None = None
     ) -> list[Event]:
-        """With a `rule`, later text that fits it is changed too."""
-        draft = self._settled_draft()
-        edit(draft, self.transcript)
-        change = draft.change()
-        was = tuple(self.transcript.tokens[token.id] for token in change.replaced)
-        return self._record(
-            events.Edited, action.time, action, change=change, was=was, rule=rule, undoes=undoes
-        )
+        """Carry out a command whole, or raise and change nothing.
 
-    def undo_edit(self, action: Action, number: int) -> list[Event]:
-        if number not in self.history.edits:
-            raise CantostenoError(f"event {number} is not an edit")
-        return self.edit(action, undoing(self.history.edits[number]), undoes=number)
-
-    @_once
-    def define(self, action: Action, outline: str, text: str) -> list[Event]:
-        """Put an entry in the job dictionary, or with no text, take it out."""
-        layout = self.theory.layout
-        chords = [layout.parse(notation) for notation in outline.replace("/", " ").split() or [""]]
-        for chord in chords:
-            if isinstance(self.theory.meaning(chord), Reserved):
-                raise CantostenoError(f"the theory keeps {self.theory.entries[chord].place}")
-        if text:
-            pieces_of(escaped(text))
-        outline = "/".join(map(layout.format, chords))
-        recorded = self._record(
-            events.Defined, action.time, action, outline=outline, text=escaped(text)
-        )
-        self.use_dictionaries(self._translator.outlines.files)
-        return recorded
-
-    @_once
-    def seal(
-        self, action: Action, first: int, last: int, hidden_from: HiddenFrom = "counsel"
-    ) -> list[Event]:
-        """It holds even if the passage's ends have just been changed or undone."""
-        if not 0 < first <= last <= self.transcript.written_through:
-            raise CantostenoError("that passage is not in the transcript")
-        first, last = self.transcript.around(first, last)
-        extent = {"first": first, "last": last, "hidden_from": hidden_from}
-        change = self._settled_draft().change()
-        return self._record(events.Sealed, action.time, action, change=change, **extent)
-
-    @_once
-    def anonymise(
-        self, action: Action, name: str, alias: str, hidden_from: HiddenFrom = "counsel"
-    ) -> list[Event]:
-        if len(letters := letters_of(name)) < 2:
-            raise CantostenoError("a name needs two characters or more")
-        if letters.lower() in letters_of(alias).lower():
-            raise CantostenoError("the alias gives the name away")
-        spellings = tuple(spellings_of(c, self._domains.model.readings) for c in letters)
-        order = {"name": name, "alias": alias, "spellings": spellings, "hidden_from": hidden_from}
-        return self._record(events.Anonymised, action.time, action, **order)
-
-    @_once
-    def lift(self, action: Action, restriction: int) -> list[Event]:
-        restrictions = self.transcript.restrictions
-        if restriction not in restrictions.seals and restriction not in restrictions.orders:
-            raise CantostenoError(f"there is no seal or order {restriction} in force")
-        change = Change(sealing="" if restriction == restrictions.running else None)
-        return self._record(
-            events.Lifted, action.time, action, restriction=restriction, change=change
-        )
-
-    @_once
-    def certify(
-        self, action: Action, layout: Layout, certifier: str, accepted: int = 0
-    ) -> list[Event]:
-        """`layout` must be of the text as it now stands."""
-        assert layout.transcript.event_count == self.history.event_count
-        fields = certificate(layout, accepted) | {"change": self._settled_draft().change()}
-        return self._record(events.Certified, action.time, action, certifier=certifier, **fields)
-
-    def _configure(
-        self,
-        draft: Draft,
-        settings: Settings,
-        time: int,
-        action: Action | None = None,
-        **more: object,
-    ) -> list[Event]:
-        if settings.domain != self.transcript.settings.domain:
-            draft.domain = ""  # A new choice outranks the last switch by stroke.
-        return self._record(
-            events.Configured, time, action, settings=settings, change=draft.change(), **more
-        )
-
-    def _direct(
-        self, state: State, new_day: bool, time: int, action: Action | None = None
-    ) -> list[Event]:
+        `layout` saves working it out, and must be of the text as it now stands.
+        """
+        check_role(action.role, command.ROLES)
+        history, digest = self.history, command.digest()
+        if action.origin in history.received:
+            if history.received.request_of(action.origin) != digest:
+                raise ConflictError("this Idempotency-Key has been used for a different request")
+            return []
         draft = Draft(self.transcript)
-        proceedings.switch_state(draft, self.history, Token(0, time, ""), state, new_day)
-        self._translator.tail.settle(draft)
-        return self._record(events.Directed, time, action, change=draft.change())
+        event = command.carry_out(draft, self._context(action.time, action.role, layout))
+        resumed = event.resumes if isinstance(event, events.Edited) else 0
+        stopped = {event.stops} if isinstance(event, events.Edited) else set()
+        drop_undone(draft, (history.undone_globals | stopped) - {resumed})
+        check(draft, command.author(action.role))
+        event = replace(self._finished(event, draft), origin=action.origin, request=digest)
+        return self._record(event, action.time, action.author)
 
-    def _turn_the_day(self, time: int) -> list[Event]:
+    def ingest(self, batch: Batch, time: int) -> list[Event]:
+        """Take what a source sent, which arrived at this time. No stroke is ever refused."""
+        if batch.hearing != self.transcript.hearing:
+            raise CantostenoError(
+                f"this belongs to hearing {batch.hearing}, not {self.transcript.hearing}"
+            )
+        recorded = list[Event]()
+        for item in batch.items:
+            origin = Origin(batch.source, item.epoch, item.sequence)
+            if origin not in self.history.received:
+                recorded += self._receive(origin, item, batch, time)
+        return recorded
+
+    def vouch(self, source: str, time: int) -> list[Event]:
+        """This source has kept all that was written while the server was away."""
+        gap = self.history.open_gap
+        is_the_servers = gap and gap.cause == "restart"
+        cleared = self._gap_cleared_by(source) if is_the_servers else None
+        return self._record(cleared, time) if cleared else []
+
+    def _receive(self, origin: Origin, item: Received, batch: Batch, arrived: int) -> list[Event]:
+        signal, bookmark = item.signal, item.bookmark
+        known = self.history.bookmarks.get(origin.source)
+        if bookmark and known and bookmark.file == known.file and bookmark.offset <= known.offset:
+            signal = bookmark = None  # An agent restored from a backup has read it a second time.
+        when, time = self._when(origin, item.written, arrived)
+        recorded = list[Event]()
+        event: Event | None = None
+        match signal:
+            case Stroke():
+                recorded = self._turn_the_day(when, time)
+                event = self._translator.translate(signal, when, time)
+            case Unbroken():
+                event = self._gap_cleared_by(origin.source)
+            case Gap(cause) if cause != "joined" or self._could_have_missed(when):
+                proceedings.put_gap(draft := self._settled(when), cause, time)
+                event = events.Interrupted(cause, change=draft.change())
+        arrived = arrived if arrived > time else 0
+        event = replace(event or events.Noted(), origin=origin, bookmark=bookmark, arrived=arrived)
+        reporters = " / ".join(filter(None, when.reporters))
+        author = f"{reporters} ({batch.link})" if reporters and batch.link else reporters
+        return recorded + self._record(event, time, author or batch.author)
+
+    def _when(
+        self, origin: Origin, given: Written | None, arrived: int
+    ) -> tuple[Circumstances, int]:
+        """How the hearing stood when it was written, and the best guess at that time."""
+        if not given:
+            return self.history.timeline.present, arrived
+        earliest, latest = given
+        # It was written after the stroke before it, whatever the network's delays make it seem.
+        epoch, before = self.history.last_struck.get(origin.source, ("", self.history.created))
+        if epoch == origin.epoch or earliest < latest:
+            earliest = max(earliest, before)
+        latest = min(max(earliest, latest), arrived)
+        written = Written(min(earliest, latest), latest)
+        when = self.history.timeline.at(written, origin)
+        # A link that was down all night was most likely found to be down this morning.
+        is_new_day = not when.is_untimed and proceedings.is_new_day(self.history, latest)
+        return when, latest if is_new_day else written.earliest
+
+    def _could_have_missed(self, when: Circumstances) -> bool:
+        """Whether a writer that has only now been heard may have lost some of the hearing."""
+        is_in_session = when.state in ("sitting", "off-record") or when.is_untimed
+        return is_in_session and bool(self.transcript.tokens)
+
+    def _gap_cleared_by(self, source: str) -> Event | None:
+        gap = self.history.open_gap
+        token = gap and gap.source == source and self.transcript.tokens.get(gap.token_id)
+        if not (token and token.kind == "gap"):
+            return None
+        clear_gap(draft := Draft(self.transcript), token)
+        return self._finished(events.Edited(how="gap-checked"), draft)
+
+    def _turn_the_day(self, when: Circumstances, time: int) -> list[Event]:
         """For when nobody called a recess last night."""
-        is_due = self.transcript.state == "sitting" and proceedings.is_new_day(self.history, time)
-        return self._direct("sitting", True, time) if is_due else []
+        is_sitting = when.state == "sitting" and not (when.is_past or when.is_untimed)
+        if not (is_sitting and proceedings.is_new_day(self.history, time)):
+            return []
+        event = Direct("sitting").carry_out(draft := Draft(self.transcript), self._context(time))
+        return self._record(self._finished(event, draft), time)
 
-    def _settled_draft(self, state: State | None = None) -> Draft:
-        draft = Draft(self.transcript, state)
-        self._translator.tail.settle(draft)
+    def _finished(self, event: Event, draft: Draft) -> Event:
+        """The event with its draft's change. The tail settles only as far as it is touched."""
+        if touched := [token.id for _, old, new in draft.changed() if (token := new or old)]:
+            self._translator.tail.settle(draft, max(touched))
+        change = draft.change()
+        if isinstance(event, events.Edited):
+            was = tuple(self.transcript.tokens[token.id] for token in change.replaced)
+            return replace(event, change=change, was=was)
+        return replace(event, change=change)
+
+    def _context(self, time: int, role: Role = "admin", layout: Layout | None = None) -> Context:
+        def lay_out() -> Layout:
+            return layout or Layout(self.transcript)
+
+        settle = self._translator.tail.settle
+        return Context(self.history, self.theory, self._domains, role, time, lay_out, settle)
+
+    def _settled(self, when: Circumstances | None = None) -> Draft:
+        self._translator.tail.settle(draft := Draft(self.transcript, when))
         return draft
 
-    def _stroke(
-        self, record: Callable[..., list[Event]], stroke: Stroke, state: State, time: int
-    ) -> list[Event]:
-        translator, number = self._translator, self.history.event_count + 1
-        try:
-            draft = Draft(self.transcript, state)
-            return record(**translator.translate(stroke, draft, number, time)._asdict())
-        except Exception as error:  # No fault in translation may cost a stroke.
-            log_fault("Translating a stroke", error)
-            draft = Draft(self.transcript, state)
-            return record(change=translator.as_raw_steno(stroke, draft, number, time))
+    def _teach_names(self) -> None:
+        settings = self.transcript.settings
+        self.lessons.glossary_for("").teach_names(settings.names + settings.terms)
 
-    def _record(
-        self, kind: Callable[..., Event], time: int, action: Action | None = None, **fields: object
-    ) -> list[Event]:
-        event = kind(
-            number=self.history.event_count + 1,
-            time=time,
-            author=action.author if action else _SERVER,
-            origin=action.origin if action else None,
-            **fields,
-        )
-        self.lessons.learn(self.history.apply(event))
+    def _record(self, event: Event, time: int, author: str = _SERVER) -> list[Event]:
+        assert self.is_started
+        event = replace(event, number=self.history.event_count + 1, time=time, author=author)
+        settings, extent = self.transcript.settings, self.transcript.restrictions.extent_of(event)
+        touched = self.history.apply(event)
+        self.lessons.learn([*touched, *self.lessons.drawn_from(*extent)] if extent else touched)
+        if isinstance(event, events.Defined):
+            self.use_dictionaries(self._translator.outlines.files_of)
+        if isinstance(event, events.Configured):
+            if (settings.names, settings.terms) != (event.settings.names, event.settings.terms):
+                self._teach_names()
+            if settings.domain != event.settings.domain:
+                self._translator.follow_domain()
         return [event]

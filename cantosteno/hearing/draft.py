@@ -1,63 +1,116 @@
 """The changes that one event will make, gathered before the transcript is touched."""
 
-from cantosteno.lexicon.meanings import State
-from cantosteno.record.events import ID_STEP, Change, Token, with_insertions
+from bisect import bisect_left, bisect_right, insort
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from cantosteno.lexicon.meanings import Sealing
+from cantosteno.record.events import NO_HOLD, Change, Token, with_insertions
+from cantosteno.record.restrictions import strictest
+from cantosteno.record.timeline import Circumstances
 from cantosteno.record.transcript import Transcript
+
+
+class Part(NamedTuple):
+    """A part of a change within which words may move. Only a global's change has several."""
+
+    first: int = 0
+    is_automatic: bool = False  # A standing global wrote it, and no person chose the place.
+
+
+_WHOLE = Part()
 
 
 class Draft:
     """Reads as the transcript would after the changes so far. Dropping it undoes them."""
 
-    def __init__(self, transcript: Transcript, state: State | None = None) -> None:
-        """`state` is for a stroke that was written before the transcript's state began."""
-        self._transcript = transcript
+    def __init__(self, transcript: Transcript, when: Circumstances | None = None) -> None:
+        """`when` is for a stroke, which may have been written before the present state began."""
+        self.transcript = transcript
+        self.when = when or Circumstances(transcript.state, ())
         self._tokens: dict[int, Token | None] = {}
-        self._by_person: set[int] = set()
+        self._parts: dict[int, Part] = {}  # of all but the model's revisions, by token id
+        self._new: list[int] = []  # the ids that the transcript does not have, in order
         self.next_id = transcript.written_through + 1
         self.settled_through = transcript.settled_through
         self.domain: str | None = None
         self.mode = transcript.mode
-        self.state = self._first_state = state or transcript.state
+        self.state = self.when.state
         self.sealing = transcript.restrictions.sealing
         self.sealed_from = 0
+        self.hold = transcript.restrictions.hold
+
+    @property
+    def is_off_record(self) -> bool:
+        """Of what is written next."""
+        return self.state != "sitting" or self.when.is_untimed
+
+    @property
+    def secrecy(self) -> Sealing:
+        """Of what is written next. Text that is held counts as sealed, since it may yet be."""
+        return strictest(self.sealing, "" if self.hold == NO_HOLD else "counsel")
+
+    def get(self, token_id: int) -> Token | None:
+        if token_id in self._tokens:
+            return self._tokens[token_id]
+        return self.transcript.tokens.get(token_id)
 
     def newest(self, count: int) -> list[Token]:
-        stored = self._transcript.before(self.next_id, count + len(self._tokens))
+        stored = self.transcript.before(self.next_id, count + len(self._tokens))
         merged = {token.id: token for token in stored} | self._tokens
         return [token for _, token in sorted(merged.items()) if token][-count:]
 
-    def room_after(self, token_id: int) -> int:
-        """How many ids are free for text inserted after this token."""
-        stored = (token.id for token in self._transcript.starting_at(token_id + 1, 1))
-        later = [*stored, *(i for i in self._tokens if token_id < i < token_id + ID_STEP)]
-        return min([with_insertions(token_id) + 1, *later]) - token_id - 1
+    def between(self, first: int, last: int) -> list[Token]:
+        stored = {token.id for token in self.transcript.tokens.between(first, last + 1)}
+        return [*filter(None, map(self.get, sorted(stored.union(self._added(first, last)))))]
 
-    def put(self, token: Token) -> None:
+    def after(self, token_id: int) -> Token | None:
+        """The next token, if it was inserted after the same stroke's."""
+        stored = self.transcript.starting_at(token_id + 1, 1)
+        last = min([with_insertions(token_id), *(token.id for token in stored)])
+        return next(iter(self.between(token_id + 1, last)), None)
+
+    def put(self, token: Token, part: Part = _WHOLE) -> None:
         """Add a token, or replace one on a person's word."""
-        self._tokens[token.id] = token
-        self._by_person.add(token.id)
+        if token.id not in self._tokens and token.id not in self.transcript.tokens:
+            insort(self._new, token.id)
+        self._tokens[token.id], self._parts[token.id] = token, part
         self.next_id = max(self.next_id, with_insertions(token.id) + 1)
 
     def revise(self, token: Token) -> None:
         self._tokens[token.id] = token
 
     def retract(self, token_id: int) -> None:
-        self._tokens[token_id] = None
+        self._tokens[token_id], self._parts[token_id] = None, _WHOLE
+
+    def is_put(self, token_id: int) -> bool:
+        return token_id in self._parts
+
+    def changed(self) -> Iterator[tuple[Part, Token | None, Token | None]]:
+        """Each token before and after, except for the model's revisions."""
+        for token_id, part in self._parts.items():
+            yield part, self.transcript.tokens.get(token_id), self._tokens[token_id]
 
     def change(self) -> Change:
-        stored = self._transcript.tokens
+        transcript, new = self.transcript, set(self._new)
         tokens = [token for _, token in sorted(self._tokens.items()) if token]
-        moved = self.settled_through != self._transcript.settled_through
-        seals = self.sealed_from or self.sealing != self._transcript.restrictions.sealing
+        moved = self.settled_through != transcript.settled_through
+        seals = self.sealed_from or self.sealing != transcript.restrictions.sealing
+        state = None if self.state == self.when.state else self.state
         return Change(
-            added=tuple(t for t in tokens if t.id not in stored),
-            revised=tuple(t for t in tokens if t.id in stored and t.id not in self._by_person),
-            replaced=tuple(t for t in tokens if t.id in stored and t.id in self._by_person),
-            retracted=tuple(i for i, token in self._tokens.items() if token is None),
+            added=tuple(t for t in tokens if t.id in new),
+            revised=tuple(t for t in tokens if t.id not in self._parts),
+            replaced=tuple(t for t in tokens if t.id in self._parts and t.id not in new),
+            retracted=tuple(i for i, token in self._tokens.items() if not token and i not in new),
             settled_through=self.settled_through if moved else None,
             domain=self.domain,
-            mode=None if self.mode == self._transcript.mode else self.mode,
-            state=None if self.state == self._first_state else self.state,
+            mode=None if self.mode == transcript.mode else self.mode,
+            state=None if self.when.is_past else state,
+            past_state=state if self.when.is_past else None,
             sealing=self.sealing if seals else None,
             sealed_from=self.sealed_from,
+            hold=None if self.hold == transcript.restrictions.hold else self.hold,
         )
+
+    def _added(self, first: int, last: int) -> list[int]:
+        return self._new[bisect_left(self._new, first) : bisect_right(self._new, last)]

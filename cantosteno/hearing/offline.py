@@ -7,12 +7,11 @@ from datetime import datetime
 from cantosteno.clock import COURT_ZONE
 from cantosteno.decoders.domain import Domains
 from cantosteno.errors import CantostenoError
-from cantosteno.hearing.core import Action, Hearing
+from cantosteno.hearing.core import Batch, Hearing, Received
 from cantosteno.hearing.settings import checked
 from cantosteno.lexicon.layout import Layout
 from cantosteno.lexicon.style import HouseStyle
 from cantosteno.lexicon.theory import Theory
-from cantosteno.record.events import Origin
 from cantosteno.record.history import History
 from cantosteno.record.settings import Settings
 from cantosteno.steno import DIGIT_KEYS, Stroke
@@ -31,16 +30,16 @@ def unstored_hearing(
     domains: Domains, theory: Theory, settings: Settings, style: HouseStyle | None = None
 ) -> Hearing:
     settings = checked(settings, theory, domains)
-    return Hearing(
-        History(), domains, name="transcript", theory=theory, settings=settings, time=0, style=style
-    )
+    hearing = Hearing(History(), domains, theory, style)
+    hearing.start("transcript", settings, 0)
+    return hearing
 
 
 def replay(hearing: Hearing, strokes: Iterable[tuple[int, Stroke]]) -> None:
     """`strokes` are with their times."""
     for time, stroke in strokes:
-        origin = Origin("file", "", hearing.history.event_count + 1)
-        hearing.receive(Action(hearing.transcript.hearing, origin, "reporter", time), stroke)
+        received = Received("", hearing.history.event_count + 1, stroke)
+        hearing.ingest(Batch(hearing.transcript.hearing, "file", [received]), time)
 
 
 def read_strokes(lines: Iterable[str], layout: Layout) -> Iterator[tuple[int, Stroke]]:

@@ -1,11 +1,13 @@
 """Finds the longest dictionary outline that ends with a stroke, and writes its entry."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from cantosteno.hearing.checks import crosses_an_edge
 from cantosteno.hearing.draft import Draft
 from cantosteno.hearing.typesetting import set_pieces, with_suffix
 from cantosteno.lexicon.dictionaries.dictionary import Dictionary
@@ -13,7 +15,7 @@ from cantosteno.lexicon.dictionaries.operators import Piece, pieces_of
 from cantosteno.lexicon.dictionaries.stack import Stack
 from cantosteno.lexicon.theory import Theory
 from cantosteno.record.events import ENDLESS, Token
-from cantosteno.record.history import Footprint, History
+from cantosteno.record.history import History, UndoRecord
 from cantosteno.steno import Stroke
 
 _SUFFIX_KEYS = ("-G", "-D", "-S", "-Z")  # English writers fold these into a word's last stroke.
@@ -22,7 +24,7 @@ _SUFFIX_KEYS = ("-G", "-D", "-S", "-Z")  # English writers fold these into a wor
 class _Start(NamedTuple):
     """A place where an outline may begin, and what has been written since."""
 
-    footprints: list[Footprint]
+    records: list[UndoRecord]
     token_ids: list[int]
     english: bool
 
@@ -30,56 +32,67 @@ class _Start(NamedTuple):
 class Outlines:
     def __init__(self, history: History, theory: Theory) -> None:
         self._history, self._theory = history, theory
-        self.use(Stack())
+        self.use(lambda _: Stack())
 
-    def use(self, files: Stack) -> None:
-        """Entries defined during the hearing outrank every file. Call it when either changes."""
-        self.files, entries = files, self._history.entries
+    def use(self, files_of: Callable[[str], Stack]) -> None:
+        """`files_of` gives a reporter's dictionaries. Call it when they or the entries change."""
+        self.files_of, entries = files_of, self._history.entries
         defined = Dictionary(entries, max((o.count("/") + 1 for o in entries), default=0))
-        self._stack = files._replace(job=[defined, *files.job])
 
-    def write(self, draft: Draft, blank: Token, stroke: Stroke) -> int | None:
+        @cache
+        def stack_of(reporter: str) -> Stack:
+            """Entries defined during the hearing outrank every file."""
+            files = files_of(reporter)
+            return files._replace(job=[defined, *files.job])
+
+        self._stack_of = stack_of
+
+    def write(self, draft: Draft, blank: Token, stroke: Stroke, stands_alone: bool) -> int | None:
         """How many earlier strokes the entry took in, or None if no dictionary has one."""
-        starts = list(self._starts())
+        self._stack = self._stack_of(draft.when.reporters[0])
+        starts = list(islice(self._starts(draft, blank), 1 if stands_alone else None))
         for start in reversed(starts):
             if pieces := self._entry(start, stroke):
-                if not start.footprints and len(starts) > 1:
+                if not start.records and len(starts) > 1:
                     start, pieces = self._respelt(starts[1], pieces) or (start, pieces)
                 for token_id in start.token_ids:
                     draft.retract(token_id)
-                strokes = (*(footprint.stroke for footprint in start.footprints), *blank.strokes)
+                strokes = (*(record.stroke for record in start.records), *blank.strokes)
                 set_pieces(draft, replace(blank, strokes=strokes), pieces)
-                return len(start.footprints)
+                return len(start.records)
         return None
 
-    def _starts(self) -> Iterator[_Start]:
+    def _starts(self, draft: Draft, blank: Token) -> Iterator[_Start]:
         """The nearest first. An outline never takes in half of an earlier one."""
         history, transcript = self._history, self._history.transcript
         yield _Start([], [], bool(transcript.mode))
-        earlier, since, token_ids = history.footprints.backwards(), list[Footprint](), list[int]()
+        earlier, since, token_ids = (
+            history.undo_records.backwards(),
+            list[UndoRecord](),
+            list[int](),
+        )
         for last in earlier:
             if last.stroke < history.outline_floor or not last.is_writing:
                 return
             token_ids = [*last.added, *token_ids]
             since = [*reversed([last, *islice(earlier, last.took_in)]), *since]
-            if len(since) >= self._stack.longest or not self._may_replace(token_ids):
+            if len(since) >= self._stack.longest or not self._may_replace(draft, blank, token_ids):
                 return
             yield _Start(since, token_ids, bool(since[0].mode_before))
 
-    def _may_replace(self, token_ids: list[int]) -> bool:
-        """New tokens would not keep a seal, nor an editor's work, nor a flag after a gap."""
+    def _may_replace(self, draft: Draft, blank: Token, token_ids: list[int]) -> bool:
+        """New tokens would not keep an editor's work, nor a flag after a gap, nor half a global."""
         transcript = self._history.transcript
         newest = transcript.before(ENDLESS, len(token_ids))
-        restrictions = transcript.restrictions
-        return [token.id for token in newest] == token_ids and not any(
-            restrictions.hidden_from(token.id) != restrictions.sealing
-            or token.id in transcript.edits
-            or "after-gap" in token.flags
-            for token in newest
+        return (
+            [token.id for token in newest] == token_ids
+            and not any(t.id in transcript.edits or "after-gap" in t.flags for t in newest)
+            and not any(t.overwritten and t.overwritten.first < token_ids[0] for t in newest)
+            and not crosses_an_edge(draft, [*newest, blank])
         )
 
     def _entry(self, start: _Start, last: Stroke) -> tuple[Piece, ...]:
-        earlier = [footprint.pressed for footprint in start.footprints]
+        earlier = [record.pressed for record in start.records]
 
         def find(*strokes: Stroke) -> str | None:
             return self._stack.find(strokes, self._theory, start.english)

@@ -3,12 +3,12 @@
 from msgspec.structs import replace
 
 from cantosteno.clock import court_time, written_date
+from cantosteno.hearing import holds
 from cantosteno.hearing.draft import Draft
 from cantosteno.lexicon.meanings import Heading, Seal, State
-from cantosteno.record.events import Change, Token
+from cantosteno.record.events import Token
 from cantosteno.record.history import History
 from cantosteno.record.restrictions import strictest
-from cantosteno.record.transcript import Transcript
 from cantosteno.steno import GapCause
 
 _SHORTEST_NIGHT_MS = 4 * 3600 * 1000  # A sitting that runs past midnight is still one day.
@@ -32,19 +32,26 @@ def switch_state(
     draft: Draft, history: History, blank: Token, state: State, new_day: bool = False
 ) -> None:
     """Everyone gets a note of it, unless the record has not begun."""
+    transcript = history.transcript
     before, draft.state = draft.state, state
     blank = replace(blank, off_record=False, flags=())
-    if not any(not token.off_record for token in history.transcript):
+    if not any(not token.off_record for token in transcript):
         return
-    if state == "sitting" and (new_day or is_new_day(history, blank.time)):
-        number = len(history.transcript.marks["day"]) + 2
+    # Closing in a recess changes no testimony, and a note would turn a certified copy into a draft.
+    is_all_certified = not transcript.has_testimony_from(transcript.certified_through + 1)
+    if is_all_certified and {before, state} <= {"recess", "closed"}:
+        return
+    if state == "sitting" and not draft.when.is_past and _is_day_due(history, blank.time, new_day):
+        number = len(transcript.marks["day"]) + 2
         put_heading(draft, blank, Heading("day", f"第{number}天　{written_date(blank.time)}"))
     if state != before:
         put_heading(draft, blank, Heading("note", f"（{_note(before, state, blank.time)}）"))
+    holds.note_written(draft)
 
 
-def seal(draft: Draft, transcript: Transcript, command: Seal) -> None:
+def seal(draft: Draft, command: Seal) -> None:
     """Only the stroke that ends a seal can weaken it."""
+    transcript = draft.transcript
     draft.sealing = command.hidden_from and strictest(command.hidden_from, draft.sealing)
     if command.back:
         written = next(
@@ -54,14 +61,24 @@ def seal(draft: Draft, transcript: Transcript, command: Seal) -> None:
         draft.sealed_from = opener.id if opener else 1
 
 
-def with_gap(draft: Draft, cause: GapCause, time: int) -> Change:
+def put_gap(draft: Draft, cause: GapCause, time: int) -> None:
     """Unplugging the writer in a recess is no gap in the testimony."""
-    if draft.state in ("sitting", "off-record") and not any(
-        t.kind == "gap" for t in draft.newest(1)
-    ):
-        draft.put(Token(draft.next_id, time, cause, "gap", off_record=draft.state != "sitting"))
+    if draft.state in ("sitting", "off-record") or draft.when.is_untimed:
+        if not any(token.kind == "gap" for token in draft.newest(1)):
+            is_off = draft.state != "sitting" and not draft.when.is_untimed
+            draft.put(Token(draft.next_id, time, cause, "gap", off_record=is_off))
+        holds.after_gap(draft, *draft.newest(1))
     draft.settled_through = draft.next_id - 1
-    return draft.change()
+
+
+def _is_day_due(history: History, time: int, is_asked_for: bool) -> bool:
+    """Asking twice, with nothing said in between, starts one day."""
+    transcript = history.transcript
+    for day in transcript.marks["day"][-1:]:
+        has_begun = any(t.strokes and not t.off_record for t in transcript.tokens.between(day))
+        if not has_begun and written_date(transcript.tokens[day].time) == written_date(time):
+            return False
+    return is_asked_for or is_new_day(history, time)
 
 
 def _note(before: State, state: State, time: int) -> str:

@@ -9,7 +9,7 @@ from cantosteno.lexicon import meanings
 from cantosteno.lexicon.jyutping import toneless
 from cantosteno.lexicon.readings import Readings
 from cantosteno.record.events import Token
-from cantosteno.text import is_han
+from cantosteno.text import Flag, is_han
 
 
 class Reviser:
@@ -22,7 +22,7 @@ class Reviser:
         self._stroke = stroke
 
     def run(self, command: meanings.Revision) -> bool:
-        off_record = self._draft.state != "sitting"
+        off_record = self._draft.is_off_record
         # Practice in a recess must not reach back into the testimony.
         if not any(token.off_record == off_record for token in self._draft.newest(1)):
             return False
@@ -40,7 +40,7 @@ class Reviser:
                 return bool(picked)
             case meanings.Mark():
                 (last,) = self._draft.newest(1)
-                self._put(last, flags=tuple(dict.fromkeys([*last.flags, "marked"])))
+                self._put(flagged(last, "marked"))
                 return True
             case meanings.ByWord(length, index):
                 return self._by_word(length, index)
@@ -62,7 +62,8 @@ class Reviser:
             possible = self._characters(sounds)
             ranked = [c for c in (token.text, *token.alternatives, *possible) if c in possible]
             alternatives = "".join(dict.fromkeys(ranked))[:ALTERNATIVES]
-            self._put(token, sounds=sounds, text=ranked[0], alternatives=alternatives)
+            narrower = replace(token, sounds=sounds, alternatives=alternatives, overwritten=None)
+            self._put(replace(narrower, text=ranked[0]))
         if is_open:
             self._tail.decode(self._draft)
         return True
@@ -93,8 +94,7 @@ class Reviser:
     def _make_name(self, length: int) -> bool:
         name = self._last_characters(length)
         for token in name:
-            flags = tuple(dict.fromkeys([*token.flags, "name"]))
-            self._put(token, flags=flags, ends_name=length if token is name[-1] else 0)
+            self._put(replace(flagged(token, "name"), ends_name=length if token is name[-1] else 0))
         return bool(name)
 
     def _last_characters(self, count: int) -> list[Token]:
@@ -105,13 +105,17 @@ class Reviser:
     def _characters(self, sounds: tuple[str, ...]) -> list[str]:
         return [reading.character for sound in sounds for reading in self._readings.of(sound)]
 
-    def _put(self, token: Token, **fields: object) -> None:
-        self._draft.put(replace(token, strokes=(*token.strokes, self._stroke), **fields))
+    def _put(self, token: Token) -> None:
+        self._draft.put(replace(token, strokes=(*token.strokes, self._stroke)))
+
+
+def flagged(token: Token, flag: Flag) -> Token:
+    return token if flag in token.flags else replace(token, flags=(*token.flags, flag))
 
 
 def chosen(token: Token, text: str) -> Token:
     """The token as a person has spelt it, which answers the model's doubts."""
-    flags = tuple(flag for flag in token.flags if flag in ("marked", "name"))
+    flags = tuple(flag for flag in token.flags if flag in ("marked", "name", "untimed"))
     return replace(
         token,
         text=text,
@@ -120,4 +124,5 @@ def chosen(token: Token, text: str) -> Token:
         confidence=1.0,
         flags=flags,
         not_a_name=False,
+        overwritten=None,
     )

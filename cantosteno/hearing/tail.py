@@ -2,26 +2,46 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from cantosteno.decoders.decoder import CONTEXT, Decoder
 from cantosteno.decoders.flagger import Flagger
 from cantosteno.hearing.draft import Draft
-from cantosteno.lexicon.meanings import Unit
+from cantosteno.lexicon.meanings import Sealing, Unit
 from cantosteno.lexicon.theory import Theory
-from cantosteno.record.events import Token
+from cantosteno.record.events import Token, with_insertions
+from cantosteno.record.restrictions import strictest
 
 TAIL_LENGTH = 8
+_BREAK = Unit(text="·")
 _LONGEST_STROKE = 64  # tokens; no brief comes near it
-_PERSONS_FLAGS = ("marked", "after-gap")
+_KEPT_FLAGS = ("marked", "after-gap", "global", "untimed")  # The flagger did not raise them.
+
+
+class Privacy(NamedTuple):
+    """Who may not read some text. Nothing more private may sway how it is spelt."""
+
+    secrecy: Sealing = ""
+    off_record: bool = False
+
+    @classmethod
+    def of(cls, draft: Draft, token: Token) -> "Privacy":
+        if token.id > draft.transcript.written_through:
+            return cls(draft.secrecy, token.off_record)
+        return cls(draft.transcript.restrictions.secrecy_of(token.id), token.off_record)
+
+    def may_use(self, other: "Privacy") -> bool:
+        is_as_secret = strictest(self.secrecy, other.secrecy) == self.secrecy
+        return is_as_secret and self.off_record >= other.off_record
 
 
 class Tail:
     """Keeps a decoder in step with whatever a draft holds, so that it has no state to get wrong."""
 
-    def __init__(self, decoder: Decoder, theory: Theory) -> None:
-        self._decoder = decoder
+    def __init__(self, decoder: Decoder, theory: Theory, privacy: Privacy) -> None:
+        self._decoder, self.privacy = decoder, privacy
         self._flagger = Flagger(decoder, theory.syllables_like)
         self._context: list[Unit] | None = None
         self._latest: dict[int, Callable[[], Token]] = {}  # fresher than the record's
@@ -36,7 +56,7 @@ class Tail:
         assessed = self._flagger.assess_provisionally()
         for token, text, (seen, offer) in zip(tail, texts, assessed, strict=True):
             if token.spelt_by == "model":
-                flags = (*(flag for flag in token.flags if flag in _PERSONS_FLAGS), *seen.flags)
+                flags = (*(flag for flag in token.flags if flag in _KEPT_FLAGS), *seen.flags)
                 latest = replace(
                     token, text=text, confidence=round(seen.confidence, 3), flags=flags
                 )
@@ -49,11 +69,13 @@ class Tail:
             self._settle(draft, tail[leaving - 1].id)
             self._context = None
             self._decoder.settle(leaving)
-            self._context = _split(draft)[0]
+            self._context = self._split(draft)[0]
 
-    def settle(self, draft: Draft) -> None:
-        """Settle the whole tail as it is shown."""
-        self._settle(draft, draft.next_id - 1)
+    def settle(self, draft: Draft, through: int | None = None) -> None:
+        """Settle the tail as it is shown, as far as this id or else to its end."""
+        through = draft.next_id - 1 if through is None else with_insertions(through)
+        if through > draft.settled_through:
+            self._settle(draft, through)
 
     def forget(self) -> None:
         """Call after dropping a draft that this has worked on."""
@@ -71,7 +93,7 @@ class Tail:
         return self._decoder.update([*map(_open_unit, tokens), Unit(text="嘅")])[:-1]
 
     def _follow(self, draft: Draft) -> list[Token]:
-        context, tail = _split(draft)
+        context, tail = self._split(draft)
         if context != self._context:
             self._decoder.restart(context)
             self._context = context
@@ -79,24 +101,44 @@ class Tail:
 
     def _settle(self, draft: Draft, through: int) -> None:
         for token_id in [i for i in self._latest if i <= through]:
-            draft.revise(self._latest.pop(token_id)())
+            latest, token = self._latest.pop(token_id)(), draft.get(token_id)
+            if token and token.spelt_by == "model" and token_id > draft.settled_through:
+                # All else may have been changed since, by a person or a global.
+                fresher = replace(
+                    token, alternatives=latest.alternatives, confidence=latest.confidence
+                )
+                draft.revise(fresher if token.text == latest.text else token)
         draft.settled_through = through
+
+    def _split(self, draft: Draft) -> tuple[list[Unit], list[Token]]:
+        """The settled context, back to the last text that is too private to use, and the tail."""
+        tokens = draft.newest(CONTEXT + TAIL_LENGTH + _LONGEST_STROKE)
+        settled = [token for token in tokens if token.id <= draft.settled_through]
+        context = settled[-CONTEXT:]
+        units = [*map(fixed_unit, context)]
+        if _is_any_private(draft, context):
+            hidden = [not self.privacy.may_use(Privacy.of(draft, token)) for token in context]
+            if any(hidden):
+                units = [_BREAK, *units[len(hidden) - hidden[::-1].index(True) :]]
+        return units, tokens[len(settled) :]
+
+
+def _is_any_private(draft: Draft, tokens: Sequence[Token]) -> bool:
+    restrictions = draft.transcript.restrictions
+    return bool(tokens) and (
+        restrictions.hold.first <= tokens[-1].id
+        or bool(restrictions.seals_over(tokens[0].id, tokens[-1].id))
+        or any(token.off_record for token in tokens)
+    )
 
 
 def _with_alternatives(token: Token, offer: Callable[[], Sequence[str]]) -> Token:
     return replace(token, alternatives="".join(offer()))
 
 
-def _split(draft: Draft) -> tuple[list[Unit], list[Token]]:
-    """The settled context, and the tail."""
-    tokens = draft.newest(CONTEXT + TAIL_LENGTH + _LONGEST_STROKE)
-    settled = [token for token in tokens if token.id <= draft.settled_through]
-    return [*map(fixed_unit, settled[-CONTEXT:])], tokens[len(settled) :]
-
-
 def fixed_unit(token: Token) -> Unit:
     if token.kind != "text":
-        return Unit(text="·")
+        return _BREAK
     if token.speaker is not None:
         return Unit(text=f"。{token.text}")
     return Unit(token.sounds, token.text) if token.text else Unit(text=" ")

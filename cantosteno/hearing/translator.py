@@ -2,95 +2,129 @@
 
 import logging
 from collections.abc import Sequence
-from typing import NamedTuple
+from itertools import islice
 
 from msgspec.structs import replace
 
 from cantosteno.decoders.decoder import Decoder
 from cantosteno.decoders.domain import GENERAL, Domains
-from cantosteno.decoders.glossary import Glossary
-from cantosteno.errors import CantostenoError
-from cantosteno.hearing import proceedings
+from cantosteno.errors import CantostenoError, log_fault
+from cantosteno.hearing import holds, proceedings, undoing
+from cantosteno.hearing.checks import Author, check
 from cantosteno.hearing.draft import Draft
-from cantosteno.hearing.globals import apply_to_new_text
+from cantosteno.hearing.globals import apply_standing, drop_undone
+from cantosteno.hearing.lessons import Lessons
 from cantosteno.hearing.outlines import Outlines
 from cantosteno.hearing.revisions import Reviser
-from cantosteno.hearing.tail import Tail
+from cantosteno.hearing.tail import Privacy, Tail
 from cantosteno.hearing.typesetting import after_a_word
 from cantosteno.lexicon import meanings
 from cantosteno.lexicon.style import HouseStyle
 from cantosteno.lexicon.theory import Theory
-from cantosteno.record.events import Change, Token, with_insertions
-from cantosteno.record.history import Footprint, History
-from cantosteno.record.restrictions import strictest
+from cantosteno.record.events import NO_HOLD, Stroked, Token
+from cantosteno.record.history import History
+from cantosteno.record.timeline import Circumstances
+from cantosteno.record.transcript import is_written
 from cantosteno.steno import Stroke
+from cantosteno.text import Flag
 
 logger = logging.getLogger(__name__)
 
-
-class Translation(NamedTuple):
-    change: Change
-    undoes: int | None = None  # the number of a stroke
-    takes_in: int = 0
-    cue: meanings.CueName | None = None
+_REPORTER = Author("reporter")
 
 
 class Translator:
+    tail: Tail  # for the privacy of what is being written
+    _open_tail: Tail
+
     def __init__(
         self,
         history: History,
         theory: Theory,
         domains: Domains,
-        glossary: Glossary,
+        lessons: Lessons,
         style: HouseStyle | None,
     ) -> None:
         self._history = history
         self._theory = theory
         self._domains = domains
         self._readings = domains.model.readings
-        self._glossary = glossary
+        self._lessons = lessons
         self._style = style
-        self.follow_settings()
+        self.follow_domain()
         self.outlines = Outlines(history, theory)
 
-    def translate(self, stroke: Stroke, draft: Draft, number: int, time: int) -> Translation:
-        transcript, chord = self._history.transcript, self._theory.layout.chord(stroke)
+    def translate(self, stroke: Stroke, when: Circumstances, time: int) -> Stroked:
+        """It never raises. A stroke that cannot be carried out is kept as raw steno."""
+        transcript = self._history.transcript
+        event = Stroked(tuple(sorted(stroke.keys)))
+        try:
+            draft = Draft(transcript, when)
+            event = replace(event, off_record=draft.is_off_record)
+            translated = self._translate(event, stroke, draft, time)
+            drop_undone(draft, self._history.undone_globals)
+            check(draft, _REPORTER)
+            return replace(translated, change=draft.change())
+        except Exception as error:
+            if not isinstance(error, CantostenoError):
+                log_fault("Translating a stroke", error)
+        self.tail.forget()
+        draft = Draft(transcript, when)
+        self._put_raw(draft, self._blank(draft, time), stroke, str(stroke))
+        self.tail.settle(draft)
+        return replace(event, change=draft.change())
+
+    def follow_domain(self) -> None:
+        """Call once the tail is settled and the hearing's domain has changed."""
+        try:
+            self._use_domain(self._history.transcript.domain)
+        except CantostenoError as error:  # A deleted domain must not lock a hearing.
+            logger.warning("Decoding with the general model: %s", error)
+            self._use_domain(GENERAL)
+
+    def _translate(self, event: Stroked, stroke: Stroke, draft: Draft, time: int) -> Stroked:
+        transcript, chord = draft.transcript, self._theory.layout.chord(stroke)
         if not chord.keys:  # Only keys such as Fn, which the theory does not read.
-            return Translation(draft.change())
-        blank, meaning = self._blank(draft, number, time), self._meaning(stroke, chord)
+            return event
+        if draft.when.missed_a_seal:
+            holds.begin(draft, draft.next_id, "late")
+        self._follow_privacy(draft)
+        blank, meaning = self._blank(draft, time), self._meaning(stroke, chord)
         is_reserved = isinstance(meaning, meanings.Reserved)
-        if self._history.after_gap and isinstance(meaning, meanings.Command):
-            # It may be meant for a stroke that was lost. Ignoring a seal would be worse, though.
-            meaning = meaning if meanings.restricts(meaning) else None
-        if transcript.mode and isinstance(meaning, meanings.Write) and meaning.units[0].sounds:
-            meaning = None  # An English word that no dictionary has must not pass for Cantonese.
+        newest = islice(filter(is_written, transcript.tokens.backwards()), draft.when.is_late)
+        is_overtaken = any(token.time > time for token in newest)
+        if not self._may_run(meaning, is_overtaken):
+            meaning = None
         if isinstance(meaning, meanings.Cue):
-            return Translation(draft.change(), cue=meaning.name)
+            return replace(event, cue=meaning.name)
         if transcript.mode == "english word":
             draft.mode = ""
         if isinstance(meaning, meanings.Undo):
-            undone = self._undo(draft)
-            return Translation(draft.change(), undoes=undone)
+            return replace(event, undoes=self._undo(draft))
 
-        taken = None if is_reserved else self.outlines.write(draft, blank, stroke)
+        taken = None if is_reserved else self.outlines.write(draft, blank, stroke, is_overtaken)
         if taken is not None:
             self.tail.decode(draft)
-        elif not (meaning and self._carry_out(meaning, draft, blank, chord)):
+        elif not (meaning and self._carry_out(meaning, draft, blank, stroke)):
             near = self.tail.suggest(draft, self._theory.syllables_near(chord))
             steno = str(stroke) if transcript.mode else self._theory.layout.format(chord)
-            draft.put(replace(blank, text=steno, kind="raw", alternatives=near))
+            self._put_raw(draft, replace(blank, alternatives=near), stroke, steno)
             self.tail.decode(draft)
-        if apply_to_new_text(self._history, draft):
+        if apply_standing(self._history, self._domains.model, draft):
             self.tail.decode(draft)
-        return Translation(draft.change(), takes_in=taken or 0)
+        return replace(event, takes_in=taken or 0)
 
-    def follow_settings(self) -> None:
-        """Call once the tail is settled and the settings have changed."""
-        try:
-            self.tail = self._tail_for(self._history.transcript.domain)
-        except CantostenoError as error:  # A deleted domain must not lock a hearing.
-            logger.warning("Decoding with the general model: %s", error)
-            self.tail = self._tail_for(GENERAL)
+    def _may_run(self, meaning: meanings.Meaning | None, is_overtaken: bool) -> bool:
+        """`is_overtaken` is true of a late stroke that later text has reached the record before."""
+        if isinstance(meaning, meanings.Write):
+            # An English word that no dictionary has must not pass for Cantonese.
+            return not (self._history.transcript.mode and meaning.units[0].sounds)
+        if is_overtaken and isinstance(meaning, meanings.Undo | meanings.Revision | meanings.GoOn):
+            return False  # It would act on text that its writer had not seen.
+        if self._history.after_gap and isinstance(meaning, meanings.Command):
+            # It may be meant for a stroke that was lost. Ignoring a seal would be worse, though.
+            return meanings.restricts(meaning) or isinstance(meaning, meanings.GoOn)
+        return True
 
     def _meaning(self, stroke: Stroke, chord: Stroke) -> meanings.Meaning | None:
         speakers = self._history.transcript.settings.speakers
@@ -98,14 +132,16 @@ class Translator:
         return meanings.Speaker(label) if label else self._theory.meaning(chord)
 
     def _carry_out(
-        self, meaning: meanings.Meaning, draft: Draft, blank: Token, chord: Stroke
+        self, meaning: meanings.Meaning, draft: Draft, blank: Token, stroke: Stroke
     ) -> bool:
         """False if there was nothing to act on."""
-        transcript = self._history.transcript
+        transcript = draft.transcript
+        if meanings.restricts(meaning):
+            holds.restriction_begun(draft)
         match meaning:
             case meanings.Write(units):
                 for unit in self._in_style(units):
-                    draft.put(self._written(unit, draft, replace(blank, id=draft.next_id), chord))
+                    self._write(unit, draft, replace(blank, id=draft.next_id), stroke)
                 self.tail.decode(draft)
             case meanings.Speaker(label):
                 draft.put(replace(blank, speaker=label))
@@ -115,12 +151,20 @@ class Translator:
                 proceedings.put_heading(draft, blank, meaning)
                 self.tail.settle(draft)
             case meanings.SwitchState(state):
-                if draft.state == "closed":  # Only a person at a screen reopens a hearing.
+                # Only a person at a screen reopens a hearing.
+                if draft.state == "closed" or (state == "sitting" and not draft.when.may_resume):
                     return False
+                if state == draft.state == "sitting" and not draft.when.is_untimed:
+                    holds.restriction_unbegun(draft, self._history, self._theory, meaning)
                 proceedings.switch_state(draft, self._history, blank, state)
                 self.tail.settle(draft)
-            case meanings.Seal():
-                proceedings.seal(draft, transcript, meaning)
+            case meanings.Seal(hidden_from):
+                if not (hidden_from or draft.sealing):
+                    holds.restriction_unbegun(draft, self._history, self._theory, meaning)
+                proceedings.seal(draft, meaning)
+                self.tail.settle(draft)
+            case meanings.GoOn():
+                draft.hold = NO_HOLD
             case meanings.SwitchMode(mode):
                 draft.mode = "" if mode == transcript.mode else mode
             case meanings.SwitchDomain(name):
@@ -129,18 +173,29 @@ class Translator:
                 return Reviser(draft, self.tail, self._readings, blank.strokes[0]).run(meaning)
         return True
 
-    def as_raw_steno(self, stroke: Stroke, draft: Draft, number: int, time: int) -> Change:
-        """The change for a stroke whose translation failed. It uses no model."""
-        self.tail.forget()
-        draft.put(replace(self._blank(draft, number, time), text=str(stroke), kind="raw"))
-        self.tail.settle(draft)
-        return draft.change()
-
-    def _blank(self, draft: Draft, number: int, time: int) -> Token:
-        token = Token(
-            draft.next_id, time, "", strokes=(number,), off_record=draft.state != "sitting"
+    def _blank(self, draft: Draft, time: int) -> Token:
+        reasons: dict[Flag, bool] = {
+            "after-gap": self._history.after_gap,
+            "untimed": draft.when.is_untimed,
+        }
+        return Token(
+            draft.next_id,
+            time,
+            "",
+            strokes=(self._history.event_count + 1,),
+            flags=tuple(flag for flag, applies in reasons.items() if applies),
+            off_record=draft.is_off_record,
         )
-        return replace(token, flags=("after-gap",)) if self._history.after_gap else token
+
+    def _put_raw(self, draft: Draft, blank: Token, stroke: Stroke, text: str) -> None:
+        draft.put(replace(blank, text=text, kind="raw"))
+        chord = self._theory.layout.chord(stroke)
+        meaning = self._theory.meaning(chord)
+        may_restrict = self._theory.restrictions_near(chord) or (
+            meaning and meanings.restricts(meaning)
+        )
+        if may_restrict and draft.state != "closed":
+            holds.begin(draft, blank.id, "misstroke")
 
     def _in_style(self, units: Sequence[meanings.Unit]) -> Sequence[meanings.Unit]:
         """A court's own style also governs the theory's briefs and codes."""
@@ -149,68 +204,60 @@ class Translator:
         respelt = self._style.respell("".join(unit.text for unit in units))
         return [unit._replace(text=text) for unit, text in zip(units, respelt, strict=True)]
 
-    def _written(self, unit: meanings.Unit, draft: Draft, blank: Token, chord: Stroke) -> Token:
+    def _write(self, unit: meanings.Unit, draft: Draft, blank: Token, stroke: Stroke) -> None:
         if unit.text:
-            return replace(blank, text=after_a_word(draft, unit.text), sounds=unit.sounds)
-        if sounds := tuple(sound for sound in unit.sounds if self._readings.of(sound)):
-            return replace(blank, sounds=sounds, spelt_by="model")
-        near = self.tail.suggest(
-            Draft(self._history.transcript), self._theory.syllables_near(chord)
-        )
-        return replace(
-            blank, text=unit.sounds[0], kind="raw", sounds=unit.sounds, alternatives=near
-        )
+            draft.put(replace(blank, text=after_a_word(draft, unit.text), sounds=unit.sounds))
+        elif sounds := tuple(sound for sound in unit.sounds if self._readings.of(sound)):
+            draft.put(replace(blank, sounds=sounds, spelt_by="model"))
+        else:
+            earlier = Draft(draft.transcript)
+            earlier.settled_through = min(draft.settled_through, earlier.next_id - 1)
+            syllables = self._theory.syllables_near(self._theory.layout.chord(stroke))
+            blank = replace(
+                blank, sounds=unit.sounds, alternatives=self.tail.suggest(earlier, syllables)
+            )
+            self._put_raw(draft, blank, stroke, unit.sounds[0])
 
     def _undo(self, draft: Draft) -> int | None:
-        history, transcript = self._history, self._history.transcript
-        if not (footprint := next(history.footprints.backwards(), None)):
+        if not (record := undoing.next_to_undo(self._history)):
             return None
-        if draft.state in ("recess", "closed") and footprint.stroke <= history.state_since:
-            return None  # Practice in a recess must not eat into the testimony.
-        if footprint.state_before == "sitting":
-            return footprint.stroke  # Going off the record stands, and so does its note.
-        draft.mode = footprint.mode_before
-        if footprint.domain_before is not None:
-            self._switch_domain(draft, footprint.domain_before)
-        self._keep_restrictions(draft, footprint)
-        for token_id in footprint.added:
-            # What an editor has inserted after a character goes with it.
-            for token in transcript.tokens.between(token_id, with_insertions(token_id) + 1):
-                draft.retract(token.id)
-        for token in footprint.displaced:  # What an editor has typed since then stands.
-            if max(transcript.edits.get(token.id, [0])) < footprint.stroke:
-                draft.put(token)
+        if record.domain_before is not None:
+            self._switch_domain(draft, record.domain_before)
+        undoing.undo(draft, record)
         self.tail.decode(draft)
-        return footprint.stroke
-
-    def _keep_restrictions(self, draft: Draft, footprint: Footprint) -> None:
-        """What is undone is usually written again, so that must be restricted as it was."""
-        transcript = self._history.transcript
-        sealings = map(transcript.restrictions.hidden_from, footprint.added)
-        draft.sealing = strictest(draft.sealing, footprint.sealing_before or "", *sealings)
-        if draft.state == "sitting":
-            undone = filter(None, map(transcript.tokens.get, footprint.added))
-            was_off = any(token.off_record for token in undone)
-            draft.state = footprint.state_before or ("off-record" if was_off else "sitting")
+        return record.stroke
 
     def _switch_domain(self, draft: Draft, name: str) -> bool:
+        tail = self.tail
         try:
-            tail = self._tail_for(name)
+            self._use_domain(name, tail.privacy)
         except CantostenoError:
             return False
-        self.tail.settle(draft)
-        self.tail, draft.domain = tail, name
+        tail.settle(draft)
+        draft.domain = name
         return True
 
-    def _tail_for(self, domain: str) -> Tail:
-        transcript, codes = self._history.transcript, self._theory.coded_units
-        decoder = Decoder(
-            self._domains.model,
-            self._domains[domain or transcript.settings.domain],
-            codes,
-            self._glossary,
-            self._style,
-        )
+    def _follow_privacy(self, draft: Draft) -> None:
+        """Text of another privacy settles as it is, so that neither can change the other."""
+        privacy = Privacy(draft.secrecy, draft.is_off_record)
+        provisional = draft.transcript.tokens.between(draft.settled_through + 1)
+        if others := [token.id for token in provisional if Privacy.of(draft, token) != privacy]:
+            self.tail.settle(draft, others[-1])
+        if privacy != self.tail.privacy:
+            self.tail.forget()
+            self.tail = self._open_tail if privacy == Privacy() else self._new_tail(privacy)
+
+    def _use_domain(self, name: str, privacy: Privacy | None = None) -> None:
+        self._domain = self._domains[name or self._history.transcript.settings.domain]
+        self._open_tail = self.tail = self._new_tail(Privacy())
+        if privacy and privacy != Privacy():
+            self.tail = self._new_tail(privacy)
+
+    def _new_tail(self, privacy: Privacy) -> Tail:
+        """A decoder notices the codes that it meets, so private text gets one of its own."""
+        glossary = self._lessons.glossary_for(privacy.secrecy)
+        codes = self._theory.coded_units
+        decoder = Decoder(self._domains.model, self._domain, codes, glossary, self._style)
         for unit in self._history.fixed_spellings:
             decoder.lattice.notice(meanings.Unit(*unit))
-        return Tail(decoder, self._theory)
+        return Tail(decoder, self._theory, privacy)

@@ -56,6 +56,11 @@ class Seal:
 
 
 @dataclass(frozen=True)
+class GoOn:
+    """Say that no restriction was meant, so that counsel and the public stop waiting."""
+
+
+@dataclass(frozen=True)
 class Cue:
     """Something for the reporter's page to do."""
 
@@ -123,9 +128,9 @@ class SwitchMode:
 
 
 Revision = Tones | Step | Pick | Mark | ByWord | MakeName
-Command = Undo | Revision | SwitchDomain | SwitchMode | SwitchState | Seal | Cue
+Command = Undo | Revision | SwitchDomain | SwitchMode | SwitchState | Seal | GoOn | Cue
 # No dictionary can take these strokes.
-Reserved = Undo | Speaker | Heading | SwitchMode | SwitchState | Seal | Cue
+Reserved = Undo | Speaker | Heading | SwitchMode | SwitchState | Seal | GoOn | Cue
 Meaning = Write | Speaker | Heading | Command
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from cantosteno.assets import asset
 from cantosteno.errors import CantostenoError, blaming
 from cantosteno.lexicon.layout import hands, mirrored
-from cantosteno.lexicon.meanings import Meaning, Tones, Unit, Write
+from cantosteno.lexicon.meanings import Meaning, Tones, Unit, Write, restricts
 from cantosteno.lexicon.theory_file import Entry, Tables, TheoryFile
 from cantosteno.steno import Stroke
 from cantosteno.tomlfile import parse_toml, read_source
@@ -30,6 +30,11 @@ class Theory:
         self.special_codes = tables.special_codes
         self.coded_units = [Unit((code.syllable,), code.character) for code in self.special_codes]
         self._sounds, self._tones = dict(tables.syllables), tables.tones
+        self._restricting = [
+            (chord.keys, meaning)
+            for chord, meaning, _ in self.entries.values()
+            if restricts(meaning)
+        ]
 
     @classmethod
     def load(cls, name: str | Path = "default") -> "Theory":
@@ -55,6 +60,14 @@ class Theory:
         """The syllables whose chords have one key more or one fewer."""
         near = (Stroke(chord.keys ^ {key}) for key in self.layout.keys)
         return [sound for stroke in near for sound in self._sounds.get(stroke, ())]
+
+    def restrictions_near(self, chord: Stroke) -> list[Meaning]:
+        """The seals and ways off the record whose chords have one key more, fewer or moved."""
+        return [
+            meaning
+            for keys, meaning in self._restricting
+            if max(len(keys - chord.keys), len(chord.keys - keys)) == 1
+        ]
 
     def syllables_like(self, syllable: str) -> list[str]:
         chord = self.syllable_chords.get(syllable)

@@ -36,6 +36,7 @@ _COMMANDS: dict[str, Callable[..., Meaning]] = {
     "seal this paragraph": lambda: meanings.Seal("counsel", back=True),
     "seal from the public": lambda: meanings.Seal("public"),
     "end the seal": lambda: meanings.Seal(""),
+    "go on": meanings.GoOn,
     "(read back|read on)": meanings.Cue,
 }
 _BRIEF = re.compile(r"([^a-z ]*) ?([a-z]+[1-6]?(?: [a-z]+[1-6]?)*)")

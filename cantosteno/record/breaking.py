@@ -7,6 +7,8 @@ from functools import lru_cache
 from cantosteno.record.events import Token
 from cantosteno.text import HAN
 
+WITHHELD = "[已封存]"
+
 LINE_WIDTH = 300
 HANGING_INDENT = 20  # as wide as 問：
 PARAGRAPH_INDENT = 40  # where no label shows that a paragraph starts
@@ -20,7 +22,7 @@ def printed(text: str, kind: str = "text") -> str:
     """Whatever is not testimony is in square brackets."""
     if kind == "text":
         return text
-    return {"gap": "[紀錄中斷]", "withheld": "[已封存]"}.get(kind) or f"[{text or '未譯'}]"
+    return {"gap": "[紀錄中斷]", "withheld": WITHHELD}.get(kind) or f"[{text or '未譯'}]"
 
 
 def label(speaker: str | None) -> str:

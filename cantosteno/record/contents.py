@@ -45,11 +45,12 @@ def days(view: View) -> list[Span]:
 
 
 def witnesses(view: View) -> Iterator[tuple[str, Span]]:
-    """Each runs until the witness is excused, or the next is called."""
-    landmarks = (landmark_at(view, start) for start in view.layout.transcript.marks["landmark"])
-    marks = [mark for mark in landmarks if mark and mark.style in ("witness", "excused")]
-    for mark, following in zip(marks, [*marks[1:], None], strict=False):
-        if mark.style == "witness":
+    """Each runs until the witness is excused or the next is called, even if that line is sealed."""
+    transcript = view.layout.transcript
+    openers = map(transcript.tokens.__getitem__, transcript.marks["landmark"])
+    bounds = [token for token in openers if token.style in ("witness", "excused")]
+    for opener, following in zip(bounds, [*bounds[1:], None], strict=False):
+        if opener.style == "witness" and (mark := landmark_at(view, opener.id)):
             end = following.id + (following.style == "excused") if following else ENDLESS
             yield mark.text, (mark.id, end)
 

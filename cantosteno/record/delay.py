@@ -1,42 +1,45 @@
-"""Holds text back from the public for as long as the hearing's settings say."""
+"""Holds a hearing back from the public for as long as its settings say."""
 
 from bisect import bisect_right
-from itertools import takewhile
+from typing import NamedTuple
 
-from cantosteno.record.events import ENDLESS, with_insertions
+from cantosteno.record.events import ENDLESS
 from cantosteno.record.settings import LONGEST_DELAY_SECONDS
 from cantosteno.record.transcript import Transcript
+
+
+class Release(NamedTuple):
+    """How much of a hearing is old enough to be shown."""
+
+    through: int  # the highest id of the text
+    event: int  # the last event whose change of state, or lifting of a restriction, counts
+
+
+EVERYTHING, NOTHING = Release(ENDLESS, ENDLESS), Release(0, 0)
 
 
 class Delay:
     """Times are seconds since it was made, so that setting the clock can release nothing early.
 
-    Text that was already there counts from when it was written, by the clock's `now`.
+    What was already there counts from when it arrived, by the clock's `now`.
     """
 
     def __init__(self, transcript: Transcript, now: int) -> None:
         self._transcript = transcript
-        longest_ago = now - 1000 * LONGEST_DELAY_SECONDS
-        recent = list(
-            takewhile(lambda token: token.time > longest_ago, transcript.tokens.backwards())
-        )
-        self._times = [-float(LONGEST_DELAY_SECONDS)]
-        self._ids = [recent[-1].id - 1 if recent else transcript.written_through]
-        for token in reversed(recent):
-            self._note(min(0, (token.time - now) / 1000), with_insertions(token.id))
+        self._times = [min(0, (each.time - now) / 1000) for each in transcript.arrivals]
+        self._releases = [Release(each.written_through, each.event) for each in transcript.arrivals]
 
     def note_arrivals(self, time: float) -> None:
         """Call after each change to the transcript."""
-        self._note(time, self._transcript.written_through)
-        if self._times[len(self._times) // 2] < time - LONGEST_DELAY_SECONDS:
-            del self._times[: len(self._times) // 2], self._ids[: len(self._ids) // 2]
+        self._times.append(max(time, self._times[-1]))
+        self._releases.append(
+            Release(self._transcript.written_through, self._transcript.event_count)
+        )
+        if self._times[half := len(self._times) // 2] < time - LONGEST_DELAY_SECONDS:
+            del self._times[:half], self._releases[:half]
 
-    def released(self, time: float) -> int:
-        """The highest id that is old enough."""
+    def released(self, time: float) -> Release:
         seconds = self._transcript.settings.public_delay
-        return self._ids[bisect_right(self._times, time - seconds) - 1] if seconds else ENDLESS
-
-    def _note(self, time: float, through: int) -> None:
-        if through > self._ids[-1]:
-            self._times.append(max(time, self._times[-1]))
-            self._ids.append(through)
+        return (
+            self._releases[bisect_right(self._times, time - seconds) - 1] if seconds else EVERYTHING
+        )

@@ -18,6 +18,32 @@ Join = Literal["word", "glue", "attach", "capital", "lower", "upper"]
 # A gap's text is its cause. Only a view has tokens that are withheld.
 Kind = Literal["text", "raw", "gap", "withheld"]
 
+# What an edit was. An undo's own result shows what it took back.
+EditKind = Literal[
+    "typed",
+    "confirmed",
+    "split",
+    "joined",
+    "speaker",
+    "global",
+    "not-a-name",
+    "on-the-record",
+    "gap-checked",
+    "undo",
+]
+# Why counsel and the public wait: a seal's stroke may have been lost in a gap, or misstruck, or
+# been written elsewhere before a late stroke; or a restriction was ended that had never begun.
+HoldCause = Literal["gap", "misstroke", "late", "unbegun"]
+
+
+class Overwritten(Struct, frozen=True, gc=False):
+    """Names the global that wrote a token, and keeps what undoing that global puts back."""
+
+    event: int
+    first: int  # the ids of the whole place that it changed
+    last: int
+    was: "Token | None"  # None for a character that it inserted
+
 
 class Token(Struct, frozen=True, omit_defaults=True, gc=False):
     """A piece of the transcript, usually one character. Ids rise in the order of the text."""
@@ -29,7 +55,7 @@ class Token(Struct, frozen=True, omit_defaults=True, gc=False):
     speaker: str | None = None  # Starts a paragraph. Empty when the same speaker goes on.
     strokes: tuple[int, ...] = ()  # the numbers of the events that made it what it is
     sounds: tuple[str, ...] = ()
-    spelt_by: Literal["theory", "model", "person"] = "theory"
+    spelt_by: Literal["theory", "model", "person", "global"] = "theory"
     alternatives: str = ""  # characters, the likeliest first
     confidence: float = 1.0
     flags: tuple[Flag, ...] = ()
@@ -38,11 +64,24 @@ class Token(Struct, frozen=True, omit_defaults=True, gc=False):
     style: Style = "speech"  # of the paragraph that it starts
     off_record: bool = False
     not_a_name: bool = False  # A person has said that it only sounds like an anonymised name.
+    overwritten: Overwritten | None = None
 
 
 def with_insertions(token_id: int) -> int:
     """The highest id that text inserted after this token can have."""
     return token_id - token_id % ID_STEP + ID_STEP - 1
+
+
+class Hold(Struct, frozen=True, omit_defaults=True):
+    """Counsel and the public get nothing from `first` on, until a person decides."""
+
+    first: int
+    cause: HoldCause = "gap"
+    last: int = ENDLESS  # the end of the passage that may have been meant to be restricted
+    gaps: tuple[int, ...] = ()  # the ids of those that caused it, if nothing else did
+
+
+NO_HOLD = Hold(ENDLESS)
 
 
 class Change(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -58,6 +97,8 @@ class Change(Struct, frozen=True, omit_defaults=True, gc=False):
     state: State | None = None
     sealing: Sealing | None = None  # of all that is written from now on
     sealed_from: int = 0  # an id, if that seal starts further back
+    hold: Hold | None = None
+    past_state: State | None = None  # from a late stroke, until a change that was made meanwhile
 
 
 NO_CHANGE = Change()
@@ -70,6 +111,11 @@ class Origin(Struct, frozen=True, gc=False):
     epoch: str  # drawn at random whenever the source starts counting from 1
     sequence: int
 
+    @property
+    def run(self) -> str:
+        """Names the source and the epoch, within which the sequence rises."""
+        return f"{self.source}\n{self.epoch}"
+
 
 class Rule(Struct, frozen=True, omit_defaults=True):
     """A global: whatever is written that fits it is replaced."""
@@ -80,7 +126,7 @@ class Rule(Struct, frozen=True, omit_defaults=True):
 
 
 class Erratum(Struct, frozen=True):
-    line: int  # its id
+    line: int  # its id, or 0 for the cover
     was: str
     now: str
 
@@ -88,10 +134,13 @@ class Erratum(Struct, frozen=True):
 class _Event(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="kind"):
     """Each kind has its tag written out, since the tag is stored and a class may be renamed."""
 
-    number: int
-    time: int
-    author: str
+    # The hearing fills in these as it records the event.
+    number: int = 0
+    time: int = 0  # when it happened, which for a stroke is when it was written
+    author: str = ""
+    arrived: int = 0  # when the server got it, if that was later
     origin: Origin | None = None
+    request: str = ""  # the digest of its command, which a retry must match
     bookmark: Bookmark | None = None  # where a polled writer's next stroke will be
     change: Change = NO_CHANGE
 
@@ -142,8 +191,13 @@ class Settled(_Event, frozen=True, tag="settled"):
 
 class Edited(_Event, frozen=True, tag="edited"):
     was: tuple[Token, ...] = ()  # the tokens that it replaces
-    rule: Rule | None = None
+    rule: Rule | None = None  # It applies to whatever is written from now on.
     undoes: int | None = None
+    how: EditKind | None = None  # Format 1 did not store it.
+    stops: int = 0  # the global that it undoes
+    resumes: int = 0  # the undone global that it brings back
+    places: int = 0  # how many of a global's it changed
+    places_left: int = 0  # how many it had to leave as they were
 
 
 class Defined(_Event, frozen=True, tag="defined"):
@@ -164,6 +218,10 @@ class Anonymised(_Event, frozen=True, tag="anonymised"):
     alias: str
     spellings: tuple[str, ...]  # the characters that may stand in each place
     hidden_from: HiddenFrom
+
+
+class Decided(_Event, frozen=True, tag="decided"):
+    """A person has ended a hold, by going on or by sealing all from its start."""
 
 
 class Lifted(_Event, frozen=True, tag="lifted"):
@@ -193,6 +251,7 @@ Event = (
     | Defined
     | Sealed
     | Anonymised
+    | Decided
     | Lifted
     | Certified
 )

@@ -76,6 +76,17 @@ class Layout:
         page, line = divmod(self._place(token_id), len(self.margin))
         return page + 1, line + 1
 
+    @property
+    def end_of_numbered(self) -> int:
+        """The id beyond which there is only what is off the record."""
+        frozen = self.numbered and self.numbered[-1] <= self._frozen_through
+        after = self._frozen_through if frozen else self.numbered[-1] if self.numbered else 0
+        index = bisect_right(self.lines, after)
+        return self.lines[index] if index < len(self.lines) else ENDLESS
+
+    def cite(self, token_id: int) -> str:
+        return written_citation(*self.citation(token_id), self.margin)
+
     def first_on_page(self, page: int) -> int:
         """The id of its first line, or ENDLESS if it is beyond the last."""
         index = bisect_left(self.numbered, (page - 1) * len(self.margin), key=self._place)
@@ -182,6 +193,12 @@ class Layout:
     def _place(self, token_id: int) -> int:
         blanks = self._blanks[bisect_right(self._days, token_id)]
         return max(0, bisect_right(self.numbered, token_id) - 1) + blanks
+
+
+def written_citation(page: int, line: int, margin: Sequence[str]) -> str:
+    """As people write it: 12:3, or 12C where the margin has letters."""
+    mark = margin[line - 1]
+    return f"{page}{':' * mark.isdigit()}{mark}"
 
 
 def _merged(spans: list[Span]) -> list[Span]:

@@ -10,7 +10,7 @@ import msgspec
 
 from cantosteno.errors import CantostenoError, explain
 from cantosteno.files import lock_beside, replacing
-from cantosteno.record.events import Configured, Created, Event
+from cantosteno.record.events import Configured, Created, Event, Opened
 from cantosteno.record.migrations import APPLICATION_ID, FORMAT_VERSION, format_of, upgrade_file
 
 _SCHEMA = f"""
@@ -45,7 +45,7 @@ class HearingLog:
     """The one writer of a hearing's file. Use it from one thread at a time."""
 
     def __init__(self, path: Path) -> None:
-        self.path, self._ahead = path, path.with_name(f"{path.name}-wal")
+        self.path, self._ahead = path, write_ahead_log_of(path)
         self._connection: sqlite3.Connection | None = None
         self._files: tuple[int, ...] = ()  # those that the connection has open
         self._head = (0, b"")  # the number and hash of the last event that it stored
@@ -62,7 +62,10 @@ class HearingLog:
     def append(self, events: Sequence[Event]) -> None:
         """Store all of these events or none, and return only once they are synced."""
         try:
-            self._insert(self._connection or self._reconnect(), events)
+            self._insert(connection := self._connection or self._reconnect(), events)
+            if any(isinstance(event, Opened) for event in events):
+                # A copy of the main file alone may lack a seal, so it must show it was in use.
+                connection.execute("PRAGMA wal_checkpoint(FULL)")
             if self._files != self._files_in_place():  # SQLite would go on writing to nowhere.
                 raise sqlite3.OperationalError("the file has been replaced")
         except (sqlite3.Error, OSError, CantostenoError) as error:
@@ -139,6 +142,10 @@ class HearingLog:
         return self.path.stat().st_ino, self._ahead.stat().st_ino
 
 
+def write_ahead_log_of(path: Path) -> Path:
+    return path.with_name(f"{path.name}-wal")
+
+
 def link(previous: bytes, body: bytes) -> bytes:
     return sha256(previous + body).digest()
 
@@ -151,5 +158,5 @@ def _sets_up(event: Event) -> bool:
 def explaining(path: Path) -> Iterator[None]:
     try:
         yield
-    except (sqlite3.Error, msgspec.DecodeError, UnicodeError) as error:
+    except (sqlite3.Error, UnicodeError) as error:
         raise CantostenoError(f"cannot read the hearing in {path}: {error}") from None

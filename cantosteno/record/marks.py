@@ -2,22 +2,26 @@
 
 from array import array
 from bisect import bisect_left, insort
-from typing import Literal, get_args
+from typing import Literal
 
 from cantosteno.record.events import Token
 
-Mark = Literal["paragraph", "question", "landmark", "day", "unresolved", "chosen", "name"]
+Mark = Literal[
+    "paragraph", "question", "landmark", "day", "unresolved", "untimed", "chosen", "name"
+]
 
 _QUESTION = "問"
 
 
 class Marks:
-    def __init__(self) -> None:
-        self._ids = {mark: array("q") for mark in get_args(Mark)}
+    """Lists ids by mark, and by the number of the global that wrote them."""
 
-    def __getitem__(self, mark: Mark) -> "array[int]":
+    def __init__(self) -> None:
+        self._ids: dict[Mark | int, array[int]] = {}
+
+    def __getitem__(self, mark: Mark | int) -> "array[int]":
         """In order."""
-        return self._ids[mark]
+        return self._ids.get(mark) or array("q")
 
     def copy(self) -> "Marks":
         twin = Marks()
@@ -30,12 +34,12 @@ class Marks:
             for mark in set(was).difference(now):
                 del self._ids[mark][bisect_left(self._ids[mark], token_id)]
             for mark in set(now).difference(was):
-                insort(self._ids[mark], token_id)
+                insort(self._ids.setdefault(mark, array("q")), token_id)
 
 
-def marks_of(token: Token) -> list[Mark]:
+def marks_of(token: Token) -> list[Mark | int]:
     """`unresolved` is what a certifier must know of: flags, untranslated strokes and gaps."""
-    marks: list[Mark] = []
+    marks: list[Mark | int] = []
     if token.speaker is not None:
         marks.append("paragraph")
         if token.style == "day":
@@ -46,6 +50,10 @@ def marks_of(token: Token) -> list[Mark]:
             marks.append("question")
     if (token.flags or token.kind != "text") and token.text and not token.off_record:
         marks.append("unresolved")
+    if token.off_record and "untimed" in token.flags:
+        marks.append("untimed")
+    if token.overwritten:
+        marks.append(token.overwritten.event)
     if token.spelt_by == "person":
         marks.append("chosen")
     if token.ends_name:

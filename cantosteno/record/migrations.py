@@ -1,13 +1,16 @@
 """Brings a hearing's file, and the events read from it, up to today's format.
 
 A stored event is never rewritten, since certificates vouch for its bytes. A server that is about
-to add to an older file upgrades only its schema, and an older event is upgraded each time it is read.
+to add to an older file upgrades only its schema. An older event is upgraded as it is read.
 """
 
 import sqlite3
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from cantosteno.errors import CantostenoError
+from cantosteno.record.events import Edited, EditKind, Event, Overwritten, Token
 
 FORMAT_VERSION = 2
 APPLICATION_ID = int.from_bytes(b"CSTN")
@@ -37,3 +40,44 @@ def upgrade_file(connection: sqlite3.Connection, path: Path) -> None:
         connection.executescript(
             f"BEGIN IMMEDIATE; {_STEPS[version]} PRAGMA user_version = {version + 1}; COMMIT;"
         )
+
+
+def upgrade_event(event: Event) -> Event:
+    """An event as today's code would have recorded it. An old one is known by what it lacks."""
+    if isinstance(event, Edited) and not event.how:
+        return _upgrade_edit(event)
+    return event
+
+
+def _upgrade_edit(edit: Edited) -> Edited:
+    if edit.undoes:
+        return replace(edit, how="undo", stops=edit.undoes)
+    if not edit.rule:
+        return replace(edit, how=_kind_of(edit))
+    was = {token.id: token for token in edit.was}
+
+    def named(tokens: tuple[Token, ...]) -> tuple[Token, ...]:
+        """Format 1 did not store a global's places, so each token is taken for one."""
+        return tuple(
+            replace(t, overwritten=Overwritten(edit.number, t.id, t.id, was.get(t.id)))
+            for t in tokens
+        )
+
+    change = edit.change
+    change = replace(change, added=named(change.added), replaced=named(change.replaced))
+    return replace(edit, how="global", change=change)
+
+
+def _kind_of(edit: Edited) -> EditKind:
+    for old, new in zip(edit.was, edit.change.replaced, strict=True):
+        if old.speaker != new.speaker:
+            return (
+                "joined" if new.speaker is None else "split" if old.speaker is None else "speaker"
+            )
+        if old.off_record != new.off_record:
+            return "on-the-record"
+        if old.text != new.text:
+            return "typed"
+        if new.not_a_name:
+            return "not-a-name"
+    return "typed" if edit.change.added else "confirmed"

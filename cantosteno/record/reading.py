@@ -1,10 +1,10 @@
-"""Reads and checks a hearing's file, even while a server writes to it."""
+"""Reads and checks a hearing's file, even while a server writes to it. It writes nothing."""
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -12,12 +12,12 @@ from cantosteno.errors import CantostenoError
 from cantosteno.lexicon.meanings import State
 from cantosteno.record import events
 from cantosteno.record.events import Event
-from cantosteno.record.log import explaining, link
-from cantosteno.record.migrations import format_of
+from cantosteno.record.log import explaining, link, write_ahead_log_of
+from cantosteno.record.migrations import format_of, upgrade_event
 from cantosteno.record.settings import Settings
 
 _ROWS_AT_ONCE = 2000
-_decode = msgspec.json.Decoder(Event).decode
+_decode_as_stored = msgspec.json.Decoder(Event).decode
 
 
 class Summary(NamedTuple):
@@ -42,37 +42,32 @@ def is_hearing_file(path: Path) -> bool:
 def read_events(path: Path, after: int = 0) -> Iterator[Event]:
     """Each is checked against the chain of hashes on the way."""
     for body, _ in _chain(path, after):
-        yield _decode(body)
+        yield _decode(body, path)
 
 
 def read_some(path: Path, numbers: range) -> list[Event]:
-    with _opened(path) as connection:
-        query = "SELECT body FROM events WHERE number >= ? AND number < ? ORDER BY number"
-        return [
-            _decode(body) for (body,) in connection.execute(query, (numbers.start, numbers.stop))
-        ]
+    query = "SELECT body FROM events WHERE number >= ? AND number < ? ORDER BY number"
+    return [_decode(body, path) for (body,) in _query(path, query, numbers.start, numbers.stop)]
 
 
 def read_summary(path: Path) -> Summary:
     """It costs next to nothing, however long the hearing."""
     summary = Summary()
-    with _opened(path) as connection:
-        for (body,) in connection.execute("SELECT body FROM events WHERE sets_up ORDER BY number"):
-            event = _decode(body)
-            summary = summary._replace(state=event.change.state or summary.state, time=event.time)
-            if isinstance(event, events.Created):
-                summary = summary._replace(theory=event.theory)
-            elif isinstance(event, events.Configured):
-                from_file = event.from_file or summary.from_file
-                summary = summary._replace(settings=event.settings, from_file=from_file)
+    for (body,) in _query(path, "SELECT body FROM events WHERE sets_up ORDER BY number"):
+        event = _decode(body, path)
+        summary = summary._replace(state=event.change.state or summary.state, time=event.time)
+        if isinstance(event, events.Created):
+            summary = summary._replace(theory=event.theory)
+        elif isinstance(event, events.Configured):
+            from_file = event.from_file or summary.from_file
+            summary = summary._replace(settings=event.settings, from_file=from_file)
     return summary
 
 
 def hash_of(path: Path, number: int) -> bytes:
     """It covers this event and all before it. Before the first, it is empty."""
-    with _opened(path) as connection:
-        row = connection.execute("SELECT hash FROM events WHERE number = ?", [number]).fetchone()
-    return bytes(row[0]) if row and number else b""
+    rows = _query(path, "SELECT hash FROM events WHERE number = ?", number)
+    return bytes(rows[0][0]) if rows and number else b""
 
 
 def check_chain(path: Path) -> int:
@@ -85,7 +80,7 @@ def verify(path: Path, wanted: bytes) -> Verified:
     found, count = None, 0
     for count, (body, digest) in enumerate(_chain(path), 1):  # noqa: B007
         if digest == wanted:
-            found = _decode(body)
+            found = _decode(body, path)
     if not found:
         raise CantostenoError(
             f"none of the {count:,} events in {path} has this hash: its end has been cut off, "
@@ -110,8 +105,7 @@ def _rows(path: Path, after: int) -> Iterator[tuple[int, bytes, bytes]]:
     """A few at a time, since a server cannot recover from a failed sync while anyone is reading."""
     query = "SELECT number, CAST(body AS BLOB), hash FROM events WHERE number > ? ORDER BY number"
     while True:
-        with _opened(path) as connection:
-            rows = connection.execute(f"{query} LIMIT {_ROWS_AT_ONCE}", [after]).fetchall()
+        rows = _query(path, f"{query} LIMIT {_ROWS_AT_ONCE}", after)
         yield from rows
         if len(rows) < _ROWS_AT_ONCE:
             return
@@ -122,16 +116,53 @@ def _fault(expected: int, number: int, body: bytes) -> str:
     if number > expected:
         return "is missing"
     try:
-        return "has been altered" if _decode(body).number == expected else "is out of order"
+        is_in_place = _decode_as_stored(body).number == expected
     except (msgspec.DecodeError, UnicodeError):
         return "is damaged"
+    return "has been altered" if is_in_place else "is out of order"
 
 
-@contextmanager
-def _opened(path: Path) -> Iterator[sqlite3.Connection]:
+def _decode(body: bytes, path: Path) -> Event:
+    try:
+        return upgrade_event(_decode_as_stored(body))
+    except msgspec.ValidationError as error:
+        raise CantostenoError(
+            f"{path} has an event that this cantosteno does not know ({error}): upgrade it"
+        ) from None
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise CantostenoError(f"cannot read the hearing in {path}: {error}") from None
+
+
+def _query(path: Path, query: str, *values: int) -> list[Any]:
+    """Even a read-only connection makes side files, unless SQLite is told that nothing changes.
+
+    That is true while there is no write-ahead log. If a server begins one, the read is repeated.
+    """
     if not path.is_file():
         raise CantostenoError(f"there is no hearing file at {path}")
-    address = f"{path.absolute().as_uri()}?mode=ro"
-    with explaining(path), closing(sqlite3.connect(address, uri=True)) as connection:
+    with explaining(path):
+        while stamp := _stamp_at_rest(path):
+            try:
+                rows = _fetch(path, "immutable=1", query, values)
+            except sqlite3.Error:
+                if stamp == _stamp_at_rest(path):
+                    raise
+            else:
+                if stamp == _stamp_at_rest(path):
+                    return rows
+        return _fetch(path, "mode=ro", query, values)
+
+
+def _fetch(path: Path, mode: str, query: str, values: tuple[int, ...]) -> list[Any]:
+    with closing(sqlite3.connect(f"{path.absolute().as_uri()}?{mode}", uri=True)) as connection:
         format_of(connection, path)
-        yield connection
+        return connection.execute(query, values).fetchall()
+
+
+def _stamp_at_rest(path: Path) -> tuple[int, ...] | None:
+    """None if a write-ahead log holds some of its events."""
+    with suppress(FileNotFoundError):
+        if write_ahead_log_of(path.resolve()).stat().st_size:
+            return None
+    status = path.stat()
+    return status.st_ino, status.st_size, status.st_mtime_ns

@@ -1,12 +1,13 @@
-"""Seals and anonymity orders. They are kept apart from the tokens, so no undo can lift one."""
+"""Seals, anonymity orders and the hold. Being apart from the tokens, no undo can lift them."""
 
+import copy
 from bisect import bisect_left
 from itertools import accumulate
 from typing import NamedTuple
 
 from cantosteno.lexicon.meanings import HiddenFrom, Sealing
 from cantosteno.record import events
-from cantosteno.record.events import ENDLESS, Event
+from cantosteno.record.events import ENDLESS, NO_HOLD, Event, Hold, Token, with_insertions
 
 STRICTNESS: tuple[Sealing, ...] = ("", "public", "counsel")
 
@@ -21,6 +22,14 @@ class Seal(NamedTuple):
     hidden_from: HiddenFrom
     author: str
     time: int
+    event: int
+
+
+class Lifting(NamedTuple):
+    """A restriction that has ended. It binds the public until its delay has passed since then."""
+
+    event: int
+    restriction: Seal | events.Anonymised | Hold
 
 
 def withdrawn_by(event: Event) -> tuple[HiddenFrom, int] | None:
@@ -32,8 +41,22 @@ def withdrawn_by(event: Event) -> tuple[HiddenFrom, int] | None:
             return event.hidden_from, 0
         case events.Configured() if not event.settings.public:
             return "public", 0
+        case events.Edited() if hidden := _taken_back(event):
+            return "counsel", hidden[0]
     change = event.change
+    if change.hold and change.hold != NO_HOLD:
+        return "counsel", change.hold.first
     return (change.sealing, change.sealed_from) if change.sealing and change.sealed_from else None
+
+
+def _taken_back(edit: events.Edited) -> list[int]:
+    """The tokens that it takes off the record, or hides again as a name."""
+    pairs = zip(edit.was, edit.change.replaced, strict=True)
+    return [new.id for old, new in pairs if _is_disclosed(new, old)]
+
+
+def _is_disclosed(old: Token, new: Token) -> bool:
+    return old.off_record > new.off_record or old.not_a_name < new.not_a_name
 
 
 class Restrictions:
@@ -42,14 +65,17 @@ class Restrictions:
     def __init__(self) -> None:
         self.seals: dict[int, Seal] = {}
         self.orders: dict[int, events.Anonymised] = {}
+        self.hold, self.held_by = NO_HOLD, 0  # with the number of the event that last changed it
+        self.liftings: list[Lifting] = []
+        self.sealed_until = 0  # the id at which the last running seal ended
         self.version = 0  # It changes whenever text already written becomes more or less visible.
         self.running: int | None = None  # the seal that has no end yet
         self._in_order: tuple[list[Seal], list[int]] | None = None  # with how far they reach
 
     def copy(self) -> "Restrictions":
-        twin = Restrictions()
+        twin = copy.copy(self)
         twin.seals, twin.orders = dict(self.seals), dict(self.orders)
-        twin.version, twin.running = self.version, self.running
+        twin.liftings = list(self.liftings)
         return twin
 
     @property
@@ -67,17 +93,39 @@ class Restrictions:
     def hidden_from(self, token_id: int) -> Sealing:
         return strictest(*(seal.hidden_from for seal in self.seals_over(token_id, token_id)))
 
+    def secrecy_of(self, token_id: int) -> Sealing:
+        """As `hidden_from`, but text that is held counts as sealed, since it may yet be."""
+        return "counsel" if token_id >= self.hold.first else self.hidden_from(token_id)
+
+    def extent_of(self, event: Event) -> tuple[int, int] | None:
+        """The ids whose secrecy this event is about to change."""
+        change = event.change
+        if change.hold:
+            return min(change.hold.first, self.hold.first), ENDLESS
+        if isinstance(event, events.Lifted) and (seal := self.seals.get(event.restriction)):
+            return seal.first, seal.last
+        if isinstance(event, events.Sealed):
+            return event.first, event.last
+        return (change.sealed_from, ENDLESS) if change.sealed_from else None
+
     def apply(self, event: Event, written_through: int) -> None:
         """`written_through` is the highest id of what came before this event."""
-        change, signature = event.change, (event.author, event.time)
+        change, signature = event.change, (event.author, event.time, event.number)
         if change.sealing is not None:
             self._in_order = None
             if self.running:
                 self.seals[self.running] = self.seals[self.running]._replace(last=written_through)
+                self.sealed_until = written_through
             self.running = event.number if change.sealing else None
             if change.sealing:
                 first = change.sealed_from or written_through + 1
                 self.seals[event.number] = Seal(first, ENDLESS, change.sealing, *signature)
+        reaches_back = bool(change.sealed_from)
+        if change.hold:
+            if self.hold.first < change.hold.first and self.hold.first <= written_through:
+                self.liftings.append(Lifting(event.number, self.hold))
+            reaches_back |= change.hold.first < min(self.hold.first, written_through)
+            self.hold, self.held_by = change.hold, event.number
         match event:
             case events.Sealed():
                 extent = (event.first, event.last, event.hidden_from)
@@ -85,8 +133,15 @@ class Restrictions:
             case events.Anonymised():
                 self.orders[event.number] = event
             case events.Lifted(restriction=number):
-                self.seals.pop(number, None)
-                self.orders.pop(number, None)
-            case _ if not change.sealed_from:
+                if lifted := self.seals.pop(number, None) or self.orders.pop(number, None):
+                    self.liftings.append(Lifting(event.number, lifted))
+            case events.Edited():
+                pairs = zip(event.was, change.replaced, strict=True)
+                if shown := [new.id for old, new in pairs if _is_disclosed(old, new)]:
+                    seal = Seal(shown[0], with_insertions(shown[-1]), "public", *signature)
+                    self.liftings.append(Lifting(event.number, seal))
+                if not _taken_back(event):
+                    return
+            case _ if not reaches_back:
                 return
         self.version, self._in_order = event.number, None

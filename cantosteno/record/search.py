@@ -12,7 +12,8 @@ from cantosteno.lexicon.likeness import one_of, variants_of
 from cantosteno.record.breaking import label, printed
 from cantosteno.record.events import ID_STEP, Token
 from cantosteno.record.layout import Span
-from cantosteno.record.views import Role, View
+from cantosteno.record.roles import Role
+from cantosteno.record.views import View
 
 LONGEST_QUERY = 100
 _BLOCK = 1024 * ID_STEP
@@ -53,7 +54,7 @@ class Passage:
 class _Kept(NamedTuple):
     passage: Passage
     restrictions: object  # those that it was read under
-    version: int  # of all restrictions, when they were last compared
+    version: object  # of the view, when they were last compared
 
 
 class Search:
@@ -76,7 +77,7 @@ class Search:
         if end > view.horizon:
             return Passage(view.tokens(start, end))
         self._blocks += [{} for _ in range(len(self._blocks), block + 1)]
-        kept, version = self._blocks[block], view.layout.transcript.restrictions.version
+        kept, version = self._blocks[block], view.version
         if view.role not in kept or kept[view.role].version != version:
             binding = view.restrictions_on(start, end)
             alike = (each.passage for each in kept.values() if each.restrictions == binding)

@@ -1,6 +1,6 @@
 """A hearing's settings. Each change is an event, so these too are the file format."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -30,6 +30,15 @@ class DictionaryFile(Struct, frozen=True):
     reporter: str = ""  # whose it is, unless it is the job's
 
 
+class Cover(NamedTuple):
+    """What a transcript's cover says of the case."""
+
+    title: str
+    case_number: str
+    court: str
+    judge: str
+
+
 class Settings(Struct, frozen=True, omit_defaults=True):
     title: str = ""
     case_number: str = ""
@@ -48,5 +57,8 @@ class Settings(Struct, frozen=True, omit_defaults=True):
     writer: Writer | None = None
 
     @property
-    def dictionaries_in_force(self) -> list[DictionaryFile]:
-        return [d for d in self.dictionaries if d.shelf == "job" or d.reporter == self.reporter]
+    def cover(self) -> Cover:
+        return Cover(self.title, self.case_number, self.court, self.judge)
+
+    def dictionaries_of(self, reporter: str) -> list[DictionaryFile]:
+        return [d for d in self.dictionaries if d.shelf == "job" or d.reporter == reporter]

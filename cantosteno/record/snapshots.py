@@ -75,7 +75,9 @@ class _Unpickler(pickle.Unpickler):
         raise pickle.UnpicklingError(f"{module}.{name}")
 
 
-_FOLDED = "events folding history layout marks packing restrictions settings transcript".split()
+_FOLDED = (
+    "events folding history layout marks packing restrictions settings timeline transcript".split()
+)
 _MODULES = (steno.__name__, *(f"{__package__}.{name}" for name in _FOLDED))
 
 

@@ -4,6 +4,7 @@ import copy
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from typing import NamedTuple
 
 from cantosteno.errors import CantostenoError
 from cantosteno.lexicon.meanings import State
@@ -12,11 +13,25 @@ from cantosteno.record.events import ENDLESS, Change, Event, Token, with_inserti
 from cantosteno.record.marks import Marks
 from cantosteno.record.packing import Packed
 from cantosteno.record.restrictions import Restrictions
-from cantosteno.record.settings import Settings
+from cantosteno.record.settings import LONGEST_DELAY_SECONDS, Settings
 from cantosteno.steno import Mode
 
 _BLOCK = 32  # tokens, which unpack in 40 µs
 _OPEN_BLOCKS = 4096  # two days' text, or the places of the largest global
+
+
+class StateChange(NamedTuple):
+    event: int
+    state: State
+    written_through: int  # the highest id of what came before it
+
+
+class Arrival(NamedTuple):
+    """How far the transcript had got at some time, which the public's delay goes by."""
+
+    time: int
+    written_through: int
+    event: int
 
 
 class Transcript:
@@ -28,13 +43,17 @@ class Transcript:
         self.settings = Settings()
         self.domain = ""  # Empty until a stroke switches away from the settings' domain.
         self.mode: Mode = ""
-        self.state: State = "sitting"
+        self.states = [StateChange(0, "sitting", 0)]
+        self.arrivals = [Arrival(-ENDLESS, with_insertions(0), 0)]  # for the longest delay at least
         self.restrictions = Restrictions()
         self.tokens = Packed(Token, "id", _BLOCK, _OPEN_BLOCKS)
         self.marks = Marks()
         self.written_through = with_insertions(0)  # Every id so far is at most this.
         self.settled_through = 0
         self.edits: dict[int, tuple[int, ...]] = {}  # event numbers by token id
+        self.restruck: dict[int, int] = {}  # the last later stroke that changed it, by token id
+        self.taken_off: set[int] = set()  # the ids of what was once on the record, and is not now
+        self.certified_settings = Settings()
         self.certificates: list[events.Certified] = []
         self.corrected: dict[int, Token | None] = {}  # as they were when last certified
         for event in past:
@@ -46,9 +65,18 @@ class Transcript:
     def copy(self) -> "Transcript":
         twin = copy.copy(self)
         for name, value in vars(self).items():
-            if isinstance(value, dict | list | Marks | Packed | Restrictions):
+            if isinstance(value, dict | list | set | Marks | Packed | Restrictions):
                 setattr(twin, name, value.copy())
         return twin
+
+    @property
+    def state(self) -> State:
+        return self.states[-1].state
+
+    @property
+    def is_cover_changed(self) -> bool:
+        """Whether it differs from the one that was last certified."""
+        return bool(self.certificates) and self.settings.cover != self.certified_settings.cover
 
     @property
     def certified_through(self) -> int:
@@ -57,9 +85,9 @@ class Transcript:
     def is_provisional(self, token_id: int) -> bool:
         return token_id > self.settled_through
 
-    def last_chosen(self, token: Token) -> int:
+    def last_changed(self, token: Token) -> int:
         """The number of the latest stroke or edit that made it what it is."""
-        return max(token.strokes + self.edits.get(token.id, ()), default=0)
+        return max(self.restruck.get(token.id, 0), 0, *token.strokes, *self.edits.get(token.id, ()))
 
     def before(self, token_id: int, count: int) -> list[Token]:
         """The last `count` tokens with lower ids, in order."""
@@ -69,9 +97,20 @@ class Transcript:
         return list(islice(self.tokens.between(token_id), count))
 
     def around(self, first: int, last: int) -> tuple[int, int]:
-        """The range widened over the ids on either side, of text that was undone or may be put."""
-        before, after = self.before(first, 1), self.starting_at(last + 1, 1)
-        return before[0].id + 1 if before else 1, after[0].id - 1 if after else self.written_through
+        """The range widened over what has been deleted or undone on either side of it."""
+        before = next(filter(is_written, self.tokens.backwards(first)), None)
+        after = next(filter(is_written, self.tokens.between(last + 1)), None)
+        start = self.starting_at(before.id + 1, 1) if before else []
+        # What is inserted after the character before it belongs with that character.
+        lowest = (
+            min([first, with_insertions(before.id) + 1, *(t.id for t in start)]) if before else 1
+        )
+        return lowest, after.id - 1 if after else self.written_through
+
+    def has_testimony_from(self, start: int, end: int = ENDLESS) -> bool:
+        """Whether anything on the record is written there."""
+        tokens = self.tokens.between(start, end) if start < end else ()
+        return any((token.text or token.speaker) and not token.off_record for token in tokens)
 
     def opener_of(self, token_id: int) -> Token | None:
         """The token that starts its paragraph."""
@@ -89,6 +128,8 @@ class Transcript:
         self._check(change, event.number)
         self.event_count = event.number
         self.restrictions.apply(event, self.written_through)
+        if change.state:
+            self.states.append(StateChange(event.number, change.state, self.written_through))
         touched: list[int] = []
         for token_id in change.retracted:
             self._put(token_id, None, touched)
@@ -100,11 +141,12 @@ class Transcript:
             self.settled_through = change.settled_through
         self.domain = self.domain if change.domain is None else change.domain
         self.mode = self.mode if change.mode is None else change.mode
-        self.state = change.state or self.state
+        self._note_arrival(event.arrived or event.time)
 
         match event:
             case events.Stroked():
-                pass
+                for token in change.replaced:
+                    self.restruck[token.id] = event.number
             case events.Edited():
                 for token in (*change.added, *change.replaced):
                     self.edits[token.id] = (*self.edits.get(token.id, ()), event.number)
@@ -114,8 +156,18 @@ class Transcript:
                 self.settings = event.settings
             case events.Certified():
                 self.certificates.append(event)
-                self.corrected = {}
+                self.corrected, self.certified_settings = {}, self.settings
         return touched
+
+    def _note_arrival(self, time: int) -> None:
+        """It keeps one for each second, and forgets those that no delay can reach back to."""
+        arrivals = self.arrivals
+        time = max(time, arrivals[-1].time)
+        if time // 1000 == arrivals[-1].time // 1000:
+            arrivals.pop()
+        arrivals.append(Arrival(time, self.written_through, self.event_count))
+        if len(arrivals) > 2 * LONGEST_DELAY_SECONDS + 2:
+            del arrivals[1:LONGEST_DELAY_SECONDS]
 
     def _put(self, token_id: int, token: Token | None, touched: list[int]) -> None:
         old = self.tokens.put(token) if token else self.tokens.pop(token_id)
@@ -125,6 +177,10 @@ class Transcript:
             certified = self.corrected.setdefault(token_id, old)
             if _wording(certified) == _wording(token):
                 del self.corrected[token_id]
+        if token and not token.off_record:
+            self.taken_off.discard(token_id)
+        elif token and old and not old.off_record:
+            self.taken_off.add(token_id)
         if not old:
             self.written_through = max(self.written_through, with_insertions(token_id))
         if (old and old.speaker is not None) or (token and token.speaker is not None):
@@ -146,6 +202,11 @@ class Transcript:
             or (change.settled_through or self.settled_through) < self.settled_through
         ):
             raise CantostenoError(f"event {number} does not fit the transcript before it")
+
+
+def is_written(token: Token) -> bool:
+    """False of what has been deleted, which keeps its place with no text."""
+    return bool(token.text) or token.speaker is not None
 
 
 def _wording(token: Token | None) -> tuple[object, ...]:

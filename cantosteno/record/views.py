@@ -1,20 +1,24 @@
 """What each role may see. Every path that sends text anywhere goes through `View`."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 from itertools import pairwise
-from typing import Literal, NamedTuple, NotRequired, cast
+from typing import NotRequired, cast
 
 from msgspec.structs import replace
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12.
 
-from cantosteno.lexicon.meanings import HiddenFrom, Style
+from cantosteno.lexicon.meanings import State, Style
 from cantosteno.record.anonymity import Names
-from cantosteno.record.events import ENDLESS, Kind, Token
+from cantosteno.record.breaking import WITHHELD
+from cantosteno.record.delay import EVERYTHING, Release
+from cantosteno.record.events import ENDLESS, NO_HOLD, Anonymised, Certified, Hold, Kind, Token
 from cantosteno.record.layout import Layout, Span
+from cantosteno.record.restrictions import Seal
+from cantosteno.record.roles import RIGHTS, Role
+from cantosteno.record.settings import Cover
+from cantosteno.record.transcript import Transcript
 from cantosteno.text import Flag
-
-Role = Literal["admin", "reporter", "editor", "bench", "counsel", "public"]
 
 
 class Shown(TypedDict):
@@ -55,33 +59,7 @@ class Stretch(TypedDict):
     lines: list[Line]
 
 
-class Heading(TypedDict):
-    title: str
-    case_number: str
-    court: str
-    judge: str
-
-
-_READING = ("kind", "speaker", "flags")
-_WORKING = (*_READING, "time", "strokes", "sounds", "spelt_by", "alternatives", "confidence")
-
-
-class Rights(NamedTuple):
-    fields: tuple[str, ...]  # of a token, besides its id and text. No other leaves the server.
-    bound_by: tuple[HiddenFrom, ...] = ()  # A role that any restriction binds never gets steno.
-    provisional: bool = True
-    history: bool = False
-    off_record: bool = False
-
-
-RIGHTS: dict[Role, Rights] = {
-    "admin": Rights(_WORKING, history=True),
-    "reporter": Rights(_WORKING, history=True, off_record=True),
-    "editor": Rights(_WORKING, history=True),
-    "bench": Rights(_READING),
-    "counsel": Rights(_READING, bound_by=("counsel",)),
-    "public": Rights(_READING, bound_by=("counsel", "public"), provisional=False),
-}
+WHOLE: Sequence[Span] = ((0, ENDLESS),)
 _LINES_AT_ONCE = 200
 _USUAL = Token(id=0, time=0, text="")
 _FIELDS = {role: [(f, getattr(_USUAL, f)) for f in RIGHTS[role].fields] for role in RIGHTS}
@@ -90,45 +68,124 @@ _FIELDS = {role: [(f, getattr(_USUAL, f)) for f in RIGHTS[role].fields] for role
 class View:
     """A transcript as one role may see it at the moment of asking, so never keep one.
 
-    `released` is the highest id that a delay lets through.
+    For an earlier revision's `layout`, `today` is the transcript as it now stands.
     """
 
-    def __init__(self, layout: Layout, role: Role, released: int = ENDLESS) -> None:
+    def __init__(
+        self,
+        layout: Layout,
+        role: Role,
+        released: Release = EVERYTHING,
+        today: Transcript | None = None,
+    ) -> None:
         self.layout, self.role, self.rights = layout, role, RIGHTS[role]
         self._transcript = transcript = layout.transcript
-        bound_by, orders = self.rights.bound_by, transcript.restrictions.orders.values()
+        self._today, self._released = today or transcript, released
+        self.restrictions = restrictions = self._today.restrictions
+        # A restriction that has been lifted binds the public until its delay has passed.
+        liftings = restrictions.liftings
+        recent = liftings[bisect_right(liftings, released.event, key=lambda each: each.event) :]
+        lately = [each.restriction for each in recent]
+        self._lately_sealed = [each for each in lately if isinstance(each, Seal)]
+        lately_ordered = [each for each in lately if isinstance(each, Anonymised)]
+        # It changes whenever text that is already written may look different to this role.
+        self.version = (
+            restrictions.version,
+            len(self._lately_sealed),
+            len(lately_ordered),
+            released.through > 0,
+        )
+
         # A role that no order can bind is shown where each one applies.
-        noticed = [order for order in orders if order.hidden_from in bound_by or not bound_by]
-        self._names = Names(noticed) if noticed else None
-        self._is_open = released > 0
-        self.horizon = released  # Nothing beyond this id is shown.
+        bound_by, orders = self.rights.bound_by, [*restrictions.orders.values(), *lately_ordered]
+        self._orders = [each for each in orders if each.hidden_from in bound_by or not bound_by]
+        self._names = Names(self._orders) if self._orders else None
+
+        self.horizon = released.through  # Nothing beyond this id is shown.
+        holds = [restrictions.hold, *(each for each in lately if isinstance(each, Hold))]
+        if bound_by and (held := min(hold.first for hold in holds)) < ENDLESS:
+            self.horizon = min(self.horizon, held - 1)
         if self._names and bound_by:
-            self.horizon = min(released, self._names.resolved_through(transcript))
+            self.horizon = min(self.horizon, self._names.resolved_through(transcript))
         elif not self.rights.provisional:
-            self.horizon = min(released, transcript.settled_through)
+            self.horizon = min(self.horizon, transcript.settled_through)
+
+    def shows_all_of(self, earlier: "View") -> bool:
+        """Whether nothing that an earlier view showed may have been restricted since."""
+        return (
+            self.version == earlier.version and self._released.through >= earlier._released.through
+        )
+
+    @property
+    def is_past(self) -> bool:
+        """Whether it is of an earlier revision."""
+        return self._today is not self._transcript
+
+    @property
+    def is_cover_redacted(self) -> bool:
+        return self.cover() != self._transcript.settings.cover
+
+    @property
+    def state(self) -> State:
+        """The public learns of a change when it gets the text that was written by then."""
+        states = self._transcript.states
+        return states[bisect_right(states, self._released.event, key=lambda s: s.event) - 1].state
+
+    @property
+    def is_waiting(self) -> bool:
+        """Whether a hold stops the text. The public is told once its delay gets there."""
+        hold, transcript = self.restrictions.hold, self._transcript
+        if hold == NO_HOLD or self._released.through < hold.first - 1:
+            return False
+        return self.state == "sitting" or transcript.has_testimony_from(hold.first)
 
     def mask(self, text: str) -> str:
         """Text from outside the transcript, such as a title."""
         return self._names.mask(text) if self._names and self.rights.bound_by else text
 
-    def heading(self) -> Heading:
-        settings = self._transcript.settings
-        texts = (settings.title, settings.case_number, settings.court, settings.judge)
-        title, case_number, court, judge = (self.mask(t) if self._is_open else "" for t in texts)
-        return Heading(title=title, case_number=case_number, court=court, judge=judge)
+    def cover(self) -> Cover:
+        """An earlier revision's wording may have been changed because it gave too much away."""
+        if not self._released.through:
+            return Cover("", "", "", "")
+        pairs = zip(self._transcript.settings.cover, self._today.settings.cover, strict=True)
+        is_bound = bool(self.rights.bound_by)
+        return Cover(*(WITHHELD if is_bound and a != b else self.mask(a) for a, b in pairs))
+
+    def is_cut_short(self, spans: Sequence[Span] = WHOLE) -> bool:
+        """Whether some of the testimony in these lines has yet to reach this role."""
+        waiting = (s for s in self._lately_sealed for a, b in spans if a <= s.last and s.first < b)
+        start, end = spans[-1]
+        return any(waiting) or self._transcript.has_testimony_from(
+            max(start, self.horizon + 1), min(end, self.layout.end_of_numbered)
+        )
+
+    def certificate(self, spans: Sequence[Span] = WHOLE) -> Certified | None:
+        """The latest, if it vouches for the cover and for all of these lines as they stand."""
+        transcript, numbered = self._transcript, self.layout.numbered
+        count = bisect_left(numbered, spans[-1][1])
+        if not count or numbered[count - 1] > transcript.certified_through:
+            return None
+        corrected = (i for i in transcript.corrected for start, end in spans if start <= i < end)
+        is_changed = transcript.is_cover_changed or any(corrected) or self.is_cut_short(spans)
+        return None if is_changed else transcript.certificates[-1]
+
+    def has_lost_words(self, start: int, end: int) -> bool:
+        """Whether any of this passage was once on the record, and has been taken off it."""
+        return any(start <= token_id < end for token_id in self._today.taken_off)
 
     def tokens(self, start: int, end: int) -> list[Token]:
         """With their text restricted, but not their fields: for working on, and not for sending."""
         return self._restricted(start, end)[0]
 
     def withholds(self, token_id: int) -> bool:
-        return self._transcript.restrictions.hidden_from(token_id) in self.rights.bound_by
+        seals = self._seals_over(token_id, token_id)
+        return any(seal.hidden_from in self.rights.bound_by for seal in seals)
 
     def restrictions_on(self, start: int, end: int) -> object:
         """Where this is equal, `tokens` gives the same of the same text, up to the horizon."""
-        restrictions, bound_by = self._transcript.restrictions, self.rights.bound_by
-        seals = [s for s in restrictions.seals_over(start, end) if s.hidden_from in bound_by]
-        orders = [n for n, order in restrictions.orders.items() if order.hidden_from in bound_by]
+        bound_by = self.rights.bound_by
+        seals = [seal for seal in self._seals_over(start, end) if seal.hidden_from in bound_by]
+        orders = [order.number for order in self._orders if bound_by]
         return bool(bound_by), self.rights.off_record, seals, orders
 
     def lines(self, start: int = 0, end: int = ENDLESS) -> list[Line]:
@@ -179,24 +236,35 @@ class View:
             or (token.speaker == "" and (not lines or token.id in lines))
             if rights.off_record or not token.off_record
         ]
+        today = self._today
+        if self.is_past:
+            tokens = [token for token in tokens if token.id not in today.taken_off]
         names = self._names if rights.bound_by or lines else None
         masks = names.masks(transcript, whole) if names else {}
+        if names and self.is_past:
+            standing = list(today.tokens.between(whole[0].id, whole[-1].id + 1))
+            masks |= names.masks(today, standing) if standing else {}
         marks = {token_id: {"anonymised": True} for token_id in masks}
         if rights.bound_by:
             tokens = [
                 self._censored(t, masks) if t.id in masks or t.speaker or t.kind == "raw" else t
                 for t in tokens
             ]
-        for seal in transcript.restrictions.seals_over(whole[0].id, whole[-1].id):
+            if self.is_past:  # What was corrected may have given too much away.
+                tokens = [_withheld(t) if t.id in today.corrected else t for t in tokens]
+        for seal in self._seals_over(whole[0].id, whole[-1].id):
             first = bisect_left(tokens, seal.first, key=lambda token: token.id)
             for index in range(first, bisect_right(tokens, seal.last, key=lambda token: token.id)):
                 token = tokens[index]
                 if seal.hidden_from in rights.bound_by:
-                    speaker = None if token.speaker is None else ""
-                    tokens[index] = Token(token.id, 0, "", "withheld", speaker)
+                    tokens[index] = _withheld(token)
                 else:
                     marks.setdefault(token.id, {})["sealed"] = True
         return tokens, marks
+
+    def _seals_over(self, first: int, last: int) -> list[Seal]:
+        lately = (seal for seal in self._lately_sealed if seal.first <= last and first <= seal.last)
+        return [*self.restrictions.seals_over(first, last), *lately]
 
     def _censored(self, token: Token, masks: dict[int, str]) -> Token:
         text = "" if token.kind == "raw" else masks.get(token.id, token.text)
@@ -239,3 +307,7 @@ class View:
         if token.id > self._transcript.settled_through and token.kind != "withheld":
             shown["provisional"] = True
         return cast(Shown, shown)
+
+
+def _withheld(token: Token) -> Token:
+    return Token(token.id, 0, "", "withheld", None if token.speaker is None else "")

@@ -10,7 +10,7 @@ import msgspec
 from cantosteno.clock import now
 from cantosteno.errors import CantostenoError
 from cantosteno.files import make_private_folder, replacing, sync_folder
-from cantosteno.record.views import Role
+from cantosteno.record.roles import Role
 
 EVERY_HEARING = ""  # in the link of whoever administers the whole server
 USUAL_HOURS, MOST_HOURS = 30 * 24, 366 * 24
@@ -25,10 +25,13 @@ class Link(msgspec.Struct, frozen=True):
     expires: int
 
     @property
+    def label(self) -> str:
+        return f"{self.role} {self.id[:6]}"
+
+    @property
     def author(self) -> str:
         """The record's name for whoever holds it."""
-        link = f"{self.role} {self.id[:6]}"
-        return f"{self.name} ({link})" if self.name else link
+        return f"{self.name} ({self.label})" if self.name else self.label
 
     def admits_to(self, hearing: str) -> bool:
         return self.hearing in (hearing, EVERY_HEARING)

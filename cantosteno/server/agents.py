@@ -8,19 +8,22 @@ from pathlib import Path
 
 import aiomqtt
 
+from cantosteno.clock import uptime
 from cantosteno.devices.agent.broker import Broker
 from cantosteno.devices.agent.channel import TO_SERVERS, Answer, Batch, Channel, Entry, new_key
-from cantosteno.devices.parser import Signal
 from cantosteno.errors import CantostenoError, explain, log_fault
 from cantosteno.files import make_private_folder, replacing
+from cantosteno.hearing import core
 from cantosteno.record.events import Origin
+from cantosteno.record.timeline import Written
 from cantosteno.server.court import Court
 from cantosteno.server.sitting import Sitting
-from cantosteno.steno import LONGEST_RECESS_MS, Gap, Stroke
+from cantosteno.steno import LONGEST_RECESS_MS, Gap, Signal, Stroke, Unbroken
 
 logger = logging.getLogger(__name__)
 
 _SILENCE_SECONDS = 5
+_STALE_MS = 2000
 
 
 def pair(data: Path, hearing: str) -> str:
@@ -41,6 +44,8 @@ class _Agents:
     def __init__(self, court: Court) -> None:
         self._court = court
         self._watchdogs: dict[str, asyncio.TimerHandle] = {}
+        # By agent: how far its clock seems behind ours, and any doubtful new figure with its time.
+        self._lags: dict[str, tuple[int, int, int]] = {}
         self._waiting: dict[str, Batch] = {}  # the newest from each agent that is being answered
 
     async def converse(self, client: aiomqtt.Client) -> None:
@@ -67,9 +72,10 @@ class _Agents:
         try:
             while (batch := self._waiting[channel.name]) is not answered:
                 sitting = await self._court.sitting(hearing)
-                answer, answered = await self._take(sitting, f"agent {channel.name}", batch), batch
-                await sitting.recorder.synced()
-                await client.publish(channel.topic(Answer), channel.seal(answer))
+                source, answered = f"agent {channel.name}", batch
+                if self._is_fresh(source, batch):
+                    answer = await self._take(sitting, source, batch)
+                    await client.publish(channel.topic(Answer), channel.seal(answer))
         except (CantostenoError, OSError) as error:
             logger.error("An agent's strokes wait for hearing %s: %s", hearing, explain(error))
         except aiomqtt.MqttError:
@@ -83,12 +89,10 @@ class _Agents:
         self._watch(sitting, source, batch)
         history = sitting.hearing.history
         accepted = not batch.after or Origin(source, *batch.after) in history.received
-        for entry in batch.entries if accepted else ():
-            # Going by how long it waited makes the laptop's clock, right or wrong, not matter.
-            waited = max(0, batch.time - entry.time)
-            action = sitting.action(Origin(source, *entry.place), waited_ms=waited)
-            sitting.receive(action, _signal(entry), entry.bookmark)
-            await asyncio.sleep(0)
+        # Going by how long each waited makes the laptop's clock, right or wrong, not matter.
+        offset = sitting.clock.now() - batch.time
+        items = [_received(entry, offset) for entry in batch.entries if accepted]
+        await sitting.ingest(core.Batch(sitting.name, source, items), is_unbroken=accepted)
 
         latest = history.latest.get(source)
         if accepted:
@@ -102,6 +106,23 @@ class _Agents:
             batch.challenge, accepted, last, bookmark, history.transcript.state == "closed"
         )
 
+    def _is_fresh(self, source: str, batch: Batch) -> bool:
+        """A batch that the broker has held up would make its strokes seem later than they were.
+
+        It is passed over, and the agent sends another. If later ones are as far behind, it is the
+        laptop's clock that has been put back.
+        """
+        arrived = uptime()
+        lag = arrived - batch.time
+        usual, doubted, doubted_at = self._lags.get(source, (lag, 0, 0))
+        if lag - usual > _STALE_MS and abs(lag - doubted) > _STALE_MS // 4:
+            self._lags[source] = usual, lag, arrived
+            return False
+        if lag - usual > _STALE_MS and arrived - doubted_at < _STALE_MS // 2:
+            return False
+        self._lags[source] = lag, 0, 0
+        return True
+
     def _watch(self, sitting: Sitting, source: str, batch: Batch) -> None:
         sitting.report_writer(source, batch.writer)
         if source in self._watchdogs:
@@ -111,8 +132,13 @@ class _Agents:
         )
 
 
-def _signal(entry: Entry) -> Signal | None:
-    return Stroke.of(entry.keys) if entry.keys else entry.gap and Gap(entry.gap)
+def _received(entry: Entry, offset: int) -> core.Received:
+    """`offset` turns the agent's times into the hearing's."""
+    signal: Signal | None = Stroke.of(entry.keys) if entry.keys else entry.gap and Gap(entry.gap)
+    written = Written(entry.time + offset - entry.leeway, entry.time + offset)
+    return core.Received(
+        *entry.place, Unbroken() if entry.unbroken else signal, entry.bookmark, written
+    )
 
 
 def _key_path(data: Path, name: str) -> Path:

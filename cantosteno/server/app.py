@@ -14,7 +14,13 @@ from starlette.exceptions import HTTPException
 from starlette.routing import Route
 
 from cantosteno.assets import asset
-from cantosteno.errors import CantostenoError, ConflictError, UnavailableError, log_fault
+from cantosteno.errors import (
+    CantostenoError,
+    ConflictError,
+    ForbiddenError,
+    UnavailableError,
+    log_fault,
+)
 from cantosteno.record.log import SaveError
 from cantosteno.server.api import (
     correcting,
@@ -35,6 +41,7 @@ from cantosteno.server.metrics import watch_queue
 _WEB = Path(__file__).with_name("web")
 _API = hearings, links, reading, writing, editing, correcting, restricting, publishing
 _STATUSES = {
+    ForbiddenError: 403,
     NoSuchHearingError: 404,
     ConflictError: 409,
     BusyError: 429,
@@ -42,8 +49,9 @@ _STATUSES = {
     UnavailableError: 503,
 }
 _DESCRIPTION = """Give a link's token, the part after `#`, as a bearer token. A refusal's `detail`
-names its cause. A change is answered once it is on disk, and repeating it with the same
-`Idempotency-Key` does nothing more. Live text comes from the WebSocket at `/feed`."""
+names its cause. A change to a hearing is answered once it is on disk. Repeating it with the same
+`Idempotency-Key` does nothing more, and another request with that key gets 409. Live text comes
+from the WebSocket at `/feed`."""
 
 
 def create_app(court: Court) -> FastAPI:

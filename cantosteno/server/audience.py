@@ -6,7 +6,7 @@ from cantosteno.record.events import ENDLESS
 from cantosteno.record.layout import Reflow, Span
 from cantosteno.record.views import Stretch, View
 from cantosteno.server.sockets import ViewerSocket, frame
-from cantosteno.server.status import Status
+from cantosteno.server.status import Health, status_for
 from cantosteno.server.viewers import LIVE_LINES, OLDER_LINES, Viewers
 
 _MOST_PATCHED_LINES = 150  # Past this, it is cheaper for everyone to start afresh.
@@ -15,12 +15,13 @@ _MOST_PATCHED_LINES = 150  # Past this, it is cheaper for everyone to start afre
 class Audience:
     """`view` gives the role's view as it stands at that moment."""
 
-    def __init__(self, view: Callable[[], View], status: Callable[[], Status]) -> None:
+    def __init__(self, view: Callable[[], View], status: Callable[[], Health]) -> None:
         self._view, self._status = view, status
         self._patches = 0
         first = view()
         self.viewers = Viewers(f"catching up as {first.role}", self._lines_before)
-        self._rights, self._horizon = first.rights, first.horizon
+        self._horizon, self._framing = first.horizon, _framing_of(first)
+        self._last_status = status_for(first, status())
         self._last_sent: list[Stretch] = []
 
     def add(self, viewer: ViewerSocket, wants_older: bool) -> None:
@@ -33,29 +34,35 @@ class Audience:
         self.viewers.send(frame(message))
 
     def send_status(self) -> None:
-        self.send(self._status().seen_by(self._rights))
+        self.update(Reflow([], []), repeat_status=True)
 
     def start_afresh(self) -> None:
         """Make every viewer forget what it holds."""
-        self._horizon, self._last_sent = self._view().horizon, []
+        view = self._view()
+        self._horizon, self._framing, self._last_sent = view.horizon, _framing_of(view), []
         start, greeting = self._greeting()
         self.viewers.send(greeting)
         self.viewers.catch_up_afresh(start)
 
-    def update(self, reflow: Reflow) -> None:
+    def update(self, reflow: Reflow, repeat_status: bool = False) -> None:
         view = self._view()
         spans = self._visible(reflow.changed, view)
         lines = (view.layout.count(start, min(end, view.horizon + 1)) for start, end in spans)
-        if sum(lines) > _MOST_PATCHED_LINES:
+        if _framing_of(view) != self._framing or sum(lines) > _MOST_PATCHED_LINES:
             self.start_afresh()
             return
         stretches = [view.stretch(*span) for span in spans]
         shifts = [shift for shift in reflow.shifts if shift[0] <= view.horizon]
-        if shifts or (stretches and stretches != self._last_sent):
+        # An editor needs the new `seen`, even after an edit that changed nothing that shows.
+        if shifts or (stretches and (view.rights.history or stretches != self._last_sent)):
             self._patches += 1
             self._last_sent = [] if shifts else stretches
             patch = {"type": "patch", "number": self._patches, "stretches": stretches}
             self.send(patch | ({"shifts": shifts} if shifts else {}) | _seen(view))
+        status = status_for(view, self._status())
+        if repeat_status or status != self._last_status:
+            self._last_status = status
+            self.send(status)
 
     def _visible(self, changed: list[Span], view: View) -> list[Span]:
         """What has changed within the horizon, and whatever the horizon has moved over."""
@@ -76,18 +83,26 @@ class Audience:
             "type": "hello",
             "hearing": transcript.hearing,
             "role": view.role,
-            **view.heading(),
+            **view.cover()._asdict(),
             "margin": view.layout.margin,
             "patches": self._patches,
         }
         start, _ = view.near(ENDLESS, LIVE_LINES, 0)
-        status, lines = self._status().seen_by(view.rights), lines_message(view, (start, ENDLESS))
-        return start, frame(hello) + frame(status) + frame(lines)
+        self._last_status = status_for(view, self._status())
+        lines = lines_message(view, (start, ENDLESS))
+        return start, frame(hello) + frame(self._last_status) + frame(lines)
 
     async def _lines_before(self, end: int) -> tuple[int, object]:
         view = self._view()
         start, _ = view.near(end - 1, OLDER_LINES, 0)
         return start, lines_message(view, (start, end))
+
+
+def _framing_of(view: View) -> object:
+    """When this changes, nothing that a viewer holds can be trusted."""
+    transcript = view.layout.transcript
+    settings = transcript.settings
+    return view.version, settings.cover, settings.margin, len(transcript.certificates)
 
 
 def lines_message(view: View, span: Span) -> dict[str, object]:

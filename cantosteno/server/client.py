@@ -2,10 +2,12 @@
 
 import getpass
 import http.client
+import secrets
 import ssl
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from hashlib import sha256
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -39,13 +41,22 @@ class Client:
             raise CantostenoError(answer["detail"])
         return answer
 
-    def add(self, strokes: Sequence[Stroke]) -> None:
-        """The epoch comes from the strokes, so that sending the same ones again adds nothing."""
+    def add(self, strokes: Sequence[Stroke], file: Path | None) -> tuple[int, int]:
+        """How many were new to the hearing, and how many of those are off the record.
+
+        The epoch names the file as it stands, so an `add` that was cut short can be run again.
+        Another file is another backlog, even if its strokes are the same.
+        """
         keys = [sorted(stroke.keys) for stroke in strokes]
-        epoch = sha256(msgspec.json.encode(keys)).hexdigest()[:16]
+        epoch, added, off_record = secrets.token_hex(8), 0, 0
+        if file and file.is_file():
+            identity = str(file.resolve()), file.stat().st_mtime_ns, keys
+            epoch = sha256(ascii(identity).encode()).hexdigest()[:16]
         for start in range(0, len(keys), _BATCH):
-            batch = keys[start : start + _BATCH]
-            self.call("POST", "strokes", {"epoch": epoch, "first": start + 1, "strokes": batch})
+            batch = {"epoch": epoch, "first": start + 1, "strokes": keys[start : start + _BATCH]}
+            saved = self.call("POST", "strokes", batch)
+            added, off_record = added + saved["added"], off_record + saved["off_record"]
+        return added, off_record
 
     def _connection(self) -> http.client.HTTPConnection:
         section = self._section

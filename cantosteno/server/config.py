@@ -15,6 +15,7 @@ from cantosteno.devices.link import WriterSettings
 from cantosteno.files import default_data_folder
 from cantosteno.lexicon.dictionaries.stack import Shelf
 from cantosteno.lexicon.theory import BUILT_IN_THEORIES
+from cantosteno.record.roles import Role
 from cantosteno.record.settings import (
     LONGEST_DELAY_SECONDS,
     DictionaryFile,
@@ -22,7 +23,6 @@ from cantosteno.record.settings import (
     Settings,
     Writer,
 )
-from cantosteno.record.views import Role
 from cantosteno.tomlfile import beside, parse_toml, read_source
 
 # Every link's holder learns it, so it has no room for a Chinese name.

@@ -12,7 +12,7 @@ from cantosteno.devices.link import WriterSettings
 from cantosteno.lexicon.readings import Readings
 from cantosteno.lexicon.theory import Theory
 from cantosteno.lexicon.writing import StrokeWriter
-from cantosteno.record.views import Role
+from cantosteno.record.roles import Role
 from cantosteno.server.access import EVERY_HEARING, link_url
 from cantosteno.server.config import Config, HearingSection, ServerSection
 from cantosteno.server.court import Court

@@ -59,14 +59,20 @@ class Dictionaries:
             if await self.refresh(settings().dictionaries):
                 on_change()
 
-    def stack(self, settings: Settings) -> Stack:
+    def stacks(self, settings: Settings) -> Callable[[str], Stack]:
+        """Gives each reporter's. It lets go of those that the settings no longer name."""
         self._loaded = {f: d for f, d in self._loaded.items() if f in settings.dictionaries}
         self._stamps = {f: s for f, s in self._stamps.items() if f in settings.dictionaries}
-        files = [file for file in settings.dictionaries_in_force if file in self._loaded]
-        return Stack(*([self._loaded[f] for f in files if f.shelf == s] for s in get_args(Shelf)))
+        loaded = dict(self._loaded)
+
+        def stack_of(reporter: str) -> Stack:
+            files = [file for file in settings.dictionaries_of(reporter) if file in loaded]
+            return Stack(*([loaded[f] for f in files if f.shelf == s] for s in get_args(Shelf)))
+
+        return stack_of
 
     def are_stale(self, settings: Settings) -> bool:
-        return not self._failing.isdisjoint(settings.dictionaries_in_force)
+        return not self._failing.isdisjoint(settings.dictionaries_of(settings.reporter))
 
 
 def _stamp(path: Path) -> object:

@@ -15,15 +15,16 @@ from cantosteno.lexicon.meanings import HiddenFrom
 from cantosteno.record import provenance
 from cantosteno.record.anonymity import Names
 from cantosteno.record.breaking import break_alike
-from cantosteno.record.delay import Delay
-from cantosteno.record.events import ENDLESS, Edited, Event, Stroked
+from cantosteno.record.delay import EVERYTHING, Delay, Release
+from cantosteno.record.events import Edited, Event, Stroked
 from cantosteno.record.layout import Layout, Reflow
 from cantosteno.record.restrictions import withdrawn_by
-from cantosteno.record.views import RIGHTS, Role, View
+from cantosteno.record.roles import RIGHTS, Role
+from cantosteno.record.views import View
 from cantosteno.server.audience import Audience
 from cantosteno.server.finder import Finder
 from cantosteno.server.sockets import TRY_AGAIN, ViewerSocket
-from cantosteno.server.status import Status
+from cantosteno.server.status import Health
 
 TAPE_LENGTH = 40
 _HEARTBEAT_SECONDS = 1.5
@@ -33,15 +34,14 @@ _RELEASE_SECONDS = 0.25
 class Feed:
     def __init__(self, layout: Layout, keys: Keys, recent: Sequence[Event]) -> None:
         self.transcript, self.layout = layout.transcript, layout
-        self.status = Status()
+        self.status = Health()
         self._keys = keys
         self._tape = deque([e for e in recent if isinstance(e, Stroked)], TAPE_LENGTH)
         self._delay, self._began = Delay(self.transcript, now()), time.monotonic()
         self._held_since: float | None = None
         self._withdrawn: dict[int, tuple[HiddenFrom, int]] = {}  # by the unsaved event's number
-        self.finder = Finder(self.view, self._visibility)
+        self.finder = Finder(self.view)
         self._audiences: dict[Role, Audience] = {}
-        self._report_transcript()
 
     @property
     def viewers(self) -> Counter[Role]:
@@ -51,17 +51,18 @@ class Feed:
     def viewer_count(self) -> int:
         return self.viewers.total()
 
-    def released_to(self, role: Role) -> int:
+    def released_to(self, role: Role) -> Release:
         if role != "public":
-            return ENDLESS
-        is_on = self.transcript.settings.public
-        moment = self._held_since or time.monotonic()
-        return self._delay.released(moment - self._began) if is_on else 0
+            return EVERYTHING
+        released = self._delay.released((self._held_since or time.monotonic()) - self._began)
+        return released if self.transcript.settings.public else released._replace(through=0)
 
     def view(self, role: Role) -> View:
-        bound_by, withdrawn = RIGHTS[role].bound_by, self._withdrawn.values()
-        limits = (max(0, first - 1) for hidden_from, first in withdrawn if hidden_from in bound_by)
-        return View(self.layout, role, min([self.released_to(role), *limits]))
+        bound_by, released = RIGHTS[role].bound_by, self.released_to(role)
+        for hidden_from, first in self._withdrawn.values():
+            if hidden_from in bound_by:
+                released = released._replace(through=min(released.through, max(0, first - 1)))
+        return View(self.layout, role, released)
 
     def withdraw_for(self, unsaved: Sequence[Event]) -> None:
         """A seal cannot wait for a failing disk. Until it is published, the text stops short."""
@@ -73,7 +74,7 @@ class Feed:
 
     def publish(self, synced: Sequence[Event]) -> None:
         transcript = self.transcript
-        pagination, visibility = self._pagination(), self._visibility()
+        version = transcript.restrictions.version
         moved, redrawn = set[int](), set[int]()
         for event in synced:
             respelt = _respelt_by(event)
@@ -85,15 +86,10 @@ class Feed:
             redrawn.update(Names(orders.values()).affected_by(transcript, moved | redrawn))
         reflow = self.layout.update(moved, redrawn)
 
-        is_recast = (pagination, visibility) != (self._pagination(), self._visibility())
-        self.finder.note(reflow.changed, is_recast)
+        self.finder.note(reflow.changed, version != transcript.restrictions.version)
         for audience in self._audiences.values():
-            if is_recast:
-                audience.start_afresh()
-            else:
-                audience.update(reflow)
+            audience.update(reflow)
         self._send_tape([event for event in synced if isinstance(event, Stroked)])
-        self._report_transcript()
 
     def report(self, **facts: object) -> None:
         status = msgspec.structs.replace(self.status, **facts)
@@ -128,15 +124,6 @@ class Feed:
             for viewer in audience.viewers:
                 viewer.dismiss(TRY_AGAIN, "the hearing has stopped")
 
-    def _pagination(self) -> object:
-        return self.transcript.settings.margin, len(self.transcript.certificates)
-
-    def _visibility(self) -> object:
-        settings = self.transcript.settings
-        heading = (settings.title, settings.case_number, settings.court, settings.judge)
-        restrictions = self.transcript.restrictions.version, [*self._withdrawn]
-        return restrictions, settings.public, settings.public_delay, heading
-
     async def _beat(self) -> None:
         """Repeat the status, so that a viewer can tell a quiet court from a dead feed."""
         while True:
@@ -158,20 +145,6 @@ class Feed:
             if strokes and RIGHTS[role].off_record:
                 tape = provenance.tape(self.view(role), strokes[-TAPE_LENGTH:], self._keys)
                 audience.send({"type": "tape", "strokes": tape})
-
-    def _report_transcript(self) -> None:
-        transcript, settings = self.transcript, self.transcript.settings
-        last_line = self.layout.numbered[-1] if self.layout.numbered else ENDLESS
-        is_certified = last_line <= transcript.certified_through and not transcript.corrected
-        self.report(
-            state=transcript.state,
-            revision=len(transcript.certificates) if is_certified else None,
-            public=settings.public,
-            public_delay=settings.public_delay,
-            sealing=transcript.restrictions.sealing,
-            mode=transcript.mode,
-            reporter=settings.reporter,
-        )
 
 
 def _respelt_by(event: Event) -> set[int]:

@@ -8,29 +8,28 @@ from itertools import product
 from typing import TypeVar
 
 from cantosteno.errors import CantostenoError
-from cantosteno.hearing.globals import fits, pattern_of
+from cantosteno.hearing.checks import crosses_an_edge
+from cantosteno.hearing.draft import Draft
+from cantosteno.hearing.globals import MOST_PLACES, fits, pattern_of
 from cantosteno.record.contents import Landmark, landmark_at
 from cantosteno.record.events import ENDLESS, Rule
 from cantosteno.record.layout import Span
+from cantosteno.record.roles import Role
 from cantosteno.record.search import Found, Match, Passage, Search, blocks_of
-from cantosteno.record.views import Role, View
+from cantosteno.record.views import View
 from cantosteno.server.pacing import paced
 
 Item = TypeVar("Item")
 
-_MOST_PLACES = 2000
 _LIVE_LINES = 3  # They hold the longest that a global can find.
 _UNLIKE_ROLES: tuple[Role, ...] = ("bench", "counsel", "public", "reporter")
 
 
 class Finder:
-    """An answer obeys every restriction made before it is returned, so send it before any await.
+    """An answer obeys every restriction made before it is returned, so send it before any await."""
 
-    `visibility` changes whenever text already written becomes more or less visible.
-    """
-
-    def __init__(self, view: Callable[[Role], View], visibility: Callable[[], object]) -> None:
-        self._view, self._visibility = view, visibility
+    def __init__(self, view: Callable[[Role], View]) -> None:
+        self._view = view
         self._search, self._is_stale = Search(), asyncio.Event()
         # A search holds a copy of the whole text, so each role has one at a time.
         self._turns = defaultdict[Role, asyncio.Lock](asyncio.Lock)
@@ -54,26 +53,33 @@ class Finder:
     async def find(self, role: Role, pattern: re.Pattern[str]) -> Found:
         async with self._turns[role]:
             while True:
-                visibility = self._visibility()
+                earlier = self._view(role)
                 blocks = self.viewed(role, blocks_of(self._view(role)))
                 passages = [self._search.read(view, block) async for view, block in blocks]
                 found = Found(passages, pattern)
                 async for _ in paced(found.scanning, f"looking as {role}"):
                     pass
-                if visibility == self._visibility():
+                if self._view(role).shows_all_of(earlier):
                     return found
 
-    async def places(self, role: Role, rule: Rule) -> list[Match]:
-        """Those that a global would change. The live end is read last, so that none is missed."""
+    async def places(self, role: Role, rule: Rule) -> tuple[list[Match], list[Match]]:
+        """Those that a global would change, and those that it may not, as they cross an edge.
+
+        The live end is read last, so that none is missed.
+        """
         transcript, places = self._view(role).layout.transcript, list[Match]()
         pattern, settled = pattern_of(rule), transcript.settled_through
+        draft, crossing = Draft(transcript), list[Match]()
 
         def consider(match: Match) -> None:
-            if fits(rule, list(transcript.tokens.between(match.first, match.last + 1))):
+            tokens = list(transcript.tokens.between(match.first, match.last + 1))
+            if fits(rule, draft, tokens):
                 places.append(match)
-            if len(places) > _MOST_PLACES:
+            elif crosses_an_edge(draft, tokens):
+                crossing.append(match)
+            if len(places) > MOST_PLACES:
                 raise CantostenoError(
-                    f"a global can change {_MOST_PLACES:,} places at most: find more words"
+                    f"a global can change {MOST_PLACES:,} places at most: find more words"
                 )
 
         async for match in paced((await self.find(role, pattern)).matches(), f"looking as {role}"):
@@ -84,14 +90,14 @@ class Finder:
         for match in Found([live_end], pattern).matches():
             if match.last > settled and not (places and match.first <= places[-1].last):
                 consider(match)
-        return places
+        return places, crossing
 
     async def landmarks(self, role: Role) -> list[Landmark]:
         while True:
-            visibility, marks = self._visibility(), self._view(role).layout.transcript.marks
-            starts = self.viewed(role, marks["landmark"][:])
+            earlier = self._view(role)
+            starts = self.viewed(role, earlier.layout.transcript.marks["landmark"][:])
             found = [landmark_at(view, start) async for view, start in starts]
-            if visibility == self._visibility():
+            if self._view(role).shows_all_of(earlier):
                 return [*filter(None, found)]
 
     async def viewed(self, role: Role, items: Iterable[Item]) -> AsyncIterator[tuple[View, Item]]:

@@ -8,22 +8,22 @@ import msgspec
 
 from cantosteno.devices.link import Link, WriterSettings
 from cantosteno.devices.listener import Listener, keep_backlog
-from cantosteno.devices.parser import Signal
 from cantosteno.devices.states import LinkState
-from cantosteno.record.events import Origin
+from cantosteno.hearing.core import Batch, Received
 from cantosteno.record.settings import LOCAL_WRITER, Writer
-from cantosteno.steno import Bookmark, Stroke
+from cantosteno.record.timeline import Written
+from cantosteno.steno import Bookmark, Signal, Stroke
 
 if TYPE_CHECKING:
     from cantosteno.server.sitting import Sitting
 
 
-async def follow_writer(writer: Writer, sitting: "Sitting") -> None:
+async def follow_writer(writer: Writer, sitting: "Sitting", was_away: bool) -> None:
     settings = msgspec.convert(writer, WriterSettings, from_attributes=True)
     history = sitting.hearing.history
     bookmark = history.bookmarks.get(LOCAL_WRITER)
     sitting.report_writer(LOCAL_WRITER, "absent")
-    await Link(settings, _LocalWriter(sitting), bookmark, history.is_overdue).run()
+    await Link(settings, _LocalWriter(sitting), bookmark, history.is_overdue, was_away).run()
 
 
 class _LocalWriter(Listener):
@@ -31,9 +31,11 @@ class _LocalWriter(Listener):
         self._sitting, self.log_prefix = sitting, f"Hearing {sitting.name}: "
         self._epoch, self._sequence = secrets.token_hex(8), itertools.count(1)
 
-    def on_signal(self, signal: Signal | None, bookmark: Bookmark | None) -> None:
-        origin = Origin(LOCAL_WRITER, self._epoch, next(self._sequence))
-        self._sitting.receive(self._sitting.action(origin), signal, bookmark)
+    def on_signal(self, signal: Signal | None, bookmark: Bookmark | None, leeway: int = 0) -> None:
+        now = self._sitting.clock.now()
+        written = Written(now - leeway, now) if leeway else None
+        received = Received(self._epoch, next(self._sequence), signal, bookmark, written)
+        self._sitting.ingest_now(Batch(self._sitting.name, LOCAL_WRITER, [received]))
 
     def on_state(self, state: LinkState) -> None:
         self._sitting.report_writer(LOCAL_WRITER, state)

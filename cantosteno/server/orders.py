@@ -1,23 +1,24 @@
 """What a viewer may send up the feed's socket. docs/feed.md describes the messages."""
 
-import asyncio
 import secrets
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from cantosteno.errors import CantostenoError
+from cantosteno.hearing.core import Batch, Received
 from cantosteno.lexicon.theory import Theory
-from cantosteno.record.events import ENDLESS, Origin
+from cantosteno.record.events import ENDLESS
 from cantosteno.record.layout import Span
-from cantosteno.record.views import Role, View
+from cantosteno.record.roles import WRITERS
+from cantosteno.record.timeline import Written
+from cantosteno.record.views import View
 from cantosteno.server.access import Link
 from cantosteno.server.audience import lines_message
 from cantosteno.server.pacing import give_way
-from cantosteno.server.sitting import Sitting
+from cantosteno.server.sitting import Ingested, Sitting
 from cantosteno.steno import PHYSICAL_KEYS, Stroke
 
-WRITING_ROLES: tuple[Role, ...] = ("admin", "reporter")
 KEYBOARD = "keyboard"
 _PRACTICE = {"法": "faat", "官": "gun"}
 
@@ -43,15 +44,28 @@ class Strokes(BaseModel):
     epoch: Annotated[str, Field(min_length=8, max_length=64, description="A random string.")]
     first: Annotated[int, Field(ge=1, le=2**48, description="The first one's number in the epoch.")]
     strokes: list[Annotated[list[str], Field(min_length=1)]]
+    times: list[Annotated[int, Field(ge=0, le=ENDLESS)] | None] | None = Field(
+        None,
+        description="When each was written, in milliseconds since 1970 by the server's clock, or "
+        "null if that is not known. Without this list, they count as written now.",
+    )
 
-    async def write(self, sitting: Sitting, link: Link) -> None:
+    async def write(self, sitting: Sitting, link: Link) -> Ingested:
         if not all(map(PHYSICAL_KEYS.issuperset, self.strokes)):
             raise CantostenoError("a stroke has a key that no machine has")
-        for sequence, keys in enumerate(self.strokes, self.first):
-            action = sitting.action(Origin(KEYBOARD, self.epoch, sequence), link.author)
-            sitting.receive(action, Stroke.of(keys))
-            await asyncio.sleep(0)
-        await sitting.recorder.synced()
+        if self.times is not None and len(self.times) != len(self.strokes):
+            raise CantostenoError("times: give one for each stroke")
+        items = [
+            Received(self.epoch, self.first + at, Stroke.of(keys), written=self._written(at))
+            for at, keys in enumerate(self.strokes)
+        ]
+        return await sitting.ingest(Batch(sitting.name, KEYBOARD, items, link.author, link.label))
+
+    def _written(self, index: int) -> Written | None:
+        if self.times is None:
+            return None
+        time = self.times[index]
+        return Written(0, ENDLESS) if time is None else Written(time, time)
 
 
 class LinesOrder(Place):
@@ -90,13 +104,17 @@ class Orders:
             raise CantostenoError("that is not a message that the server knows") from None
         if isinstance(order, LinesOrder):
             await give_way(self._link.role)
-            view = sitting.feed.view(self._link.role)
+            view = sitting.reader(self._link.role).view()
             return lines_message(view, order.span(view)) | {"request": order.request}
-        if self._link.role not in WRITING_ROLES:
+        if self._link.role not in WRITERS:
             raise CantostenoError("this link may only read")
         if isinstance(order, _Keyboard):
             sitting.report_writer(self._source, "open" if order.open else None)
-            return {"type": "layout", **_layout(sitting.hearing.theory)}
+            return {
+                "type": "layout",
+                "time": sitting.clock.now(),
+                **_layout(sitting.hearing.theory),
+            }
         await order.write(sitting, self._link)
         sitting.report_writer(self._source, "writing")
         through = order.first + len(order.strokes) - 1

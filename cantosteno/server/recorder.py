@@ -6,6 +6,7 @@ import time
 from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 from cantosteno.errors import UnavailableError
 from cantosteno.record.events import Event, Stroked
@@ -23,14 +24,29 @@ _STUCK_SECONDS = 1  # A dying disk can hang for minutes before it reports an err
 class Recorder:
     """While the disk fails, events wait in memory, in order, and viewers are told."""
 
-    def __init__(self, log: HearingLog, feed: Feed) -> None:
-        self._log, self._feed = log, feed
+    def __init__(self, path: Path, feed: Feed) -> None:
+        self._path, self._feed = path, feed
+        self._log: HearingLog | None = None  # It is opened only once there is something to record.
         self._thread = ThreadPoolExecutor(1, "record")
         self.unsaved: list[Event] = []
         self._recorded = self._published = 0  # events' numbers
         self._stroke_arrivals: deque[tuple[int, float]] = deque()
         self._arrived, self._progress = asyncio.Event(), asyncio.Event()
         self._is_finishing = self._is_closed = self._was_stuck = False
+
+    def open(self) -> HearingLog:
+        """Take the file for writing. It waits for the disk, so call it off the event loop."""
+        self._log = self._log or HearingLog(self._path)
+        return self._log
+
+    async def open_in_its_thread(self) -> None:
+        self.check_running()
+        await asyncio.wrap_future(self._thread.submit(self.open))
+        self.check_running()
+
+    def let_go(self) -> None:
+        if self._log:
+            self._log.close()
 
     def check_running(self) -> None:
         if self._is_finishing:
@@ -78,7 +94,7 @@ class Recorder:
             while self.unsaved:
                 await self._save_all_waiting()
         finally:
-            await asyncio.wrap_future(self._thread.submit(self._log.close))
+            await asyncio.wrap_future(self._thread.submit(self.let_go))
             self._thread.shutdown()
 
     async def _save_all_waiting(self) -> list[Event]:
@@ -88,7 +104,7 @@ class Recorder:
             alarm = loop.call_later(_STUCK_SECONDS, self._report_stuck)
             try:
                 with metrics.SAVE_SECONDS.time():
-                    await loop.run_in_executor(self._thread, self._log.append, batch)
+                    await loop.run_in_executor(self._thread, self.open().append, batch)
             except SaveError as error:
                 metrics.SAVE_FAILURES.inc()
                 self._report_not_saving(str(error))
@@ -113,7 +129,7 @@ class Recorder:
 
     def _report_stuck(self) -> None:
         self._was_stuck = True
-        self._report_not_saving(f"the disk that holds {self._log.path} does not answer")
+        self._report_not_saving(f"the disk that holds {self._path} does not answer")
 
     def _report_not_saving(self, cause: str) -> None:
         if self._feed.status.saving:

@@ -1,8 +1,6 @@
 """A hearing's own clock, which runs on steadily when the machine's is set."""
 
-import time
-
-from cantosteno.clock import now
+from cantosteno.clock import now, uptime
 
 _TOLERANCE_MS = 2000
 
@@ -15,16 +13,12 @@ class Timekeeper:
 
     def reset(self) -> None:
         """Take up the machine's time."""
-        self._boot = now() - _uptime()
+        self._boot = now() - uptime()
 
     def now(self) -> int:
-        return self._boot + _uptime()
+        return self._boot + uptime()
 
     @property
     def is_off(self) -> bool:
         """Gradual corrections move both clocks, so only a jump parts them."""
         return abs(now() - self.now()) > _TOLERANCE_MS
-
-
-def _uptime() -> int:
-    return time.clock_gettime_ns(time.CLOCK_BOOTTIME) // 1_000_000  # It counts a suspension too.

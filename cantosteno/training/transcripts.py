@@ -4,14 +4,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from zipfile import BadZipFile
 
-from cantosteno.clock import now
 from cantosteno.errors import CantostenoError
 from cantosteno.record.contents import days
-from cantosteno.record.delay import Delay
-from cantosteno.record.layout import Layout
-from cantosteno.record.reading import is_hearing_file, read_events
-from cantosteno.record.transcript import Transcript
-from cantosteno.record.views import View
+from cantosteno.record.reading import is_hearing_file
+from cantosteno.record.stored_view import ViewRequest, read_view
 from cantosteno.text import read_lines
 
 
@@ -39,8 +35,11 @@ def _paragraphs(path: Path) -> Iterator[str]:
 
 def _public_passages(path: Path) -> Iterator[str]:
     """A domain is shared between hearings, so it may learn only what the public may read."""
-    transcript, pieces = Transcript(read_events(path)), []
-    view = View(Layout(transcript), "public", Delay(transcript, now()).released(0))
+    view, pieces = read_view(path, ViewRequest("public")).view, []
+    if not view.layout.transcript.settings.public:
+        raise CantostenoError(
+            f"{path}: its public feed is off, and a domain may learn only what the public can read"
+        )
     for token in (token for day in days(view) for token in view.tokens(*day)):
         if token.speaker is not None or token.kind != "text":
             pieces.append("\n")

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from cantosteno.devices.link import Link, WriterSettings
 from cantosteno.devices.listener import Listener
-from cantosteno.steno import STANDARD_KEYS, Gap, Stroke
+from cantosteno.steno import STANDARD_KEYS, Gap, Stroke, Unbroken
 from support.live import eventually
 
 
@@ -38,8 +38,8 @@ class Bench(Listener):
         self._loop.run_until_complete(self._loop.shutdown_default_executor())
         self._loop.close()
 
-    def on_signal(self, signal, bookmark):
-        self.signals += [signal] if signal else []
+    def on_signal(self, signal, bookmark, leeway=0):
+        self.signals += [signal] if signal and signal != Unbroken() else []
         self.bookmark = bookmark or self.bookmark
 
     def on_state(self, state):

@@ -2,12 +2,17 @@
 
 import itertools
 import secrets
-from contextlib import closing
+from contextlib import closing, contextmanager
 from functools import cache
 
 from cantosteno.exports import txt
-from cantosteno.hearing import editing
-from cantosteno.hearing.core import Action, Hearing
+from cantosteno.hearing.commands.directing import Certify
+from cantosteno.hearing.commands.editing import Selection, TypeOver
+from cantosteno.hearing.commands.replacing import ApplyGlobal, UndoEdit
+from cantosteno.hearing.commands.restricting import SealPassage
+from cantosteno.hearing.core import Action, Batch, Hearing, Received
+from cantosteno.hearing.draft import Draft
+from cantosteno.hearing.globals import fits, pattern_of, rule_for
 from cantosteno.lexicon.readings import Readings
 from cantosteno.lexicon.theory import Theory
 from cantosteno.lexicon.writing import StrokeWriter
@@ -18,6 +23,7 @@ from cantosteno.record.layout import Layout
 from cantosteno.record.log import HearingLog
 from cantosteno.record.search import Found, Passage
 from cantosteno.record.settings import Settings
+from cantosteno.record.timeline import Written
 from cantosteno.record.views import View
 from cantosteno.server.feed import Feed
 from cantosteno.steno import Gap
@@ -53,40 +59,32 @@ def landmarks(view):
 
 
 def selection(tokens, **options):
-    return editing.Selection(tokens[0].id, tokens[-1].id, **options)
+    return Selection(tokens[0].id, tokens[-1].id, **options)
 
 
 class Desk:
     def __init__(self, domains, theory, past=(), style=None, name="case", **settings):
-        self.hearing = Hearing(
-            History(past),
-            domains,
-            name=name,
-            theory=theory,
-            settings=Settings(**settings),
-            time=0,
-            style=style,
-        )
-        self.transcript = self.hearing.transcript
-        self.events = [*past, *self.hearing.opening]
+        self.hearing = Hearing(History(past), domains, theory, style)
+        self.transcript, self._readings = self.hearing.transcript, domains.model.readings
+        self.events = [*past, *self.hearing.start(name, Settings(**settings), 0)]
         self._epoch, self._sequence = secrets.token_hex(4), itertools.count(1)
         self.time = None  # Unless it is set, each action is a millisecond after the last.
 
-    def action(self, author="reporter"):
+    def action(self, role):
         sequence = next(self._sequence)
-        return Action(
-            self.transcript.hearing,
-            Origin("desk", self._epoch, sequence),
-            author,
-            self.time or sequence,
-        )
+        return Action(Origin("desk", self._epoch, sequence), role, role, self.time or sequence)
 
-    def stroke(self, stroke):
-        self.events += self.hearing.receive(self.action(), stroke)
+    def stroke(self, signal, written=None, source="desk"):
+        """`written` is the time of a late stroke, or the two between which it was written."""
+        written = Written(written, written) if isinstance(written, int) else written
+        item = Received(self._epoch, sequence := next(self._sequence), signal, written=written)
+        batch = Batch(self.transcript.hearing, source, [item])
+        self.events += self.hearing.ingest(batch, self.time or sequence)
+        return self
 
-    def write(self, text):
+    def write(self, text, **options):
         for stroke in strokes_for(text, self.hearing.theory.file.name):
-            self.stroke(stroke)
+            self.stroke(stroke, **options)
         return self
 
     def settle(self):
@@ -94,27 +92,46 @@ class Desk:
         return self
 
     def gap(self, cause="damage"):
-        self.events += self.hearing.receive(self.action(), Gap(cause))
+        return self.stroke(Gap(cause))
+
+    def do(self, command, role=None):
+        """As an editor, or if an editor may not, as the admin."""
+        role = role or ("editor" if "editor" in command.ROLES else "admin")
+        self.events += self.hearing.execute(self.action(role), command)
         return self
 
-    def do(self, method, *arguments, **options):
-        """Call one of the hearing's methods as an editor."""
-        self.events += getattr(self.hearing, method)(self.action("editor"), *arguments, **options)
-        return self
+    def edit(self, tokens, text, role=None):
+        return self.do(TypeOver(selection(tokens), text), role)
 
-    def edit(self, tokens, text):
-        return self.do("edit", editing.typing(selection(tokens), text))
+    def undo(self, event=None, role=None):
+        """An edit, which unless it is given is the last."""
+        return self.do(UndoEdit(event or next(self.hearing.history.edits.backwards()).number), role)
+
+    def replace_all(self, wanted, replacement, by_sound=False, onward=True, role="editor"):
+        """A global, with every place of its preview ticked."""
+        rule, transcript = rule_for(wanted, replacement, by_sound, self._readings), self.transcript
+        found = find(self.view(role), pattern_of(rule)).matches()
+        places = [list(transcript.tokens.between(m.first, m.last + 1)) for m in found]
+        firsts = tuple(place[0].id for place in places if fits(rule, Draft(transcript), place))
+        seen = transcript.event_count
+        return self.do(ApplyGlobal(wanted, replacement, by_sound, firsts, seen, onward), role)
 
     def seal(self, tokens, hidden_from="counsel"):
-        return self.do("seal", tokens[0].id, tokens[-1].id, hidden_from)
+        return self.do(SealPassage(tokens[0].id, tokens[-1].id, hidden_from))
 
     def certify(self):
-        return self.do("certify", Layout(self.transcript), "李速記", 10**6)
+        return self.do(Certify("李速記", 10**6))
 
     def save(self, path):
+        with self.in_use(path):
+            return path
+
+    @contextmanager
+    def in_use(self, path):
+        """Its file, as a running server holds it."""
         with closing(HearingLog(path)) as log:
             log.append(self.events)
-        return path
+            yield path
 
     def view(self, role="reporter"):
         return View(Layout(self.transcript), role)

@@ -2,7 +2,9 @@
 
 import asyncio
 
+from cantosteno.hearing.core import Batch, Received
 from cantosteno.record.events import Origin
+from cantosteno.record.timeline import Written
 from cantosteno.server.config import Config, ServerSection
 from cantosteno.server.court import Court
 from cantosteno.server.sitting import Shared
@@ -17,13 +19,15 @@ async def hold(proceedings, folder, domains, **sections):
         await proceedings(court)
 
 
-def action(sitting, sequence, **options):
-    return sitting.action(Origin("test", "", sequence), **options)
+def execute(sitting, sequence, command):
+    return sitting.execute(Origin("test", "commands", sequence), "test", "admin", command)
 
 
-def write(sitting, sequence, **options):
+def write(sitting, sequence, waited_ms=0):
     """法官閣下"""
-    sitting.receive(action(sitting, sequence, **options), Stroke.parse("TPAFS"))
+    written = Written(*[sitting.clock.now() - waited_ms] * 2) if waited_ms else None
+    item = Received("", sequence, Stroke.parse("TPAFS"), written=written)
+    return sitting.ingest_now(Batch(sitting.name, "test", [item]))
 
 
 def text_of(sitting):

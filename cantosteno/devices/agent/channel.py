@@ -25,7 +25,7 @@ Place = tuple[str, _Number]  # an epoch, and a sequence number in it
 
 
 class Entry(msgspec.Struct, frozen=True, omit_defaults=True):
-    """A stroke, a gap, or only a bookmark. Each run of an agent draws a new epoch."""
+    """A stroke, a gap, proof of no gap, or a bookmark. Each run of an agent draws a new epoch."""
 
     place: Place
     time: _Number
@@ -33,6 +33,8 @@ class Entry(msgspec.Struct, frozen=True, omit_defaults=True):
     gap: GapCause | None = None
     bookmark: Bookmark | None = None
     parting: bool = False  # The agent was stopped on purpose.
+    leeway: _Number = 0  # It may have been written so many milliseconds before `time`.
+    unbroken: bool = False
 
 
 class Batch(msgspec.Struct, frozen=True):

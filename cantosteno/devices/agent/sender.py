@@ -18,11 +18,10 @@ from cantosteno.devices.agent.settings import AgentConfig
 from cantosteno.devices.agent.spool import Spool
 from cantosteno.devices.link import Link
 from cantosteno.devices.listener import Listener, keep_backlog
-from cantosteno.devices.parser import Signal
 from cantosteno.devices.protocols import DIALECTS
 from cantosteno.devices.states import LinkState
 from cantosteno.errors import blaming
-from cantosteno.steno import LONGEST_RECESS_MS, Bookmark, Gap, Stroke
+from cantosteno.steno import LONGEST_RECESS_MS, Bookmark, Gap, Signal, Stroke, Unbroken
 
 logger = logging.getLogger(__name__)
 
@@ -70,14 +69,19 @@ class Agent(Listener):
         logger.info("The hearing is closed. The spool is %s.", "deleted" if delivered else "kept")
 
     def on_signal(
-        self, signal: Signal | None, bookmark: Bookmark | None, parting: bool = False
+        self,
+        signal: Signal | None,
+        bookmark: Bookmark | None,
+        leeway: int = 0,
+        parting: bool = False,
     ) -> None:
         keys = tuple(sorted(signal.keys)) if isinstance(signal, Stroke) else ()
         gap = signal.cause if isinstance(signal, Gap) else None
         if bookmark:
             self._bookmark, self._overdue = bookmark, False
         place = self._epoch, next(self._sequence)
-        self._unsaved.append(Entry(place, now(), keys, gap, bookmark, parting))
+        is_proof = isinstance(signal, Unbroken)
+        self._unsaved.append(Entry(place, now(), keys, gap, bookmark, parting, leeway, is_proof))
         self._to_save.set()
 
     def on_state(self, state: LinkState) -> None:
@@ -89,8 +93,8 @@ class Agent(Listener):
 
     async def _read(self) -> None:
         if self._config.writer.protocol not in DIALECTS:
-            self.on_signal(Gap("joined"), None)  # It lost whatever was written with no agent.
-        elif marked := [e for e in self._spool.after(self._spool.size - 2, 2) if e.bookmark]:
+            await Link(self._config.writer, self, was_away=True).run()
+        if marked := [e for e in self._spool.after(self._spool.size - 2, 2) if e.bookmark]:
             last = marked[-1]
             self._bookmark = last.bookmark
             self._overdue = last.parting and now() - last.time > LONGEST_RECESS_MS

@@ -1,7 +1,7 @@
 """Who is calling, what they may do, and the shapes that many routes share."""
 
 import secrets
-from collections.abc import Awaitable, Callable, Coroutine, Sequence
+from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import dataclass
 from typing import Annotated, Any, get_args
 
@@ -10,13 +10,13 @@ from fastapi.routing import APIRoute
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
-from cantosteno.hearing.core import Action
-from cantosteno.record.events import ENDLESS, Event, Origin
-from cantosteno.record.views import Role, View
+from cantosteno.hearing.commands.base import Command
+from cantosteno.record import roles
+from cantosteno.record.events import ENDLESS, Origin
 from cantosteno.server.access import EVERY_HEARING, Link, id_of
 from cantosteno.server.court import Court
 from cantosteno.server.door import vouch_for
-from cantosteno.server.orders import WRITING_ROLES
+from cantosteno.server.reader import LiveReader
 from cantosteno.server.sitting import Sitting
 from cantosteno.text import ONE_LINE
 
@@ -82,20 +82,12 @@ class Visit:
     origin: Origin
 
     @property
-    def action(self) -> Action:
-        return self.sitting.action(self.origin, self.link.author)
+    def reader(self) -> LiveReader:
+        return self.sitting.reader(self.link.role)
 
-    def view(self) -> View:
-        return self.sitting.feed.view(self.link.role)
-
-    async def commit(self, events: Sequence[Event] = ()) -> Done:
-        self.sitting.record(events)
-        await self.sitting.recorder.synced()
-        return Done(event=self.sitting.hearing.history.received.latest_event_of(self.origin))
-
-    async def configure(self, **changes: object) -> Done:
-        self.sitting.configure(self.action, **changes)
-        return await self.commit()
+    async def execute(self, command: Command) -> Done:
+        link = self.link
+        return Done(event=await self.sitting.execute(self.origin, link.author, link.role, command))
 
 
 async def _court(request: Request) -> Court:
@@ -130,7 +122,9 @@ async def _participant(link: Holder) -> Link:
     return link
 
 
-def _for(*roles: Role) -> Callable[..., Awaitable[Visit]]:
+def _for(allowed: roles.Roles) -> Callable[..., Awaitable[Visit]]:
+    """A role that may not use the route is refused before its hearing is opened."""
+
     async def visit(
         hearing: str,
         link: Holder,
@@ -139,8 +133,7 @@ def _for(*roles: Role) -> Callable[..., Awaitable[Visit]]:
     ) -> Visit:
         if not link.admits_to(hearing):
             raise HTTPException(403, "this link is for another hearing")
-        if link.role not in roles:
-            raise HTTPException(403, f"only these roles may do this: {', '.join(roles)}")
+        roles.check_role(link.role, allowed)
         origin = Origin(f"link {link.id}", idempotency_key or secrets.token_hex(8), 1)
         return Visit(link, await court.sitting(hearing), court, origin)
 
@@ -149,9 +142,9 @@ def _for(*roles: Role) -> Callable[..., Awaitable[Visit]]:
 
 ServerAdmin = Annotated[Link, Depends(_server_admin)]
 Participant = Annotated[Link, Depends(_participant)]
-Admin = Annotated[Visit, Depends(_for("admin"))]
-Reporter = Annotated[Visit, Depends(_for(*WRITING_ROLES))]
-Editor = Annotated[Visit, Depends(_for(*WRITING_ROLES, "editor"))]
-Officer = Annotated[Visit, Depends(_for(*WRITING_ROLES, "editor", "bench"))]
-Authority = Annotated[Visit, Depends(_for("admin", "bench"))]
-Reader = Annotated[Visit, Depends(_for(*get_args(Role)))]
+Admin = Annotated[Visit, Depends(_for(roles.ADMINS))]
+Reporter = Annotated[Visit, Depends(_for(roles.WRITERS))]
+Editor = Annotated[Visit, Depends(_for(roles.EDITORS))]
+Officer = Annotated[Visit, Depends(_for(roles.OFFICERS))]
+Authority = Annotated[Visit, Depends(_for(roles.AUTHORITIES))]
+Reader = Annotated[Visit, Depends(_for(get_args(roles.Role)))]

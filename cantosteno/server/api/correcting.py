@@ -11,12 +11,12 @@ from cantosteno.correctors.edits import LONGEST_REQUEST, LONGEST_TERM, Correctio
 from cantosteno.correctors.loading import Method
 from cantosteno.errors import CantostenoError
 from cantosteno.record.events import Token
+from cantosteno.record.roles import RIGHTS
 from cantosteno.record.search import Match
-from cantosteno.record.views import RIGHTS
 from cantosteno.server.api.callers import Body, Editor, Id, Participant, TheCourt, router_for
 from cantosteno.server.api.reading import Hit, hit_for
 from cantosteno.server.corrections import Corrections
-from cantosteno.server.sitting import Sitting
+from cantosteno.server.reader import LiveReader
 
 router = router_for("Correcting")
 
@@ -62,7 +62,7 @@ async def correct(
         # What is left alone would show which names a hearing has, and some are anonymised.
         if not (link.admits_to(wording.hearing) and RIGHTS[link.role].history):
             raise HTTPException(403, "only a hearing's own editors may use its names")
-        terms = [*terms, *_terms_of(await court.sitting(wording.hearing))]
+        terms = [*terms, *_terms_of((await court.sitting(wording.hearing)).reader(link.role))]
     corrections: Corrections = request.app.state.corrections
     reply = await corrections.correct(language, wording.method, wording.text, terms, wording.phases)
     return Response(reply, media_type="application/json")
@@ -73,7 +73,7 @@ async def suggest(visit: Editor, extent: Extent, request: Request) -> Suggestion
     """For settled characters that no person, dictionary or special code has spelt."""
     if extent.language == "ko":
         raise CantostenoError("language: a hearing's text is yue or zh")
-    view = visit.view()
+    view = visit.reader.view()
     transcript = view.layout.transcript
     if view.near(extent.first, 0, _MOST_LINES)[1] <= extent.last:
         raise CantostenoError(f"suggestions are for {_MOST_LINES} lines at most")
@@ -81,7 +81,7 @@ async def suggest(visit: Editor, extent: Extent, request: Request) -> Suggestion
     pieces, seen = [*map(_as_read, tokens)], transcript.event_count
     text = "".join(pieces)[:LONGEST_REQUEST]
     corrections: Corrections = request.app.state.corrections
-    reply = await corrections.correct(extent.language, "default", text, _terms_of(visit.sitting))
+    reply = await corrections.correct(extent.language, "default", text, _terms_of(visit.reader))
 
     by_end = dict(zip(reversed([*accumulate(map(len, pieces))]), reversed(tokens), strict=True))
     suggestions = []
@@ -91,7 +91,7 @@ async def suggest(visit: Editor, extent: Extent, request: Request) -> Suggestion
             before = text[max(0, edit.start - _QUOTED) : edit.start].rpartition("\n")[2]
             after = text[edit.end : edit.end + _QUOTED].partition("\n")[0]
             match = Match(token.id, token.id, before, token.text, after)
-            hit = hit_for(match, view.layout.citation)
+            hit = hit_for(match, view.layout)
             suggestions.append(
                 Suggestion(
                     **dict(hit),
@@ -110,11 +110,11 @@ def _as_read(token: Token) -> str:
     return token.text if token.speaker is None else f"\n{token.text}"
 
 
-def _terms_of(sitting: Sitting) -> list[str]:
-    history, settings = sitting.hearing.history, sitting.settings
+def _terms_of(reader: LiveReader) -> list[str]:
+    settings = reader.view().layout.transcript.settings
     return [
         *settings.names,
         *settings.terms,
-        *history.entries.values(),
-        *(rule.replacement for rule in history.rules.values()),
+        *reader.job_entries().values(),
+        *(rule.replacement for rule in reader.standing_globals().values()),
     ]

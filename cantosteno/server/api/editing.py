@@ -4,11 +4,10 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from cantosteno.hearing import editing
 from cantosteno.hearing import globals as rules
-from cantosteno.hearing.editing import LONGEST_SELECTION, Selection
-from cantosteno.record.events import Rule, Token
-from cantosteno.record.views import RIGHTS
+from cantosteno.hearing.commands import editing
+from cantosteno.hearing.commands.editing import LONGEST_SELECTION, Selection
+from cantosteno.hearing.commands.replacing import ApplyGlobal, UndoEdit
 from cantosteno.server.api.callers import (
     Body,
     Done,
@@ -35,8 +34,9 @@ class Passage(Body):
     last: Id
     seen: _Seen
 
-    def selection(self, visit: Visit) -> Selection:
-        return Selection(self.first, self.last, self.seen, RIGHTS[visit.link.role].off_record)
+    @property
+    def selection(self) -> Selection:
+        return Selection(self.first, self.last, self.seen)
 
 
 class Typing(Passage):
@@ -61,10 +61,17 @@ class Application(Global):
 
 class Place(Hit):
     chosen: bool = Field(description="A person has already spelt it.")
+    ordinary: bool = Field(description="It is a common word that only has the same sound.")
+
+
+class Replaced(Done):
+    places: int = Field(description="How many of a global's places were changed.")
+    places_left: int = Field(description="How many an undo left, as they were changed again.")
 
 
 class Preview(BaseModel):
     places: list[Place]
+    crossing: list[Hit] = Field(description="These cross a seal's edge, and cannot be changed.")
     seen: int
 
 
@@ -82,59 +89,64 @@ class Entry(Body):
 @router.post("/hearings/{hearing}/edits")
 async def type_over(visit: Editor, typing: Typing) -> Done:
     """The same text confirms it and clears its flags, and no text deletes it."""
-    return await _edit(visit, editing.typing(typing.selection(visit), typing.text))
+    return await visit.execute(editing.TypeOver(typing.selection, typing.text))
 
 
 @router.post("/hearings/{hearing}/edits/{event}/undo")
-async def undo_edit(visit: Editor, event: Id) -> Done:
-    """Whatever has been changed again since is left. A global also stops applying."""
-    return await visit.commit(visit.sitting.hearing.undo_edit(visit.action, event))
+async def undo_edit(visit: Editor, event: Id) -> Replaced:
+    """An edit whose text has been changed again gets 409.
+
+    A global stops applying, and goes from every place where it wrote but those changed again.
+    """
+    return _replaced(visit, await visit.execute(UndoEdit(event)))
 
 
 @router.post("/hearings/{hearing}/paragraphs")
 async def set_paragraph(visit: Editor, change: Paragraphing) -> Done:
     """Split a paragraph at a token, change its speaker, or join it to the one before."""
-    return await _edit(visit, editing.paragraphing(change.selection(visit), change.speaker))
+    return await visit.execute(editing.SetParagraph(change.selection, change.speaker))
 
 
 @router.post("/hearings/{hearing}/not-a-name")
 async def clear_as_no_name(visit: Editor, passage: Passage) -> Done:
-    """Show everyone words that only sound like an anonymised name."""
-    return await _edit(visit, editing.clearing_as_no_name(passage.selection(visit)))
+    """Show everyone words that only sound like an anonymised name, or nearly so."""
+    return await visit.execute(editing.ClearAsNoName(passage.selection))
 
 
 @router.post("/hearings/{hearing}/on-the-record")
 async def put_on_the_record(visit: Reporter, passage: Passage) -> Done:
     """For the reporter, when testimony was written off the record by mistake."""
-    return await _edit(visit, editing.putting_on_the_record(passage.selection(visit)))
+    return await visit.execute(editing.PutOnRecord(passage.selection))
+
+
+@router.post("/hearings/{hearing}/gap-checks")
+async def check_gap(visit: Reporter, passage: Passage) -> Done:
+    """Mark the gaps in the passage as checked, with nothing missing."""
+    return await visit.execute(editing.CheckGap(passage.selection))
 
 
 @router.post("/hearings/{hearing}/globals/preview")
 async def preview_global(visit: Editor, wanted: Global) -> Preview:
-    feed = visit.sitting.feed
-    seen, places = feed.transcript.event_count, []
-    matches = await feed.finder.places(visit.link.role, _rule(visit, wanted))
-    async for view, match in feed.finder.viewed(visit.link.role, matches):
+    reader, readings = visit.reader, visit.court.domains.model.readings
+    rule = rules.rule_for(wanted.find, wanted.replacement, wanted.by == "sound", readings)
+    seen, places = reader.view().layout.transcript.event_count, []
+    matches, crossing = await reader.places(rule)
+    async for view, match in reader.in_turns(matches):
         chosen = any(t.spelt_by == "person" for t in view.tokens(match.first, match.last + 1))
-        places.append(Place(**dict(hit_for(match, view.layout.citation)), chosen=chosen))
-    return Preview(places=places, seen=seen)
+        hit, ordinary = hit_for(match, view.layout), rules.is_ordinary_word(rule, match.text)
+        places.append(Place(**dict(hit), chosen=chosen, ordinary=ordinary))
+    hits = [hit_for(match, reader.view().layout) for match in crossing]
+    return Preview(places=places, crossing=hits, seen=seen)
 
 
 @router.post("/hearings/{hearing}/globals")
-async def apply_global(visit: Editor, wanted: Application) -> Done:
-    """It is one edit, so one undo takes it all back."""
-    rule, ticked, places = _rule(visit, wanted), set(wanted.places), []
-    feed = visit.sitting.feed
-    matches, transcript = await feed.finder.places(visit.link.role, rule), feed.transcript
-    for first, last, *_ in matches:
-        place = Selection(first, last, wanted.seen, RIGHTS[visit.link.role].off_record)
-        if first in ticked:
-            places.append(place)
-        elif wanted.onward and _is_newer(transcript.tokens.get(last), wanted.seen):
-            places.append(place._replace(seen=transcript.event_count))
-    edit = editing.applying(rule, places)
-    hearing = visit.sitting.hearing
-    return await visit.commit(hearing.edit(visit.action, edit, rule if wanted.onward else None))
+async def apply_global(visit: Editor, wanted: Application) -> Replaced:
+    """It changes all of the places or none. It is one edit, so one undo takes it all back."""
+    by_sound, places = wanted.by == "sound", tuple(wanted.places)
+    command = ApplyGlobal(
+        wanted.find, wanted.replacement, by_sound, places, wanted.seen, wanted.onward
+    )
+    return _replaced(visit, await visit.execute(command))
 
 
 @router.get("/hearings/{hearing}/globals")
@@ -146,30 +158,22 @@ async def list_globals(visit: Editor) -> list[StandingGlobal]:
             find=" ".join(s[0] for s in rule.sounds) or "".join(rule.spellings),
             replacement=rule.replacement,
         )
-        for number, rule in visit.sitting.hearing.history.rules.items()
+        for number, rule in visit.reader.standing_globals().items()
     ]
 
 
 @router.get("/hearings/{hearing}/entries")
 async def list_entries(visit: Editor) -> dict[str, str]:
     """The job entries defined during the hearing, as a Plover dictionary."""
-    return visit.sitting.hearing.history.entries
+    return visit.reader.job_entries()
 
 
 @router.put("/hearings/{hearing}/entries")
 async def define_entry(visit: Editor, entry: Entry) -> Done:
     """It outranks every dictionary from the next stroke."""
-    return await visit.commit(visit.sitting.hearing.define(visit.action, entry.outline, entry.text))
+    return await visit.execute(editing.Define(entry.outline, entry.text))
 
 
-async def _edit(visit: Visit, edit: editing.Edit) -> Done:
-    return await visit.commit(visit.sitting.hearing.edit(visit.action, edit))
-
-
-def _rule(visit: Visit, wanted: Global) -> Rule:
-    readings = visit.court.domains.model.readings
-    return rules.rule_for(wanted.find, wanted.replacement, wanted.by == "sound", readings)
-
-
-def _is_newer(token: Token | None, seen: int) -> bool:
-    return token is not None and min(token.strokes, default=0) > seen
+def _replaced(visit: Visit, done: Done) -> Replaced:
+    edit = visit.reader.edit(done.event)
+    return Replaced(event=done.event, places=edit.places, places_left=edit.places_left)

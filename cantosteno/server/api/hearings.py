@@ -7,6 +7,8 @@ from msgspec import structs
 from pydantic import BaseModel, Field
 
 from cantosteno.decoders.domain import GENERAL
+from cantosteno.hearing.commands.configuring import ChangeParticulars, SetPublicFeed
+from cantosteno.hearing.commands.directing import Direct
 from cantosteno.hearing.settings import speakers_of
 from cantosteno.lexicon.meanings import State
 from cantosteno.record.reading import Summary
@@ -85,8 +87,10 @@ class Direction(Body):
 
 
 class PublicFeed(Body):
-    on: bool
-    delay: float = Field(0, ge=0, le=LONGEST_DELAY_SECONDS, description="In seconds.")
+    """What is left out stays as it is."""
+
+    on: bool | None = None
+    delay: float | None = Field(None, ge=0, le=LONGEST_DELAY_SECONDS, description="In seconds.")
 
 
 @router.get("/hearings")
@@ -110,12 +114,14 @@ async def open_hearing(_: ServerAdmin, court: TheCourt, new: NewHearing) -> List
 
 @router.get("/hearings/{hearing}")
 async def get_details(visit: Officer) -> Details:
-    sitting, theory = visit.sitting, visit.sitting.hearing.theory
-    shown = len(theory.file.speakers) + len(sitting.settings.speakers) + _SPARE_SPEAKERS
+    reader, theory = visit.reader, visit.reader.theory
+    layout = reader.view().layout
+    settings = layout.transcript.settings
+    shown = len(theory.file.speakers) + len(settings.speakers) + _SPARE_SPEAKERS
     return Details(
-        settings=msgspec.to_builtins(structs.asdict(sitting.settings)),
-        status=structs.asdict(sitting.feed.status),
-        margin=sitting.feed.layout.margin,
+        settings=msgspec.to_builtins(structs.asdict(settings)),
+        status=reader.status(),
+        margin=layout.margin,
         theory=theory.title,
         usual_speakers=dict(list(speakers_of(theory).items())[:shown]),
         domains=visit.court.domains.names(),
@@ -125,20 +131,18 @@ async def get_details(visit: Officer) -> Details:
 @router.patch("/hearings/{hearing}")
 async def change_particulars(visit: Reporter, particulars: Particulars) -> Done:
     """Only the fields that are given change. They apply from the next stroke."""
-    return await visit.configure(**particulars.model_dump(exclude_unset=True))
+    return await visit.execute(ChangeParticulars(particulars.model_dump(exclude_unset=True)))
 
 
 @router.put("/hearings/{hearing}/state")
 async def direct(visit: Reporter, direction: Direction) -> Done:
     """Unless the hearing is sitting, what is written is kept for the reporter alone."""
-    return await visit.commit(
-        visit.sitting.hearing.direct(visit.action, direction.state, direction.new_day)
-    )
+    return await visit.execute(Direct(direction.state, direction.new_day))
 
 
 @router.put("/hearings/{hearing}/public")
 async def set_public_feed(visit: Authority, feed: PublicFeed) -> Done:
-    return await visit.configure(public=feed.on, public_delay=feed.delay)
+    return await visit.execute(SetPublicFeed(feed.on, feed.delay))
 
 
 def _listed(court: Court, name: str, summary: Summary | None) -> Listed:

@@ -8,7 +8,8 @@ from msgspec import structs
 from pydantic import BaseModel, Field
 
 from cantosteno.errors import CantostenoError
-from cantosteno.record.views import Role
+from cantosteno.hearing.commands.configuring import SetRelaying
+from cantosteno.record.roles import Role
 from cantosteno.server.access import MOST_HOURS, USUAL_HOURS, Link, id_of, link_url
 from cantosteno.server.api.callers import Admin, Body, Done, Holder, Text, router_for
 
@@ -83,7 +84,7 @@ async def set_relaying(visit: Admin, relaying: Relaying) -> Done:
     """Whether the public feed, and the hashes of the public's links, also go to the relays."""
     if relaying.on and not visit.court.config.broker:
         raise CantostenoError("relays need a [broker] in the server's configuration")
-    return await visit.configure(relayed=relaying.on)
+    return await visit.execute(SetRelaying(relaying.on))
 
 
 def _granted(link: Link) -> Granted:

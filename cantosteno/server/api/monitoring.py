@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from cantosteno.devices.states import LinkState
 from cantosteno.lexicon.meanings import State
-from cantosteno.record.views import Role
+from cantosteno.record.roles import Role
 from cantosteno.server import metrics
 from cantosteno.server.api.callers import TheCourt
 
@@ -40,9 +40,9 @@ async def readiness(court: TheCourt, response: Response) -> Condition:
 async def prometheus_metrics(court: TheCourt) -> Response:
     feeds = [sitting.feed for sitting in court.sittings.values()]
     statuses = [feed.status for feed in feeds]
-    writers = Counter(status.writer for status in statuses if status.state == "sitting")
+    writers = Counter(feed.status.writer for feed in feeds if feed.transcript.state == "sitting")
     _set(metrics.WRITERS, ["none", *get_args(LinkState)], writers)
-    _set(metrics.HEARINGS, get_args(State), Counter(status.state for status in statuses))
+    _set(metrics.HEARINGS, get_args(State), Counter(feed.transcript.state for feed in feeds))
     _set(metrics.VIEWERS, get_args(Role), sum((feed.viewers for feed in feeds), Counter()))
     troubles = {
         "not-saving": sum(not status.saving for status in statuses),

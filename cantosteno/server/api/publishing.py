@@ -11,11 +11,11 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from cantosteno.exports import request as exports
 from cantosteno.exports.making import export_hearing
+from cantosteno.hearing.commands.directing import Certify
 from cantosteno.record.breaking import printed
 from cantosteno.record.events import Certified
-from cantosteno.record.reading import hash_of
+from cantosteno.record.roles import RIGHTS, Role
 from cantosteno.record.settings import Margin
-from cantosteno.record.views import RIGHTS, Role
 from cantosteno.server.api.callers import (
     Body,
     Editor,
@@ -27,7 +27,7 @@ from cantosteno.server.api.callers import (
     Visit,
     router_for,
 )
-from cantosteno.server.api.reading import Cited
+from cantosteno.server.api.reading import Cited, cited_at
 from cantosteno.server.workers import in_worker
 
 router = router_for("Publishing")
@@ -97,26 +97,23 @@ class ExportQueue:
 @router.get("/hearings/{hearing}/certificates")
 async def list_certificates(visit: Editor) -> Certification:
     """The revisions so far, and what is still unresolved."""
-    feed = visit.sitting.feed
-    certificates = [await _described(visit, each) for each in list(feed.transcript.certificates)]
-    unresolved, places = feed.transcript.marks["unresolved"], []
-    for token in map(feed.transcript.tokens.__getitem__, unresolved[:_MOST_LISTED]):
-        page, line = feed.layout.citation(token.id)
+    layout = visit.reader.view().layout
+    transcript = layout.transcript
+    certificates = [await _described(visit, each) for each in list(transcript.certificates)]
+    unresolved, places = transcript.marks["unresolved"], []
+    for token in map(transcript.tokens.__getitem__, unresolved[:_MOST_LISTED]):
         reasons: list[str] = [*token.flags] if token.kind == "text" else [token.kind]
-        text = printed(token.text, token.kind)
-        places.append(Unresolved(id=token.id, page=page, line=line, text=text, reasons=reasons))
+        text, cited = printed(token.text, token.kind), cited_at(token.id, layout)
+        places.append(Unresolved(id=token.id, text=text, reasons=reasons, **cited))
     return Certification(certificates=certificates, unresolved=len(unresolved), places=places)
 
 
 @router.post("/hearings/{hearing}/certificates", status_code=201)
 async def certify(visit: Reporter, signature: Signature) -> Certificate:
     """It freezes the pages. Certifying again after corrections makes a revision with errata."""
-    sitting, hearing = visit.sitting, visit.sitting.hearing
-    while sitting.feed.transcript.event_count < hearing.history.event_count:
-        await sitting.recorder.synced()
-    layout = sitting.feed.layout
-    await visit.commit(hearing.certify(visit.action, layout, signature.certifier, signature.accept))
-    return await _described(visit, hearing.transcript.certificates[-1])
+    done = await visit.execute(Certify(signature.certifier, signature.accept))
+    certificates = visit.reader.view().layout.transcript.certificates
+    return await _described(visit, next(each for each in certificates if each.number == done.event))
 
 
 @router.get("/hearings/{hearing}/export", response_class=Response)
@@ -128,7 +125,7 @@ async def export(visit: Reader, request: Request, wanted: Annotated[Wanted, Quer
         while True:  # A seal made meanwhile must be in it.
             _check_rights(visit, role)
             # The court's own copy for the public does not wait for the feed to be on.
-            released = sitting.feed.released_to(role) if visit.link.role == role else None
+            released = visit.reader.released if visit.link.role == role else None
             made = await in_worker(partial(export_hearing, sitting.path, asked, released))
             _check_rights(visit, role)
             sitting.recorder.check_running()  # A stopped sitting hears of no new seal.
@@ -152,12 +149,11 @@ def _check_rights(visit: Visit, role: Role) -> None:
 
 
 async def _described(visit: Visit, certificate: Certified) -> Certificate:
-    record_hash = await asyncio.to_thread(hash_of, visit.sitting.path, certificate.number)
     return Certificate(
         revision=certificate.revision,
         certifier=certificate.certifier,
         time=certificate.time,
-        hash=record_hash.hex(),
+        hash=await visit.reader.hash_of(certificate.number),
         unresolved=certificate.unresolved,
         errata=len(certificate.errata),
     )

@@ -1,9 +1,8 @@
 """Reading, searching and finding one's way, each in the caller's own view."""
 
-import asyncio
 import re
-from collections.abc import Callable, Iterable
-from typing import Annotated, Literal
+from collections.abc import Iterable, Sequence
+from typing import Annotated, Any, Literal, Protocol
 
 from fastapi import Query
 from pydantic import BaseModel, Field
@@ -12,7 +11,7 @@ from cantosteno.errors import CantostenoError
 from cantosteno.lexicon.meanings import Style
 from cantosteno.record import contents, provenance
 from cantosteno.record.events import ENDLESS
-from cantosteno.record.reading import read_some
+from cantosteno.record.layout import written_citation
 from cantosteno.record.search import LONGEST_QUERY, Found, Match, query_pattern
 from cantosteno.record.views import Stretch
 from cantosteno.server.api.callers import Editor, Id, Reader, router_for
@@ -20,12 +19,24 @@ from cantosteno.server.orders import Place
 
 router = router_for("Reading")
 
-Citation = Callable[[int], tuple[int, int]]  # a token's page and line
+
+class Citing(Protocol):
+    @property
+    def margin(self) -> Sequence[str]: ...
+
+    def citation(self, token_id: int) -> tuple[int, int]: ...
 
 
 class Cited(BaseModel):
     page: int
     line: int
+    citation: str = Field(description="As it is printed: 12:3, or 12C with a margin of letters.")
+
+
+def cited_at(token_id: int, pages: Citing) -> dict[str, Any]:
+    """The fields of `Cited`."""
+    page, line = pages.citation(token_id)
+    return {"page": page, "line": line, "citation": written_citation(page, line, pages.margin)}
 
 
 class Hit(Cited):
@@ -67,41 +78,36 @@ class Sought(BaseModel):
             raise CantostenoError("there is nothing to search for")
         return query_pattern(self.q)
 
-    def hits(self, found: Found, citation: Citation) -> Hits:
+    def hits(self, found: Found, pages: Citing) -> Hits:
         skip = max(0, len(found) - self.count) if self.skip is None else self.skip
-        hits = [hit_for(match, citation) for match in found.matches(skip, self.count)]
+        hits = [hit_for(match, pages) for match in found.matches(skip, self.count)]
         return Hits(count=len(found), skipped=skip, hits=hits)
 
 
-def hit_for(match: Match, citation: Citation) -> Hit:
-    page, line = citation(match.first)
-    return Hit(page=page, line=line, **match._asdict())
+def hit_for(match: Match, pages: Citing) -> Hit:
+    return Hit(**cited_at(match.first, pages), **match._asdict())
 
 
-def cited(landmarks: Iterable[contents.Landmark], citation: Citation) -> list[Landmark]:
-    places = ((mark, *citation(mark.id)) for mark in landmarks)
-    return [Landmark(page=page, line=line, **mark._asdict()) for mark, page, line in places]
+def cited(landmarks: Iterable[contents.Landmark], pages: Citing) -> list[Landmark]:
+    return [Landmark(**cited_at(mark.id, pages), **mark._asdict()) for mark in landmarks]
 
 
 @router.get("/hearings/{hearing}/lines")
 async def get_lines(visit: Reader, place: Annotated[Place, Query()]) -> Stretch:
-    view = visit.view()
+    view = visit.reader.view()
     return view.stretch(*place.span(view))
 
 
 @router.get("/hearings/{hearing}/search")
 async def search(visit: Reader, sought: Annotated[Sought, Query()]) -> Hits:
     """Variant, simplified, full-width and capital forms of a character are all alike."""
-    feed = visit.sitting.feed
-    found = await feed.finder.find(visit.link.role, sought.pattern())
-    return sought.hits(found, feed.layout.citation)
+    return sought.hits(await visit.reader.find(sought.pattern()), visit.reader.view().layout)
 
 
 @router.get("/hearings/{hearing}/contents")
 async def get_contents(visit: Reader) -> list[Landmark]:
     """Days, witnesses, stages of examination, exhibits and notes."""
-    feed = visit.sitting.feed
-    return cited(await feed.finder.landmarks(visit.link.role), feed.layout.citation)
+    return cited(await visit.reader.landmarks(), visit.reader.view().layout)
 
 
 @router.get("/hearings/{hearing}/nearest/{kind}")
@@ -109,16 +115,11 @@ async def find_nearest(
     visit: Reader, kind: Literal["doubt", "question"], to: Id = ENDLESS, backwards: bool = False
 ) -> Nearest:
     """The next flag or untranslated stroke, or the next question, beyond a token."""
-    return Nearest(id=contents.nearest(visit.view(), kind, to, backwards))
+    return Nearest(id=contents.nearest(visit.reader.view(), kind, to, backwards))
 
 
 @router.get("/hearings/{hearing}/history")
 async def get_history(visit: Editor, first: Id, last: Id) -> Provenance:
     """The strokes and edits behind the tokens from `first` to `last`."""
-    sitting = visit.sitting
-    numbers = provenance.events_behind(visit.view(), first, last)
-    events, view = await asyncio.to_thread(read_some, sitting.path, numbers), visit.view()
-    return Provenance(
-        strokes=provenance.tape(view, events, sitting.hearing.theory.layout, first, last),
-        edits=provenance.edits(view, sitting.hearing.history, first, last),
-    )
+    strokes, edits = await visit.reader.provenance(first, last)
+    return Provenance(strokes=strokes, edits=edits)

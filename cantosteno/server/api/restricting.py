@@ -3,10 +3,17 @@
 from msgspec import structs
 from pydantic import BaseModel, Field
 
+from cantosteno.hearing.commands.restricting import (
+    Anonymise,
+    DecideHold,
+    Decision,
+    Lift,
+    SealPassage,
+)
 from cantosteno.lexicon.meanings import HiddenFrom
 from cantosteno.record.events import ENDLESS
 from cantosteno.server.api.callers import Authority, Body, Done, Id, Name, Officer, router_for
-from cantosteno.server.api.reading import Cited
+from cantosteno.server.api.reading import Cited, cited_at
 
 router = router_for("Restricting")
 
@@ -23,6 +30,11 @@ class NewSeal(Restriction):
 class NewOrder(Restriction):
     name: Name
     alias: Name = "X"
+
+
+class Ruling(Restriction):
+    decision: Decision = Field(description="To seal is to seal all that is waiting, and go on.")
+    seen: Id = Field(ENDLESS, description="The `seen` of the `hold` in the status.")
 
 
 class Imposed(BaseModel):
@@ -50,16 +62,15 @@ class Restrictions(BaseModel):
 
 @router.get("/hearings/{hearing}/restrictions")
 async def list_restrictions(visit: Officer) -> Restrictions:
-    feed = visit.sitting.feed
-    restrictions = feed.transcript.restrictions
+    view = visit.reader.view()
+    restrictions, transcript = view.restrictions, view.layout.transcript
 
     def cited(token_id: int) -> Cited:
-        page, line = feed.layout.citation(token_id)
-        return Cited(page=page, line=line)
+        return Cited(**cited_at(token_id, view.layout))
 
     seals = []
     for number, seal in restrictions.seals.items():
-        first = next((token.id for token in feed.transcript.starting_at(seal.first, 1)), seal.first)
+        first = next((token.id for token in transcript.starting_at(seal.first, 1)), seal.first)
         extent = {
             "first": first,
             "start": cited(first),
@@ -75,17 +86,21 @@ async def list_restrictions(visit: Officer) -> Restrictions:
 
 @router.post("/hearings/{hearing}/seals", status_code=201)
 async def seal(visit: Officer, new: NewSeal) -> Done:
-    hearing = visit.sitting.hearing
-    return await visit.commit(hearing.seal(visit.action, new.first, new.last, new.hidden_from))
+    return await visit.execute(SealPassage(new.first, new.last, new.hidden_from))
 
 
 @router.post("/hearings/{hearing}/orders", status_code=201)
 async def anonymise(visit: Officer, new: NewOrder) -> Done:
     """The alias stands for the name, and for whatever sounds like it, past and future."""
-    hearing = visit.sitting.hearing
-    return await visit.commit(hearing.anonymise(visit.action, new.name, new.alias, new.hidden_from))
+    return await visit.execute(Anonymise(new.name, new.alias, new.hidden_from))
 
 
 @router.delete("/hearings/{hearing}/restrictions/{event}")
 async def lift(visit: Authority, event: Id) -> Done:
-    return await visit.commit(visit.sitting.hearing.lift(visit.action, event))
+    return await visit.execute(Lift(event))
+
+
+@router.post("/hearings/{hearing}/decisions")
+async def decide_hold(visit: Officer, ruling: Ruling) -> Done:
+    """Counsel and the public wait whenever a seal may have been meant. This ends their wait."""
+    return await visit.execute(DecideHold(ruling.decision, ruling.hidden_from, ruling.seen))

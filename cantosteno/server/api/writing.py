@@ -3,6 +3,7 @@
 import asyncio
 import secrets
 from contextlib import suppress
+from hashlib import sha256
 from typing import Annotated, Literal, get_args
 
 import msgspec
@@ -15,9 +16,10 @@ from cantosteno.devices.protocols import ProtocolName
 from cantosteno.devices.states import LinkError
 from cantosteno.errors import CantostenoError, ConflictError
 from cantosteno.files import make_private_folder, replacing
+from cantosteno.hearing.commands.configuring import HandOver, SetDictionary, SetWriter
 from cantosteno.lexicon.dictionaries.stack import Shelf
 from cantosteno.record.events import Origin
-from cantosteno.record.settings import DictionaryFile, Writer
+from cantosteno.record.settings import Writer
 from cantosteno.server.agents import pair
 from cantosteno.server.api.callers import (
     Admin,
@@ -26,7 +28,6 @@ from cantosteno.server.api.callers import (
     Reporter,
     ServerAdmin,
     Text,
-    Visit,
     router_for,
 )
 from cantosteno.server.orders import Strokes
@@ -63,6 +64,8 @@ class Loaded(Done):
 
 class Saved(BaseModel):
     through: int
+    added: int = Field(description="How many the hearing did not have already.")
+    off_record: int = Field(description="How many of those are off the record.")
 
 
 @router.get("/ports")
@@ -88,17 +91,17 @@ async def attach_writer(_: ServerAdmin, visit: Admin, machine: Machine) -> Done:
     for other in list(visit.court.sittings.values()):
         held = other.settings.writer
         if other is not visit.sitting and held and _are_one(held, writer):
-            if other.hearing.transcript.state not in ("recess", "closed"):
+            if other.summary.state not in ("recess", "closed"):
                 case = other.settings.case_number or other.name
                 raise ConflictError(f"{case} is sitting with that writer: recess or close it first")
             origin = Origin(visit.origin.source, secrets.token_hex(8), 1)
-            other.configure(other.action(origin, visit.link.author), writer=None)
-    return await visit.configure(writer=writer)
+            await other.execute(origin, visit.link.author, visit.link.role, SetWriter(None))
+    return await visit.execute(SetWriter(writer))
 
 
 @router.delete("/hearings/{hearing}/writer")
 async def detach_writer(_: ServerAdmin, visit: Admin) -> Done:
-    return await visit.configure(writer=None)
+    return await visit.execute(SetWriter(None))
 
 
 @router.post("/hearings/{hearing}/agents", status_code=201)
@@ -112,7 +115,7 @@ async def pair_agent(visit: Admin) -> AgentKey:
 @router.put("/hearings/{hearing}/reporter")
 async def hand_over(visit: Reporter, relief: Relief) -> Done:
     """From now on, the writer's strokes are this reporter's, read by their dictionaries."""
-    return await visit.configure(reporter=relief.name)
+    return await visit.execute(HandOver(relief.name))
 
 
 @router.put("/hearings/{hearing}/dictionaries/{shelf}", openapi_extra=_A_FILE)
@@ -124,48 +127,44 @@ async def put_dictionary(
     reporter: Annotated[Text, Field(description="Whose it is, unless it is the job's.")] = "",
 ) -> Loaded:
     """It replaces the one that was last given for the same shelf and reporter."""
-    name = f"dictionaries/{visit.sitting.name}/{secrets.token_hex(8)}.{format}"
-    file, path = (
-        DictionaryFile(shelf, name, reporter * (shelf != "job")),
-        visit.court.config.data / name,
-    )
+    chunks = [chunk async for chunk in request.stream()]
 
-    def store(chunks: list[bytes]) -> None:
-        make_private_folder(path.parent)
+    def store() -> SetDictionary:
+        """Its name comes from its content, so that sending it again is the same command."""
+        digest = sha256(f"{shelf} {reporter}".encode())
+        for chunk in chunks:
+            digest.update(chunk)
+        name = f"dictionaries/{visit.sitting.name}/{digest.hexdigest()[:16]}.{format}"
+        make_private_folder((path := visit.court.config.data / name).parent)
         with replacing(path) as unfinished, unfinished.open("wb") as stored:
             stored.writelines(chunks)
+        return SetDictionary(shelf, reporter, name)
 
-    await asyncio.to_thread(store, [chunk async for chunk in request.stream()])
+    command = await asyncio.to_thread(store)
+    file, path = command.file, visit.court.config.data / command.path
     try:
         entries, problems = await visit.sitting.dictionaries.load(file)
     except CantostenoError as error:
-        await asyncio.to_thread(path.unlink)
+        if file not in visit.sitting.settings.dictionaries:
+            await asyncio.to_thread(path.unlink, missing_ok=True)
         raise CantostenoError(str(error).replace(f"{path}: ", "")) from None
-    done = await visit.configure(dictionaries=(file, *_others(visit, file)))
+    done = await visit.execute(command)
     return Loaded(event=done.event, entries=entries, problems=problems)
 
 
 @router.delete("/hearings/{hearing}/dictionaries/{shelf}")
 async def remove_dictionary(visit: Reporter, shelf: Shelf, reporter: Text = "") -> Done:
     """Those that the server's configuration names stay."""
-    return await visit.configure(dictionaries=_others(visit, DictionaryFile(shelf, "", reporter)))
+    return await visit.execute(SetDictionary(shelf, reporter))
 
 
 @router.post("/hearings/{hearing}/strokes")
 async def add_strokes(visit: Reporter, strokes: Strokes) -> Saved:
-    await strokes.write(visit.sitting, visit.link)
-    return Saved(through=strokes.first + len(strokes.strokes) - 1)
+    ingested = await strokes.write(visit.sitting, visit.link)
+    return Saved(through=strokes.first + len(strokes.strokes) - 1, **ingested._asdict())
 
 
 def _are_one(one: Writer, other: Writer) -> bool:
     return one.port.lower() == other.port.lower() and bool(
         one.port or one.protocol == other.protocol
-    )
-
-
-def _others(visit: Visit, file: DictionaryFile) -> tuple[DictionaryFile, ...]:
-    return tuple(
-        each
-        for each in visit.sitting.settings.dictionaries
-        if (each.shelf, each.reporter) != (file.shelf, file.reporter) or each.path.startswith("/")
     )

@@ -117,13 +117,13 @@ async def search(
     request: Request, hearing: str, link: _Holder, sought: Annotated[Sought, Query()]
 ) -> Hits:
     mirror = await _mirror(request, hearing, link)
-    return sought.hits(mirror.find(sought.pattern()), mirror.citation)
+    return sought.hits(mirror.find(sought.pattern()), mirror)
 
 
 @router.get("/v1/hearings/{hearing}/contents")
 async def get_contents(request: Request, hearing: str, link: _Holder) -> list[Landmark]:
     mirror = await _mirror(request, hearing, link)
-    return cited(mirror.landmarks(), mirror.citation)
+    return cited(mirror.landmarks(), mirror)
 
 
 @router.websocket("/feed")

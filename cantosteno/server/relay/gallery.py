@@ -55,7 +55,7 @@ class Gallery:
         is_greeting = False
         for message in map(msgspec.json.decode, news.messages):
             if message["type"] == "hello" and not (news.is_recap and self._mirror):
-                self._hello, self._mirror = message, Mirror(len(message["margin"]))
+                self._hello, self._mirror = message, Mirror(message["margin"])
                 is_greeting = True
             if self._mirror:
                 self._apply(message, self._mirror)

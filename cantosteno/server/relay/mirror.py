@@ -39,8 +39,8 @@ class _Held(msgspec.Struct, gc=False):
 class Mirror:
     """It is filled from the live end backwards, and has every line from `known_from` on."""
 
-    def __init__(self, page_length: int) -> None:
-        self._page_length = page_length
+    def __init__(self, margin: Sequence[str]) -> None:
+        self.margin, self._page_length = margin, len(margin)
         self._lines: list[_Held] = []
         self.known_from = ENDLESS
 

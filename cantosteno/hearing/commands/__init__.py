@@ -1,0 +1,1 @@
+"""Every change that a person can make to a hearing, other than by a stroke."""

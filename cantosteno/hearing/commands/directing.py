@@ -1,0 +1,83 @@
+"""Directing the course of a hearing, and certifying it."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+
+from cantosteno.errors import CantostenoError
+from cantosteno.hearing import proceedings
+from cantosteno.hearing.commands.base import Command, Context
+from cantosteno.hearing.draft import Draft
+from cantosteno.lexicon.meanings import State
+from cantosteno.record.contents import wording
+from cantosteno.record.events import Certified, Directed, Erratum, Event, Token
+from cantosteno.record.layout import Layout
+from cantosteno.record.roles import WRITERS
+
+
+class Direct(Command, frozen=True):
+    """Go off the record, recess, close, or sit again, on a new day if need be."""
+
+    ROLES = WRITERS
+
+    state: State
+    new_day: bool = False
+
+    def carry_out(self, draft: Draft, context: Context) -> Event:
+        blank = Token(0, context.time, "")
+        proceedings.switch_state(draft, context.history, blank, self.state, self.new_day)
+        context.settle(draft)
+        return Directed()
+
+
+class Certify(Command, frozen=True):
+    """Freeze the lines so far, and record the errata since the last certificate."""
+
+    ROLES = WRITERS
+
+    certifier: str
+    accepted: int = 0  # how many unresolved places the certifier has been shown
+
+    def carry_out(self, draft: Draft, context: Context) -> Event:
+        transcript, layout = draft.transcript, context.layout()
+        assert layout.transcript.event_count == transcript.event_count
+        if transcript.state not in ("recess", "closed"):
+            raise CantostenoError("recess or close the hearing before certifying it")
+        if transcript.has_testimony_from(draft.hold.first):
+            raise CantostenoError(
+                "counsel and the public are waiting for a decision on part of the text: "
+                "say to go on, or seal it, before certifying"
+            )
+        lines = layout.numbered[bisect_right(layout.numbered, transcript.certified_through) :]
+        if not (lines or transcript.corrected or transcript.is_cover_changed):
+            raise CantostenoError("there is nothing new to certify")
+        remaining = len(transcript.marks["unresolved"])
+        if remaining > self.accepted:
+            raise CantostenoError(
+                f"{remaining:,} places are unresolved: put them right, or accept them"
+            )
+        context.settle(draft)
+        revision, errata = len(transcript.certificates) + 1, tuple(_errata(layout))
+        through = transcript.written_through
+        return Certified(revision, self.certifier, through, tuple(lines), remaining, errata)
+
+
+def _errata(layout: Layout) -> Iterator[Erratum]:
+    transcript, frozen = layout.transcript, layout.frozen
+    if transcript.is_cover_changed:
+        for was, now in zip(
+            transcript.certified_settings.cover, transcript.settings.cover, strict=True
+        ):
+            if was != now:
+                yield Erratum(0, was, now)
+    by_line: dict[int, list[int]] = {}
+    for token_id in sorted(transcript.corrected):
+        by_line.setdefault(max(0, bisect_right(frozen, token_id) - 1), []).append(token_id)
+    for index, corrected in by_line.items():
+        end = frozen[index + 1] if index + 1 < len(frozen) else transcript.certified_through + 1
+        new = {t.id: t for t in transcript.tokens.between(frozen[index] if index else 0, end)}
+        old = new | {token_id: transcript.corrected[token_id] for token_id in corrected}
+        before, after = (
+            wording([t for _, t in sorted(tokens.items()) if t and not t.off_record])
+            for tokens in (old, new)
+        )
+        yield Erratum(frozen[index], before, after)

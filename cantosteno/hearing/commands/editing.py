@@ -1,0 +1,153 @@
+"""What an editor can do to a passage."""
+
+from itertools import islice, takewhile
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from cantosteno.errors import CantostenoError, ConflictError
+from cantosteno.hearing import holds
+from cantosteno.hearing.checks import Author
+from cantosteno.hearing.commands.base import Command, Context
+from cantosteno.hearing.draft import Draft
+from cantosteno.hearing.typing_over import typed_over
+from cantosteno.lexicon.dictionaries.operators import escaped, pieces_of
+from cantosteno.lexicon.meanings import Reserved
+from cantosteno.record.events import ENDLESS, Defined, Edited, Event, Token
+from cantosteno.record.roles import EDITORS, RIGHTS, WRITERS, Role
+
+LONGEST_SELECTION = 2000  # tokens
+_LONGEST_RESCUE = 100_000  # A whole day may have been written off the record by mistake.
+
+
+class Selection(Struct, frozen=True):
+    """Some text, as a person saw it when the hearing had `seen` events."""
+
+    first: int
+    last: int
+    seen: int = ENDLESS
+
+
+class _OnSelection(Command, frozen=True):
+    ROLES = EDITORS
+
+    selection: Selection
+
+    def author(self, role: Role) -> Author:
+        return Author(role, self.selection.seen)
+
+    def tokens(self, draft: Draft, role: Role, limit: int = LONGEST_SELECTION) -> list[Token]:
+        first, last = self.selection.first, self.selection.last
+        whole = draft.transcript.tokens.between(first, last + 1)
+        visible = (token for token in whole if RIGHTS[role].off_record or not token.off_record)
+        tokens = list(islice(visible, limit + 1))
+        if len(tokens) > limit:
+            raise CantostenoError(f"an edit can cover {limit:,} characters at most")
+        if not tokens or (tokens[0].id, tokens[-1].id) != (first, last):
+            raise ConflictError("that text is not in the transcript; it may have been undone")
+        return tokens
+
+
+class TypeOver(_OnSelection, frozen=True):
+    """The same text confirms it and clears its flags, and no text deletes it."""
+
+    text: str
+
+    def carry_out(self, draft: Draft, context: Context) -> Event:
+        tokens = self.tokens(draft, context.role)
+        for token in list(typed_over(draft, tokens, self.text)):
+            draft.put(token)
+        is_same = self.text == "".join(token.text for token in tokens)
+        return Edited(how="confirmed" if is_same else "typed")
+
+
+class SetParagraph(_OnSelection, frozen=True):
+    """Start a paragraph at the first token, or with None, join it to the one before."""
+
+    speaker: str | None
+
+    def carry_out(self, draft: Draft, context: Context) -> Event:
+        token, speaker = self.tokens(draft, context.role)[0], self.speaker
+        earlier = draft.transcript.tokens.backwards(token.id)
+        before = takewhile(lambda each: not (each.text or each.speaker), earlier)
+        empty = [t for t in before if t.speaker is not None and t.off_record == token.off_record]
+        for each in [token, *empty] if speaker is None else [token]:
+            draft.put(
+                replace(each, speaker=speaker, style=each.style if speaker == "" else "speech")
+            )
+        if speaker is None:
+            return Edited(how="joined")
+        return Edited(how="split" if token.speaker is None else "speaker")
+
+
+class ClearAsNoName(_OnSelection, frozen=True):
+    """It only sounds like an anonymised name, so everyone may read it."""
+
+    def carry_out(self, draft: Draft, context: Context) -> Event:
+        for token in self.tokens(draft, context.role):
+            draft.put(replace(token, not_a_name=True))
+        return Edited(how="not-a-name")
+
+
+class PutOnRecord(_OnSelection, frozen=True):
+    """Testimony was written off the record by mistake, or at a time that is not known."""
+
+    ROLES = WRITERS
+
+    def carry_out(self, draft: Draft, context: Context) -> Event:
+        hidden = [t for t in self.tokens(draft, context.role, _LONGEST_RESCUE) if t.off_record]
+        if not hidden:
+            raise ConflictError("all of that text is on the record already")
+        for token in hidden:
+            flags = tuple(flag for flag in token.flags if flag != "untimed")
+            draft.put(replace(token, off_record=False, flags=flags))
+        return Edited(how="on-the-record")
+
+
+class CheckGap(_OnSelection, frozen=True):
+    """The reporter has made sure that nothing is missing at the gaps in the selection."""
+
+    ROLES = WRITERS
+
+    def author(self, role: Role) -> Author:
+        return Author(role, self.selection.seen, may_clear_gaps=True)
+
+    def carry_out(self, draft: Draft, context: Context) -> Event:
+        if not (gaps := [t for t in self.tokens(draft, context.role) if t.kind == "gap"]):
+            raise ConflictError("there is no gap there")
+        for gap in gaps:
+            clear_gap(draft, gap)
+        return Edited(how="gap-checked")
+
+
+def clear_gap(draft: Draft, gap: Token) -> None:
+    draft.put(replace(gap, text="", kind="text"))
+    holds.gap_checked(draft, gap.id)
+    following = takewhile(
+        lambda t: "after-gap" in t.flags, draft.transcript.tokens.between(gap.id + 1)
+    )
+    for token in [each for each in following if each.off_record == gap.off_record]:
+        draft.put(replace(token, flags=tuple(flag for flag in token.flags if flag != "after-gap")))
+
+
+class Define(Command, frozen=True):
+    """Put an entry in the job dictionary, or with no text, take it out."""
+
+    ROLES = EDITORS
+
+    outline: str
+    text: str
+
+    def carry_out(self, draft: Draft, context: Context) -> Event:
+        theory = context.theory
+        notations = self.outline.replace("/", " ").split() or [""]
+        chords = [*map(theory.layout.parse, notations)]
+        for chord in chords:
+            if isinstance(theory.meaning(chord), Reserved):
+                raise CantostenoError(f"the theory keeps {theory.entries[chord].place}")
+        outline = "/".join(map(theory.layout.format, chords))
+        if self.text:
+            pieces_of(escaped(self.text))
+        elif outline not in context.history.entries:
+            raise ConflictError(f"no entry for {outline} has been defined during the hearing")
+        return Defined(outline, escaped(self.text))

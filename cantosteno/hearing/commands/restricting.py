@@ -1,0 +1,83 @@
+"""Sealing, anonymising, lifting, and deciding on a hold."""
+
+from typing import Literal
+
+from cantosteno.errors import CantostenoError, ConflictError
+from cantosteno.hearing.commands.base import Command, Context
+from cantosteno.hearing.draft import Draft
+from cantosteno.lexicon.likeness import spellings_of
+from cantosteno.lexicon.meanings import HiddenFrom
+from cantosteno.record.anonymity import letters_of
+from cantosteno.record.events import ENDLESS, NO_HOLD, Anonymised, Decided, Event, Lifted, Sealed
+from cantosteno.record.restrictions import strictest
+from cantosteno.record.roles import AUTHORITIES, OFFICERS
+
+Decision = Literal["go-on", "seal"]
+
+
+class SealPassage(Command, frozen=True):
+    """It holds even if the passage's ends have just been changed or undone."""
+
+    ROLES = OFFICERS
+
+    first: int
+    last: int
+    hidden_from: HiddenFrom = "counsel"
+
+    def carry_out(self, draft: Draft, context: Context) -> Event:
+        if not 0 < self.first <= self.last <= draft.transcript.written_through:
+            raise CantostenoError("that passage is not in the transcript")
+        return Sealed(*draft.transcript.around(self.first, self.last), self.hidden_from)
+
+
+class Anonymise(Command, frozen=True):
+    ROLES = OFFICERS
+
+    name: str
+    alias: str
+    hidden_from: HiddenFrom = "counsel"
+
+    def carry_out(self, draft: Draft, context: Context) -> Event:
+        if len(letters := letters_of(self.name)) < 2:
+            raise CantostenoError("a name needs two characters or more")
+        if letters.lower() in letters_of(self.alias).lower():
+            raise CantostenoError("the alias gives the name away")
+        spellings = tuple(spellings_of(c, context.domains.model.readings) for c in letters)
+        return Anonymised(self.name, self.alias, spellings, self.hidden_from)
+
+
+class Lift(Command, frozen=True):
+    ROLES = AUTHORITIES
+
+    restriction: int
+
+    def carry_out(self, draft: Draft, context: Context) -> Event:
+        restrictions, number = draft.transcript.restrictions, self.restriction
+        if number not in restrictions.seals and number not in restrictions.orders:
+            raise CantostenoError(f"there is no seal or order {number} in force")
+        if number == restrictions.running:
+            draft.sealing = ""
+        return Lifted(number)
+
+
+class DecideHold(Command, frozen=True):
+    """Let counsel and the public go on, or first seal all that they have been waiting for."""
+
+    ROLES = OFFICERS
+
+    decision: Decision
+    hidden_from: HiddenFrom = "counsel"
+    seen: int = ENDLESS  # the event that last changed the hold, as far as the person knew
+
+    def carry_out(self, draft: Draft, context: Context) -> Event:
+        hold, draft.hold = draft.hold, NO_HOLD
+        if hold == NO_HOLD:
+            raise ConflictError("nobody is waiting: someone else may have decided already")
+        if draft.transcript.restrictions.held_by > self.seen:
+            raise ConflictError("there is a new reason to wait, which you have not seen")
+        if self.decision == "seal" and hold.last < ENDLESS:
+            return Sealed(hold.first, hold.last, self.hidden_from)
+        if self.decision == "seal":
+            draft.sealing = strictest(draft.sealing, self.hidden_from)
+            draft.sealed_from = hold.first
+        return Decided()

@@ -1,0 +1,42 @@
+"""What the reporter's undo stroke does."""
+
+from cantosteno.hearing.draft import Draft
+from cantosteno.record.events import Hold, with_insertions
+from cantosteno.record.history import History, UndoRecord
+from cantosteno.record.restrictions import strictest
+
+
+def next_to_undo(history: History) -> UndoRecord | None:
+    """Undo stops at a new day, a certificate, and wherever the hearing left the record."""
+    record = next(history.undo_records.backwards(), None)
+    return record if record and record.stroke > history.undo_floor else None
+
+
+def undo(draft: Draft, record: UndoRecord) -> None:
+    transcript = draft.transcript
+    draft.mode = record.mode_before
+    _keep_restrictions(draft, record)
+    for token_id in record.added:
+        # What an editor has inserted after a character goes with it.
+        for token in transcript.tokens.between(token_id, with_insertions(token_id) + 1):
+            draft.retract(token.id)
+    for token in record.displaced:  # What an editor has typed since then stands.
+        if max(transcript.edits.get(token.id, [0])) < record.stroke:
+            draft.put(token)
+
+
+def _keep_restrictions(draft: Draft, record: UndoRecord) -> None:
+    """What is undone is usually written again, so that must be restricted as it was."""
+    transcript = draft.transcript
+    hidden_from = transcript.restrictions.hidden_from
+    sealed = strictest(*map(hidden_from, record.added))
+    draft.sealing = strictest(draft.sealing, record.sealing_before or "", sealed)
+    # What comes back would show how the sealed words sounded.
+    if any(strictest(sealed, hidden_from(t.id)) != hidden_from(t.id) for t in record.displaced):
+        draft.sealed_from = min(token.id for token in record.displaced)
+    if record.hold_before and record.hold_before.first < draft.hold.first:
+        draft.hold = Hold(record.hold_before.first, record.hold_before.cause)
+    if draft.state == "sitting":
+        undone = filter(None, map(transcript.tokens.get, record.added))
+        was_off = any(token.off_record and "untimed" not in token.flags for token in undone)
+        draft.state = record.state_before or ("off-record" if was_off else "sitting")
