@@ -1,39 +1,65 @@
-"""Finds anonymised names in text, however they have been spelt."""
+"""Puts aliases in place of anonymised names. It goes only by the text, as a reader would."""
 
-import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
-from itertools import accumulate, islice
+from collections.abc import Container, Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
+from itertools import accumulate
+from typing import NamedTuple, Protocol
 
-from cantosteno.lexicon.likeness import one_of, with_duplicates
-from cantosteno.record.events import Anonymised, Token
+from cantosteno.lexicon.name_characters import letters_of
+from cantosteno.lexicon.name_forms import Form, forms_of
+from cantosteno.record.events import Token
+from cantosteno.record.name_index import NameIndex, without_overlaps
+from cantosteno.record.name_judging import Fit, Match
+from cantosteno.record.name_patterns import STOPS, UNREAD
 from cantosteno.record.transcript import Transcript
-from cantosteno.text import is_han
 
-_UNREAD = "\ufffc"  # an untranslated stroke or a gap
-_LONGEST_PAUSE = 4
-# A speaker may pause within a name, but not end a sentence or hand over.
-_PAUSE = rf"[^\w\n。？！]{{0,{_LONGEST_PAUSE}}}"
-_NO_LETTER_BEFORE, _NO_LETTER_AFTER = "(?<![A-Za-z])", "(?![A-Za-z])"
+WITHHELD = "□□□"  # stands for a near miss of any length, which may be someone else
+_STOPS = frozenset(STOPS)
+
+
+class Order(Protocol):
+    @property
+    def number(self) -> int: ...
+    @property
+    def name(self) -> str: ...
+    @property
+    def alias(self) -> str: ...
+    @property
+    def forms(self) -> tuple[Form, ...]: ...
+
+
+class Mask(NamedTuple):
+    text: str  # to show in place of the token's
+    is_near_miss: bool = False
 
 
 class Names:
-    """The names of some anonymity orders. It goes only by the text, as a reader would."""
+    """The names of some anonymity orders. `listed` are the case's other names and terms."""
 
-    def __init__(self, orders: Iterable[Anonymised]) -> None:
-        self._orders = sorted(orders, key=lambda order: -len(order.spellings))
-        self._reach = (1 + _LONGEST_PAUSE) * len(self._orders[0].spellings)
-        self._whole, self._begun = _patterns(tuple(order.spellings for order in self._orders))
+    def __init__(self, orders: Iterable[Order], listed: Iterable[str] = ()) -> None:
+        self._orders, self._listed = tuple(orders), tuple(listed)
 
     def mask(self, text: str) -> str:
-        """A label or a title, with its names replaced."""
-        tokens = [Token(place, 0, character) for place, character in enumerate(text)]
-        masks = self._masks(tokens)
-        return "".join(masks.get(token.id, token.text) for token in tokens)
+        """A label, a title or an index word, with its names replaced."""
+        for match in reversed(self._matches(text)):
+            text = text[: match.start] + self._stand_in(match) + text[match.end :]
+        return text
 
-    def masks(self, transcript: Transcript, tokens: Sequence[Token]) -> dict[int, str]:
-        """By id, the text to show for each token in or near this run that is part of a name."""
+    def find(self, text: str) -> Iterator[tuple[int, Form | None, int, int]]:
+        """Each hidden span's order, form (None for a near miss), start and end.
+
+        A span that several orders share comes once for each.
+        """
+        for match in self._matches(text):
+            for order, form in match.forms.items():
+                shown = None if match.is_near_miss else form
+                yield self._orders[order].number, shown, match.start, match.end
+
+    def masks(self, transcript: Transcript, tokens: Sequence[Token]) -> dict[int, Mask]:
+        """By id, what to show for each token in or near this run that is part of a name."""
+        if not tokens:
+            return {}
         before = self._near(transcript.tokens.backwards(tokens[0].id))
         after = self._near(transcript.tokens.between(tokens[-1].id + 1))
         return self._masks([*reversed(before), *tokens, *after])
@@ -46,83 +72,109 @@ class Names:
                 transcript.tokens.backwards(token_id),
                 transcript.tokens.between(token_id + 1),
             ):
-                for token in islice(filter(_piece, nearby), self._reach):
-                    if token.id in ids:
-                        break
-                    yield token.id
+                yield from (token.id for token in self._near(nearby, until=ids))
 
     def resolved_through(self, transcript: Transcript) -> int:
         """How far the text is settled, less any ending that could yet become a name."""
         tokens = self._near(transcript.tokens.backwards(transcript.settled_through + 1))[::-1]
         pieces = [*map(_piece, tokens)]
-        if not (begun := self._begun.search("".join(pieces))):
+        if (offset := self._index.unfinished_from("".join(pieces))) is None:
             return transcript.settled_through
-        return tokens[bisect_right([*accumulate(map(len, pieces))], begun.start())].id - 1
+        return tokens[bisect_right([*accumulate(map(len, pieces))], offset)].id - 1
 
-    def _near(self, tokens: Iterator[Token]) -> list[Token]:
-        return list(islice(filter(_piece, tokens), self._reach))
+    @cached_property
+    def _index(self) -> NameIndex:
+        return _index_of(_Forms([order.forms for order in self._orders]))
 
-    def _masks(self, tokens: Sequence[Token]) -> dict[int, str]:
+    def _matches(self, text: str) -> list[Match]:
+        return without_overlaps(self._index.matches(text, self._listed), text)
+
+    def _stand_in(self, match: Match) -> str:
+        if match.is_near_miss:
+            return WITHHELD
+        return "/".join(dict.fromkeys(self._orders[order].alias for order in match.forms))
+
+    def _near(self, tokens: Iterator[Token], until: Container[int] = ()) -> list[Token]:
+        """As many of these as a name could reach, which is never past the end of a sentence."""
+        near, left = [], self._index.reach
+        for token in tokens:
+            if left <= 0 or token.id in until:
+                break
+            if piece := _piece(token):
+                near.append(token)
+                left -= len(piece)
+                if not _STOPS.isdisjoint(piece):
+                    break
+        return near
+
+    def _masks(self, tokens: Sequence[Token]) -> dict[int, Mask]:
         pieces = [
             t.text if t.speaker is None and t.kind == "text" and not t.off_record else _piece(t)
             for t in tokens
         ]
         text = "".join(pieces)
-        if not (matches := list(self._whole.finditer(text))):
+        if not (matches := [*self._index.matches(text, self._listed)]):
             return {}
-        ends, replaced = [0, *accumulate(map(len, pieces))], dict[int, str]()
+        ends = [0, *accumulate(map(len, pieces))]
 
         def owner(offset: int) -> int:
             return bisect_right(ends, offset) - 1
 
-        for match in matches:
-            assert match.lastindex
-            order, (start, end) = self._orders[match.lastindex - 1], match.span(match.lastindex)
-            offsets = [offset for offset in range(start, end) if text[offset] != _UNREAD]
-            is_cleared = all(tokens[owner(offset)].not_a_name for offset in offsets)
-            if is_cleared and letters_of(text[start:end]).lower() != letters_of(order.name).lower():
-                continue
-            for offset in offsets:
-                replaced.setdefault(offset, order.alias if offset == offsets[0] else "")
-        return {
-            tokens[index].id: "".join(
-                replaced.get(offset, text[offset])
-                for offset in range(ends[index + 1] - len(tokens[index].text), ends[index + 1])
-            )
-            for index in {owner(offset) for offset in replaced}
-        }
+        def offsets_of(match: Match) -> list[int]:
+            return [offset for offset in range(match.start, match.end) if text[offset] != UNREAD]
+
+        def is_cleared(match: Match) -> bool:
+            is_marked = all(tokens[owner(offset)].not_a_name for offset in offsets_of(match))
+            return is_marked and not self._is_as_ordered(match, text)
+
+        replaced, doubted = dict[int, str](), set[int]()
+        for match in without_overlaps((each for each in matches if not is_cleared(each)), text):
+            offsets = offsets_of(match)
+            replaced |= dict.fromkeys(offsets, "") | {offsets[0]: self._stand_in(match)}
+            if match.is_near_miss:
+                doubted.update(map(owner, offsets))
+        masks = {}
+        for index in set(map(owner, replaced)):
+            own = range(ends[index + 1] - len(tokens[index].text), ends[index + 1])
+            shown = "".join(replaced.get(offset, text[offset]) for offset in own)
+            masks[tokens[index].id] = Mask(shown, index in doubted)
+        return masks
+
+    def _is_as_ordered(self, match: Match, text: str) -> bool:
+        """Whether it is the name in full or as the order has it, which no editor can clear."""
+        name = letters_of(self._orders[min(match.forms)].name)
+        around = text[max(0, match.end - len(name) - 2) : match.start + len(name) + 2]
+        return match.fit == Fit.NAME or (match.fit == Fit.FORM and name in letters_of(around))
 
 
-def letters_of(name: str) -> str:
-    return re.sub(r"[\W_]", "", name)
+def gives_away(alias: str, forms: Iterable[Form]) -> bool:
+    """Whether an order with these forms would hide its own alias, or any part of it."""
+    forms = tuple(forms)
+    names = (letters_of(form.text) for form in forms if form.kind == "name")
+    return any(name in letters_of(alias) for name in names) or any(
+        NameIndex([forms]).matches(alias)
+    )
+
+
+def warm_up() -> None:
+    """Load the tables, which would otherwise hold up the first order."""
+    gives_away("陳美林", forms_of("陳美玲 (Chan Mei Ling)"))
+
+
+class _Forms(tuple[tuple[Form, ...], ...]):
+    """Each order's forms, as a key that is quick to look up however many there are."""
+
+    def __hash__(self) -> int:
+        return len(self)
+
+
+@lru_cache(32)
+def _index_of(forms: _Forms) -> NameIndex:
+    return NameIndex(forms)
 
 
 def _piece(token: Token) -> str:
     if token.off_record:
         return "\n"
-    text = token.text if token.kind == "text" else _UNREAD
+    text = token.text if token.kind == "text" else UNREAD
     return f"\n{text}" if token.speaker or token.style != "speech" else text
-
-
-@lru_cache(64)
-def _patterns(names: tuple[tuple[str, ...], ...]) -> tuple[re.Pattern[str], re.Pattern[str]]:
-    """One finds every name, overlapping ones too, with a group each. One finds a name's start."""
-    names = tuple(tuple(map(with_duplicates, spellings)) for spellings in names)
-    whole, begun = [], []
-    for spellings in names:
-        places = [*map(one_of, spellings)]
-        forms = [places]
-        if len(places) > 2 and all(is_han(each[0]) for each in spellings):
-            # The rest of a name gives it away, though one of its strokes is unread.
-            forms += [[*places[:at], _UNREAD, *places[at + 1 :]] for at in range(len(places))]
-        before = "" if is_han(spellings[0][0]) else _NO_LETTER_BEFORE
-        after = "" if is_han(spellings[-1][0]) else _NO_LETTER_AFTER
-        whole.append(f"({before}(?:{'|'.join(map(_PAUSE.join, forms))}){after})")
-        for first, *middle, _ in forms:
-            rest = "".join(f"(?:{_PAUSE}{place}" for place in middle) + ")?" * len(middle)
-            begun.append(f"{before}{first}{rest}")
-    starts = one_of("".join(spellings[0] for spellings in names) + _UNREAD)
-    return (
-        re.compile(f"(?={starts})(?={'|'.join(whole)})"),
-        re.compile(rf"(?:{'|'.join(begun)}){_PAUSE}\Z"),
-    )

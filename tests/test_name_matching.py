@@ -1,0 +1,206 @@
+import random
+from typing import NamedTuple
+
+import pytest
+
+from cantosteno.errors import CantostenoError
+from cantosteno.lexicon.name_forms import Form, forms_of
+from cantosteno.record.anonymity import Mask, Names, gives_away
+from cantosteno.record.events import Token
+from cantosteno.record.transcript import Transcript
+
+
+class Order(NamedTuple):
+    number: int
+    name: str
+    alias: str
+    forms: tuple[Form, ...]
+
+
+def names_of(*written, listed=(), unticked=()):
+    orders = [
+        Order(number, name, alias, tuple(f for f in forms_of(name) if f.text not in unticked))
+        for number, (name, alias) in enumerate(zip(written, "XYZ", strict=False), 1)
+    ]
+    return Names(orders, listed)
+
+
+def transcript_of(pieces, **fields):
+    """A token for each piece, all settled. A ? is an untranslated stroke."""
+    transcript = Transcript()
+    for number, piece in enumerate(pieces, 1):
+        transcript.tokens.put(Token(number, 0, piece, "raw" if piece == "?" else "text", **fields))
+    transcript.settled_through = len(pieces)
+    return transcript
+
+
+def shown(names, transcript, through=10**6):
+    tokens = [token for token in transcript if token.id <= through]
+    masks = names.masks(transcript, tokens)
+    return "".join(masks.get(token.id, token).text for token in tokens)
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    "陳美玲|陳美鈴|塵尾零|陈美玲|陳美寧|陳美\uf9ad|陳……美玲|陳， 美玲|陳，呃，美玲"
+    "|陳陳美玲|陳美……美玲"
+    "|陳，即係，美玲|陳美，陳美玲|陳美玲玲|陳\u200b美玲|美玲|美鈴|美，呃，玲"
+    "|Chan Mei Ling|CHAN Mei-ling"
+    "|Meiling Chan|Mei Ling|chanmeiling|Ｃｈａｎ Mei Ling|Chan, er, Mei Ling|陳Mei Ling|Chan美玲"
+    "|C-H-A-N Mei Ling".split("|"),
+)
+def test_a_name_is_replaced_however_it_is_written(spelling):
+    names = names_of("陳美玲")
+    assert names.mask(f"我見到{spelling}行過。") == "我見到X行過。"
+    assert shown(names, transcript_of(f"我見到{spelling}行過。")) == "我見到X行過。"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("陳小姐同陳太", "X小姐同X太"),
+        ("陳生意見", "X生意見"),
+        ("Ms. Chan, Miss CHAN, 陳Sir, Chan小姐", "Ms. X, Miss X, XSir, X小姐"),
+        ("阿玲，阿陳，Ah Ling，阿美玲", "阿X，阿X，Ah X，阿X"),
+        ("我姓陳。", "我姓X。"),
+        ("我嘅美玲", "我嘅X"),
+        ("對方美玲", "對方X"),
+        ("母親陳美玲", "母親X"),
+        ("陳美玲，陳美玲", "X，X"),
+        ("Chan Mei Ling, Chan Mei Ling", "X, X"),
+        ("係陳美林。", "係□□□。"),
+        ("係陳尾林。", "係□□□。"),
+        ("係陳秀玲。", "係□□□。"),
+        ("係黃美玲。", "係□□□。"),
+        ("阿陳美林", "阿□□□"),
+        ("陳美話佢唔知", "□□□話佢唔知"),
+        ("塵小姐", "□□□小姐"),
+    ],
+)
+def test_only_the_name_is_hidden(text, expected):
+    assert names_of("陳美玲").mask(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("陳美玲", "佢仲未領到錢，陳述書好完美。陳大律師。陳。美國。Channel, Chan, Meilings"),
+        ("何志明", "任何生意"),
+        ("方心怡", "辯方律師"),
+        ("李嘉欣", "你先生"),
+        ("盧少芬", "嗰位老先生"),
+        ("陳慧婷", "I was waiting"),
+        ("José", "Josephine, Jose\u0301phine"),
+    ],
+)
+def test_ordinary_words_are_left(name, text):
+    assert names_of(name).mask(text) == text
+
+
+def test_case_accents_and_width_make_no_difference():
+    assert names_of("José").mask("JOSÉ、Jose、Jose\u0301、ｊｏｓｅ") == "X、X、X、X"
+    assert names_of("Ann Lee").mask("ANN-LEE。Joann Lee。Lee Ann") == "X。Joann Lee。X"
+
+
+def test_a_given_name_is_hidden_when_spelt_with_a_common_character():
+    assert names_of("李嘉欣").mask("我同家欣去，大家欣賞") == "我同X去，大家欣賞"
+
+
+def test_an_unticked_form_is_left():
+    names = names_of("陳美玲", unticked=("陳先生", "美玲"))
+    assert names.mask("陳先生同美玲，陳小姐同陳美玲") == "陳先生同美玲，X小姐同X"
+
+
+def test_a_listed_name_is_no_near_miss_but_never_uncovers_the_name():
+    names = names_of("陳美玲", listed=["陳美林", "黃美玲", "陳美鈴", "美玲", "陳小姐"])
+    assert names.mask("陳美林、黃美玲、陳美鈴、美玲、陳小姐") == "陳美林、黃美玲、X、X、X小姐"
+
+
+def test_a_form_that_two_people_share_gets_both_aliases():
+    names = names_of("陳美玲", "陳美芳")
+    assert names.mask("陳美芳同陳美玲，陳小姐，阿美，阿芳") == "Y同X，X/Y小姐，阿X/Y，阿Y"
+    assert names_of("陳美", "陳美玲").mask("陳美鈴同陳美") == "Y同X"
+
+
+def test_places_are_found_with_their_orders_and_forms():
+    assert list(names_of("陳美玲", "陳大文").find("陳女士\n陳美林\n大文")) == [
+        (1, Form("陳小姐", "title"), 0, 1),
+        (2, Form("陳小姐", "title"), 0, 1),
+        (1, None, 4, 7),
+        (2, Form("大文", "given"), 8, 10),
+    ]
+
+
+def test_masks_go_by_token_and_look_beyond_the_run():
+    names, transcript = names_of("陳美玲"), transcript_of(["見陳", "?", "玲。", "陳", "美林呀"])
+    assert shown(names, transcript) == "見X?。□□□呀"
+    assert names.masks(transcript, [transcript.tokens[5]])[5] == Mask("呀", is_near_miss=True)
+    assert names.masks(transcript, [transcript.tokens[1]])[1] == Mask("見X")
+    assert sorted(names.affected_by(transcript, [4])) == [3, 5]
+
+
+def test_an_editor_can_clear_anything_but_the_name_itself():
+    transcript = transcript_of("陳美林。陳小姐。陳美鈴。陳美玲。陈美玲。", not_a_name=True)
+    assert shown(names_of("陳美玲"), transcript) == "陳美林。陳小姐。陳美鈴。X。X。"
+    assert shown(names_of("陳小姐"), transcript_of("陳小姐", not_a_name=True)) == "X小姐"
+
+
+@pytest.mark.parametrize(
+    ("text", "released"),
+    [
+        ("見到陳", "見到"),
+        ("見到陳，即", "見到"),
+        ("見到陳美", "見到"),
+        ("見到陳秀", "見到"),
+        ("見到美", "見到"),
+        ("見到Ms Ch", "見到Ms "),
+        ("見到阿", "見到阿"),
+        ("見到陳美玲", "見到X"),
+        ("見到陳述書", "見到陳述書"),
+        ("見到陳。", "見到陳。"),
+    ],
+)
+def test_an_ending_that_could_become_a_name_waits(text, released):
+    names, transcript = names_of("陳美玲"), transcript_of(text)
+    assert shown(names, transcript, names.resolved_through(transcript)) == released
+
+
+def test_no_character_is_released_and_then_hidden():
+    names, draw = names_of("陳美玲", "李家豪"), random.Random(0)
+    pieces = [*"陳美玲鈴塵家豪阿我話呃，。?", "小姐", "即係", "陳美", " Chan ", " Mei ", " Ling "]
+    for _ in range(300):
+        text = "".join(draw.choices(pieces, k=7))
+        whole = transcript_of(text)
+        hidden = names.masks(whole, list(whole))
+        for length in range(1, len(text)):
+            part = transcript_of(text[:length])
+            masks, through = names.masks(part, list(part)), names.resolved_through(part)
+            leaked = [text[at - 1] for at in hidden if at <= through and at not in masks]
+            assert not leaked, text
+
+
+def test_whatever_order_is_accepted_can_be_matched():
+    pieces, draw = (
+        [*"陳美玲歐陽阿姓生 、（,·-é1김ß", "小姐", "Ms ", "Chan", "Sir"],
+        random.Random(1),
+    )
+    for _ in range(1500):
+        try:
+            forms = forms_of(written := "".join(draw.choices(pieces, k=draw.randint(1, 6))))
+        except CantostenoError:
+            continue
+        names = names_of(written)
+        assert [form for form in forms if names.mask(form.text) == form.text] == [], written
+
+
+@pytest.mark.parametrize(
+    ("name", "alias", "expected"),
+    [
+        *(("陳美玲", alias, True) for alias in ("陳美鈴", "美玲", "陳女士", "陳某", "陳美林")),
+        *(("陳美玲", alias, False) for alias in ("X", "甲女士", "Ms X")),
+        ("José", "JOSE", True),
+        ("José", "MrJose", True),
+    ],
+)
+def test_an_alias_must_not_give_the_name_away(name, alias, expected):
+    assert gives_away(alias, forms_of(name)) is expected
