@@ -44,7 +44,7 @@ def test_a_half_written_name_is_held_back_until_it_is_resolved(desk, role):
     assert desk.write("{KAT}").text_for(role) == "答：法官閣下"  # It may be a misstroke.
     assert desk.write("{*/HREUPBG}").settle().text_for(role) == "答：法官閣下X"
     assert desk.write("{*}").text_for(role) == "答：法官閣下"
-    assert desk.write("。").settle().text_for(role) == desk.text
+    assert desk.write("。").settle().text_for(role) == "答：法官閣下□□□。"
 
 
 def test_a_name_with_an_unread_stroke_or_across_lines_is_still_hidden(desk):
@@ -62,8 +62,8 @@ def test_labels_and_headings_are_anonymised_too(new_desk):
 
 
 def test_an_english_name_is_matched_as_whole_words_in_any_case(desk):
-    typed(desk.do(Anonymise("Ann Lee", "Y")), "ANN-LEE, Joann Lee, Ann Leeds, ａｎｎ lee。")
-    assert desk.text_for("public") == "答：Y, Joann Lee, Ann Leeds, Y。"
+    typed(desk.do(Anonymise("Ann Lee", "Y")), "ANN-LEE, Joann Lee and Anne Leeds, ａｎｎ lee。")
+    assert desk.text_for("public") == "答：Y, Joann Lee and Anne Leeds, Y。"
 
 
 def test_an_editor_can_clear_a_word_that_only_sounds_like_the_name(desk):

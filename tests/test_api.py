@@ -48,7 +48,7 @@ def test_hearings_run_side_by_side_and_a_writer_is_in_one_at_a_time(court):
     second("PUT", "writer", machine)
     viewers[1].until(lambda viewer: viewer.status["writer"] == "open")
     court.start_again().write("。")
-    court.viewer(token=court.token("bench", name)).until_it_reads("答：禤煒晞。")
+    court.viewer(token=court.token("bench", name)).until_it_reads("答：禤煒晞[紀錄中斷]。")
     listed = {
         each["hearing"]: (each["state"], each["writer"]) for each in admin("GET", "/hearings")
     }
@@ -89,7 +89,8 @@ def test_every_route_needs_a_link_and_each_role_has_only_its_own(court):
     assert rights["counsel"] == rights["public"] | {"POST /correct/{language}"}
     assert rights["bench"] - rights["counsel"] == {
         *("GET ", "GET /restrictions", "POST /seals", "POST /orders", "PUT /public"),
-        "DELETE /restrictions/{event}",
+        *("DELETE /restrictions/{event}", "POST /orders/preview", "GET /orders/{event}"),
+        "POST /decisions",
     }
     assert rights["editor"] < rights["reporter"] < rights["admin"]
     assert not {"POST /strokes", "PUT /state", "POST /certificates"} & rights["editor"]
@@ -131,6 +132,7 @@ def test_the_public_feed_is_off_until_turned_on_then_delayed_and_seals_skip_the_
     public.until_closed()
     assert "屋" not in str(public.messages) + api.received.decode()
 
+    court.api("reporter").check_gaps()
     bench("PUT", "public", {"on": True, "delay": 2})
     public = court.viewer("public").until_it_reads(f"{EXCHANGE}\n問：")
     written = time.monotonic()
@@ -246,7 +248,8 @@ def test_a_snapshot_is_only_a_cache(court):
     snapshot, (folded, cached) = court.record.with_suffix(".snapshot"), load_hearing(court.record)
     transcript = folded.history.transcript
     assert (cached, list(transcript)) == (transcript.event_count, list(court.transcript()))
-    court.start().write("{*}？")
+    court.start().api("reporter").check_gaps()
+    court.write("{*}？")
     court.viewer().until_it_reads(EXCHANGE[:-1] + "？")
     court.stop(signal.SIGKILL)
 

@@ -69,7 +69,7 @@ def test_transcribe_reads_a_plover_log():
 
 def test_export_gives_a_roles_view_and_never_writes_over_a_record(desk, tmp_path):
     desk.write("答：我住喺觀塘。").seal(desk.tokens("觀塘"))
-    path = desk.save(tmp_path / "case.sqlite")
+    path = desk.stop().save(tmp_path / "case.sqlite")
     assert " 1  答：我住喺[已封存]。" in run("export", path)
     assert "left alone" in fails("transcribe", "-o", path, stdin="TPAT")
     notice, text = run("export", path, "--role", "bench", "--format", "txt").splitlines()

@@ -2,6 +2,7 @@ import pytest
 from msgspec.structs import replace
 
 from cantosteno.hearing.commands.restricting import Anonymise
+from cantosteno.record.migrations import upgrade_event
 
 USUAL, DUPLICATE = "\u6797", "\uf9f4"  # Both are 林. Text copied from a PDF often has the second.
 
@@ -14,8 +15,8 @@ def test_an_order_covers_a_character_that_unicode_has_twice(desk, ordered, writt
 
 
 @pytest.mark.parametrize(("ordered", "written"), [(USUAL, DUPLICATE), (DUPLICATE, USUAL)])
-def test_so_does_a_stored_order_that_lists_only_one_of_them(desk, new_desk, ordered, written):
+def test_so_does_an_order_from_format_1(desk, new_desk, ordered, written):
     *past, order = desk.do(Anonymise(f"{ordered}美玲", "X")).events
-    desk = new_desk([*past, replace(order, spellings=(ordered, "美", "玲"))]).write("答：好")
+    desk = new_desk([*past, upgrade_event(replace(order, forms=()))]).write("答：好")
     desk.edit(desk.last(), f"我見到{written}美玲。")
     assert desk.text_for("public").endswith("答：我見到X。")

@@ -73,7 +73,7 @@ def test_a_writer_pulled_out_in_mid_stroke_is_found_again_under_another_name(usb
                 play(ours, "WAZ")
                 bench.until_strokes(2)
                 serial.Serial(next_door.port, exclusive=True).close()
-    assert bench.story == ["KAT", "damage", "outage", "WAZ"]
+    assert bench.story == ["KAT", "damage", "outage", "joined", "WAZ"]
 
 
 def test_two_writers_that_fit_one_name_are_never_chosen_between(usb_bus):
@@ -102,7 +102,7 @@ def test_a_hid_writer_is_found_by_its_usage_and_forgets_held_keys_when_unplugged
             machine.plug_in()
             play(machine, "WAZ")
             bench.until_strokes(2)
-    assert bench.story == ["KAT", "damage", "outage", "WAZ"]
+    assert bench.story == ["KAT", "damage", "outage", "joined", "WAZ"]
 
 
 def test_a_reader_that_fails_is_reported_and_started_again(monkeypatch):
@@ -113,7 +113,7 @@ def test_a_reader_that_fails_is_reported_and_started_again(monkeypatch):
         eventually(lambda: bench.states[-2:] == ["failed", "open"])
         play(machine, "KAT")
         bench.until_strokes(1)
-    assert bench.story == ["outage", "KAT"]
+    assert bench.story == ["outage", "joined", "KAT"]
 
 
 def test_a_busy_reader_does_not_split_a_tx_bolt_stroke():

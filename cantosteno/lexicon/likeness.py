@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from functools import cache, lru_cache
+from functools import cache
 from itertools import chain
 
 from cantosteno.errors import CantostenoError
@@ -27,13 +27,6 @@ def sounding_like(syllables: tuple[str, ...], readings: Readings) -> str:
     return "".join(dict.fromkeys(r.character for syllable in meant for r in readings.of(syllable)))
 
 
-def spellings_of(character: str, readings: Readings) -> str:
-    """Its variants, and whatever sounds like any of them."""
-    variants = variants_of(character)
-    syllables = tuple(chain.from_iterable(map(readings.syllables_of, variants)))
-    return "".join(dict.fromkeys(variants + sounding_like(syllables, readings)))
-
-
 def syllables_in(written: str, readings: Readings) -> tuple[tuple[str, ...], ...]:
     """For each character or Jyutping syllable, the toneless syllables that it may be."""
     places = []
@@ -48,14 +41,6 @@ def syllables_in(written: str, readings: Readings) -> tuple[tuple[str, ...], ...
 def one_of(characters: str) -> str:
     """A regular expression."""
     return f"[{re.escape(characters)}]"
-
-
-@lru_cache(1024)
-def with_duplicates(characters: str) -> str:
-    """These, and the other code points that Unicode has for the same characters."""
-    usual = set(map(_without_duplicates, characters))
-    twins = (each for each in map(chr, _DUPLICATES) if _without_duplicates(each) in usual)
-    return "".join(dict.fromkeys([*characters, *sorted(usual), *twins]))
 
 
 def _without_duplicates(text: str) -> str:

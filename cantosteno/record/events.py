@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from cantosteno.lexicon.meanings import CueName, HiddenFrom, Sealing, State, Style
+from cantosteno.lexicon.name_forms import Form
 from cantosteno.record.settings import Settings
 from cantosteno.steno import Bookmark, GapCause, Mode
 from cantosteno.text import Flag
@@ -216,8 +217,8 @@ class Sealed(_Event, frozen=True, tag="sealed"):
 class Anonymised(_Event, frozen=True, tag="anonymised"):
     name: str
     alias: str
-    spellings: tuple[str, ...]  # the characters that may stand in each place
     hidden_from: HiddenFrom
+    forms: tuple[Form, ...] = ()  # the ways of naming the person that it covers
 
 
 class Decided(_Event, frozen=True, tag="decided"):

@@ -10,7 +10,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from cantosteno.errors import CantostenoError
-from cantosteno.record.events import Edited, EditKind, Event, Overwritten, Token
+from cantosteno.lexicon.name_forms import Form, forms_of
+from cantosteno.record.events import Anonymised, Edited, EditKind, Event, Overwritten, Token
 
 FORMAT_VERSION = 2
 APPLICATION_ID = int.from_bytes(b"CSTN")
@@ -46,6 +47,11 @@ def upgrade_event(event: Event) -> Event:
     """An event as today's code would have recorded it. An old one is known by what it lacks."""
     if isinstance(event, Edited) and not event.how:
         return _upgrade_edit(event)
+    if isinstance(event, Anonymised) and not event.forms:
+        try:
+            return replace(event, forms=forms_of(event.name))
+        except CantostenoError:  # Format 1 took any two letters for a name, even a bare title.
+            return replace(event, forms=(Form(event.name, "name"),))
     return event
 
 

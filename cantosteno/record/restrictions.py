@@ -6,6 +6,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from cantosteno.lexicon.meanings import HiddenFrom, Sealing
+from cantosteno.lexicon.name_forms import next_alias
 from cantosteno.record import events
 from cantosteno.record.events import ENDLESS, NO_HOLD, Event, Hold, Token, with_insertions
 
@@ -81,6 +82,12 @@ class Restrictions:
     @property
     def sealing(self) -> Sealing:
         return self.seals[self.running].hidden_from if self.running else ""
+
+    def free_alias(self) -> str:
+        """One that no order has had, so that no reader takes two people for one."""
+        lifted = (each.restriction for each in self.liftings)
+        orders = (*self.orders.values(), *(o for o in lifted if isinstance(o, events.Anonymised)))
+        return next_alias(order.alias for order in orders)
 
     def seals_over(self, first: int, last: int) -> list[Seal]:
         if not self._in_order:

@@ -107,13 +107,19 @@ class Found:
         text = self._text
         for index in range(len(self))[skip:][:count]:
             start, end = self._edges[2 * index : 2 * index + 2]
-            before = text[max(0, start - _CONTEXT) : start].rpartition("\n")[2]
-            after = text[end : end + _CONTEXT].partition("\n")[0]
-            yield Match(self._id_at(start), self._id_at(end - 1), before, text[start:end], after)
+            yield match_in(text, start, end, self._id_at(start), self._id_at(end - 1))
 
     def _id_at(self, offset: int) -> int:
         index = bisect_right(self._starts, offset) - 1
         return self._passages[index].id_at(offset - self._starts[index])
+
+
+def match_in(text: str, start: int, end: int, first: int, last: int) -> Match:
+    """With a little of its paragraph on either side."""
+    before = text[max(0, start - _CONTEXT) : start].rpartition("\n")[2]
+    return Match(
+        first, last, before, text[start:end], text[end : end + _CONTEXT].partition("\n")[0]
+    )
 
 
 def _scan(text: str, pattern: re.Pattern[str], edges: "array[int]") -> Iterator[None]:
@@ -129,6 +135,10 @@ def _scan(text: str, pattern: re.Pattern[str], edges: "array[int]") -> Iterator[
 def query_pattern(query: str) -> re.Pattern[str]:
     """Variants of a character are alike, and so is any number of spaces, or none."""
     return re.compile(" *".join(one_of(variants_of(c)) for c in "".join(query.split())))
+
+
+def block_at(token_id: int) -> int:
+    return token_id // _BLOCK
 
 
 def blocks_of(view: View) -> range:

@@ -15,6 +15,7 @@ from typing import IO, Any
 from cantosteno import steno, text
 from cantosteno.errors import CantostenoError
 from cantosteno.files import remove_unfinished_like, replacing
+from cantosteno.lexicon import name_forms
 from cantosteno.record.folding import Folded
 from cantosteno.record.reading import hash_of, read_events
 
@@ -78,7 +79,7 @@ class _Unpickler(pickle.Unpickler):
 _FOLDED = (
     "events folding history layout marks packing restrictions settings timeline transcript".split()
 )
-_MODULES = (steno.__name__, *(f"{__package__}.{name}" for name in _FOLDED))
+_MODULES = (steno.__name__, name_forms.__name__, *(f"{__package__}.{name}" for name in _FOLDED))
 
 
 def read_snapshot(path: Path) -> Folded | None:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12.
 
 from cantosteno.lexicon.meanings import State, Style
-from cantosteno.record.anonymity import Names
+from cantosteno.record.anonymity import Mask, Names
 from cantosteno.record.breaking import WITHHELD
 from cantosteno.record.delay import EVERYTHING, Release
 from cantosteno.record.events import ENDLESS, NO_HOLD, Anonymised, Certified, Hold, Kind, Token
@@ -32,6 +32,7 @@ class Shown(TypedDict):
     provisional: NotRequired[bool]
     sealed: NotRequired[bool]
     anonymised: NotRequired[bool]
+    near_miss: NotRequired[bool]  # It is nearly an anonymised name, and waits for an editor.
     time: NotRequired[int]
     strokes: NotRequired[tuple[int, ...]]
     sounds: NotRequired[tuple[str, ...]]
@@ -88,25 +89,31 @@ class View:
         lately = [each.restriction for each in recent]
         self._lately_sealed = [each for each in lately if isinstance(each, Seal)]
         lately_ordered = [each for each in lately if isinstance(each, Anonymised)]
+
+        # A role that no order can bind is shown where each one applies.
+        bound_by, orders = self.rights.bound_by, [*restrictions.orders.values(), *lately_ordered]
+        self._orders = [each for each in orders if each.hidden_from in bound_by or not bound_by]
+        settings = self._today.settings
+        others = (each.name for each in orders if bound_by and each.hidden_from not in bound_by)
+        self.listed = (*settings.names, *settings.terms, *others) if self._orders else ()
+        self._names = Names(self._orders, self.listed) if self._orders else None
         # It changes whenever text that is already written may look different to this role.
         self.version = (
             restrictions.version,
             len(self._lately_sealed),
             len(lately_ordered),
             released.through > 0,
+            self.listed,
         )
-
-        # A role that no order can bind is shown where each one applies.
-        bound_by, orders = self.rights.bound_by, [*restrictions.orders.values(), *lately_ordered]
-        self._orders = [each for each in orders if each.hidden_from in bound_by or not bound_by]
-        self._names = Names(self._orders) if self._orders else None
 
         self.horizon = released.through  # Nothing beyond this id is shown.
         holds = [restrictions.hold, *(each for each in lately if isinstance(each, Hold))]
         if bound_by and (held := min(hold.first for hold in holds)) < ENDLESS:
             self.horizon = min(self.horizon, held - 1)
         if self._names and bound_by:
-            self.horizon = min(self.horizon, self._names.resolved_through(transcript))
+            self.horizon = min(
+                self.horizon, self._names.resolved_through(transcript, self._binding_seals)
+            )
         elif not self.rights.provisional:
             self.horizon = min(self.horizon, transcript.settled_through)
 
@@ -178,15 +185,19 @@ class View:
         return self._restricted(start, end)[0]
 
     def withholds(self, token_id: int) -> bool:
-        seals = self._seals_over(token_id, token_id)
-        return any(seal.hidden_from in self.rights.bound_by for seal in seals)
+        return bool(self._binding_seals(token_id, token_id))
+
+    def is_near_miss(self, token_id: int) -> bool:
+        """Whether this token is still withheld from someone as nearly an anonymised name."""
+        token = self._transcript.tokens.get(token_id)
+        masks = self._names.masks(self._transcript, [token]) if self._names and token else {}
+        return token_id in masks and masks[token_id].is_near_miss
 
     def restrictions_on(self, start: int, end: int) -> object:
         """Where this is equal, `tokens` gives the same of the same text, up to the horizon."""
-        bound_by = self.rights.bound_by
-        seals = [seal for seal in self._seals_over(start, end) if seal.hidden_from in bound_by]
-        orders = [order.number for order in self._orders if bound_by]
-        return bool(bound_by), self.rights.off_record, seals, orders
+        is_bound = bool(self.rights.bound_by)
+        orders = ([order.number for order in self._orders], self.listed) if is_bound else None
+        return is_bound, self.rights.off_record, self._binding_seals(start, end), orders
 
     def lines(self, start: int = 0, end: int = ENDLESS) -> list[Line]:
         """Those that start from `start` up to `end`."""
@@ -240,11 +251,14 @@ class View:
         if self.is_past:
             tokens = [token for token in tokens if token.id not in today.taken_off]
         names = self._names if rights.bound_by or lines else None
-        masks = names.masks(transcript, whole) if names else {}
+        masks = names.masks(transcript, whole, self._binding_seals) if names else {}
         if names and self.is_past:
             standing = list(today.tokens.between(whole[0].id, whole[-1].id + 1))
-            masks |= names.masks(today, standing) if standing else {}
-        marks = {token_id: {"anonymised": True} for token_id in masks}
+            masks |= names.masks(today, standing, self._binding_seals)
+        marks = {
+            token_id: {"anonymised": True, **({"near_miss": True} if mask.is_near_miss else {})}
+            for token_id, mask in masks.items()
+        }
         if rights.bound_by:
             tokens = [
                 self._censored(t, masks) if t.id in masks or t.speaker or t.kind == "raw" else t
@@ -258,6 +272,7 @@ class View:
                 token = tokens[index]
                 if seal.hidden_from in rights.bound_by:
                     tokens[index] = _withheld(token)
+                    marks.pop(token.id, None)
                 else:
                     marks.setdefault(token.id, {})["sealed"] = True
         return tokens, marks
@@ -266,8 +281,16 @@ class View:
         lately = (seal for seal in self._lately_sealed if seal.first <= last and first <= seal.last)
         return [*self.restrictions.seals_over(first, last), *lately]
 
-    def _censored(self, token: Token, masks: dict[int, str]) -> Token:
-        text = "" if token.kind == "raw" else masks.get(token.id, token.text)
+    def _binding_seals(self, first: int, last: int) -> list[Seal]:
+        bound_by = self.rights.bound_by
+        return (
+            [s for s in self._seals_over(first, last) if s.hidden_from in bound_by]
+            if bound_by
+            else []
+        )
+
+    def _censored(self, token: Token, masks: dict[int, Mask]) -> Token:
+        text = "" if token.kind == "raw" else masks.get(token.id, token).text
         speaker = token.speaker and self.mask(token.speaker)
         flags = () if token.id in masks else token.flags
         return replace(token, text=text, speaker=speaker, flags=flags)

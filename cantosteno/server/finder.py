@@ -11,11 +11,13 @@ from cantosteno.errors import CantostenoError
 from cantosteno.hearing.checks import crosses_an_edge
 from cantosteno.hearing.draft import Draft
 from cantosteno.hearing.globals import MOST_PLACES, fits, pattern_of
+from cantosteno.lexicon.name_forms import Form
 from cantosteno.record.contents import Landmark, landmark_at
 from cantosteno.record.events import ENDLESS, Rule
 from cantosteno.record.layout import Span
+from cantosteno.record.name_places import NamePlace, NamePlaces
 from cantosteno.record.roles import Role
-from cantosteno.record.search import Found, Match, Passage, Search, blocks_of
+from cantosteno.record.search import Found, Match, Passage, Search, block_at, blocks_of
 from cantosteno.record.views import View
 from cantosteno.server.pacing import paced
 
@@ -31,6 +33,7 @@ class Finder:
     def __init__(self, view: Callable[[Role], View]) -> None:
         self._view = view
         self._search, self._is_stale = Search(), asyncio.Event()
+        self._name_places = NamePlaces()
         # A search holds a copy of the whole text, so each role has one at a time.
         self._turns = defaultdict[Role, asyncio.Lock](asyncio.Lock)
 
@@ -91,6 +94,28 @@ class Finder:
             if match.last > settled and not (places and match.first <= places[-1].last):
                 consider(match)
         return places, crossing
+
+    async def name_places(
+        self, role: Role, orders: Sequence[tuple[Form, ...]], start: int = 0, end: int = ENDLESS
+    ) -> list[NamePlace]:
+        """Where these forms are, and the near misses that still wait, in and near this range."""
+        view = self._view(role)
+        every = blocks_of(view)
+        blocks = every[max(0, block_at(start) - 1) : block_at(min(end, view.horizon)) + 2]
+        passages = [
+            self._search.read(each, block) async for each, block in self.viewed(role, blocks)
+        ]
+        listed, found = view.layout.transcript.settings.names, list[NamePlace]()
+        async for forms, index in paced(
+            product(orders, range(len(passages))), f"looking as {role}"
+        ):
+            found += self._name_places.within(passages, index, forms, listed)
+        in_force = {order.forms for order in view.restrictions.orders.values()}.issuperset(orders)
+        return [
+            place
+            async for view, place in self.viewed(role, sorted(found, key=lambda each: each.match))
+            if place.form or not in_force or view.is_near_miss(place.match.first)
+        ]
 
     async def landmarks(self, role: Role) -> list[Landmark]:
         while True:

@@ -4,16 +4,18 @@ import asyncio
 import re
 from collections.abc import AsyncIterator, Iterable
 from pathlib import Path
-from typing import TypeVar
+from typing import Literal, TypeVar
 
+from cantosteno.lexicon.name_forms import Form
 from cantosteno.lexicon.theory import Theory
-from cantosteno.record import provenance
+from cantosteno.record import contents, provenance
 from cantosteno.record.contents import Landmark
 from cantosteno.record.delay import Release
-from cantosteno.record.events import Edited, Rule
+from cantosteno.record.events import ENDLESS, Edited, Rule
 from cantosteno.record.history import History
+from cantosteno.record.name_places import NamePlace
 from cantosteno.record.reading import hash_of, read_some
-from cantosteno.record.roles import EDITORS, Role, check_role
+from cantosteno.record.roles import EDITORS, OFFICERS, Role, check_role
 from cantosteno.record.search import Found, Match
 from cantosteno.record.views import View
 from cantosteno.server.feed import Feed
@@ -50,6 +52,23 @@ class LiveReader:
     async def places(self, rule: Rule) -> tuple[list[Match], list[Match]]:
         """Those that a global would change, and those that cross an edge."""
         return await self._feed.finder.places(self.role, rule)
+
+    async def name_places(self, forms: tuple[Form, ...]) -> list[NamePlace]:
+        check_role(self.role, OFFICERS)
+        return await self._feed.finder.name_places(self.role, [forms])
+
+    async def nearest(
+        self, kind: Literal["doubt", "question"], to: int, backwards: bool
+    ) -> int | None:
+        """To an editor, a near miss of an anonymised name is a doubt too."""
+        found = contents.nearest(view := self.view(), kind, to, backwards)
+        orders = [order.forms for order in view.restrictions.orders.values()]
+        if kind == "doubt" and orders and self.role in EDITORS:
+            start, end = (found or 0, to) if backwards else (to, found or ENDLESS)
+            places = await self._feed.finder.name_places(self.role, orders, start, end)
+            misses = [p.match.first for p in places if not p.form and start < p.match.first < end]
+            return (max if backwards else min)(misses, default=found)
+        return found
 
     def in_turns(self, items: Iterable[Item]) -> AsyncIterator[tuple[View, Item]]:
         """Each item with the view as it then stands, giving way to strokes."""

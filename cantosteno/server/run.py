@@ -17,8 +17,9 @@ from cantosteno.decoders.model import Model
 from cantosteno.devices.agent.broker import Broker
 from cantosteno.errors import CantostenoError, blaming
 from cantosteno.files import lock_beside, make_private_folder
-from cantosteno.lexicon.likeness import spellings_of
+from cantosteno.lexicon.likeness import variants_of
 from cantosteno.lexicon.style import HouseStyle
+from cantosteno.record.anonymity import warm_up
 from cantosteno.record.breaking import wrapped
 from cantosteno.server.agents import follow_agents
 from cantosteno.server.app import create_app
@@ -76,7 +77,8 @@ def serve(config: Config, on_listening: Callable[[Court], None]) -> None:
         with blaming("decoder.style"):
             style = HouseStyle.load(Path(decoder.style)) if decoder.style else None
         # These build tables on first use, which would otherwise delay a stroke.
-        spellings_of("字", model.readings)
+        warm_up()
+        variants_of("字")
         wrapped("字字", 10)
         broker = Broker(config.broker) if config.broker else None
         court = Court(

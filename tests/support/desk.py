@@ -119,6 +119,10 @@ class Desk:
     def seal(self, tokens, hidden_from="counsel"):
         return self.do(SealPassage(tokens[0].id, tokens[-1].id, hidden_from))
 
+    def stop(self):
+        self.events += self.hearing.stop(self.time or 0)
+        return self
+
     def certify(self):
         return self.do(Certify("李速記", 10**6))
 

@@ -5,9 +5,10 @@ from typing import Literal
 from cantosteno.errors import CantostenoError, ConflictError
 from cantosteno.hearing.commands.base import Command, Context
 from cantosteno.hearing.draft import Draft
-from cantosteno.lexicon.likeness import spellings_of
 from cantosteno.lexicon.meanings import HiddenFrom
-from cantosteno.record.anonymity import letters_of
+from cantosteno.lexicon.name_characters import letters_of
+from cantosteno.lexicon.name_forms import forms_of
+from cantosteno.record.anonymity import Names, gives_away
 from cantosteno.record.events import ENDLESS, NO_HOLD, Anonymised, Decided, Event, Lifted, Sealed
 from cantosteno.record.restrictions import strictest
 from cantosteno.record.roles import AUTHORITIES, OFFICERS
@@ -31,19 +32,28 @@ class SealPassage(Command, frozen=True):
 
 
 class Anonymise(Command, frozen=True):
+    """An order is for a person, and covers every form of their name but those in `omit`."""
+
     ROLES = OFFICERS
 
     name: str
-    alias: str
+    alias: str | None = None  # None for the first that no other order has had
     hidden_from: HiddenFrom = "counsel"
+    omit: tuple[str, ...] = ()
 
     def carry_out(self, draft: Draft, context: Context) -> Event:
-        if len(letters := letters_of(self.name)) < 2:
-            raise CantostenoError("a name needs two characters or more")
-        if letters.lower() in letters_of(self.alias).lower():
-            raise CantostenoError("the alias gives the name away")
-        spellings = tuple(spellings_of(c, context.domains.model.readings) for c in letters)
-        return Anonymised(self.name, self.alias, spellings, self.hidden_from)
+        restrictions, every = draft.transcript.restrictions, forms_of(self.name)
+        if unknown := set(self.omit).difference(form.text for form in every):
+            raise CantostenoError(f"omit: {min(unknown)} is not one of that name's forms")
+        if not (forms := tuple(form for form in every if form.text not in self.omit)):
+            raise CantostenoError("omit: no form of the name is left to hide")
+        alias = restrictions.free_alias() if self.alias is None else self.alias
+        others = restrictions.orders.values()
+        if not letters_of(alias):
+            raise CantostenoError("the alias needs a letter or a character in place of the name")
+        if gives_away(alias, every) or (others and Names(others).mask(alias) != alias):
+            raise CantostenoError("the alias gives the name away, or that of another order")
+        return Anonymised(self.name, alias, self.hidden_from, forms)
 
 
 class Lift(Command, frozen=True):

@@ -115,7 +115,7 @@ async def find_nearest(
     visit: Reader, kind: Literal["doubt", "question"], to: Id = ENDLESS, backwards: bool = False
 ) -> Nearest:
     """The next flag or untranslated stroke, or the next question, beyond a token."""
-    return Nearest(id=contents.nearest(visit.reader.view(), kind, to, backwards))
+    return Nearest(id=await visit.reader.nearest(kind, to, backwards))
 
 
 @router.get("/hearings/{hearing}/history")

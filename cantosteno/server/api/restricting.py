@@ -1,5 +1,8 @@
 """Seals and anonymity orders. Each withdraws text from open screens before it is answered."""
 
+from collections import Counter
+
+from fastapi import HTTPException
 from msgspec import structs
 from pydantic import BaseModel, Field
 
@@ -11,11 +14,24 @@ from cantosteno.hearing.commands.restricting import (
     SealPassage,
 )
 from cantosteno.lexicon.meanings import HiddenFrom
+from cantosteno.lexicon.name_forms import Form, FormKind, forms_of
 from cantosteno.record.events import ENDLESS
-from cantosteno.server.api.callers import Authority, Body, Done, Id, Name, Officer, router_for
-from cantosteno.server.api.reading import Cited, cited_at
+from cantosteno.server.api.callers import (
+    Authority,
+    Body,
+    Done,
+    Id,
+    Name,
+    Officer,
+    Text,
+    Visit,
+    router_for,
+)
+from cantosteno.server.api.reading import Cited, Hit, cited_at, hit_for
 
 router = router_for("Restricting")
+
+_MOST_LISTED = 200
 
 
 class Restriction(Body):
@@ -27,9 +43,29 @@ class NewSeal(Restriction):
     last: Id
 
 
-class NewOrder(Restriction):
-    name: Name
-    alias: Name = "X"
+class Person(Body):
+    name: Text = Field(description="It may have several names: 陳美玲（Chan Mei Ling）.")
+
+
+class NewOrder(Person, Restriction):
+    alias: Name | None = Field(None, description="If null, the first of X, Y, Z that is free.")
+    omit: list[Text] = Field([], max_length=200, description="The `text` of forms to leave out.")
+
+
+class CountedForm(BaseModel):
+    text: str
+    kind: FormKind
+    places: int
+
+
+class Coverage(BaseModel):
+    alias: str
+    forms: list[CountedForm]
+    near_misses: list[Hit] = Field(description=f"The first {_MOST_LISTED} that wait for an editor.")
+
+
+class Ordered(Done, Coverage):
+    pass
 
 
 class Ruling(Restriction):
@@ -53,6 +89,7 @@ class Seal(Imposed):
 class Order(Imposed):
     name: str
     alias: str
+    forms: list[str]
 
 
 class Restrictions(BaseModel):
@@ -78,7 +115,9 @@ async def list_restrictions(visit: Officer) -> Restrictions:
         }
         seals.append(Seal.model_validate(seal._asdict() | extent | {"event": number}))
     orders = [
-        Order.model_validate(structs.asdict(order) | {"event": number})
+        Order.model_validate(
+            structs.asdict(order) | {"event": number, "forms": [form.text for form in order.forms]}
+        )
         for number, order in restrictions.orders.items()
     ]
     return Restrictions(seals=seals, orders=orders)
@@ -89,10 +128,26 @@ async def seal(visit: Officer, new: NewSeal) -> Done:
     return await visit.execute(SealPassage(new.first, new.last, new.hidden_from))
 
 
+@router.post("/hearings/{hearing}/orders/preview")
+async def preview_order(visit: Officer, person: Person) -> Coverage:
+    """Each form of the name that an order would cover, with how many places it has so far."""
+    return await _coverage(
+        visit, forms_of(person.name), visit.reader.view().restrictions.free_alias()
+    )
+
+
 @router.post("/hearings/{hearing}/orders", status_code=201)
-async def anonymise(visit: Officer, new: NewOrder) -> Done:
-    """The alias stands for the name, and for whatever sounds like it, past and future."""
-    return await visit.execute(Anonymise(new.name, new.alias, new.hidden_from))
+async def anonymise(visit: Officer, new: NewOrder) -> Ordered:
+    """The alias stands for every form of the person's name, past and future."""
+    done = await visit.execute(Anonymise(new.name, new.alias, new.hidden_from, tuple(new.omit)))
+    return Ordered(event=done.event, **dict(await describe_order(visit, done.event)))
+
+
+@router.get("/hearings/{hearing}/orders/{event}")
+async def describe_order(visit: Officer, event: Id) -> Coverage:
+    if not (order := visit.reader.view().restrictions.orders.get(event)):
+        raise HTTPException(404, f"there is no order {event} in force")
+    return await _coverage(visit, order.forms, order.alias)
 
 
 @router.delete("/hearings/{hearing}/restrictions/{event}")
@@ -104,3 +159,14 @@ async def lift(visit: Authority, event: Id) -> Done:
 async def decide_hold(visit: Officer, ruling: Ruling) -> Done:
     """Counsel and the public wait whenever a seal may have been meant. This ends their wait."""
     return await visit.execute(DecideHold(ruling.decision, ruling.hidden_from, ruling.seen))
+
+
+async def _coverage(visit: Visit, forms: tuple[Form, ...], alias: str) -> Coverage:
+    places = await visit.reader.name_places(forms)
+    counts, layout = Counter(place.form for place in places), visit.reader.view().layout
+    misses = [place.match for place in places if not place.form][:_MOST_LISTED]
+    return Coverage(
+        alias=alias,
+        forms=[CountedForm(text=form.text, kind=form.kind, places=counts[form]) for form in forms],
+        near_misses=[hit_for(match, layout) for match in misses],
+    )
