@@ -16,7 +16,7 @@ def test_an_order_covers_a_character_that_unicode_has_twice(desk, ordered, writt
 
 @pytest.mark.parametrize(("ordered", "written"), [(USUAL, DUPLICATE), (DUPLICATE, USUAL)])
 def test_so_does_an_order_from_format_1(desk, new_desk, ordered, written):
-    *past, order = desk.do(Anonymise(f"{ordered}美玲", "X")).events
-    desk = new_desk([*past, upgrade_event(replace(order, forms=()))]).write("答：好")
+    *past, order, stopped = desk.do(Anonymise(f"{ordered}美玲", "X")).stop().events
+    desk = new_desk([*past, upgrade_event(replace(order, forms=())), stopped]).write("答：好")
     desk.edit(desk.last(), f"我見到{written}美玲。")
     assert desk.text_for("public").endswith("答：我見到X。")

@@ -205,7 +205,7 @@ class Api:
         self("POST", "strokes", {"epoch": secrets.token_hex(4), "first": 1, "strokes": keys})
 
     def check_gaps(self):
-        """A writer that keeps nothing leaves a gap at each restart. This says that none lost any."""
+        """A writer that keeps nothing leaves a gap at each restart. Mark them all as checked."""
         while self("GET", "search", q="紀錄中斷")["count"]:
             self("POST", "gap-checks", self.passage("紀錄中斷"))
 
