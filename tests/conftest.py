@@ -36,6 +36,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 def pytest_addoption(parser):
     parser.addoption("--fail-on-skip", action="store_true", help="A skipped test fails the run.")
+    parser.addoption("--hearings", type=int, default=25, help="How many the state machine runs.")
 
 
 def pytest_sessionfinish(session):

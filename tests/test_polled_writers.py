@@ -15,7 +15,7 @@ import usb.core
 from support.bench import Bench, numbered, play, write_unheard
 from support.desk import strokes_for
 from support.live import eventually
-from support.program import run
+from support.program import fails, run
 
 from cantosteno.devices.dialect import Reply
 from cantosteno.devices.emulator import emulated_writer
@@ -308,7 +308,7 @@ def test_a_killed_server_recovers_what_was_written_meanwhile(new_court):
     court.stop(signal.SIGKILL)
     for stroke in strokes_for("答：我唔記得。"):
         court.writer.write(stroke)
-    court.start().viewer().until_it_reads("問：法官閣下[紀錄中斷]\n答：我唔記得。")
+    court.start().viewer().until_it_reads("問：法官閣下\n答：我唔記得。")
 
 
 def test_the_reporter_can_add_a_backlog_once(new_court):
@@ -318,6 +318,6 @@ def test_the_reporter_can_add_a_backlog_once(new_court):
     viewer = court.start().viewer().until(lambda viewer: viewer.status["backlog"] == 2)
     assert viewer.text == ""
     (backlog,) = (court.data / "backlog").iterdir()
-    for _ in range(2):
-        run("add", backlog, *court.options)
+    run("add", backlog, *court.options)
+    assert "added already" in fails("add", backlog, *court.options)
     assert court.viewer().until(lambda _: True).text == "問：法官閣下"

@@ -54,7 +54,7 @@ def test_whatever_happens_a_relays_viewers_have_the_public_view(new_desk, model,
                 tap.join(feed)
                 if earlier:
                     earlier.leave()
-            happen(desk, dice, model)
+            happen(desk, dice)
             feed.publish(desk.events[feed.transcript.event_count :])
             for _ in range(dice.choice([1, 100])):
                 tap.writable.set()

@@ -132,7 +132,8 @@ def test_a_second_restart_does_not_make_a_long_stops_strokes_live(new_court):
     assert [path.read_text() for path in (court.data / "backlog").iterdir()] == ["WAZ\n"]
 
 
-def test_a_clean_stop_leaves_no_gap_and_neither_logs_nor_disk_hold_a_token(court):
+def test_a_clean_stop_leaves_no_gap_and_neither_logs_nor_disk_hold_a_token(new_court):
+    court = new_court(protocol="stenograph").start()  # It keeps what is written meanwhile.
     token = court.token("editor")
     court.write(EXCHANGE)
     court.viewer(token=token).until_it_reads(EXCHANGE)

@@ -51,7 +51,8 @@ class Transcript:
         self.written_through = with_insertions(0)  # Every id so far is at most this.
         self.settled_through = 0
         self.edits: dict[int, tuple[int, ...]] = {}  # event numbers by token id
-        self.restruck: dict[int, int] = {}  # the last later stroke that changed it, by token id
+        # By token id, the last event to change it that neither its strokes nor its edits show.
+        self._changed_by: dict[int, int] = {}
         self.taken_off: set[int] = set()  # the ids of what was once on the record, and is not now
         self.certified_settings = Settings()
         self.certificates: list[events.Certified] = []
@@ -87,7 +88,7 @@ class Transcript:
 
     def last_changed(self, token: Token) -> int:
         """The number of the latest stroke or edit that made it what it is."""
-        return max(self.restruck.get(token.id, 0), 0, *token.strokes, *self.edits.get(token.id, ()))
+        return max(self._changed_by.get(token.id, 0), 0, *token.strokes, *self.edits.get(token.id, ()))
 
     def before(self, token_id: int, count: int) -> list[Token]:
         """The last `count` tokens with lower ids, in order."""
@@ -143,13 +144,12 @@ class Transcript:
         self.mode = self.mode if change.mode is None else change.mode
         self._note_arrival(event.arrived or event.time)
 
+        for token in (*change.added, *change.replaced):
+            if isinstance(event, events.Edited):
+                self.edits[token.id] = (*self.edits.get(token.id, ()), event.number)
+            elif event.number not in token.strokes:
+                self._changed_by[token.id] = event.number
         match event:
-            case events.Stroked():
-                for token in change.replaced:
-                    self.restruck[token.id] = event.number
-            case events.Edited():
-                for token in (*change.added, *change.replaced):
-                    self.edits[token.id] = (*self.edits.get(token.id, ()), event.number)
             case events.Created():
                 self.hearing = event.hearing
             case events.Configured():
