@@ -6,7 +6,7 @@ from functools import partial
 
 from benchmarks.inputs import sentences, speech, syllable_lines
 from benchmarks.timing import Row, Rows, Run, command_time, program_time
-from cantosteno.devices.protocols import STREAMS
+from cantosteno.devices.protocols.catalogue import STREAMS
 from cantosteno.training.evaluation import Line
 from cantosteno.training.peers import clauses_of
 

@@ -17,7 +17,7 @@ from cantosteno.lexicon.dictionaries.dictionary import save_dictionary
 # Each program times the one call, in a new process, after its imports.
 OURS = """
 from pathlib import Path
-from cantosteno.lexicon.dictionaries.shelving import shelve
+from cantosteno.lexicon.dictionaries.loading import shelve
 from cantosteno.lexicon.theory import Theory
 theory = Theory.load()
 load = lambda path: shelve(Path(path), "english", theory)

@@ -14,8 +14,8 @@ from support.live import Court
 from benchmarks.gallery import Gallery
 from benchmarks.inputs import speech
 from benchmarks.timing import COURT_DAY, Row, Rows, Run, delays, duration, megabytes, p99, spread
-from cantosteno.record.folding import Folded
-from cantosteno.record.reading import read_events
+from cantosteno.record.store.folding import Folded
+from cantosteno.record.store.reading import read_events
 from cantosteno.steno import Stroke
 
 HOURS, KILLS = 8, 200

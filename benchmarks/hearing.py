@@ -28,7 +28,7 @@ from benchmarks.timing import (
     while_writing,
 )
 from cantosteno.exports.request import Format
-from cantosteno.record.snapshots import refresh_snapshot
+from cantosteno.record.store.snapshots import refresh_snapshot
 
 SIZES = 300, 30_000, 5 * COURT_DAY
 UNCACHED = 4_999  # the most events that a running server leaves out of its snapshot

@@ -22,7 +22,7 @@ from cantosteno.lexicon.jyutping import toneless
 from cantosteno.lexicon.pronunciation import pronounce
 from cantosteno.lexicon.theory import Theory
 from cantosteno.record.events import Change, Edited, Event, Token
-from cantosteno.record.log import HearingLog
+from cantosteno.record.store.log import HearingLog
 from cantosteno.steno import Stroke
 from cantosteno.text import han_only, read_lines
 from cantosteno.training import evaluation

@@ -13,8 +13,8 @@ sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 from support.live import Court
 from support.strokes import TRIAL
 
-from cantosteno.record.reading import read_events
-from cantosteno.record.transcript import Transcript
+from cantosteno.record.state.transcript import Transcript
+from cantosteno.record.store.reading import read_events
 
 # A request can be well formed and still be wrong for the hearing, which is a 400.
 SETTINGS = """

@@ -12,51 +12,56 @@ with atheris.instrument_imports(include=["cantosteno"]):
     from cantosteno.clock import written_date
     from cantosteno.decoders.domain import Domains
     from cantosteno.decoders.model import Model
-    from cantosteno.devices.agent.channel import Batch, Channel, Entry, new_key
-    from cantosteno.devices.agent.cipher import KEY_SIZE, Cipher, read_key
     from cantosteno.errors import CantostenoError
     from cantosteno.record.settings import Settings
-    from cantosteno.server.access import Link, id_of
-    from cantosteno.server.agents import _Agents
     from cantosteno.server.config import Config, ServerSection
-    from cantosteno.server.court import Court
-    from cantosteno.server.following import read_greeting
-    from cantosteno.server.orders import Orders
-    from cantosteno.server.relay.channel import Request, ServersChannel
-    from cantosteno.server.sitting import Shared
+    from cantosteno.server.feed.client_messages import Orders
+    from cantosteno.server.feed.socket_handler import read_greeting
+    from cantosteno.server.hearings.live_hearing import Shared
+    from cantosteno.server.hearings.registry import HearingRegistry
+    from cantosteno.server.ingest.agents import _Agents
+    from cantosteno.server.links import Link, id_of
     from cantosteno.steno import Bookmark
+    from cantosteno.transport.agent_channel import AgentBatch, AgentChannel, SpoolEntry, new_key
+    from cantosteno.transport.cipher import KEY_SIZE, Cipher, read_key
+    from cantosteno.transport.relay_channel import RelayRequest, ServersChannel
 
 SEEDS = [
     {"token": "abc", "hearing": "case", "older": False},
     {"type": "lines", "at": 100000, "page": 1, "before": 2, "after": 200, "request": 7},
     {"type": "strokes", "epoch": "12345678", "first": 1, "strokes": [["T-", "A-"], ["*"], ["X1"]]},
     {"type": "keyboard", "open": True},
-    Batch("abc", None, [Entry(("epoch", 10**12), 3, ("S-",), None, Bookmark("a", 4, "b"))], "open"),
-    Batch("abc", ("epoch", 1), [Entry(("epoch", 2), 3, (), "damage")], "open", 10**12),
+    AgentBatch(
+        "abc",
+        None,
+        [SpoolEntry(("epoch", 10**12), 3, ("S-",), None, Bookmark("a", 4, "b"))],
+        "open",
+    ),
+    AgentBatch("abc", ("epoch", 1), [SpoolEntry(("epoch", 2), 3, (), "damage")], "open", 10**12),
     {"unknown": msgspec.Raw(b"[" * 2000 + b"]" * 2000)},
-    Request("abc", ("stream", 1), ["case"]),
+    RelayRequest("abc", ("stream", 1), ["case"]),
 ]
 
 folder, loop = tempfile.TemporaryDirectory(prefix="cantosteno-fuzzing-"), asyncio.new_event_loop()
 config = Config(ServerSection(data=folder.name))
-court = Court(Shared(config, Domains(Model(fast=True)), None, asyncio.Lock()))
+court = HearingRegistry(Shared(config, Domains(Model(fast=True)), None, asyncio.Lock()))
 sitting = loop.run_until_complete(court.create("default", Settings()))
 orders = Orders(sitting, Link("0" * 32, sitting.name, "reporter", "", True, 0))
 agents_key, relays = new_key(), ServersChannel(new_key())
-agents, as_agent = Channel(agents_key), Cipher(read_key(agents_key), "up")
+agents, as_agent = AgentChannel(agents_key), Cipher(read_key(agents_key), "up")
 as_relay = Cipher(read_key(relays.key, 2 * KEY_SIZE)[:KEY_SIZE], "up")
 
 
-async def take(batch: Batch) -> None:
+async def take(batch: AgentBatch) -> None:
     await _Agents(court)._take(sitting, "agent", batch)
     await asyncio.wait_for(sitting.recorder.synced(), 2)
     written_date(sitting.hearing.history.time)
 
 
 def check(data: bytes) -> None:
-    if batch := agents.unseal(as_agent.seal(data), Batch):
+    if batch := agents.decrypt(as_agent.encrypt(data), AgentBatch):
         loop.run_until_complete(take(batch))
-    relays.read_request(as_relay.seal(data))
+    relays.read_request(as_relay.encrypt(data))
     text = data.decode(errors="replace")  # The WebSocket layer lets only UTF-8 through.
     id_of(read_greeting(text).token)
     with suppress(CantostenoError):

@@ -4,10 +4,10 @@ import atheris
 from running import fuzz
 
 with atheris.instrument_imports(include=["cantosteno"]):
-    from cantosteno.devices.dialect import MOST_DATA, Dialect, Reply, Request
-    from cantosteno.devices.parser import Parser
-    from cantosteno.devices.plover_hid import REPORT_SIZE, PloverHid
-    from cantosteno.devices.protocols import DIALECTS, PARSERS
+    from cantosteno.devices.protocols.catalogue import DIALECTS, PARSERS
+    from cantosteno.devices.protocols.dialect import MOST_DATA, Dialect, PollRequest, Reply
+    from cantosteno.devices.protocols.parser import Parser
+    from cantosteno.devices.protocols.plover_hid import REPORT_SIZE, PloverHid
     from cantosteno.steno import PHYSICAL_KEYS, Stroke
 
 PROTOCOLS = [*PARSERS.values(), *DIALECTS.values()]
@@ -64,7 +64,7 @@ def seed(choice: int) -> bytes:
     if isinstance(protocol, Dialect):
         reply = Reply(1, b"".join(map(protocol.encode_record, STROKES)))
         answers = reply, Reply(2), Reply(3, refusal="closed")
-        packets = [protocol.encode_reply(Request(1, 0), each) for each in answers]
+        packets = [protocol.encode_reply(PollRequest(1, 0), each) for each in answers]
     else:
         packets = [protocol.encode(stroke, number) for number, stroke in enumerate(STROKES, 1)]
     return bytes([choice, 2]) + b"".join(packets)

@@ -65,13 +65,13 @@ def load(tmp_path):
 def tiny_blocks(monkeypatch):
     """A few lines are then packed, searched and folded as a long trial is."""
     for name, value in {
-        "transcript._BLOCK": 4,
-        "transcript._OPEN_BLOCKS": 8,
-        "search._BLOCK": 64 * ID_STEP,
-        "search._WINDOW": 7,
-        "reading._ROWS_AT_ONCE": 50,
-        "folding._BATCH": 23,
-        "views._LINES_AT_ONCE": 2,
+        "state.transcript._BLOCK": 4,
+        "state.transcript._OPEN_BLOCKS": 8,
+        "read.search._BLOCK": 64 * ID_STEP,
+        "read.search._WINDOW": 7,
+        "store.reading._ROWS_AT_ONCE": 50,
+        "store.folding._BATCH": 23,
+        "read.views._LINES_AT_ONCE": 2,
     }.items():
         monkeypatch.setattr(f"cantosteno.record.{name}", value)
 

@@ -14,9 +14,9 @@ from support.live import CANTOSTENO, PATIENCE, eventually
 from support.program import fails, run
 from support.remote import PASSWORD, USERNAME, Laptop, write_through_kills
 
-from cantosteno.devices.agent.channel import Answer, Batch, Channel, Entry, new_key
-from cantosteno.devices.agent.spool import Spool
+from cantosteno.agent.spool import Spool
 from cantosteno.devices.states import ADVICE
+from cantosteno.transport.agent_channel import AgentBatch, AgentChannel, Answer, SpoolEntry, new_key
 
 EXCHANGE = "問：你當時喺邊度？\n答：我喺屋企。"
 
@@ -151,18 +151,25 @@ def test_another_client_of_the_broker_can_neither_read_nor_add_a_stroke(court, b
         for written in ["S", "S STKPWHRAOEUFRPBLGTSDZ"]:
             play(laptop.writer, written.split()[-1])
             until_stored(court, written)
-        genuine, channel = list(overheard), Channel(laptop.key)
-        up = channel.topic(Batch)
+        genuine, channel = list(overheard), AgentChannel(laptop.key)
+        up = channel.topic(AgentBatch)
         assert {topic for topic, _ in genuine} == {up, channel.topic(Answer)}
-        assert not any(b"keys" in sealed or b"hearing" in sealed for _, sealed in genuine)
-        assert len({len(sealed) for _, sealed in genuine}) == 1
+        assert not any(b"keys" in encrypted or b"hearing" in encrypted for _, encrypted in genuine)
+        assert len({len(encrypted) for _, encrypted in genuine}) == 1
 
-        forged = Batch("", None, [Entry(("new", 1), 0, ("K-",))], "writing")
-        altered = [sealed[:40] + bytes([sealed[40] ^ 1]) + sealed[41:] for _, sealed in genuine]
-        for sealed in [Channel(new_key()).seal(forged), b"", *altered, *dict(genuine).values()]:
-            other.publish(up, sealed)
-        for topic, sealed in genuine:
-            other.publish(topic, sealed).wait_for_publish(PATIENCE)
+        forged = AgentBatch("", None, [SpoolEntry(("new", 1), 0, ("K-",))], "writing")
+        altered = [
+            encrypted[:40] + bytes([encrypted[40] ^ 1]) + encrypted[41:] for _, encrypted in genuine
+        ]
+        for encrypted in [
+            AgentChannel(new_key()).encrypt(forged),
+            b"",
+            *altered,
+            *dict(genuine).values(),
+        ]:
+            other.publish(up, encrypted)
+        for topic, encrypted in genuine:
+            other.publish(topic, encrypted).wait_for_publish(PATIENCE)
         play(laptop.writer, "KAT")
         until_stored(court, "S STKPWHRAOEUFRPBLGTSDZ KAT")
     finally:

@@ -4,7 +4,7 @@ from support.desk import find, selection
 from cantosteno.errors import CantostenoError
 from cantosteno.hearing.commands.editing import ClearAsNoName
 from cantosteno.hearing.commands.restricting import Anonymise
-from cantosteno.record.search import query_pattern
+from cantosteno.record.read.search import query_pattern
 
 NAME = "{KHUPB/PHEF/HREUPBG}"
 

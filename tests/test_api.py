@@ -25,7 +25,7 @@ from support.strokes import OFF_RECORD
 from websockets.exceptions import InvalidStatus
 
 from cantosteno.record.roles import Role
-from cantosteno.record.snapshots import load_hearing, refresh_snapshot
+from cantosteno.record.store.snapshots import load_hearing, refresh_snapshot
 
 EXCHANGE = "問：你當時喺邊度？\n答：我喺屋企。"
 ROLES = get_args(Role)

@@ -20,7 +20,7 @@ def test_an_idle_hearing_gives_up_its_memory_and_opens_again_whole(in_court, mon
         held = [*map(weakref.ref, transcripts)]
         del sitting, transcripts
         with monkeypatch.context() as patched:
-            patched.setattr("cantosteno.server.court._IDLE_SECONDS", 0)
+            patched.setattr("cantosteno.server.hearings.registry._IDLE_SECONDS", 0)
             await until(lambda: not any(each() for each in held))
         assert (await court.summaries())[name].settings.title == "A"
         assert text_of(await court.sitting(name)) == "法官閣下"

@@ -14,9 +14,9 @@ from support.live import PATIENCE, RefusedError, eventually
 from support.program import run
 
 from cantosteno.errors import CantostenoError
-from cantosteno.record.reading import read_events
-from cantosteno.server import backups
-from cantosteno.server.access import Links
+from cantosteno.record.store import backups
+from cantosteno.record.store.reading import read_events
+from cantosteno.server.links import Links
 
 UNITS = Path(__file__).parent.parent / "systemd"
 

@@ -10,8 +10,8 @@ from support.program import fails, run
 
 from cantosteno.errors import CantostenoError
 from cantosteno.lexicon.dictionaries.dictionary import Shards, load_dictionary, save_dictionary
+from cantosteno.lexicon.dictionaries.loading import shelve
 from cantosteno.lexicon.dictionaries.operators import PLAINLY_USABLE, pieces_of
-from cantosteno.lexicon.dictionaries.shelving import shelve
 from cantosteno.lexicon.dictionaries.stack import built_in_english
 from cantosteno.lexicon.layout import STANDARD_LAYOUT
 from cantosteno.steno import STANDARD_KEYS, Stroke

@@ -17,8 +17,8 @@ from support.power import Disk, tracing
 from support.strokes import SEAL_PARAGRAPH
 from websockets.exceptions import ConnectionClosed
 
-from cantosteno.record.log import HearingLog
-from cantosteno.record.reading import read_events, read_summary
+from cantosteno.record.store.log import HearingLog
+from cantosteno.record.store.reading import read_events, read_summary
 
 SPEECH = strokes_for("問：你當時見到啲乜嘢？\n答：我見到佢行過馬路，跟住就上咗車。") * 60
 

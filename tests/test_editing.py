@@ -4,9 +4,9 @@ from support.strokes import OFF_RECORD, ON_RECORD
 
 from cantosteno.errors import CantostenoError, ConflictError
 from cantosteno.hearing.commands.editing import Define, SetParagraph, TypeOver
-from cantosteno.record import contents, provenance
 from cantosteno.record.events import ENDLESS
-from cantosteno.record.search import query_pattern
+from cantosteno.record.read import contents, provenance
+from cantosteno.record.read.search import query_pattern
 
 
 @pytest.mark.parametrize("typed", ["", "法庭", "尊敬嘅法官大人閣下", "𨋢𠺢", "<b> a  b"])

@@ -23,11 +23,11 @@ from cantosteno.assets import asset
 from cantosteno.errors import CantostenoError
 from cantosteno.exports.document import speaker_of, text_of
 from cantosteno.exports.making import export_hearing, export_unstored
-from cantosteno.exports.request import Format, Request
+from cantosteno.exports.request import ExportRequest, Format
 from cantosteno.hearing.commands.directing import Direct
 from cantosteno.hearing.commands.restricting import Anonymise
 from cantosteno.hearing.offline import replay
-from cantosteno.record.reading import hash_of
+from cantosteno.record.store.reading import hash_of
 
 FORMATS = get_args(Format)
 HOSTILE = ["<script>a</script>", r"{\rtf1 \par}", "0:01 --> 0:02", r"{\an8}\N&lt;", "𨋢許功 (x)"]
@@ -58,7 +58,7 @@ def read_back(format_, content):
 def export(tmp_path):
     def export(desk, format_="numbered", role="bench", **options):
         with desk.in_use(tmp_path / "case.sqlite") as path:
-            return export_hearing(path, Request(format_, role, **options)).content
+            return export_hearing(path, ExportRequest(format_, role, **options)).content
 
     return export
 
@@ -241,7 +241,7 @@ def test_a_copy_that_names_someone_says_that_it_is_restricted(desk, export):
 
 @pytest.mark.parametrize("format_", FORMATS)
 def test_strokes_with_no_times_and_no_strokes_at_all_make_every_format(desk, format_):
-    request = Request(format_, "reporter")
+    request = ExportRequest(format_, "reporter")
     assert b"1970" not in export_unstored(desk.hearing.history, request)
     replay(desk.hearing, [(0, stroke) for stroke in strokes_for("問：法官閣下\n答：係。")])
     words = read_back(format_, export_unstored(desk.hearing.history, request))

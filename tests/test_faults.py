@@ -14,19 +14,19 @@ from cantosteno.errors import CantostenoError, UnavailableError
 from cantosteno.hearing.commands.directing import Direct
 from cantosteno.hearing.commands.restricting import SealPassage
 from cantosteno.record.events import ENDLESS, Stroked
-from cantosteno.record.log import HearingLog
-from cantosteno.record.reading import read_events
 from cantosteno.record.settings import Settings
-from cantosteno.server import sitting as sitting_module
+from cantosteno.record.store.log import HearingLog
+from cantosteno.record.store.reading import read_events
 from cantosteno.server.config import DecoderSection, HearingSection
+from cantosteno.server.hearings import live_hearing as sitting_module
 
 DAY_NS = 24 * 3600 * 10**9
 
 
 @pytest.fixture(autouse=True)
 def _hurry(monkeypatch):
-    for name in "court._ROUND", "recorder._RETRY", "setbacks._SHORTEST_REST":
-        monkeypatch.setattr(f"cantosteno.server.{name}_SECONDS", 0.02)
+    for name in "registry._ROUND", "recorder._RETRY", "open_failures._SHORTEST_REST":
+        monkeypatch.setattr(f"cantosteno.server.hearings.{name}_SECONDS", 0.02)
 
 
 def strokes_in(path):
@@ -53,7 +53,7 @@ def test_a_disk_that_hangs_is_reported_and_a_held_seal_outruns_the_delay(in_cour
             shown.extend(token.text for token in feed.view("public").tokens(0, ENDLESS))
 
         feed.report = report
-        monkeypatch.setattr("cantosteno.server.recorder._STUCK_SECONDS", 0.01)
+        monkeypatch.setattr("cantosteno.server.hearings.recorder._STUCK_SECONDS", 0.01)
         monkeypatch.setattr(HearingLog, "append", hang)
         write(sitting, 2)
         await until(lambda: not court.is_saving)
@@ -122,7 +122,7 @@ def by_sql(script):
 def test_a_bad_file_is_left_as_it_is_stops_no_other_and_can_be_restored(
     in_court, new_desk, tmp_path, monkeypatch, caplog, spoil, complaint
 ):
-    monkeypatch.setattr("cantosteno.server.setbacks._RESTS_PER_ATTEMPT", 0)
+    monkeypatch.setattr("cantosteno.server.hearings.open_failures._RESTS_PER_ATTEMPT", 0)
     (tmp_path / "hearings").mkdir()
     path = (
         new_desk(name="hearing").write("法官閣下，請問").save(tmp_path / "hearings/hearing.sqlite")
@@ -185,7 +185,9 @@ def test_the_rounds_outlast_a_fault_and_warn_of_a_disk_that_is_nearly_full(in_co
             patched.setattr(court, "enforce_links", None)
             await asyncio.sleep(0.1)
         assert not sitting.feed.status.disk_low
-        monkeypatch.setattr("cantosteno.server.court._LOW_DISK_BYTES", 2 * court.free_bytes)
+        monkeypatch.setattr(
+            "cantosteno.server.hearings.registry._LOW_DISK_BYTES", 2 * court.free_bytes
+        )
         await until(lambda: sitting.feed.status.disk_low)
 
     in_court(proceedings)
@@ -195,7 +197,7 @@ def test_a_hearing_that_takes_long_to_read_holds_up_no_other(
     in_court, new_desk, tmp_path, monkeypatch
 ):
     load, has_read = sitting_module.load_hearing, threading.Event()
-    monkeypatch.setattr("cantosteno.server.court._SLOW_SECONDS", 0.01)
+    monkeypatch.setattr("cantosteno.server.hearings.registry._SLOW_SECONDS", 0.01)
     monkeypatch.setattr(
         sitting_module,
         "load_hearing",

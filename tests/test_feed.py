@@ -22,11 +22,11 @@ from cantosteno.hearing.commands.directing import Direct
 from cantosteno.hearing.commands.editing import PutOnRecord, SetParagraph, TypeOver
 from cantosteno.hearing.commands.replacing import UndoEdit
 from cantosteno.hearing.commands.restricting import Anonymise, DecideHold, Lift
-from cantosteno.record.layout import Layout
+from cantosteno.record.pages.layout import PageLayout
+from cantosteno.record.read.search import query_pattern
+from cantosteno.record.read.views import View
 from cantosteno.record.roles import Role
-from cantosteno.record.search import query_pattern
-from cantosteno.record.views import View
-from cantosteno.server.sockets import ViewerSocket
+from cantosteno.server.net.viewer_socket import ViewerSocket
 
 ROLES = get_args(Role)
 SPEECH = [
@@ -126,8 +126,8 @@ def test_every_viewer_follows_its_roles_text_and_gets_no_other(
     monkeypatch.setattr(
         "cantosteno.hearing.translator.log_fault", lambda _, error: pytest.fail(error)
     )
-    monkeypatch.setattr("cantosteno.server.audience.LIVE_LINES", 5)
-    monkeypatch.setattr("cantosteno.server.audience.OLDER_LINES", 2)
+    monkeypatch.setattr("cantosteno.server.feed.audience.LIVE_LINES", 5)
+    monkeypatch.setattr("cantosteno.server.feed.audience.OLDER_LINES", 2)
     dice, desk = random.Random(seed), new_desk(public=True, margin="letters")
     desk.write("{TPAFS}" * 20).do(Direct("sitting", new_day=True))
 
@@ -145,7 +145,7 @@ def test_every_viewer_follows_its_roles_text_and_gets_no_other(
             feed.publish(desk.events[feed.transcript.event_count :])
             await asyncio.sleep(0)
 
-            layout = Layout(desk.transcript)
+            layout = PageLayout(desk.transcript)
             assert (feed.layout.lines, feed.layout.numbered) == (layout.lines, layout.numbered)
             for role, screen in screens.items():
                 hidden = secrets_from(role, desk.transcript)
@@ -218,7 +218,7 @@ def test_the_same_holds_over_real_sockets_and_a_restart(new_court):
             restricted += [viewers["counsel"], viewers["public"]]
     reporter("PUT", "state", {"state": "closed"})
 
-    layout = Layout(court.transcript())
+    layout = PageLayout(court.transcript())
     for role, viewer in viewers.items():
         lines = json.loads(json.dumps(View(layout, role).lines()))
         viewer.until(lambda viewer, lines=lines: viewer.lines == lines)

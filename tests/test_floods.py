@@ -14,7 +14,7 @@ from support.remote import write_certificate
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import Frame, Opcode
 
-from cantosteno.server.pacing import give_way
+from cantosteno.server.net.pacing import give_way
 
 DESCRIPTORS = 200
 

@@ -7,7 +7,7 @@ from cantosteno.errors import CantostenoError
 from cantosteno.exports.document import text_of
 from cantosteno.hearing.commands.directing import Certify, Direct
 from cantosteno.hearing.commands.editing import SetParagraph
-from cantosteno.record.breaking import LINE_WIDTH, width_of, wrapped
+from cantosteno.record.pages.breaking import LINE_WIDTH, width_of, wrapped
 
 PIECES = [*"法官𨋢，。？」）、「（", "……", "——", " ", " check", "$35,000.50", "P12(a)"]
 

@@ -2,7 +2,7 @@ import pytest
 from msgspec.structs import replace
 
 from cantosteno.hearing.commands.restricting import Anonymise
-from cantosteno.record.migrations import upgrade_event
+from cantosteno.record.store.migrations import upgrade_event
 
 USUAL, DUPLICATE = "\u6797", "\uf9f4"  # Both are 林. Text copied from a PDF often has the second.
 

@@ -19,8 +19,8 @@ from support.live import CANTOSTENO, Program, eventually
 from support.program import fails
 
 from cantosteno.devices.emulator import emulated_writer
-from cantosteno.devices.gemini_pr import GeminiPr
-from cantosteno.devices.protocols import DIALECTS, STREAMS, ProtocolName
+from cantosteno.devices.protocols.catalogue import DIALECTS, STREAMS, ProtocolName
+from cantosteno.devices.protocols.gemini_pr import GeminiPr
 from cantosteno.devices.states import ADVICE
 
 

@@ -19,21 +19,22 @@ from test_feed import happen
 
 from cantosteno.errors import CantostenoError
 from cantosteno.exports.making import export_hearing
-from cantosteno.exports.request import Request
+from cantosteno.exports.request import ExportRequest
 from cantosteno.files import replacing
 from cantosteno.hearing.commands.configuring import SetPublicFeed
 from cantosteno.hearing.commands.directing import Direct
 from cantosteno.hearing.globals import rule_for
-from cantosteno.record import contents, provenance, snapshots
 from cantosteno.record.events import ENDLESS, ID_STEP, Sealed, Token
-from cantosteno.record.layout import Layout
-from cantosteno.record.log import HearingLog
-from cantosteno.record.marks import marks_of
-from cantosteno.record.packing import Packed
-from cantosteno.record.restrictions import Restrictions
-from cantosteno.record.search import Found, Passage, query_pattern
-from cantosteno.server.relay.gallery import Gallery
-from cantosteno.server.relay.publisher import Tap
+from cantosteno.record.pages.layout import PageLayout
+from cantosteno.record.read import contents, provenance
+from cantosteno.record.read.search import Found, SearchText, query_pattern
+from cantosteno.record.state.marks import marks_of
+from cantosteno.record.state.packing import Packed
+from cantosteno.record.state.restrictions import Restrictions
+from cantosteno.record.store import snapshots
+from cantosteno.record.store.log import HearingLog
+from cantosteno.relay.relay_feed import RelayFeed
+from cantosteno.server.relay_publisher import Tap
 
 pytestmark = pytest.mark.usefixtures("tiny_blocks")
 
@@ -74,7 +75,7 @@ def test_every_seal_over_a_passage_is_found(extents, passage):
 def test_a_search_in_windows_finds_what_one_in_a_single_pass_does(texts, wanted):
     tokens = [Token(ID_STEP * place + len(text), 0, text) for place, text in enumerate(texts, 1)]
     owners = [token.id for token in tokens for _ in token.text]
-    found = Found([Passage(tokens[:9]), Passage(tokens[9:])], re.compile(wanted))
+    found = Found([SearchText(tokens[:9]), SearchText(tokens[9:])], re.compile(wanted))
     assert [(match.first, match.last, match.text) for match in found.matches()] == [
         (owners[match.start()], owners[match.end() - 1], match[0])
         for match in re.finditer(wanted, "".join(texts))
@@ -98,7 +99,7 @@ def test_one_snapshot_after_another_gives_the_text_and_lines_of_the_log(
             log.append(desk.events)
             folded, cached = snapshots.load_hearing(path)
             assert cached == stored
-            transcript, layout = folded.history.transcript, Layout(desk.transcript)
+            transcript, layout = folded.history.transcript, PageLayout(desk.transcript)
             assert list(transcript) == list(desk.transcript)
             assert list(folded.history.undo_records) == list(desk.hearing.history.undo_records)
             assert (folded.layout.lines, folded.layout.numbered) == (layout.lines, layout.numbered)
@@ -117,7 +118,7 @@ def test_one_snapshot_after_another_gives_the_text_and_lines_of_the_log(
 def test_what_a_killed_snapshot_left_is_removed_by_the_next(desk, tmp_path):
     path = desk.write("答：我見到").save(tmp_path / "case.sqlite")
     dying = (
-        "import os, pathlib, sys; from cantosteno.record.snapshots import refresh_snapshot;"
+        "import os, pathlib, sys; from cantosteno.record.store.snapshots import refresh_snapshot;"
         "os.fsync = os._exit; refresh_snapshot(pathlib.Path(sys.argv[1]))"
     )
     subprocess.run([sys.executable, "-c", dying, path])
@@ -135,12 +136,12 @@ def test_a_certified_copy_never_comes_from_the_snapshot(desk, tmp_path, monkeypa
         patched.setattr(snapshots, "load_hearing", lambda _: (forged, 0))
         snapshots.refresh_snapshot(path)
     assert "佢" in [token.text for token in snapshots.load_hearing(path)[0].history.transcript]
-    assert "答：我見到" in export_hearing(path, Request("txt", "bench")).content.decode()
+    assert "答：我見到" in export_hearing(path, ExportRequest("txt", "bench")).content.decode()
 
 
 def test_a_draft_from_the_snapshot_is_the_same_and_still_checks_every_hash(desk, tmp_path):
     path = desk.write("問：你見到啲乜嘢？\n" * 9).save(tmp_path / "case.sqlite")
-    request = Request("rtf", "editor", margin="letters")
+    request = ExportRequest("rtf", "editor", margin="letters")
     from_the_log = export_hearing(path, request)
     snapshots.refresh_snapshot(path)
     assert export_hearing(path, request) == from_the_log
@@ -152,7 +153,7 @@ def test_a_draft_from_the_snapshot_is_the_same_and_still_checks_every_hash(desk,
 
 def test_too_many_pages_are_refused_and_an_extract_of_them_is_not(desk, tmp_path):
     path = desk.write("問：好\n" * 30).save(tmp_path / "case.sqlite")
-    request = Request("txt", "bench", most_pages=1)
+    request = ExportRequest("txt", "bench", most_pages=1)
     with pytest.raises(CantostenoError, match="1 pages at most: choose a day"):
         export_hearing(path, request)
     assert export_hearing(path, request._replace(pages="2")).content.decode().count("問：好") == 5
@@ -171,7 +172,7 @@ def test_too_long_a_passage_is_refused_before_it_is_all_read(desk, monkeypatch):
 
 @pytest.mark.parametrize("asked", ["search", "contents"])
 def test_a_seal_made_while_an_answer_is_being_gathered_is_obeyed(desk, monkeypatch, asked):
-    monkeypatch.setattr("cantosteno.server.pacing._TURN_SECONDS", -1)
+    monkeypatch.setattr("cantosteno.server.net.pacing._TURN_SECONDS", -1)
     desk.write(f"{WITNESS}PW1答：好" * 30).settle()
 
     async def ask():
@@ -191,7 +192,7 @@ def test_a_seal_made_while_an_answer_is_being_gathered_is_obeyed(desk, monkeypat
 
 
 def test_a_global_finds_what_is_written_while_it_looks(desk, model, monkeypatch):
-    monkeypatch.setattr("cantosteno.server.pacing._TURN_SECONDS", -1)
+    monkeypatch.setattr("cantosteno.server.net.pacing._TURN_SECONDS", -1)
     rule = rule_for("法官", "裁判官", False, model.readings)
     desk.write("問：{TPAFS}。" * 30)
 
@@ -210,7 +211,7 @@ def test_a_relay_gives_the_live_end_before_it_has_the_rest(desk):
     desk.do(SetPublicFeed(True)).write("問：好\n" * 70)
 
     async def follow():
-        gallery = Gallery("case")
+        gallery = RelayFeed("case")
         (tap := Tap("case", gallery.take, is_recap=False)).join(desk.feed())
         whole = asyncio.create_task(gallery.reaching(0))
         live_end = (await gallery.reaching(ENDLESS)).stretch(0, ENDLESS)["lines"]

@@ -6,13 +6,13 @@ import msgspec
 import pytest
 
 from cantosteno.assets import asset
-from cantosteno.devices.agent.channel import Batch, Channel, Entry, new_key
-from cantosteno.devices.agent.cipher import Cipher, read_key
 from cantosteno.errors import CantostenoError
 from cantosteno.hearing.offline import read_strokes
 from cantosteno.lexicon.layout import STANDARD_LAYOUT
 from cantosteno.lexicon.theory import Theory
 from cantosteno.server.config import load_config
+from cantosteno.transport.agent_channel import AgentBatch, AgentChannel, SpoolEntry, new_key
+from cantosteno.transport.cipher import Cipher, read_key
 
 LOGGED = "2027-01-04 10:00:00,125 Stroke(KWUPB : ['K-', 'W-', '-U', '-P', '-B'])"
 RTF = "{\\rtf1{\\*\\cxs TPAFS}深水埗}"
@@ -91,11 +91,11 @@ def test_a_control_character_that_passes_for_a_space_is_listed(load):
     "message",
     [
         {"unknown": msgspec.Raw(b"[" * 50_000 + b"]" * 50_000)},
-        Batch("", None, [Entry(("epoch", 2**63), 0, ("S-",))], "open"),
-        Batch("", None, [Entry(("epoch", 1), 0, ("S-",))], "open", 10**18),
+        AgentBatch("", None, [SpoolEntry(("epoch", 2**63), 0, ("S-",))], "open"),
+        AgentBatch("", None, [SpoolEntry(("epoch", 1), 0, ("S-",))], "open", 10**18),
     ],
 )
 def test_an_agents_message_that_would_stop_the_server_is_ignored(message):
     key = new_key()
     sealed = Cipher(read_key(key), "up").seal(msgspec.json.encode(message))
-    assert Channel(key).unseal(sealed, Batch) is None
+    assert AgentChannel(key).unseal(sealed, AgentBatch) is None

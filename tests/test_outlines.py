@@ -9,7 +9,7 @@ from cantosteno.lexicon.dictionaries.dictionary import Dictionary
 from cantosteno.lexicon.dictionaries.stack import Stack
 from cantosteno.lexicon.theory import Theory
 from cantosteno.lexicon.writing import StrokeWriter
-from cantosteno.record.transcript import Transcript
+from cantosteno.record.state.transcript import Transcript
 
 WORD, ENGLISH = "-FRLG", "*FRLG"
 JOB = {"HAOUPB/WUF/HEF": "禤煒晞", "KAZ": "工作", "TPAT/TPAT/TPAT": "{&三}"}

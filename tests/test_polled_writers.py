@@ -17,10 +17,10 @@ from support.desk import strokes_for
 from support.live import eventually
 from support.program import fails, run
 
-from cantosteno.devices.dialect import Reply
 from cantosteno.devices.emulator import emulated_writer
 from cantosteno.devices.emulator.polled import PolledWriter
-from cantosteno.devices.protocols import DIALECTS
+from cantosteno.devices.protocols.catalogue import DIALECTS
+from cantosteno.devices.protocols.dialect import Reply
 from cantosteno.steno import Stroke
 
 VECTORS = json.loads((Path(__file__).parent / "data/protocol-vectors.json").read_text())

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cantosteno.devices.dialect import Reply, Request
-from cantosteno.devices.protocols import DIALECTS, PARSERS, STREAMS
-from cantosteno.devices.stentura import crc
+from cantosteno.devices.protocols.catalogue import DIALECTS, PARSERS, STREAMS
+from cantosteno.devices.protocols.dialect import PollRequest, Reply
+from cantosteno.devices.protocols.stentura import crc
 from cantosteno.steno import STANDARD_KEYS, Gap, Stroke
 
 _FILE = json.loads((Path(__file__).parent / "data/protocol-vectors.json").read_text())
@@ -116,8 +116,8 @@ def test_stentura_keys_strokes_and_crc():
 @pytest.mark.parametrize(
     ("protocol", "requests"),
     [
-        ("stentura", [Request(1, 0), Request(255, 3 * 512 + 508)]),
-        ("stenograph", [Request(0), Request(1, 0)]),
+        ("stentura", [PollRequest(1, 0), PollRequest(255, 3 * 512 + 508)]),
+        ("stenograph", [PollRequest(0), PollRequest(1, 0)]),
     ],
 )
 def test_requests(protocol, requests):
@@ -152,7 +152,7 @@ def test_stenograph_replies():
 @pytest.mark.parametrize("dialect", DIALECTS.values(), ids=DIALECTS)
 @given(noise=st.binary(max_size=40), data=st.binary(max_size=512), size=st.integers(1, 50))
 def test_a_reply_is_found_after_noise_however_it_is_cut_up(dialect, noise, data, size):
-    stream = noise + dialect.encode_reply(Request(9, 0), Reply(9, data))
+    stream = noise + dialect.encode_reply(PollRequest(9, 0), Reply(9, data))
     buffer, replies = bytearray(), []
     for start in range(0, len(stream), size):
         buffer += stream[start : start + size]

@@ -13,9 +13,9 @@ from cantosteno.errors import CantostenoError
 from cantosteno.hearing.core import Batch, Received
 from cantosteno.lexicon.theory import Theory
 from cantosteno.record import events
-from cantosteno.record.log import HearingLog, SaveError
-from cantosteno.record.reading import read_events
-from cantosteno.record.transcript import Transcript
+from cantosteno.record.state.transcript import Transcript
+from cantosteno.record.store.log import HearingLog, SaveError
+from cantosteno.record.store.reading import read_events
 from cantosteno.steno import STANDARD_KEYS, Stroke
 
 SPEECH = strokes_for("問：法官閣下，你當時見到陳先生喺度買定賣P12？\n答：我唔記得。")

@@ -11,36 +11,36 @@ from support.desk import find, landmarks
 from support.program import fails
 from test_feed import Wire, happen
 
-from cantosteno.devices.agent.channel import new_key
-from cantosteno.devices.agent.cipher import KEY_SIZE, Cipher, read_key
-from cantosteno.record.search import query_pattern
-from cantosteno.server.relay.channel import (
+from cantosteno.record.read.search import query_pattern
+from cantosteno.relay.relay_feed import RelayFeed, blank_hello
+from cantosteno.relay.upstream import Upstream
+from cantosteno.server.relay_publisher import Tap
+from cantosteno.transport.agent_channel import new_key
+from cantosteno.transport.cipher import KEY_SIZE, Cipher, read_key
+from cantosteno.transport.relay_channel import (
     Bulletin,
-    Channel,
     Heartbeat,
     News,
     Pass,
+    RelayChannel,
     ServersChannel,
 )
-from cantosteno.server.relay.gallery import Gallery, blank_hello
-from cantosteno.server.relay.publisher import Tap
-from cantosteno.server.relay.upstream import Upstream
 
 PASSES = {"link": Pass("case", 0)}
 
 
 @pytest.mark.parametrize("seed", [1, 2])
 def test_whatever_happens_a_relays_viewers_have_the_public_view(new_desk, model, seed, monkeypatch):
-    for module in "audience", "relay.gallery":
-        monkeypatch.setattr(f"cantosteno.server.{module}.LIVE_LINES", 5)
-        monkeypatch.setattr(f"cantosteno.server.{module}.OLDER_LINES", 2)
+    for module in "server.feed.audience", "relay.relay_feed":
+        monkeypatch.setattr(f"cantosteno.{module}.LIVE_LINES", 5)
+        monkeypatch.setattr(f"cantosteno.{module}.OLDER_LINES", 2)
     dice, desk = random.Random(seed), new_desk(public=True, margin="letters")
     desk.write("{TPAFS}" * 20)
 
     async def hear():
         feed, gallery = (
             desk.feed(),
-            Gallery("case"),
+            RelayFeed("case"),
         )
         seat, tap, compared = ExitStack(), None, 0
         for step in range(250):
@@ -78,12 +78,12 @@ def test_whatever_happens_a_relays_viewers_have_the_public_view(new_desk, model,
 
 def test_only_the_server_can_write_to_a_relay():
     server = ServersChannel(new_key())
-    relay, bulletin = Channel(server.key), Bulletin(("stream", 1), Heartbeat([], PASSES))
+    relay, bulletin = RelayChannel(server.key), Bulletin(("stream", 1), Heartbeat([], PASSES))
     signed = server.sign_bulletin(bulletin)
     assert relay.read_bulletin(signed) == bulletin
 
     shared = Cipher(read_key(server.key, 2 * KEY_SIZE)[:KEY_SIZE], "down")
-    by_another_relay = signed[:64] + shared.seal(shared.unseal(signed[64:]))
+    by_another_relay = signed[:64] + shared.encrypt(shared.decrypt(signed[64:]))
     by_another_server = ServersChannel(new_key()).sign_bulletin(bulletin)
     for forged in by_another_relay, by_another_server, signed[:-1], signed[:10], b"":
         assert relay.read_bulletin(forged) is None
@@ -98,7 +98,7 @@ def greeting(title):
 
 def test_a_recording_of_the_stream_or_a_stream_with_a_hole_shows_nothing():
     async def hear():
-        upstream = Upstream(Channel(ServersChannel(new_key()).key), patience=10)
+        upstream = Upstream(RelayChannel(ServersChannel(new_key()).key), patience=10)
 
         def answer(*position):
             return Bulletin(position, Heartbeat([upstream.request().challenge], PASSES))

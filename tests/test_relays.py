@@ -11,8 +11,8 @@ from support.live import RefusedError, Viewer, eventually
 from support.pages import all_text, expect_state, line_with, press
 from support.relays import Relay, eavesdropping
 
-from cantosteno.server.access import id_of
-from cantosteno.server.relay.channel import Channel, Heartbeat, key_file, pair_relay
+from cantosteno.server.links import id_of
+from cantosteno.transport.relay_channel import Heartbeat, RelayChannel, key_file, pair_relay
 
 RELAYS = '[relays]\nurl = "https://public.court.example"\n'
 
@@ -50,7 +50,7 @@ def test_two_relays_give_exactly_the_public_transcript_across_a_broker_restart(
         say(admin, f"{strokes.TRIAL}\n" + "問：好\n" * 70 + "答：我同陳美玲去銀行。")
         with pytest.raises(RefusedError, match="401"):
             first.start().api(token)("GET", "/me")
-        channel = Channel(pair_relay(court.data))
+        channel = RelayChannel(pair_relay(court.data))
         bulletins = [channel.read_bulletin(m.payload) for m in overheard if m.topic == channel.down]
         assert {type(each.body) for each in bulletins} == {Heartbeat}
         assert not any(each.body.passes for each in bulletins)

@@ -11,11 +11,11 @@ from support.bench import play, write_unheard
 from support.live import CANTOSTENO, Viewer, eventually
 from websockets.exceptions import ConnectionClosed
 
-from cantosteno.devices.protocols import ProtocolName
+from cantosteno.devices.protocols.catalogue import ProtocolName
 from cantosteno.errors import CantostenoError
 from cantosteno.record.events import Stopped
-from cantosteno.record.log import HearingLog
-from cantosteno.record.reading import read_events
+from cantosteno.record.store.log import HearingLog
+from cantosteno.record.store.reading import read_events
 from cantosteno.server.config import load_config
 
 EXCHANGE = "問：你當時喺邊度？\n答：我喺屋企。"

@@ -18,16 +18,16 @@ from support.desk import find, landmarks
 
 from cantosteno.errors import CantostenoError, ConflictError
 from cantosteno.exports.making import export_hearing
-from cantosteno.exports.request import Request
+from cantosteno.exports.request import ExportRequest
 from cantosteno.hearing import globals as rules
 from cantosteno.hearing.commands import configuring, editing, restricting
 from cantosteno.hearing.commands.directing import Direct
 from cantosteno.hearing.commands.editing import Selection
 from cantosteno.lexicon.likeness import sounding_like
 from cantosteno.record.events import ID_STEP
-from cantosteno.record.search import query_pattern
+from cantosteno.record.read.search import query_pattern
 from cantosteno.record.settings import Writer
-from cantosteno.record.timeline import Timeline
+from cantosteno.record.state.timeline import Timeline
 
 # What is said, and what the second hearing has in its place whenever it is hidden.
 PHRASES = [
@@ -391,7 +391,7 @@ class TwoHearings(RuleBasedStateMachine):
             is_level = len({desk.transcript.certified_through for desk in self.desks}) == 1
             for role in "counsel", "public":
                 for revisions in [(None, None), *[latest] * is_level]:
-                    requests = (Request("json", role, revision=each) for each in revisions)
+                    requests = (ExportRequest("json", role, revision=each) for each in revisions)
                     one, other = map(exported, paths, requests)
                     assert one == other
 

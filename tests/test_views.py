@@ -1,7 +1,7 @@
 import pytest
 
-from cantosteno.record.delay import NOTHING
-from cantosteno.record.views import View
+from cantosteno.record.read.delay import NOTHING
+from cantosteno.record.read.views import View
 
 WORKING_FIELDS = {"strokes", "sounds", "alternatives", "confidence", "spelt_by"}
 

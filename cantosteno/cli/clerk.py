@@ -16,7 +16,7 @@ from cantosteno.cli.options import (
 from cantosteno.clock import court_time
 from cantosteno.errors import CantostenoError
 from cantosteno.record.roles import Role
-from cantosteno.server.access import EVERY_HEARING, MOST_HOURS, USUAL_HOURS, Links, link_url
+from cantosteno.server.links import EVERY_HEARING, MOST_HOURS, USUAL_HOURS, Links, link_url
 
 if TYPE_CHECKING:
     from cantosteno.server.config import Config
@@ -31,7 +31,7 @@ HearingName = Annotated[
 @app.command()
 def hearings(config: ConfigFile = None, data: DataFolder = None) -> None:
     """List each hearing's name, state, case number, title and file."""
-    from cantosteno.record.reading import read_summary
+    from cantosteno.record.store.reading import read_summary
 
     settings = load_configuration(config, data, None)
     for name in settings.hearing_names():
@@ -57,7 +57,7 @@ def link(
     """Print a new link. An admin's is for the whole server, unless --hearing is given."""
     import segno
 
-    from cantosteno.record.reading import read_summary
+    from cantosteno.record.store.reading import read_summary
 
     settings = load_configuration(config, data, port)
     hearing = EVERY_HEARING if role == "admin" and not hearing else _chosen(settings, hearing)
@@ -99,8 +99,8 @@ def pair(
     data: DataFolder = None,
 ) -> None:
     """Print a new key for an agent at a hearing."""
-    from cantosteno.server import agents
-    from cantosteno.server.relay.channel import pair_relay
+    from cantosteno.server.ingest import agents
+    from cantosteno.transport.relay_channel import pair_relay
 
     settings = load_configuration(config, data, None)
     print(
@@ -123,9 +123,9 @@ def add(
     encoding: Encoding = "utf-8",
 ) -> None:
     """Add strokes, such as a writer's backlog, to the end of a hearing on the running server."""
+    from cantosteno.cli.client import as_admin
     from cantosteno.hearing.offline import read_strokes
     from cantosteno.lexicon.layout import STANDARD_LAYOUT
-    from cantosteno.server.client import as_admin
     from cantosteno.text import read_lines
 
     strokes = [stroke for _, stroke in read_strokes(read_lines(file, encoding), STANDARD_LAYOUT)]
@@ -149,7 +149,7 @@ def close(
     hearing: HearingName = "", config: ConfigFile = None, data: DataFolder = None, port: Port = None
 ) -> None:
     """Close a hearing on the running server. Each agent finishes, then deletes its own copy."""
-    from cantosteno.server.client import as_admin
+    from cantosteno.cli.client import as_admin
 
     settings = load_configuration(config, data, port)
     with as_admin(settings, _chosen(settings, hearing)) as client:
@@ -166,7 +166,7 @@ def certify(
     port: Port = None,
 ) -> None:
     """List what is unresolved, freeze a hearing's pages, and print the record's hash."""
-    from cantosteno.server.client import as_admin
+    from cantosteno.cli.client import as_admin
 
     settings = load_configuration(config, data, port)
     with as_admin(settings, _chosen(settings, hearing)) as client:

@@ -57,7 +57,7 @@ def check(
     encoding: DictionaryEncoding = None,
 ) -> None:
     """List each entry that cannot be used or that clashes with the theory, and why."""
-    from cantosteno.lexicon.dictionaries.shelving import shelve
+    from cantosteno.lexicon.dictionaries.loading import shelve
     from cantosteno.lexicon.theory import Theory
 
     dictionary = shelve(file, "english" if english else "job", Theory.load(theory), encoding)

@@ -11,7 +11,7 @@ from cantosteno.cli.options import ConfigFile, DataFolder, Port, Speed, load_con
 
 if TYPE_CHECKING:
     from cantosteno.record.roles import Role
-    from cantosteno.server.court import Court
+    from cantosteno.server.hearings.registry import HearingRegistry
 
 app = Typer()
 
@@ -26,7 +26,7 @@ def demo(
     import threading
     import webbrowser
 
-    from cantosteno.server.demo import run_demo
+    from cantosteno.cli.demo import run_demo
 
     def announce(links: dict["Role", str]) -> None:
         url = links.pop("reporter")
@@ -45,9 +45,9 @@ def demo(
 def serve(config: ConfigFile = None, data: DataFolder = None, port: Port = None) -> None:
     """Record hearings from steno machines and show them live."""
     from cantosteno.server import run
-    from cantosteno.server.access import EVERY_HEARING, link_url
+    from cantosteno.server.links import EVERY_HEARING, link_url
 
-    def announce(court: "Court") -> None:
+    def announce(court: "HearingRegistry") -> None:
         server = court.config.server
         has_admin = any(link.hearing == EVERY_HEARING for link in court.links.in_force())
         if has_admin or "JOURNAL_STREAM" in os.environ:  # A token must not reach the journal.
@@ -68,7 +68,7 @@ def relay(
     port: Port = None,
 ) -> None:
     """Serve the public feed of a server elsewhere, which it gets through the broker."""
-    from cantosteno.server.relay.run import load_relay_config, run_relay
+    from cantosteno.relay.run import load_relay_config, run_relay
 
     settings = load_relay_config(config)
     if port is not None:

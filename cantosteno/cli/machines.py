@@ -8,7 +8,12 @@ from typing import Annotated, get_args
 from typer import Argument, Option, Typer
 
 from cantosteno.cli.options import Encoding, Input, Speed, TheoryName
-from cantosteno.devices.protocols import SPLIT_KEY_PROTOCOLS, STREAMS, ProtocolName, StreamProtocol
+from cantosteno.devices.protocols.catalogue import (
+    SPLIT_KEY_PROTOCOLS,
+    STREAMS,
+    ProtocolName,
+    StreamProtocol,
+)
 from cantosteno.errors import CantostenoError
 from cantosteno.steno import Gap
 
@@ -72,7 +77,7 @@ def devices(
     """List the writers. With a port, find its protocol, then show its bytes and strokes live."""
     import asyncio
 
-    from cantosteno.devices.checkup import watch
+    from cantosteno.devices.diagnose import watch
 
     if not port and not protocol:
         _list_devices()
@@ -82,7 +87,7 @@ def devices(
 
 
 def _list_devices() -> None:
-    from cantosteno.devices.finding import Kind, attached
+    from cantosteno.devices.ports.finding import Kind, attached
     from cantosteno.devices.states import LinkError
 
     protocols, found = {"hid": "plover-hid", "usb": "stenograph"}, False
@@ -105,8 +110,8 @@ def agent(
     """Send a writer's strokes to a server elsewhere, keeping a copy until the hearing closes."""
     import asyncio
 
-    from cantosteno.devices.agent.sender import Agent
-    from cantosteno.devices.agent.settings import load_agent_config
+    from cantosteno.agent.config import load_agent_config
+    from cantosteno.agent.sender import Agent
     from cantosteno.service import in_service
 
     async def run() -> None:

@@ -6,7 +6,7 @@ from typer import Option, Typer
 
 from cantosteno.cli import options
 from cantosteno.cli.output import check_output, write_output
-from cantosteno.exports.request import Request
+from cantosteno.exports.request import ExportRequest
 from cantosteno.lexicon.style import HouseStyle
 from cantosteno.lexicon.theory import Theory
 from cantosteno.text import read_lines
@@ -102,4 +102,4 @@ def transcribe(
     hearing.use_dictionaries(lambda _: stack)
     replay(hearing, read_strokes(read_lines(file, encoding), hearing.theory.layout))
     hearing.stop(0)
-    write_output(export_unstored(hearing.history, Request(format_, "reporter")), output)
+    write_output(export_unstored(hearing.history, ExportRequest(format_, "reporter")), output)

@@ -83,7 +83,7 @@ def load_stack(
     theory: "Theory", personal: list[Path] | None, english: list[Path] | None
 ) -> "Stack":
     from cantosteno.lexicon.dictionaries.dictionary import Dictionary
-    from cantosteno.lexicon.dictionaries.shelving import shelve, summary
+    from cantosteno.lexicon.dictionaries.loading import shelve, summary
     from cantosteno.lexicon.dictionaries.stack import Shelf, Stack
 
     def load(path: Path, shelf: Shelf) -> Dictionary:

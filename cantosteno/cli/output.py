@@ -11,7 +11,7 @@ from cantosteno.files import replacing
 
 def check_output(output: Path | None, format_: Format, sources: Iterable[Path | None]) -> None:
     """Call it before the work is done."""
-    from cantosteno.record.reading import is_hearing_file
+    from cantosteno.record.store.reading import is_hearing_file
 
     if not output and format_ in ("docx", "pdf") and sys.stdout.isatty():
         raise CantostenoError(f"a {format_} file cannot be shown here: give --output")

@@ -10,11 +10,11 @@ from typer import Argument, Option, Typer
 from cantosteno.cli import options
 from cantosteno.cli.output import check_output, write_output
 from cantosteno.errors import CantostenoError
-from cantosteno.exports.request import FILE_TYPES, Format, Request
+from cantosteno.exports.request import FILE_TYPES, ExportRequest, Format
 from cantosteno.record.roles import Role
 
 if TYPE_CHECKING:
-    from cantosteno.server.backups import Copied
+    from cantosteno.record.store.backups import Copied
 
 app = Typer()
 
@@ -54,7 +54,7 @@ def export(
     named = (name for name, (its_suffix, _) in FILE_TYPES.items() if suffix == f".{its_suffix}")
     chosen: Format = format_ or next(named, "numbered")
     check_output(output, chosen, [hearing])
-    request = Request(chosen, role, day, witness, pages, revision, lines, indexes, unfinished)
+    request = ExportRequest(chosen, role, day, witness, pages, revision, lines, indexes, unfinished)
     write_output(export_hearing(hearing, request).content, output)
 
 
@@ -66,8 +66,8 @@ def verify(
     ],
 ) -> None:
     """Prove that no event up to a certificate has been altered, removed or moved."""
-    from cantosteno.record import reading
     from cantosteno.record.events import Certified
+    from cantosteno.record.store import reading
     from cantosteno.text import half_width
 
     digits = "".join(half_width(record_hash).split())
@@ -89,7 +89,7 @@ def backup(
     data: options.DataFolder = None,
 ) -> None:
     """Copy the data folder, even while hearings run. Lists each one's events and last hash."""
-    from cantosteno.server import backups
+    from cantosteno.record.store import backups
 
     _report(backups.back_up(options.load_configuration(config, data, None).data, folder))
 
@@ -104,7 +104,7 @@ def restore(
     data: options.DataFolder = None,
 ) -> None:
     """Put a backup into an empty data folder, checking every hearing on the way."""
-    from cantosteno.server import backups
+    from cantosteno.record.store import backups
 
     copied = backups.restore(folder, options.load_configuration(config, data, None).data, links)
     print(

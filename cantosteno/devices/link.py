@@ -7,12 +7,12 @@ from typing import Annotated
 
 import msgspec
 
-from cantosteno.devices import ports
-from cantosteno.devices.finding import Finder, Kind
-from cantosteno.devices.listener import Listener
-from cantosteno.devices.parser import Parser
 from cantosteno.devices.polling import Poller
-from cantosteno.devices.protocols import DIALECTS, PARSERS, ProtocolName
+from cantosteno.devices.ports import streams as ports
+from cantosteno.devices.ports.finding import Kind, PortFinder
+from cantosteno.devices.protocols.catalogue import DIALECTS, PARSERS, ProtocolName
+from cantosteno.devices.protocols.parser import Parser
+from cantosteno.devices.receiver import Receiver
 from cantosteno.devices.states import ADVICE, LinkState, state_after
 from cantosteno.steno import Bookmark, Gap, Signal, Stroke
 
@@ -45,7 +45,7 @@ class WriterSettings(msgspec.Struct, forbid_unknown_fields=True):
         return bool(self.port) and not self.port.lower().startswith(("tcp:", "usb:"))
 
 
-class Link(Listener):
+class WriterLink(Receiver):
     """Passes on what the writer sends, and works out its state from that.
 
     With `was_away`, the writer may have been in use before this link began.
@@ -54,13 +54,13 @@ class Link(Listener):
     def __init__(
         self,
         settings: WriterSettings,
-        listener: Listener,
+        receiver: Receiver,
         bookmark: Bookmark | None = None,
         overdue: bool = False,
         was_away: bool = False,
     ) -> None:
-        self._settings, self._listener = settings, listener
-        self._finder = Finder(_KINDS.get(settings.protocol, "serial"), settings.port)
+        self._settings, self._receiver = settings, receiver
+        self._finder = PortFinder(_KINDS.get(settings.protocol, "serial"), settings.port)
         dialect = DIALECTS.get(settings.protocol)
         self._poller = dialect and Poller(dialect, self, bookmark, overdue)
         self._state: LinkState | None = None
@@ -88,7 +88,7 @@ class Link(Listener):
     def on_signal(
         self, signal: Signal | None, bookmark: Bookmark | None = None, leeway: int = 0
     ) -> None:
-        self._listener.on_signal(signal, bookmark, leeway)
+        self._receiver.on_signal(signal, bookmark, leeway)
         if isinstance(signal, Stroke):
             self._report("writing")
         elif signal == Gap("damage"):
@@ -99,17 +99,17 @@ class Link(Listener):
             self._report(state)
 
     def on_backlog(self, strokes: list[Stroke]) -> None:
-        self._listener.on_backlog(strokes)
+        self._receiver.on_backlog(strokes)
 
     def on_bytes(self, data: bytes) -> None:
-        self._listener.on_bytes(data)
+        self._receiver.on_bytes(data)
 
     def _report(self, state: LinkState) -> None:
         if state != self._state:
             self._state = state
             level = logging.INFO if state in ("open", "writing") else logging.WARNING
-            logger.log(level, "%s%s", self._listener.log_prefix, ADVICE[state])
-            self._listener.on_state(state)
+            logger.log(level, "%s%s", self._receiver.log_prefix, ADVICE[state])
+            self._receiver.on_state(state)
 
     async def _open(self) -> ports.Port:
         settings = self._settings
@@ -117,7 +117,7 @@ class Link(Listener):
             return await ports.open_tcp(settings.port)
         path = await asyncio.to_thread(self._finder.find)
         if settings.protocol == "stenograph":
-            from cantosteno.devices.usb_port import UsbPort
+            from cantosteno.devices.ports.usb import UsbPort
 
             return await asyncio.to_thread(UsbPort, path)
         if settings.protocol == "plover-hid":

@@ -6,9 +6,9 @@ import secrets
 from hashlib import sha256
 
 from cantosteno.clock import uptime
-from cantosteno.devices.dialect import Dialect, Refusal, Reply, Request
-from cantosteno.devices.listener import Listener
-from cantosteno.devices.ports import Port
+from cantosteno.devices.ports.streams import Port
+from cantosteno.devices.protocols.dialect import Dialect, PollRequest, Refusal, Reply
+from cantosteno.devices.receiver import Receiver
 from cantosteno.devices.states import LinkError
 from cantosteno.steno import UNKNOWN_LEEWAY, Bookmark, Gap, Signal, Stroke, Unbroken
 
@@ -33,13 +33,13 @@ class _RecountError(Exception):
 class _Conversation:
     """One request at a time, sent again if its reply is damaged or does not come."""
 
-    def __init__(self, dialect: Dialect, port: Port, listener: Listener) -> None:
-        self._dialect, self._port, self._listener = dialect, port, listener
+    def __init__(self, dialect: Dialect, port: Port, receiver: Receiver) -> None:
+        self._dialect, self._port, self._receiver = dialect, port, receiver
         self._sequences = itertools.count()
         self.resent = False
 
     async def ask(self, offset: int | None = None) -> Reply:
-        request = Request(next(self._sequences) % self._dialect.sequences, offset)
+        request = PollRequest(next(self._sequences) % self._dialect.sequences, offset)
         for attempt in range(_TRIES):
             self.resent = attempt > 0
             await self._port.write(self._dialect.encode_request(request))
@@ -47,7 +47,7 @@ class _Conversation:
                 return reply
         raise LinkError("silent")
 
-    async def _reply_to(self, request: Request) -> Reply | None:
+    async def _reply_to(self, request: PollRequest) -> Reply | None:
         clock, buffer = asyncio.get_running_loop().time, bytearray()
         deadline = clock() + self._dialect.patience
         while clock() < deadline and (data := await self._port.read(deadline - clock())):
@@ -55,7 +55,7 @@ class _Conversation:
             while reply := self._dialect.take_reply(buffer):
                 if reply.sequence == request.sequence:
                     if reply.data:
-                        self._listener.on_bytes(reply.data)
+                        self._receiver.on_bytes(reply.data)
                     return reply
         return None
 
@@ -64,9 +64,9 @@ class Poller:
     """It outlives each connection. With `overdue`, what follows the bookmark is only backlog."""
 
     def __init__(
-        self, dialect: Dialect, listener: Listener, bookmark: Bookmark | None, overdue: bool
+        self, dialect: Dialect, receiver: Receiver, bookmark: Bookmark | None, overdue: bool
     ) -> None:
-        self._dialect, self._listener = dialect, listener
+        self._dialect, self._receiver = dialect, receiver
         self._bookmark, self._overdue = bookmark, overdue
         self._window = b""  # the bytes just before the bookmark
         self._may_have_missed = False
@@ -74,7 +74,7 @@ class Poller:
 
     async def follow(self, port: Port) -> None:
         await asyncio.sleep(self._dialect.warm_up)
-        self._conversation, was_refused = _Conversation(self._dialect, port, self._listener), False
+        self._conversation, was_refused = _Conversation(self._dialect, port, self._receiver), False
         self._may_have_missed = bool(self._bookmark and self._bookmark.offset and not self._overdue)
         while True:
             try:
@@ -85,7 +85,7 @@ class Poller:
                 self._may_have_missed = True
             except _RefusedError as error:
                 was_refused, self._drained_at = True, uptime()
-                self._listener.on_state("open")
+                self._receiver.on_state("open")
                 if error.refusal == "no-file" and not self._is_at_start():
                     self._adopt(b"")
                 await asyncio.sleep(_IDLE_POLL_SECONDS)
@@ -133,18 +133,18 @@ class Poller:
         records, rest = self._split(backlog)
         signals = map(self._dialect.decode_record, records)
         if strokes := [signal for signal in signals if isinstance(signal, Stroke) and signal.keys]:
-            self._listener.on_backlog(strokes)
-            self._listener.on_signal(Gap("joined"), None)
-        self._listener.on_signal(None, self._advance(b"".join(records)))
+            self._receiver.on_backlog(strokes)
+            self._receiver.on_signal(Gap("joined"), None)
+        self._receiver.on_signal(None, self._advance(b"".join(records)))
         self._overdue, self._drained_at = False, uptime()
         return rest
 
     def _pass_on(self, signal: Signal | None, bookmark: Bookmark | None) -> None:
         unheard = UNKNOWN_LEEWAY if self._drained_at is None else uptime() - self._drained_at
-        self._listener.on_signal(signal, bookmark, unheard if unheard > _LIVE_MS else 0)
+        self._receiver.on_signal(signal, bookmark, unheard if unheard > _LIVE_MS else 0)
 
     async def _read_on(self, unread: bytes) -> None:
-        self._listener.on_state("open")
+        self._receiver.on_state("open")
         empty_polls = 0
         while True:
             records, unread = self._split(unread)

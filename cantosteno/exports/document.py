@@ -10,12 +10,12 @@ from msgspec.structs import astuple
 
 from cantosteno.clock import court_time, written_date
 from cantosteno.exports import indexes
-from cantosteno.exports.indexes import Entry, Section
-from cantosteno.exports.request import Request
+from cantosteno.exports.indexes import IndexEntry, Section
+from cantosteno.exports.request import ExportRequest
 from cantosteno.exports.selection import chosen_spans, described
-from cantosteno.record.breaking import indent, label, printed
-from cantosteno.record.contents import wording
-from cantosteno.record.views import Line, Shown, View
+from cantosteno.record.pages.breaking import indent, label, printed
+from cantosteno.record.read.contents import wording
+from cantosteno.record.read.views import Line, Shown, View
 
 DRAFT = "未經核證的草稿 Uncertified draft"
 _RESTRICTED = "載有限制披露的內容 Contains restricted material"
@@ -59,7 +59,11 @@ class Document:
     """`record_hash` is the latest certificate's, or None with no record. `steno` is by event."""
 
     def __init__(
-        self, view: View, request: Request, record_hash: str | None, steno: Callable[[int], str]
+        self,
+        view: View,
+        request: ExportRequest,
+        record_hash: str | None,
+        steno: Callable[[int], str],
     ) -> None:
         self._view, self._request, self.steno = view, request, steno
         self._spans = chosen_spans(view, request)
@@ -100,7 +104,7 @@ class Document:
         return "　".join([status, *(note for note, applies in notes.items() if applies)])
 
     @property
-    def details(self) -> list[Entry]:
+    def details(self) -> list[IndexEntry]:
         """For the cover."""
         # The court's own notes and headings can be made on a day when it does not sit.
         spoken = (line for line in self.lines if line.get("style") not in ("note", "day"))
@@ -120,7 +124,7 @@ class Document:
                 "核證日期 Certified on": written_date(certificate.time),
                 "未解決 Unresolved": f"{certificate.unresolved}處" * bool(certificate.unresolved),
             }
-        return [Entry(name, value) for name, value in details.items() if value]
+        return [IndexEntry(name, value) for name, value in details.items() if value]
 
     def sheets(self) -> Iterator[Sheet]:
         """Every line is where the screen has it, with blank rows for those left out."""
@@ -152,7 +156,7 @@ class Document:
     def _includes(self, token_id: int) -> bool:
         return any(start <= token_id < end for start, end in self._spans)
 
-    def _errata(self) -> Iterator[Entry]:
+    def _errata(self) -> Iterator[IndexEntry]:
         """The wording at the time may be what this role must not see. It then gets today's."""
         view = self._view
         for certificate in view.layout.transcript.certificates if self.certificate else ():
@@ -160,12 +164,14 @@ class Document:
             for line, was, now in map(astuple, certificate.errata):
                 change = f"原文：{was}\n改為：{now}"
                 if not line:
-                    yield Entry(f"封面　{revision}", "已更正" if view.rights.bound_by else change)
+                    yield IndexEntry(
+                        f"封面　{revision}", "已更正" if view.rights.bound_by else change
+                    )
                 elif self._includes(line) and line <= view.horizon:
                     start, end = view.near(line, 0, 1)
                     if view.rights.bound_by or view.has_lost_words(start, end):
                         change = f"現為：{wording(view.tokens(start, end))}"
-                    yield Entry(f"{view.layout.cite(line)}　{revision}", change)
+                    yield IndexEntry(f"{view.layout.cite(line)}　{revision}", change)
 
 
 def _row(line: Line, margin: str) -> Row:

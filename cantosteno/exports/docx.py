@@ -16,7 +16,7 @@ from docx.text.paragraph import Paragraph
 from lxml.etree import SubElement, _Element
 
 from cantosteno.exports.document import Document, Row, Sheet
-from cantosteno.record.breaking import HANGING_INDENT, LINE_WIDTH, PARAGRAPH_INDENT, width_of
+from cantosteno.record.pages.breaking import HANGING_INDENT, LINE_WIDTH, PARAGRAPH_INDENT, width_of
 
 _FONT = "Noto Sans CJK HK"
 _QUIET, _ACCENT = RGBColor(99, 97, 91), RGBColor(29, 63, 102)

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from cantosteno.lexicon.readings import Readings
 from cantosteno.lexicon.words import Segmenter
-from cantosteno.record.views import Line
+from cantosteno.record.read.views import Line
 from cantosteno.text import is_han
 
 _EXHIBIT = re.compile(r"證物 ?([A-Za-z]{0,3}-?\d+[A-Za-z]?(?:\([A-Za-z0-9]+\))?)")
@@ -22,14 +22,14 @@ _TOO_COMMON = frozenset(
 )
 
 
-class Entry(NamedTuple):
+class IndexEntry(NamedTuple):
     name: str
     value: str
 
 
 class Section(NamedTuple):
     title: str
-    entries: list[Entry]
+    entries: list[IndexEntry]
     kind: Literal["errata", "headings", "words"] = "headings"  # Each is set in its own way.
 
 
@@ -61,13 +61,15 @@ def indexes(
     ]
 
 
-def _witnesses(paragraphs: Iterable[_Paragraph]) -> Iterator[Entry]:
+def _witnesses(paragraphs: Iterable[_Paragraph]) -> Iterator[IndexEntry]:
     for paragraph in paragraphs:
         if paragraph.style in ("witness", "stage"):
-            yield Entry("　　" * (paragraph.style == "stage") + paragraph.text, paragraph.cited())
+            yield IndexEntry(
+                "　　" * (paragraph.style == "stage") + paragraph.text, paragraph.cited()
+            )
 
 
-def _exhibits(paragraphs: Iterable[_Paragraph]) -> list[Entry]:
+def _exhibits(paragraphs: Iterable[_Paragraph]) -> list[IndexEntry]:
     """Each is described as where it was marked, and cited wherever it is named."""
     described, cited = dict[str, str](), defaultdict[str, dict[str, None]](dict)
     for paragraph in paragraphs:
@@ -78,7 +80,7 @@ def _exhibits(paragraphs: Iterable[_Paragraph]) -> list[Entry]:
         for offset, number in named:
             cited[number][paragraph.cited(offset)] = None
     return [
-        Entry(described.get(number, f"證物{number}"), ", ".join(cited[number]))
+        IndexEntry(described.get(number, f"證物{number}"), ", ".join(cited[number]))
         for number in sorted(cited, key=_in_numerical_order)
     ]
 
@@ -87,7 +89,7 @@ def _in_numerical_order(number: str) -> list[str]:
     return [part.zfill(9) if part.isdigit() else part for part in re.split(r"(\d+)", number)]
 
 
-def _words(paragraphs: Iterable[_Paragraph], segmenter: Segmenter) -> list[Entry]:
+def _words(paragraphs: Iterable[_Paragraph], segmenter: Segmenter) -> list[IndexEntry]:
     """Numbers, then English, then Chinese by Jyutping."""
     cited = defaultdict[str, dict[str, None]](dict)
     for paragraph in paragraphs:
@@ -103,4 +105,4 @@ def _words(paragraphs: Iterable[_Paragraph], segmenter: Segmenter) -> list[Entry
             return False, [*_in_numerical_order(word.lower())]
         return True, [(readings.syllables_of(character)[:1], character) for character in word]
 
-    return [Entry(word, ", ".join(cited[word])) for word in sorted(cited, key=order)]
+    return [IndexEntry(word, ", ".join(cited[word])) for word in sorted(cited, key=order)]

@@ -7,17 +7,17 @@ from typing import NamedTuple
 
 from cantosteno.exports import captions, json, numbered, rtf, txt
 from cantosteno.exports.document import Document
-from cantosteno.exports.request import Format, Request
+from cantosteno.exports.request import ExportRequest, Format
 from cantosteno.lexicon.theory import Theory
-from cantosteno.record.delay import Release
-from cantosteno.record.folding import Folded
-from cantosteno.record.history import History
-from cantosteno.record.layout import Layout
-from cantosteno.record.reading import check_chain
+from cantosteno.record.pages.layout import PageLayout
+from cantosteno.record.read.delay import Release
+from cantosteno.record.read.views import View
 from cantosteno.record.roles import Role
-from cantosteno.record.snapshots import read_snapshot
-from cantosteno.record.stored_view import ViewRequest, read_view
-from cantosteno.record.views import View
+from cantosteno.record.state.history import History
+from cantosteno.record.store.folding import Folded
+from cantosteno.record.store.reading import check_chain
+from cantosteno.record.store.snapshots import read_snapshot
+from cantosteno.record.store.stored_view import ViewRequest, read_view
 
 
 class Export(NamedTuple):
@@ -25,7 +25,7 @@ class Export(NamedTuple):
     restrictions: int  # the version of those that it observes
 
 
-def export_hearing(path: Path, request: Request, released: Release | None = None) -> Export:
+def export_hearing(path: Path, request: ExportRequest, released: Release | None = None) -> Export:
     """`released` is how far a running server's delay has got."""
     if request.revision is None and (folded := read_snapshot(path)):
         draft = _of_record(path, folded, request, released)
@@ -37,8 +37,8 @@ def export_hearing(path: Path, request: Request, released: Release | None = None
     return Export(_drawer(request.format)(document), document.restrictions)
 
 
-def export_unstored(history: History, request: Request) -> bytes:
-    view = View(Layout(history.transcript), _handed_on(request.role))
+def export_unstored(history: History, request: ExportRequest) -> bytes:
+    view = View(PageLayout(history.transcript), _handed_on(request.role))
     return _drawer(request.format)(_document(view, history, request, None))
 
 
@@ -47,13 +47,17 @@ def _handed_on(role: Role) -> Role:
     return "editor" if role == "reporter" else role
 
 
-def _of_record(path: Path, folded: Folded, request: Request, released: Release | None) -> Document:
+def _of_record(
+    path: Path, folded: Folded, request: ExportRequest, released: Release | None
+) -> Document:
     wanted = ViewRequest(_handed_on(request.role), request.revision, released, request.unfinished)
     view, history, record_hash = read_view(path, wanted, folded)
     return _document(view, history, request, record_hash)
 
 
-def _document(view: View, history: History, request: Request, record_hash: str | None) -> Document:
+def _document(
+    view: View, history: History, request: ExportRequest, record_hash: str | None
+) -> Document:
     layout = view.layout
     layout.paginate(request.margin or layout.transcript.settings.margin)
     keys = cache(lambda: Theory(history.theory, "the hearing's theory").layout)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from unicodedata import east_asian_width
 
 from cantosteno.exports.document import Document, Row
-from cantosteno.record.breaking import LINE_WIDTH
+from cantosteno.record.pages.breaking import LINE_WIDTH
 
 _COLUMNS = LINE_WIDTH // 5
 _RULE = "-" * (_COLUMNS + 14)

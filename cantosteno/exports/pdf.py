@@ -9,8 +9,8 @@ from fpdf.fonts import TTFFont
 
 from cantosteno.assets import asset
 from cantosteno.exports.document import Document, Row, Sheet
-from cantosteno.exports.indexes import Entry, Section
-from cantosteno.record.breaking import LINE_WIDTH, wrapped
+from cantosteno.exports.indexes import IndexEntry, Section
+from cantosteno.record.pages.breaking import LINE_WIDTH, wrapped
 
 _INK, _QUIET, _RULE, _ACCENT = (27, 27, 26), (99, 97, 91), (200, 196, 186), (29, 63, 102)
 _SIZE = 13.5
@@ -182,7 +182,7 @@ def _fitted(text: str, room: float, size: float) -> list[str]:
     return wrapped(text, int(10 * room / size))
 
 
-def _dense_rows(entry: Entry, width: float) -> Iterator[tuple[str, str]]:
+def _dense_rows(entry: IndexEntry, width: float) -> Iterator[tuple[str, str]]:
     """A long word gets a row to itself."""
     is_long = len(_fitted(entry.name, _WORD_ROOM, 9.5)) > 1
     if is_long:

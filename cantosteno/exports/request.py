@@ -20,7 +20,7 @@ FILE_TYPES: dict[Format, tuple[str, str]] = {
 }
 
 
-class Request(NamedTuple):
+class ExportRequest(NamedTuple):
     """`day`, `witness` and `pages` each narrow it."""
 
     format: Format

@@ -4,18 +4,18 @@ import re
 from collections.abc import Iterator
 
 from cantosteno.errors import CantostenoError
-from cantosteno.exports.request import Request
-from cantosteno.record import contents
+from cantosteno.exports.request import ExportRequest
 from cantosteno.record.events import ENDLESS
-from cantosteno.record.layout import Span
-from cantosteno.record.search import query_pattern
-from cantosteno.record.views import View
+from cantosteno.record.pages.layout import Span
+from cantosteno.record.read import contents
+from cantosteno.record.read.search import query_pattern
+from cantosteno.record.read.views import View
 from cantosteno.text import half_width
 
 _RUNS = (r"\d", "[A-Za-zＡ-Ｚａ-ｚ]", "[〇零一二三四五六七八九十廿卅百]")
 
 
-def chosen_spans(view: View, request: Request) -> list[Span]:
+def chosen_spans(view: View, request: ExportRequest) -> list[Span]:
     spans = [(0, ENDLESS)]
     for narrower in _limits(view, request):
         overlaps = ((max(a, c), min(b, d)) for a, b in spans for c, d in narrower)
@@ -30,7 +30,7 @@ def chosen_spans(view: View, request: Request) -> list[Span]:
     return spans
 
 
-def described(request: Request) -> str:
+def described(request: ExportRequest) -> str:
     """Empty for the whole transcript."""
     parts = (
         f"第{request.day}天" if request.day else "",
@@ -54,7 +54,7 @@ def _whole_words(words: str) -> re.Pattern[str]:
     return re.compile(before + query_pattern(words).pattern + after)
 
 
-def _limits(view: View, request: Request) -> Iterator[list[Span]]:
+def _limits(view: View, request: ExportRequest) -> Iterator[list[Span]]:
     if request.day is not None:
         days = contents.days(view)
         if not 0 < request.day <= len(days):

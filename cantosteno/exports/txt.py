@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from cantosteno.exports.document import Document, plain
-from cantosteno.record.breaking import label
-from cantosteno.record.views import Line
+from cantosteno.record.pages.breaking import label
+from cantosteno.record.read.views import Line
 
 
 def draw(document: Document) -> bytes:

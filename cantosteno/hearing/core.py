@@ -25,11 +25,11 @@ from cantosteno.lexicon.style import HouseStyle
 from cantosteno.lexicon.theory import Theory
 from cantosteno.record import events
 from cantosteno.record.events import Event, Origin
-from cantosteno.record.history import History
-from cantosteno.record.layout import Layout
+from cantosteno.record.pages.layout import PageLayout
 from cantosteno.record.roles import Role, check_role
 from cantosteno.record.settings import Settings
-from cantosteno.record.timeline import Circumstances, Written
+from cantosteno.record.state.history import History
+from cantosteno.record.state.timeline import Circumstances, Written
 from cantosteno.steno import Bookmark, Gap, Signal, Stroke, Unbroken
 
 _SERVER = "server"
@@ -114,7 +114,7 @@ class Hearing:
         self._translator.outlines.use(files_of)
 
     def execute(
-        self, action: Action, command: Command, layout: Layout | None = None
+        self, action: Action, command: Command, layout: PageLayout | None = None
     ) -> list[Event]:
         """Carry out a command whole, or raise and change nothing.
 
@@ -227,9 +227,11 @@ class Hearing:
             return replace(event, change=change, was=was)
         return replace(event, change=change)
 
-    def _context(self, time: int, role: Role = "admin", layout: Layout | None = None) -> Context:
-        def lay_out() -> Layout:
-            return layout or Layout(self.transcript)
+    def _context(
+        self, time: int, role: Role = "admin", layout: PageLayout | None = None
+    ) -> Context:
+        def lay_out() -> PageLayout:
+            return layout or PageLayout(self.transcript)
 
         settle = self._translator.tail.settle
         return Context(self.history, self.theory, self._domains, role, time, lay_out, settle)

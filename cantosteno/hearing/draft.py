@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from cantosteno.lexicon.meanings import Sealing
 from cantosteno.record.events import NO_HOLD, Change, Token, with_insertions
-from cantosteno.record.restrictions import strictest
-from cantosteno.record.timeline import Circumstances
-from cantosteno.record.transcript import Transcript
+from cantosteno.record.state.restrictions import strictest
+from cantosteno.record.state.timeline import Circumstances
+from cantosteno.record.state.transcript import Transcript
 
 
 class Part(NamedTuple):

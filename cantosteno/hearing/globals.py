@@ -23,8 +23,8 @@ from cantosteno.lexicon.likeness import one_of, sounding_like, syllables_in
 from cantosteno.lexicon.readings import Readings
 from cantosteno.lexicon.words import is_word
 from cantosteno.record.events import Overwritten, Rule, Token
-from cantosteno.record.history import History
-from cantosteno.record.search import Found, Passage
+from cantosteno.record.read.search import Found, SearchText
+from cantosteno.record.state.history import History
 
 LONGEST_FIND = 40  # characters or syllables
 MOST_PLACES = 2000
@@ -100,13 +100,13 @@ def apply_standing(history: History, model: Model, draft: Draft) -> bool:
     """Try every standing global on the text that is still open. True if anything changed."""
     changed, settled = False, history.transcript.settled_through
     tokens = draft.newest(LONGEST_FIND + 2 * TAIL_LENGTH) if history.rules else []
-    passage = Passage(tokens)
+    passage = SearchText(tokens)
     for number, rule in reversed(history.rules.items()):
         if pattern_of(rule).search(passage.text) and offer(
             number, rule, model, draft, tokens, lambda place: place[-1].id > settled
         ):
             changed, tokens = True, draft.between(tokens[0].id, draft.next_id)
-            passage = Passage(tokens)
+            passage = SearchText(tokens)
     return changed
 
 
@@ -125,7 +125,7 @@ def offer(
     count = 0
     for _, group in groupby(tokens, lambda token: side_of(draft, token)):
         run = list(group)
-        for match in Found([Passage(run)], pattern_of(rule)).matches():
+        for match in Found([SearchText(run)], pattern_of(rule)).matches():
             place = [token for token in run if match.first <= token.id <= match.last]
             is_open = all(token.spelt_by not in ("person", "global") for token in place)
             if not (is_open and is_wanted(place) and fits(rule, draft, place)):

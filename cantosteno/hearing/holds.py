@@ -6,10 +6,10 @@ from itertools import islice, takewhile
 from msgspec.structs import replace
 
 from cantosteno.hearing.draft import Draft
-from cantosteno.lexicon.meanings import Meaning, Seal, SwitchState
+from cantosteno.lexicon.meanings import Meaning, SwitchSeal, SwitchState
 from cantosteno.lexicon.theory import Theory
 from cantosteno.record.events import NO_HOLD, Hold, HoldCause, Token
-from cantosteno.record.history import History
+from cantosteno.record.state.history import History
 
 _LOOK_BACK = 20_000  # tokens, or about two hours
 
@@ -54,7 +54,7 @@ def restriction_unbegun(draft: Draft, history: History, theory: Theory, ended: M
     transcript = draft.transcript
     first = draft.hold.first
     if draft.hold == NO_HOLD:
-        is_seal = isinstance(ended, Seal)
+        is_seal = isinstance(ended, SwitchSeal)
         sealed_until, state_from = transcript.restrictions.sealed_until, transcript.states[-1]
         start = sealed_until if is_seal else state_from.written_through
         start = max(start, transcript.certified_through, *transcript.marks["day"][-1:])
@@ -64,7 +64,7 @@ def restriction_unbegun(draft: Draft, history: History, theory: Theory, ended: M
         def is_misstruck(token: Token) -> bool:
             record = history.undo_records.get(token.strokes[0]) if token.strokes else None
             near = theory.restrictions_near(theory.layout.chord(record.pressed)) if record else []
-            return any(isinstance(each, Seal if is_seal else SwitchState) for each in near)
+            return any(isinstance(each, SwitchSeal if is_seal else SwitchState) for each in near)
 
         signs: list[Callable[[Token], bool]] = [lambda t: t.kind == "gap" or is_misstruck(t)]
         if is_seal:  # A reporter resumes twice by habit, but does not end a seal without reason.

@@ -16,8 +16,8 @@ from cantosteno.errors import log_fault
 from cantosteno.hearing.tail import fixed_unit
 from cantosteno.lexicon.meanings import Sealing, Unit
 from cantosteno.record.events import ENDLESS, Token
-from cantosteno.record.restrictions import STRICTNESS
-from cantosteno.record.transcript import Transcript
+from cantosteno.record.state.restrictions import STRICTNESS
+from cantosteno.record.state.transcript import Transcript
 
 _MOST_CORRECTIONS = 10_000  # Older ones are forgotten, or a long trial would slow every stroke.
 _LONGEST_NAME = 8

@@ -9,11 +9,11 @@ from cantosteno.decoders.domain import Domains
 from cantosteno.errors import CantostenoError
 from cantosteno.hearing.core import Batch, Hearing, Received
 from cantosteno.hearing.settings import checked
-from cantosteno.lexicon.layout import Layout
+from cantosteno.lexicon.layout import KeyLayout
 from cantosteno.lexicon.style import HouseStyle
 from cantosteno.lexicon.theory import Theory
-from cantosteno.record.history import History
 from cantosteno.record.settings import Settings
+from cantosteno.record.state.history import History
 from cantosteno.steno import DIGIT_KEYS, Stroke
 from cantosteno.text import half_width
 
@@ -42,7 +42,7 @@ def replay(hearing: Hearing, strokes: Iterable[tuple[int, Stroke]]) -> None:
         hearing.ingest(Batch(hearing.transcript.hearing, "file", [received]), time)
 
 
-def read_strokes(lines: Iterable[str], layout: Layout) -> Iterator[tuple[int, Stroke]]:
+def read_strokes(lines: Iterable[str], layout: KeyLayout) -> Iterator[tuple[int, Stroke]]:
     """Times and strokes from a Plover log, or from steno notation, whose times are all 0."""
     for number, line in enumerate(map(half_width, lines), 1):
         try:
@@ -67,7 +67,7 @@ def _logged_time(written: str | None) -> int:
     return round(moment.timestamp() * 1000) if moment else 0
 
 
-def _logged_chord(listed: str, layout: Layout) -> Stroke:
+def _logged_chord(listed: str, layout: KeyLayout) -> Stroke:
     keys = set()
     for name in re.sub(r"(?<![\w-])u'|[\[\]',]", " ", listed).split():
         if name in _NUMBER_KEYS:

@@ -15,7 +15,7 @@ from cantosteno.lexicon.dictionaries.operators import Piece, pieces_of
 from cantosteno.lexicon.dictionaries.stack import Stack
 from cantosteno.lexicon.theory import Theory
 from cantosteno.record.events import ENDLESS, Token
-from cantosteno.record.history import History, UndoRecord
+from cantosteno.record.state.history import History, UndoRecord
 from cantosteno.steno import Stroke
 
 _SUFFIX_KEYS = ("-G", "-D", "-S", "-Z")  # English writers fold these into a word's last stroke.

@@ -5,10 +5,10 @@ from msgspec.structs import replace
 from cantosteno.clock import court_time, written_date
 from cantosteno.hearing import holds
 from cantosteno.hearing.draft import Draft
-from cantosteno.lexicon.meanings import Heading, Seal, State
+from cantosteno.lexicon.meanings import Heading, State, SwitchSeal
 from cantosteno.record.events import Token
-from cantosteno.record.history import History
-from cantosteno.record.restrictions import strictest
+from cantosteno.record.state.history import History
+from cantosteno.record.state.restrictions import strictest
 from cantosteno.steno import GapCause
 
 _SHORTEST_NIGHT_MS = 4 * 3600 * 1000  # A sitting that runs past midnight is still one day.
@@ -49,7 +49,7 @@ def switch_state(
     holds.note_written(draft)
 
 
-def seal(draft: Draft, command: Seal) -> None:
+def seal(draft: Draft, command: SwitchSeal) -> None:
     """Only the stroke that ends a seal can weaken it."""
     transcript = draft.transcript
     draft.sealing = command.hidden_from and strictest(command.hidden_from, draft.sealing)

@@ -12,7 +12,7 @@ from cantosteno.hearing.draft import Draft
 from cantosteno.lexicon.meanings import Sealing, Unit
 from cantosteno.lexicon.theory import Theory
 from cantosteno.record.events import Token, with_insertions
-from cantosteno.record.restrictions import strictest
+from cantosteno.record.state.restrictions import strictest
 
 TAIL_LENGTH = 8
 _BREAK = Unit(text="·")

@@ -22,9 +22,9 @@ from cantosteno.lexicon import meanings
 from cantosteno.lexicon.style import HouseStyle
 from cantosteno.lexicon.theory import Theory
 from cantosteno.record.events import NO_HOLD, Stroked, Token
-from cantosteno.record.history import History
-from cantosteno.record.timeline import Circumstances
-from cantosteno.record.transcript import is_written
+from cantosteno.record.state.history import History
+from cantosteno.record.state.timeline import Circumstances
+from cantosteno.record.state.transcript import is_written
 from cantosteno.steno import Stroke
 from cantosteno.text import Flag
 
@@ -158,7 +158,7 @@ class Translator:
                     holds.restriction_unbegun(draft, self._history, self._theory, meaning)
                 proceedings.switch_state(draft, self._history, blank, state)
                 self.tail.settle(draft)
-            case meanings.Seal(hidden_from):
+            case meanings.SwitchSeal(hidden_from):
                 if not (hidden_from or draft.sealing):
                     holds.restriction_unbegun(draft, self._history, self._theory, meaning)
                 proceedings.seal(draft, meaning)

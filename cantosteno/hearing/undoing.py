@@ -2,8 +2,8 @@
 
 from cantosteno.hearing.draft import Draft
 from cantosteno.record.events import Hold, with_insertions
-from cantosteno.record.history import History, UndoRecord
-from cantosteno.record.restrictions import strictest
+from cantosteno.record.state.history import History, UndoRecord
+from cantosteno.record.state.restrictions import strictest
 
 
 def next_to_undo(history: History) -> UndoRecord | None:

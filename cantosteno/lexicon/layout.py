@@ -8,7 +8,7 @@ from cantosteno.errors import CantostenoError
 from cantosteno.steno import PHYSICAL_KEYS, SPLIT_KEYS, STANDARD_KEYS, Stroke
 
 
-class Layout:
+class KeyLayout:
     """The standard machine's. `key_map` adds to it, or changes it. A chord is in its keys."""
 
     keys: Sequence[str] = STANDARD_KEYS
@@ -54,7 +54,7 @@ class Layout:
         return {key: key for key in STANDARD_KEYS} | pieces
 
 
-class MirroredLayout(Layout):
+class MirroredLayout(KeyLayout):
     """Each hand has the same keys. A hyphen always comes before the right hand's."""
 
     def __init__(self, hand: str, key_map: Mapping[str, str]) -> None:
@@ -94,4 +94,4 @@ def hands(chord: Stroke) -> tuple[Stroke, Stroke]:
     return Stroke(chord.keys - right), mirrored(Stroke(right))
 
 
-STANDARD_LAYOUT = Layout({})
+STANDARD_LAYOUT = KeyLayout({})

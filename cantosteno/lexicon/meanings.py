@@ -48,7 +48,7 @@ class SwitchState:
 
 
 @dataclass(frozen=True)
-class Seal:
+class SwitchSeal:
     """Seal what follows, and with `back` the paragraph so far. Hidden from nobody, it ends."""
 
     hidden_from: Sealing
@@ -128,9 +128,9 @@ class SwitchMode:
 
 
 Revision = Tones | Step | Pick | Mark | ByWord | MakeName
-Command = Undo | Revision | SwitchDomain | SwitchMode | SwitchState | Seal | GoOn | Cue
+Command = Undo | Revision | SwitchDomain | SwitchMode | SwitchState | SwitchSeal | GoOn | Cue
 # No dictionary can take these strokes.
-Reserved = Undo | Speaker | Heading | SwitchMode | SwitchState | Seal | GoOn | Cue
+Reserved = Undo | Speaker | Heading | SwitchMode | SwitchState | SwitchSeal | GoOn | Cue
 Meaning = Write | Speaker | Heading | Command
 
 
@@ -138,4 +138,4 @@ def restricts(meaning: Meaning) -> bool:
     """Whether it keeps what follows from some readers."""
     if isinstance(meaning, SwitchState):
         return meaning.state != "sitting"
-    return isinstance(meaning, Seal) and meaning.hidden_from != ""
+    return isinstance(meaning, SwitchSeal) and meaning.hidden_from != ""

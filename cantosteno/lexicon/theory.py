@@ -8,7 +8,7 @@ from cantosteno.assets import asset
 from cantosteno.errors import CantostenoError, blaming
 from cantosteno.lexicon.layout import hands, mirrored
 from cantosteno.lexicon.meanings import Meaning, Tones, Unit, Write, restricts
-from cantosteno.lexicon.theory_file import Entry, Tables, TheoryFile
+from cantosteno.lexicon.theory_file import Tables, TheoryEntry, TheoryFile
 from cantosteno.steno import Stroke
 from cantosteno.tomlfile import parse_toml, read_source
 
@@ -85,8 +85,8 @@ class Theory:
         return None
 
 
-def _without_clashes(entries: Iterator[Entry]) -> dict[Stroke, Entry]:
-    by_chord: defaultdict[Stroke, list[Entry]] = defaultdict(list)
+def _without_clashes(entries: Iterator[TheoryEntry]) -> dict[Stroke, TheoryEntry]:
+    by_chord: defaultdict[Stroke, list[TheoryEntry]] = defaultdict(list)
     for entry in entries:
         by_chord[entry.chord].append(entry)
     clashes = [

@@ -10,7 +10,7 @@ import msgspec
 
 from cantosteno.errors import CantostenoError, blaming
 from cantosteno.lexicon import meanings
-from cantosteno.lexicon.layout import Layout, MirroredLayout, mirrored
+from cantosteno.lexicon.layout import KeyLayout, MirroredLayout, mirrored
 from cantosteno.lexicon.meanings import Meaning, Speaker, Unit, Write
 from cantosteno.steno import DIGIT_KEYS, Stroke
 from cantosteno.text import is_han
@@ -32,10 +32,10 @@ _COMMANDS: dict[str, Callable[..., Meaning]] = {
     "off the record": lambda: meanings.SwitchState("off-record"),
     "recess": lambda: meanings.SwitchState("recess"),
     "on the record": lambda: meanings.SwitchState("sitting"),
-    "seal": lambda: meanings.Seal("counsel"),
-    "seal this paragraph": lambda: meanings.Seal("counsel", back=True),
-    "seal from the public": lambda: meanings.Seal("public"),
-    "end the seal": lambda: meanings.Seal(""),
+    "seal": lambda: meanings.SwitchSeal("counsel"),
+    "seal this paragraph": lambda: meanings.SwitchSeal("counsel", back=True),
+    "seal from the public": lambda: meanings.SwitchSeal("public"),
+    "end the seal": lambda: meanings.SwitchSeal(""),
     "go on": meanings.GoOn,
     "(read back|read on)": meanings.Cue,
 }
@@ -67,7 +67,7 @@ class TheoryFile(msgspec.Struct, forbid_unknown_fields=True):
     commands: dict[str, str] = {}
 
 
-class Entry(NamedTuple):
+class TheoryEntry(NamedTuple):
     chord: Stroke
     meaning: Meaning
     place: str  # where the file gives it
@@ -84,13 +84,13 @@ class Tables:
 
     def __init__(self, file: TheoryFile) -> None:
         self._file = file
-        self.layout = MirroredLayout(file.hand, file.keys) if file.hand else Layout(file.keys)
+        self.layout = MirroredLayout(file.hand, file.keys) if file.hand else KeyLayout(file.keys)
         self.syllables = self._syllables()
         self.syllable_chords = {s: chord for chord, sounds in self.syllables for s in sounds}
         self.tones = {self._chord("tones", steno): str(tone) for steno, tone in file.tones.items()}
         self.special_codes = self._special_codes()
 
-    def entries(self) -> Iterator[Entry]:
+    def entries(self) -> Iterator[TheoryEntry]:
         yield from self._sound_entries()
         yield from self._character_entries()
         file = self._file
@@ -104,36 +104,38 @@ class Tables:
             for notation, value in table.items():
                 if (meaning := read(value)) is None:
                     raise CantostenoError(f"{title}.{notation}: cannot make sense of {value!r}")
-                yield Entry(self._chord(title, notation), meaning, f"{title}.{notation}")
+                yield TheoryEntry(self._chord(title, notation), meaning, f"{title}.{notation}")
 
-    def _sound_entries(self) -> Iterator[Entry]:
+    def _sound_entries(self) -> Iterator[TheoryEntry]:
         for chord, sounds in self.syllables:
             if sounds[0] not in self._file.only_in_pairs:
-                entry = Entry(chord, Write((Unit(sounds),)), f"the syllable {sounds[0]}")
+                entry = TheoryEntry(chord, Write((Unit(sounds),)), f"the syllable {sounds[0]}")
                 yield entry
                 if self._file.hand and chord not in self.tones:
                     yield entry._replace(chord=mirrored(chord))
         for chord, digit in self.tones.items():
-            yield Entry(mirrored(chord), meanings.Tones(digit), f"the tone {digit}")
+            yield TheoryEntry(mirrored(chord), meanings.Tones(digit), f"the tone {digit}")
         for character, syllable, chord in self.special_codes:
-            yield Entry(chord, Write((Unit((syllable,), character),)), f"the code for {character}")
+            yield TheoryEntry(
+                chord, Write((Unit((syllable,), character),)), f"the code for {character}"
+            )
 
-    def _character_entries(self) -> Iterator[Entry]:
+    def _character_entries(self) -> Iterator[TheoryEntry]:
         speaker = self._chord("numbered_speakers", *filter(None, [self._file.numbered_speakers]))
         for count in () if self._file.hand else range(1, len(DIGIT_KEYS) + 1):
             for keys in combinations(DIGIT_KEYS, count):
                 digits = "".join(DIGIT_KEYS[key] for key in keys)
-                yield Entry(Stroke.of(["#", *keys]), _fixed(digits), f"the number {digits}")
+                yield TheoryEntry(Stroke.of(["#", *keys]), _fixed(digits), f"the number {digits}")
                 if self._file.numbered_speakers:
                     chord = Stroke(speaker.keys.union(keys))
-                    yield Entry(chord, Speaker(f"講者{digits}"), f"the speaker {digits}")
+                    yield TheoryEntry(chord, Speaker(f"講者{digits}"), f"the speaker {digits}")
         for case, ending in self._file.letter_cases.items():
             if case not in ("upper", "lower"):
                 raise CantostenoError(f"letter_cases.{case}: expected upper or lower")
             for notation, letter in self._file.letters.items():
                 text = letter.upper() if case == "upper" else letter.lower()
                 chord = self._chord("letters", notation, ending)
-                yield Entry(chord, _fixed(text), f"the letter {text}")
+                yield TheoryEntry(chord, _fixed(text), f"the letter {text}")
 
     def _syllables(self) -> list[tuple[Stroke, tuple[str, ...]]]:
         file, no_keys = self._file, frozenset[str]()

@@ -21,7 +21,7 @@ from cantosteno.errors import (
     UnavailableError,
     log_fault,
 )
-from cantosteno.record.log import SaveError
+from cantosteno.record.store.log import SaveError
 from cantosteno.server.api import (
     correcting,
     editing,
@@ -34,8 +34,8 @@ from cantosteno.server.api import (
     writing,
 )
 from cantosteno.server.corrections import BusyError, Corrections
-from cantosteno.server.court import Court, NoSuchHearingError
-from cantosteno.server.following import follow
+from cantosteno.server.feed.socket_handler import follow
+from cantosteno.server.hearings.registry import HearingRegistry, NoSuchHearingError
 from cantosteno.server.metrics import watch_queue
 
 _WEB = Path(__file__).with_name("web")
@@ -54,7 +54,7 @@ names its cause. A change to a hearing is answered once it is on disk. Repeating
 from the WebSocket at `/feed`."""
 
 
-def create_app(court: Court) -> FastAPI:
+def create_app(court: HearingRegistry) -> FastAPI:
     # Its own page has a script inline, which the content security policy forbids.
     app: FastAPI = FastAPIOffline(
         docs_url=None,

@@ -8,9 +8,9 @@ from urllib.parse import urlsplit
 
 from msgspec import Meta, Struct, field, structs
 
+from cantosteno.agent.config import BrokerSettings
 from cantosteno.correctors.loading import Models
 from cantosteno.decoders.domain import GENERAL
-from cantosteno.devices.agent.settings import BrokerSettings
 from cantosteno.devices.link import WriterSettings
 from cantosteno.files import default_data_folder
 from cantosteno.lexicon.dictionaries.stack import Shelf

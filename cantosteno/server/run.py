@@ -14,31 +14,31 @@ from starlette.types import ASGIApp
 
 from cantosteno.decoders.domain import Domains
 from cantosteno.decoders.model import Model
-from cantosteno.devices.agent.broker import Broker
 from cantosteno.errors import CantostenoError, blaming
 from cantosteno.files import lock_beside, make_private_folder
 from cantosteno.lexicon.likeness import variants_of
 from cantosteno.lexicon.style import HouseStyle
-from cantosteno.record.anonymity import warm_up
-from cantosteno.record.breaking import wrapped
-from cantosteno.server.agents import follow_agents
+from cantosteno.record.pages.breaking import wrapped
+from cantosteno.record.read.anonymity import warm_up
 from cantosteno.server.app import create_app
 from cantosteno.server.config import Config, ServerSection
-from cantosteno.server.court import Court
-from cantosteno.server.door import Door
-from cantosteno.server.guard import Guard, security_headers
-from cantosteno.server.relay.publisher import publish_to_relays
-from cantosteno.server.sitting import Shared
-from cantosteno.server.sockets import ViewerSocket
+from cantosteno.server.hearings.live_hearing import Shared
+from cantosteno.server.hearings.registry import HearingRegistry
+from cantosteno.server.ingest.agents import follow_agents
+from cantosteno.server.net.listener import Listener
+from cantosteno.server.net.request_checks import RequestChecks, security_headers
+from cantosteno.server.net.viewer_socket import ViewerSocket
+from cantosteno.server.relay_publisher import publish_to_relays
 from cantosteno.service import in_service
+from cantosteno.transport.broker import Broker
 
 _LONGEST_CLIENT_MESSAGE = 64 * 1024
 
 
-class WebServer(Door):
+class WebServer(Listener):
     def __init__(self, app: ASGIApp, section: ServerSection) -> None:
         config = uvicorn.Config(
-            Guard(app, section),
+            RequestChecks(app, section),
             ws=ViewerSocket,
             ws_max_size=_LONGEST_CLIENT_MESSAGE,
             ws_per_message_deflate=False,
@@ -68,7 +68,7 @@ class WebServer(Door):
         self.should_exit = True
 
 
-def serve(config: Config, on_listening: Callable[[Court], None]) -> None:
+def serve(config: Config, on_listening: Callable[[HearingRegistry], None]) -> None:
     """Run until SIGINT or SIGTERM. A port of 0 in `config` is replaced by the real one."""
     with listen(config.server) as listener:
         config.server.port, decoder = listener.getsockname()[1], config.decoder
@@ -81,7 +81,7 @@ def serve(config: Config, on_listening: Callable[[Court], None]) -> None:
         variants_of("字")
         wrapped("字字", 10)
         broker = Broker(config.broker) if config.broker else None
-        court = Court(
+        court = HearingRegistry(
             Shared(config, Domains(model, config.data / "domains"), style, asyncio.Lock())
         )
         server = WebServer(create_app(court), config.server)
@@ -94,11 +94,11 @@ def serve(config: Config, on_listening: Callable[[Court], None]) -> None:
 
 
 async def _serve(
-    court: Court,
+    court: HearingRegistry,
     server: WebServer,
     broker: Broker | None,
     listener: socket.socket,
-    on_listening: Callable[[Court], None],
+    on_listening: Callable[[HearingRegistry], None],
 ) -> None:
     async with (
         in_service(server.stop) as say_ready,

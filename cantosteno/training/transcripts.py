@@ -5,9 +5,9 @@ from pathlib import Path
 from zipfile import BadZipFile
 
 from cantosteno.errors import CantostenoError
-from cantosteno.record.contents import days
-from cantosteno.record.reading import is_hearing_file
-from cantosteno.record.stored_view import ViewRequest, read_view
+from cantosteno.record.read.contents import days
+from cantosteno.record.store.reading import is_hearing_file
+from cantosteno.record.store.stored_view import ViewRequest, read_view
 from cantosteno.text import read_lines
 
 

@@ -4,8 +4,8 @@ import asyncio
 import threading
 from contextlib import suppress
 
-from cantosteno.devices.link import Link, WriterSettings
-from cantosteno.devices.listener import Listener
+from cantosteno.devices.link import WriterLink, WriterSettings
+from cantosteno.devices.receiver import Receiver
 from cantosteno.steno import STANDARD_KEYS, Gap, Stroke, Unbroken
 from support.live import eventually
 
@@ -16,10 +16,10 @@ def numbered(number):
     return Stroke.of(key for bit, key in enumerate(STANDARD_KEYS[1:22]) if bits >> bit & 1)
 
 
-class Bench(Listener):
+class Bench(Receiver):
     def __init__(self, port, protocol="gemini-pr", bookmark=None, overdue=False):
         self.signals, self.states, self.backlog, self.bookmark = [], [], [], bookmark
-        self._link = Link(WriterSettings(str(port), protocol), self, bookmark, overdue)
+        self._link = WriterLink(WriterSettings(str(port), protocol), self, bookmark, overdue)
 
     def __enter__(self):
         self._loop = asyncio.new_event_loop()

@@ -16,16 +16,16 @@ from cantosteno.hearing.globals import fits, pattern_of, rule_for
 from cantosteno.lexicon.readings import Readings
 from cantosteno.lexicon.theory import Theory
 from cantosteno.lexicon.writing import StrokeWriter
-from cantosteno.record.contents import landmark_at
 from cantosteno.record.events import ENDLESS, Origin
-from cantosteno.record.history import History
-from cantosteno.record.layout import Layout
-from cantosteno.record.log import HearingLog
-from cantosteno.record.search import Found, Passage
+from cantosteno.record.pages.layout import PageLayout
+from cantosteno.record.read.contents import landmark_at
+from cantosteno.record.read.search import Found, SearchText
+from cantosteno.record.read.views import View
 from cantosteno.record.settings import Settings
-from cantosteno.record.timeline import Written
-from cantosteno.record.views import View
-from cantosteno.server.feed import Feed
+from cantosteno.record.state.history import History
+from cantosteno.record.state.timeline import Written
+from cantosteno.record.store.log import HearingLog
+from cantosteno.server.feed.feed import Feed
 from cantosteno.steno import Gap
 
 
@@ -50,7 +50,7 @@ def tokens_of(transcript, wanted):
 
 
 def find(view, pattern):
-    return Found([Passage(view.tokens(0, ENDLESS))], pattern)
+    return Found([SearchText(view.tokens(0, ENDLESS))], pattern)
 
 
 def landmarks(view):
@@ -138,10 +138,10 @@ class Desk:
             yield path
 
     def view(self, role="reporter"):
-        return View(Layout(self.transcript), role)
+        return View(PageLayout(self.transcript), role)
 
     def feed(self):
-        return Feed(Layout(self.transcript.copy()), self.hearing.theory.layout, [])
+        return Feed(PageLayout(self.transcript.copy()), self.hearing.theory.layout, [])
 
     def tokens(self, wanted):
         return tokens_of(self.transcript, wanted)

@@ -8,7 +8,7 @@ import time
 from contextlib import suppress
 
 from cantosteno.record.events import Edited, Stroked
-from cantosteno.record.reading import read_events
+from cantosteno.record.store.reading import read_events
 
 _CUT_OFF = (OSError, http.client.HTTPException)
 

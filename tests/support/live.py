@@ -19,9 +19,9 @@ from websockets.sync.client import connect
 
 from cantosteno.devices.emulator import emulated_writer
 from cantosteno.record.events import Stroked
-from cantosteno.record.reading import read_events
-from cantosteno.record.transcript import Transcript
-from cantosteno.server.access import Links
+from cantosteno.record.state.transcript import Transcript
+from cantosteno.record.store.reading import read_events
+from cantosteno.server.links import Links
 from cantosteno.steno import Stroke
 from support.desk import strokes_for
 from support.screen import Screen

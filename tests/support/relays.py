@@ -5,7 +5,7 @@ from contextlib import ExitStack, contextmanager
 
 import paho.mqtt.client as mqtt
 
-from cantosteno.server.relay.channel import pair_relay
+from cantosteno.transport.relay_channel import pair_relay
 from support.live import CANTOSTENO, Api, Program, Viewer, eventually
 from support.remote import PASSWORD, USERNAME
 

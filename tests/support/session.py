@@ -4,17 +4,17 @@ import asyncio
 
 from cantosteno.hearing.core import Batch, Received
 from cantosteno.record.events import Origin
-from cantosteno.record.timeline import Written
+from cantosteno.record.state.timeline import Written
 from cantosteno.server.config import Config, ServerSection
-from cantosteno.server.court import Court
-from cantosteno.server.sitting import Shared
+from cantosteno.server.hearings.live_hearing import Shared
+from cantosteno.server.hearings.registry import HearingRegistry
 from cantosteno.steno import Stroke
 from support.live import PATIENCE
 
 
 async def hold(proceedings, folder, domains, **sections):
     config = Config(ServerSection(data=str(folder)), **sections)
-    court = Court(Shared(config, domains, None, asyncio.Lock()))
+    court = HearingRegistry(Shared(config, domains, None, asyncio.Lock()))
     async with asyncio.timeout(PATIENCE), court.in_session():
         await proceedings(court)
 

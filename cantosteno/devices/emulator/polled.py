@@ -6,10 +6,10 @@ import threading
 import time
 from pathlib import Path
 
-from cantosteno.devices.dialect import MOST_DATA, Dialect, Reply, Request
 from cantosteno.devices.emulator.machine import POLL_SECONDS, Machine, point_link
 from cantosteno.devices.emulator.terminal import Terminal
-from cantosteno.devices.protocols import DIALECTS
+from cantosteno.devices.protocols.catalogue import DIALECTS
+from cantosteno.devices.protocols.dialect import MOST_DATA, Dialect, PollRequest, Reply
 from cantosteno.steno import Stroke
 
 _NAP_SECONDS = 0.05  # how long unplugging may wait for the answering thread
@@ -42,7 +42,7 @@ class PolledWriter(Machine):
             packets.append(self.dialect.encode_reply(request, self.reply_to(request)))
         return b"".join(packets)
 
-    def reply_to(self, request: Request) -> Reply:
+    def reply_to(self, request: PollRequest) -> Reply:
         sequence, offset = request
         if not self.file:
             self._host_has = 0

@@ -12,8 +12,8 @@ from pathlib import Path
 
 from cantosteno.devices.emulator.machine import POLL_SECONDS, Machine, point_link
 from cantosteno.devices.emulator.terminal import Terminal
-from cantosteno.devices.plover_hid import REPORT_SIZE, PloverHid
-from cantosteno.devices.protocols import STREAMS
+from cantosteno.devices.protocols.catalogue import STREAMS
+from cantosteno.devices.protocols.plover_hid import REPORT_SIZE, PloverHid
 from cantosteno.steno import Stroke
 
 

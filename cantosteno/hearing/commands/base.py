@@ -11,9 +11,9 @@ from cantosteno.hearing.checks import Author
 from cantosteno.hearing.draft import Draft
 from cantosteno.lexicon.theory import Theory
 from cantosteno.record.events import Event
-from cantosteno.record.history import History
-from cantosteno.record.layout import Layout
+from cantosteno.record.pages.layout import PageLayout
 from cantosteno.record.roles import Role, Roles
+from cantosteno.record.state.history import History
 
 
 class Context(NamedTuple):
@@ -24,7 +24,7 @@ class Context(NamedTuple):
     domains: Domains
     role: Role
     time: int
-    layout: Callable[[], Layout]
+    layout: Callable[[], PageLayout]
     settle: Callable[[Draft], None]  # It settles the whole tail as it is shown.
 
 

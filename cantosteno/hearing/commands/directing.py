@@ -8,9 +8,9 @@ from cantosteno.hearing import proceedings
 from cantosteno.hearing.commands.base import Command, Context
 from cantosteno.hearing.draft import Draft
 from cantosteno.lexicon.meanings import State
-from cantosteno.record.contents import wording
 from cantosteno.record.events import Certified, Directed, Erratum, Event, Token
-from cantosteno.record.layout import Layout
+from cantosteno.record.pages.layout import PageLayout
+from cantosteno.record.read.contents import wording
 from cantosteno.record.roles import WRITERS
 
 
@@ -61,7 +61,7 @@ class Certify(Command, frozen=True):
         return Certified(revision, self.certifier, through, tuple(lines), remaining, errata)
 
 
-def _errata(layout: Layout) -> Iterator[Erratum]:
+def _errata(layout: PageLayout) -> Iterator[Erratum]:
     transcript, frozen = layout.transcript, layout.frozen
     if transcript.is_cover_changed:
         for was, now in zip(

@@ -8,10 +8,10 @@ from cantosteno.hearing.draft import Draft
 from cantosteno.lexicon.meanings import HiddenFrom
 from cantosteno.lexicon.name_characters import letters_of
 from cantosteno.lexicon.name_forms import forms_of
-from cantosteno.record.anonymity import Names, gives_away
 from cantosteno.record.events import ENDLESS, NO_HOLD, Anonymised, Decided, Event, Lifted, Sealed
-from cantosteno.record.restrictions import strictest
+from cantosteno.record.read.anonymity import Names, gives_away
 from cantosteno.record.roles import AUTHORITIES, OFFICERS
+from cantosteno.record.state.restrictions import strictest
 
 Decision = Literal["go-on", "seal"]
 

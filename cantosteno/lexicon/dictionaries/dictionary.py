@@ -17,7 +17,7 @@ from cantosteno.files import replacing
 from cantosteno.lexicon.dictionaries.operators import PLAINLY_USABLE, pieces_of
 from cantosteno.lexicon.dictionaries.rtf_reading import RtfReader
 from cantosteno.lexicon.dictionaries.rtf_writing import to_rtf
-from cantosteno.lexicon.layout import Layout
+from cantosteno.lexicon.layout import KeyLayout
 from cantosteno.text import half_width
 
 LARGEST_FILE_MB = 64
@@ -43,7 +43,7 @@ class Dictionary(NamedTuple):
     is_whole: bool = True
 
 
-def load_dictionary(path: Path, layout: Layout, encoding: str | None = None) -> Dictionary:
+def load_dictionary(path: Path, layout: KeyLayout, encoding: str | None = None) -> Dictionary:
     with path.open("rb") as file:
         data = file.read(LARGEST_FILE_MB * 2**20 + 1)
     with blaming(str(path)):
@@ -96,7 +96,7 @@ def _json_pairs(data: bytes, encoding: str) -> Sequence[tuple[str, object]]:
 
 
 def _checked(
-    pairs: Sequence[tuple[str, object]], layout: Layout, problems: list[Problem]
+    pairs: Sequence[tuple[str, object]], layout: KeyLayout, problems: list[Problem]
 ) -> Dictionary:
     """Nearly every entry is as it should be, so only the odd ones are handled one by one."""
     entries = {outline: text for outline, text in pairs if isinstance(text, str)}

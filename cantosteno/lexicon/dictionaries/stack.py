@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from cantosteno.assets import asset
 from cantosteno.lexicon.dictionaries.dictionary import Dictionary, Problem, load_dictionary
-from cantosteno.lexicon.layout import STANDARD_LAYOUT, Layout
+from cantosteno.lexicon.layout import STANDARD_LAYOUT, KeyLayout
 from cantosteno.lexicon.meanings import Reserved
 from cantosteno.lexicon.theory import Theory
 from cantosteno.steno import Stroke
@@ -14,7 +14,7 @@ from cantosteno.steno import Stroke
 Shelf = Literal["job", "personal", "english"]
 
 
-def layout_for(shelf: Shelf, theory: Theory) -> Layout:
+def layout_for(shelf: Shelf, theory: Theory) -> KeyLayout:
     """An English dictionary is in the standard keys, whatever the theory's are."""
     return STANDARD_LAYOUT if shelf == "english" else theory.layout
 
@@ -35,7 +35,7 @@ class Stack(NamedTuple):
     def longest(self) -> int:
         return max(d.longest for shelf in (*self, [built_in_english()]) for d in shelf)
 
-    def in_force(self, theory: Theory, english: bool) -> list[tuple[Dictionary, Layout]]:
+    def in_force(self, theory: Theory, english: bool) -> list[tuple[Dictionary, KeyLayout]]:
         below = [*self.english, built_in_english()] if english else self.personal
         layout = layout_for("english" if english else "personal", theory)
         return [*((d, theory.layout) for d in self.job), *((d, layout) for d in below)]

@@ -13,11 +13,11 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator
 from cantosteno.hearing.commands.base import Command
 from cantosteno.record import roles
 from cantosteno.record.events import ENDLESS, Origin
-from cantosteno.server.access import EVERY_HEARING, Link, id_of
-from cantosteno.server.court import Court
-from cantosteno.server.door import vouch_for
-from cantosteno.server.reader import LiveReader
-from cantosteno.server.sitting import Sitting
+from cantosteno.server.feed.live_reader import LiveReader
+from cantosteno.server.hearings.live_hearing import LiveHearing
+from cantosteno.server.hearings.registry import HearingRegistry
+from cantosteno.server.links import EVERY_HEARING, Link, id_of
+from cantosteno.server.net.listener import vouch_for
 from cantosteno.text import ONE_LINE
 
 Id = Annotated[int, Field(ge=0, le=ENDLESS)]
@@ -77,8 +77,8 @@ class Visit:
     """One call, at one hearing."""
 
     link: Link
-    sitting: Sitting
-    court: Court
+    sitting: LiveHearing
+    court: HearingRegistry
     origin: Origin
 
     @property
@@ -90,12 +90,12 @@ class Visit:
         return Done(event=await self.sitting.execute(self.origin, link.author, link.role, command))
 
 
-async def _court(request: Request) -> Court:
-    court: Court = request.app.state.court
+async def _court(request: Request) -> HearingRegistry:
+    court: HearingRegistry = request.app.state.court
     return court
 
 
-TheCourt = Annotated[Court, Depends(_court)]
+TheCourt = Annotated[HearingRegistry, Depends(_court)]
 _BEARER = HTTPBearer(auto_error=False)
 _Credentials = Annotated[HTTPAuthorizationCredentials | None, Depends(_BEARER)]
 

@@ -11,12 +11,12 @@ from cantosteno.correctors.edits import LONGEST_REQUEST, LONGEST_TERM, Correctio
 from cantosteno.correctors.loading import Method
 from cantosteno.errors import CantostenoError
 from cantosteno.record.events import Token
+from cantosteno.record.read.search import Match
 from cantosteno.record.roles import RIGHTS
-from cantosteno.record.search import Match
 from cantosteno.server.api.callers import Body, Editor, Id, Participant, TheCourt, router_for
 from cantosteno.server.api.reading import Hit, hit_for
 from cantosteno.server.corrections import Corrections
-from cantosteno.server.reader import LiveReader
+from cantosteno.server.feed.live_reader import LiveReader
 
 router = router_for("Correcting")
 

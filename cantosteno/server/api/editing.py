@@ -59,7 +59,7 @@ class Application(Global):
     onward: bool = Field(True, description="Whether text written later is changed too.")
 
 
-class Place(Hit):
+class GlobalPlace(Hit):
     chosen: bool = Field(description="A person has already spelt it.")
     ordinary: bool = Field(description="It is a common word that only has the same sound.")
 
@@ -69,8 +69,8 @@ class Replaced(Done):
     places_left: int = Field(description="How many an undo left, as they were changed again.")
 
 
-class Preview(BaseModel):
-    places: list[Place]
+class GlobalPreview(BaseModel):
+    places: list[GlobalPlace]
     crossing: list[Hit] = Field(description="These cross a seal's edge, and cannot be changed.")
     seen: int
 
@@ -81,7 +81,7 @@ class StandingGlobal(BaseModel):
     replacement: str
 
 
-class Entry(Body):
+class JobEntry(Body):
     outline: Text
     text: Text = Field(description="Empty to take the entry out.")
 
@@ -126,7 +126,7 @@ async def check_gap(visit: Reporter, passage: Passage) -> Done:
 
 
 @router.post("/hearings/{hearing}/globals/preview")
-async def preview_global(visit: Editor, wanted: Global) -> Preview:
+async def preview_global(visit: Editor, wanted: Global) -> GlobalPreview:
     reader, readings = visit.reader, visit.court.domains.model.readings
     rule = rules.rule_for(wanted.find, wanted.replacement, wanted.by == "sound", readings)
     seen, places = reader.view().layout.transcript.event_count, []
@@ -134,9 +134,9 @@ async def preview_global(visit: Editor, wanted: Global) -> Preview:
     async for view, match in reader.in_turns(matches):
         chosen = any(t.spelt_by == "person" for t in view.tokens(match.first, match.last + 1))
         hit, ordinary = hit_for(match, view.layout), rules.is_ordinary_word(rule, match.text)
-        places.append(Place(**dict(hit), chosen=chosen, ordinary=ordinary))
+        places.append(GlobalPlace(**dict(hit), chosen=chosen, ordinary=ordinary))
     hits = [hit_for(match, reader.view().layout) for match in crossing]
-    return Preview(places=places, crossing=hits, seen=seen)
+    return GlobalPreview(places=places, crossing=hits, seen=seen)
 
 
 @router.post("/hearings/{hearing}/globals")
@@ -169,7 +169,7 @@ async def list_entries(visit: Editor) -> dict[str, str]:
 
 
 @router.put("/hearings/{hearing}/entries")
-async def define_entry(visit: Editor, entry: Entry) -> Done:
+async def define_entry(visit: Editor, entry: JobEntry) -> Done:
     """It outranks every dictionary from the next stroke."""
     return await visit.execute(editing.Define(entry.outline, entry.text))
 

@@ -11,8 +11,8 @@ from cantosteno.hearing.commands.configuring import ChangeParticulars, SetPublic
 from cantosteno.hearing.commands.directing import Direct
 from cantosteno.hearing.settings import speakers_of
 from cantosteno.lexicon.meanings import State
-from cantosteno.record.reading import Summary
 from cantosteno.record.settings import LONGEST_DELAY_SECONDS, Margin, Settings
+from cantosteno.record.store.reading import Summary
 from cantosteno.server.api.callers import (
     Authority,
     Body,
@@ -27,7 +27,7 @@ from cantosteno.server.api.callers import (
     TheCourt,
     router_for,
 )
-from cantosteno.server.court import Court
+from cantosteno.server.hearings.registry import HearingRegistry
 
 router = router_for("Hearings")
 
@@ -145,7 +145,7 @@ async def set_public_feed(visit: Authority, feed: PublicFeed) -> Done:
     return await visit.execute(SetPublicFeed(feed.on, feed.delay))
 
 
-def _listed(court: Court, name: str, summary: Summary | None) -> Listed:
+def _listed(court: HearingRegistry, name: str, summary: Summary | None) -> Listed:
     settings, sitting = (summary or Summary()).settings, court.sittings.get(name)
     return Listed(
         hearing=name,

@@ -10,8 +10,8 @@ from pydantic import BaseModel, Field
 from cantosteno.errors import CantostenoError
 from cantosteno.hearing.commands.configuring import SetRelaying
 from cantosteno.record.roles import Role
-from cantosteno.server.access import MOST_HOURS, USUAL_HOURS, Link, id_of, link_url
 from cantosteno.server.api.callers import Admin, Body, Done, Holder, Text, router_for
+from cantosteno.server.links import MOST_HOURS, USUAL_HOURS, Link, id_of, link_url
 
 router = router_for("Links")
 

@@ -12,8 +12,8 @@ from pydantic import BaseModel, ConfigDict, Field
 from cantosteno.exports import request as exports
 from cantosteno.exports.making import export_hearing
 from cantosteno.hearing.commands.directing import Certify
-from cantosteno.record.breaking import printed
 from cantosteno.record.events import Certified
+from cantosteno.record.pages.breaking import printed
 from cantosteno.record.roles import RIGHTS, Role
 from cantosteno.record.settings import Margin
 from cantosteno.server.api.callers import (
@@ -120,7 +120,7 @@ async def certify(visit: Reporter, signature: Signature) -> Certificate:
 async def export(visit: Reader, request: Request, wanted: Annotated[Wanted, Query()]) -> Response:
     """The transcript as a file, for a link with the right to save."""
     sitting, role = visit.sitting, wanted.role or visit.link.role
-    asked = exports.Request(**dict(wanted))._replace(role=role, most_pages=_MOST_PAGES)
+    asked = exports.ExportRequest(**dict(wanted))._replace(role=role, most_pages=_MOST_PAGES)
     async with request.app.state.exports.turn(visit.link.role):
         while True:  # A seal made meanwhile must be in it.
             _check_rights(visit, role)

@@ -9,13 +9,13 @@ from pydantic import BaseModel, Field
 
 from cantosteno.errors import CantostenoError
 from cantosteno.lexicon.meanings import Style
-from cantosteno.record import contents, provenance
 from cantosteno.record.events import ENDLESS
-from cantosteno.record.layout import written_citation
-from cantosteno.record.search import LONGEST_QUERY, Found, Match, query_pattern
-from cantosteno.record.views import Stretch
+from cantosteno.record.pages.layout import written_citation
+from cantosteno.record.read import contents, provenance
+from cantosteno.record.read.search import LONGEST_QUERY, Found, Match, query_pattern
+from cantosteno.record.read.views import Stretch
 from cantosteno.server.api.callers import Editor, Id, Reader, router_for
-from cantosteno.server.orders import Place
+from cantosteno.server.feed.client_messages import LinesWanted
 
 router = router_for("Reading")
 
@@ -53,7 +53,7 @@ class Hits(BaseModel):
     hits: list[Hit]
 
 
-class Landmark(Cited):
+class CitedLandmark(Cited):
     id: int
     style: Style
     text: str
@@ -88,12 +88,12 @@ def hit_for(match: Match, pages: Citing) -> Hit:
     return Hit(**cited_at(match.first, pages), **match._asdict())
 
 
-def cited(landmarks: Iterable[contents.Landmark], pages: Citing) -> list[Landmark]:
-    return [Landmark(**cited_at(mark.id, pages), **mark._asdict()) for mark in landmarks]
+def cited(landmarks: Iterable[contents.Landmark], pages: Citing) -> list[CitedLandmark]:
+    return [CitedLandmark(**cited_at(mark.id, pages), **mark._asdict()) for mark in landmarks]
 
 
 @router.get("/hearings/{hearing}/lines")
-async def get_lines(visit: Reader, place: Annotated[Place, Query()]) -> Stretch:
+async def get_lines(visit: Reader, place: Annotated[LinesWanted, Query()]) -> Stretch:
     view = visit.reader.view()
     return view.stretch(*place.span(view))
 
@@ -105,7 +105,7 @@ async def search(visit: Reader, sought: Annotated[Sought, Query()]) -> Hits:
 
 
 @router.get("/hearings/{hearing}/contents")
-async def get_contents(visit: Reader) -> list[Landmark]:
+async def get_contents(visit: Reader) -> list[CitedLandmark]:
     """Days, witnesses, stages of examination, exhibits and notes."""
     return cited(await visit.reader.landmarks(), visit.reader.view().layout)
 

@@ -80,25 +80,25 @@ class Imposed(BaseModel):
     hidden_from: HiddenFrom
 
 
-class Seal(Imposed):
+class ListedSeal(Imposed):
     first: int
     start: Cited
     end: Cited | None = Field(description="Null while it runs on.")
 
 
-class Order(Imposed):
+class ListedOrder(Imposed):
     name: str
     alias: str
     forms: list[str]
 
 
-class Restrictions(BaseModel):
-    seals: list[Seal]
-    orders: list[Order]
+class RestrictionList(BaseModel):
+    seals: list[ListedSeal]
+    orders: list[ListedOrder]
 
 
 @router.get("/hearings/{hearing}/restrictions")
-async def list_restrictions(visit: Officer) -> Restrictions:
+async def list_restrictions(visit: Officer) -> RestrictionList:
     view = visit.reader.view()
     restrictions, transcript = view.restrictions, view.layout.transcript
 
@@ -113,14 +113,14 @@ async def list_restrictions(visit: Officer) -> Restrictions:
             "start": cited(first),
             "end": cited(seal.last) if seal.last < ENDLESS else None,
         }
-        seals.append(Seal.model_validate(seal._asdict() | extent | {"event": number}))
+        seals.append(ListedSeal.model_validate(seal._asdict() | extent | {"event": number}))
     orders = [
-        Order.model_validate(
+        ListedOrder.model_validate(
             structs.asdict(order) | {"event": number, "forms": [form.text for form in order.forms]}
         )
         for number, order in restrictions.orders.items()
     ]
-    return Restrictions(seals=seals, orders=orders)
+    return RestrictionList(seals=seals, orders=orders)
 
 
 @router.post("/hearings/{hearing}/seals", status_code=201)

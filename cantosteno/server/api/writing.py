@@ -10,9 +10,9 @@ import msgspec
 from fastapi import Request
 from pydantic import BaseModel, Field
 
-from cantosteno.devices.finding import Kind, attached
 from cantosteno.devices.link import WriterSettings
-from cantosteno.devices.protocols import ProtocolName
+from cantosteno.devices.ports.finding import Kind, attached
+from cantosteno.devices.protocols.catalogue import ProtocolName
 from cantosteno.devices.states import LinkError
 from cantosteno.errors import CantostenoError, ConflictError
 from cantosteno.files import make_private_folder, replacing
@@ -20,7 +20,6 @@ from cantosteno.hearing.commands.configuring import HandOver, SetDictionary, Set
 from cantosteno.lexicon.dictionaries.stack import Shelf
 from cantosteno.record.events import Origin
 from cantosteno.record.settings import Writer
-from cantosteno.server.agents import pair
 from cantosteno.server.api.callers import (
     Admin,
     Body,
@@ -30,14 +29,15 @@ from cantosteno.server.api.callers import (
     Text,
     router_for,
 )
-from cantosteno.server.orders import Strokes
+from cantosteno.server.feed.client_messages import Strokes
+from cantosteno.server.ingest.agents import pair
 
 router = router_for("Writing")
 
 _A_FILE = {"requestBody": {"content": {"application/octet-stream": {}}, "required": True}}
 
 
-class Port(BaseModel):
+class ListedPort(BaseModel):
     port: str
     description: str
 
@@ -69,14 +69,14 @@ class Saved(BaseModel):
 
 
 @router.get("/ports")
-async def list_ports(_: ServerAdmin) -> list[Port]:
+async def list_ports(_: ServerAdmin) -> list[ListedPort]:
     """What is plugged into the server."""
     ports = []
     for kind in get_args(Kind):
         with suppress(LinkError, OSError):  # It has no driver, so nothing of that kind is usable.
             for device in await asyncio.to_thread(attached, kind):
                 ports.append(
-                    Port(port=device.identity or device.path, description=device.description)
+                    ListedPort(port=device.identity or device.path, description=device.description)
                 )
     return ports
 

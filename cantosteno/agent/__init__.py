@@ -1,0 +1,1 @@
+"""The agent, which sends a writer's strokes from a laptop and loads no model."""

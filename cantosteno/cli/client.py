@@ -1,0 +1,81 @@
+"""Calls the running server's API, as whoever may write to its data folder."""
+
+import getpass
+import http.client
+import secrets
+import ssl
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from cantosteno.errors import CantostenoError
+from cantosteno.server.config import Config, ServerSection
+from cantosteno.server.links import Links, id_of
+from cantosteno.steno import Stroke
+
+_BATCH = 2000  # strokes, which keeps a body under the limit
+
+
+class Client:
+    def __init__(self, section: ServerSection, hearing: str, token: str) -> None:
+        self._section, self._hearing, self._token = section, hearing, token
+
+    def call(self, method: str, path: str, body: object = None) -> Any:
+        """`path` is below the hearing's."""
+        headers = {"Authorization": f"Bearer {self._token}", "Content-Type": "application/json"}
+        content = None if body is None else msgspec.json.encode(body)
+        try:
+            with closing(self._connection()) as connection:
+                connection.request(method, f"/v1/hearings/{self._hearing}/{path}", content, headers)
+                reply = connection.getresponse()
+                answer = msgspec.json.decode(reply.read())
+        except (OSError, http.client.HTTPException, msgspec.DecodeError) as error:
+            raise CantostenoError(
+                f"the hearing's server on port {self._section.port} did not answer: {error}"
+            ) from None
+        if reply.status >= 400:
+            raise CantostenoError(answer["detail"])
+        return answer
+
+    def add(self, strokes: Sequence[Stroke], file: Path | None) -> tuple[int, int]:
+        """How many were new to the hearing, and how many of those are off the record.
+
+        The epoch names the file as it stands, so an `add` that was cut short can be run again.
+        Another file is another backlog, even if its strokes are the same.
+        """
+        keys = [sorted(stroke.keys) for stroke in strokes]
+        epoch, added, off_record = secrets.token_hex(8), 0, 0
+        if file and file.is_file():
+            identity = str(file.resolve()), file.stat().st_mtime_ns, keys
+            epoch = sha256(ascii(identity).encode()).hexdigest()[:16]
+        for start in range(0, len(keys), _BATCH):
+            batch = {"epoch": epoch, "first": start + 1, "strokes": keys[start : start + _BATCH]}
+            saved = self.call("POST", "strokes", batch)
+            added, off_record = added + saved["added"], off_record + saved["off_record"]
+        return added, off_record
+
+    def _connection(self) -> http.client.HTTPConnection:
+        section = self._section
+        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(section.host, section.host)
+        if not section.certificate:
+            return http.client.HTTPConnection(host, section.port)
+        # Only the server's own certificate is trusted, so its name need not be checked.
+        context = ssl.create_default_context(cafile=section.certificate)
+        context.check_hostname = False
+        context.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN
+        return http.client.HTTPSConnection(host, section.port, context=context)
+
+
+@contextmanager
+def as_admin(config: Config, hearing: str) -> Iterator[Client]:
+    links = Links(config.data)
+    token = links.create(hearing, "admin", getpass.getuser(), hours=1)
+    try:
+        yield Client(config.server, hearing, token)
+    finally:
+        if link := links.with_id(id_of(token)):
+            links.revoke(link)

@@ -1,0 +1,104 @@
+"""Shows what a port sends, and suggests the protocol from a known stroke."""
+
+import termios
+from collections.abc import Callable
+from contextlib import closing
+from typing import get_args
+
+from cantosteno.devices.link import WriterLink, WriterSettings
+from cantosteno.devices.ports.finding import PortFinder, attached
+from cantosteno.devices.ports.streams import Port, open_serial
+from cantosteno.devices.protocols.catalogue import DIALECTS, STREAMS, ProtocolName, StreamProtocol
+from cantosteno.devices.protocols.dialect import PollRequest
+from cantosteno.devices.protocols.stenograph import USB_VENDOR
+from cantosteno.devices.receiver import Receiver
+from cantosteno.devices.states import ADVICE, LinkError, state_after
+from cantosteno.errors import CantostenoError
+from cantosteno.steno import Bookmark, Gap, Signal, Stroke
+
+Show = Callable[[str], None]
+
+TEST_STROKE = "TPAT"
+_BURST_SECONDS = 0.15
+_SILENT_SECONDS = 2.0
+_LONGEST_BURST = 256
+_STENTURA = DIALECTS["stentura"]
+
+
+class _Monitor(Receiver):
+    def __init__(self, show: Show) -> None:
+        self._show = show
+
+    def on_bytes(self, data: bytes) -> None:
+        if data:
+            self._show(f"bytes   {data.hex(' ')}")
+
+    def on_signal(self, signal: Signal | None, bookmark: Bookmark | None, leeway: int = 0) -> None:
+        if isinstance(signal, Stroke):
+            self._show(f"stroke  {signal}  ({' '.join(sorted(signal.keys))})")
+        elif isinstance(signal, Gap):
+            self._show(f"gap     {signal.cause}")
+
+    def on_backlog(self, strokes: list[Stroke]) -> None:
+        self._show(f"The writer holds {len(strokes)} strokes from before.")
+
+
+def _protocols_giving_the_test_stroke(data: bytes) -> list[StreamProtocol]:
+    """Anything parses as TX Bolt, so only the right stroke counts as evidence."""
+
+    def read_as(name: str) -> set[str]:
+        parser = STREAMS[name]()
+        return set(map(str, parser.feed(data) + parser.close()))
+
+    return [name for name in get_args(StreamProtocol) if read_as(name) == {TEST_STROKE}]
+
+
+async def watch(port: str, protocol: ProtocolName | None, baud: int | None, show: Show) -> None:
+    """Show the writer's bytes and strokes until cancelled."""
+    try:
+        protocol = protocol or _known_protocol(port)
+        if protocol is None:
+            protocol, baud = await _suggest_protocol(port, baud, show)
+            show(f'\n[writer]\nport = "{port}"\nprotocol = "{protocol}"\nbaud = {baud}\n')
+        settings = WriterSettings(port, protocol, baud)
+    except (OSError, LinkError, termios.error) as error:
+        raise CantostenoError(f"{port}: {ADVICE[state_after(error)]}") from None
+    except ValueError as error:
+        raise CantostenoError(str(error)) from None
+    await WriterLink(settings, _Monitor(show)).run()
+
+
+def _known_protocol(port: str) -> ProtocolName | None:
+    """Only a serial port leaves any doubt."""
+    if port.startswith(("tcp:", "/dev/bus/usb/")) or port.lower().startswith(f"usb:{USB_VENDOR:x}"):
+        return "stenograph"
+    is_hid = any(port.lower() in (d.path, d.identity.lower()) for d in attached("hid"))
+    return "plover-hid" if is_hid else None
+
+
+async def _suggest_protocol(port: str, baud: int | None, show: Show) -> tuple[ProtocolName, int]:
+    """The protocol and baud rate of the serial writer that sends the test stroke."""
+    path = PortFinder("serial", port).find()
+    rates = [baud] if baud else sorted({parser.baud for parser in STREAMS.values()})
+    while True:
+        for rate in rates:
+            with closing(open_serial(path, rate)) as opened:
+                show(f"Write {TEST_STROKE} on the machine. Listening at {rate} baud.")
+                data = await _next_burst(opened)
+                _Monitor(show).on_bytes(data)
+                if _STENTURA.take_reply(bytearray(data)):
+                    return "stentura", rate
+                if fitting := _protocols_giving_the_test_stroke(data):
+                    return fitting[0], rate
+                show(f"That is not {TEST_STROKE} in any protocol at this rate.")
+
+
+async def _next_burst(port: Port) -> bytes:
+    """The bytes of one stroke, or a reply to the only request that a silent port is sent."""
+    data = b""
+    while not data.strip(b"\0"):  # TX Bolt writers send zeros while idle.
+        if not (data := await port.read(_SILENT_SECONDS)):
+            await port.write(_STENTURA.encode_request(PollRequest(0)))
+    while len(data) < _LONGEST_BURST and (more := await port.read(_BURST_SECONDS)):
+        data += more
+    return data

@@ -1,0 +1,1 @@
+"""Finding a writer's port, and moving bytes through it."""

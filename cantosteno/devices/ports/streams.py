@@ -1,0 +1,116 @@
+"""The ways that bytes reach a writer. Reading raises OSError or LinkError once it has gone."""
+
+import asyncio
+import contextlib
+import fcntl
+import os
+import select
+import socket
+from collections.abc import Callable
+from urllib.parse import urlsplit
+
+import serial
+
+from cantosteno.devices.protocols.stenograph import TCP_PORT
+from cantosteno.devices.states import LinkError
+
+_SECONDS_TO_CONNECT = 1.0
+
+
+class Port:
+    async def read(self, seconds: float | None) -> bytes:
+        """The next bytes, or none if none came in time."""
+        raise NotImplementedError
+
+    async def write(self, data: bytes) -> None:
+        raise NotImplementedError
+
+    def unread(self) -> bytes:
+        """Bytes that have arrived already."""
+        return b""
+
+    def close(self) -> None:
+        raise NotImplementedError
+
+
+class DescriptorPort(Port):
+    """Waits in the event loop. pyserial's own reads use select(), which fails past 1024 files."""
+
+    def __init__(self, descriptor: int, close: Callable[[], None]) -> None:
+        self._descriptor, self._close = descriptor, close
+        self._readable = asyncio.Event()
+        self._poller = select.poll()
+        self._poller.register(descriptor, select.POLLHUP | select.POLLRDHUP)
+        self._loop = asyncio.get_running_loop()
+
+    async def read(self, seconds: float | None) -> bytes:
+        self._loop.add_reader(self._descriptor, self._readable.set)
+        try:
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(seconds):
+                    while True:
+                        await self._readable.wait()
+                        self._readable.clear()
+                        if data := self._read_waiting():
+                            return data
+        finally:
+            self._loop.remove_reader(self._descriptor)
+        # A busy server may have missed bytes that came in time, and must not split their stroke.
+        return self._read_waiting()
+
+    async def write(self, data: bytes) -> None:
+        os.write(self._descriptor, data)
+
+    def unread(self) -> bytes:
+        try:
+            return os.read(self._descriptor, 4096)
+        except OSError:
+            return b""
+
+    def close(self) -> None:
+        self._close()
+
+    def _read_waiting(self) -> bytes:
+        # An empty read means either silence or a hang-up, and last words come before a hang-up.
+        hung_up = self._poller.poll(0)
+        data = self.unread()
+        if hung_up and not data:
+            raise LinkError("absent")
+        return data
+
+
+def open_serial(path: str, baud: int) -> Port:
+    """pyserial raises DTR and RTS, without which some writers send nothing."""
+    port = serial.Serial(path, baud, exclusive=True)
+    return DescriptorPort(port.fileno(), port.close)
+
+
+def open_hidraw(path: str) -> Port:
+    """Each read gives one report. hidapi's own reads would need a thread that wakes to poll."""
+    descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError:
+        os.close(descriptor)
+        raise
+    return DescriptorPort(descriptor, lambda: os.close(descriptor))
+
+
+def tcp_address(port: str) -> tuple[str, int]:
+    """Read tcp:HOST or tcp:HOST:PORT."""
+    parts = urlsplit(port.replace(":", "://", 1))
+    if not parts.hostname:
+        raise ValueError("expected tcp:HOST or tcp:HOST:PORT")
+    return parts.hostname, parts.port or TCP_PORT
+
+
+async def open_tcp(port: str) -> Port:
+    try:
+        connection = await asyncio.to_thread(
+            socket.create_connection, tcp_address(port), _SECONDS_TO_CONNECT
+        )
+    except (TimeoutError, socket.gaierror):
+        raise LinkError("absent") from None
+    connection.setblocking(False)
+    connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return DescriptorPort(connection.fileno(), connection.close)

@@ -1,0 +1,1 @@
+"""The wire protocols. They do no I/O and read no clock."""

@@ -1,0 +1,1 @@
+"""Turning tokens into text, lines and pages."""

@@ -1,0 +1,1 @@
+"""What each role may see: views, anonymity, the delay, search and history."""

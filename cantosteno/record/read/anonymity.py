@@ -1,0 +1,197 @@
+"""Puts aliases in place of anonymised names. It goes only by the text, as a reader would."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
+from itertools import accumulate
+from typing import NamedTuple, Protocol
+
+from cantosteno.lexicon.name_characters import letters_of
+from cantosteno.lexicon.name_forms import Form, forms_of
+from cantosteno.record.events import Token
+from cantosteno.record.read.name_index import NameIndex, without_overlaps
+from cantosteno.record.read.name_judging import Fit, NameMatch
+from cantosteno.record.read.name_patterns import STOPS, UNREAD
+from cantosteno.record.state.restrictions import Seal
+from cantosteno.record.state.transcript import Transcript
+
+NEAR_MISS = "□□□"  # stands for a near miss of any length, which may be someone else
+_STOPS = frozenset(STOPS)
+
+_Seals = Callable[[int, int], Sequence[Seal]]
+
+
+class Order(Protocol):
+    @property
+    def number(self) -> int: ...
+    @property
+    def name(self) -> str: ...
+    @property
+    def alias(self) -> str: ...
+    @property
+    def forms(self) -> tuple[Form, ...]: ...
+
+
+class Mask(NamedTuple):
+    text: str  # to show in place of the token's
+    is_near_miss: bool = False
+
+
+class Names:
+    """The names of some anonymity orders. `listed` are the case's other names and terms."""
+
+    def __init__(self, orders: Iterable[Order], listed: Iterable[str] = ()) -> None:
+        self._orders, self._listed = tuple(orders), tuple(listed)
+
+    def mask(self, text: str) -> str:
+        """A label, a title or an index word, with its names replaced."""
+        for match in reversed(self._matches(text)):
+            text = text[: match.start] + self._stand_in(match) + text[match.end :]
+        return text
+
+    def find(self, text: str) -> Iterator[tuple[int, Form | None, int, int]]:
+        """Each hidden span's order, form (None for a near miss), start and end.
+
+        A span that several orders share comes once for each.
+        """
+        for match in self._matches(text):
+            for order, form in match.forms.items():
+                shown = None if match.is_near_miss else form
+                yield self._orders[order].number, shown, match.start, match.end
+
+    def masks(
+        self, transcript: Transcript, tokens: Sequence[Token], unread: _Seals | None = None
+    ) -> dict[int, Mask]:
+        """By id, what to show for each token in or near this run that is part of a name.
+
+        `unread` gives the seals over a range. What is hidden there must not show in what is not.
+        """
+        if not tokens:
+            return {}
+        before = self._near(transcript.tokens.backwards(tokens[0].id))
+        after = self._near(transcript.tokens.between(tokens[-1].id + 1))
+        return self._masks(_without_sealed([*reversed(before), *tokens, *after], unread))
+
+    def affected_by(self, transcript: Transcript, touched: Iterable[int]) -> Iterator[int]:
+        """The tokens that may have become part of a name, or stopped being one."""
+        ids = set(touched)
+        for token_id in ids:
+            for nearby in (
+                transcript.tokens.backwards(token_id),
+                transcript.tokens.between(token_id + 1),
+            ):
+                yield from (token.id for token in self._near(nearby, until=ids))
+
+    def resolved_through(self, transcript: Transcript, unread: _Seals | None = None) -> int:
+        """How far the text is settled, less any ending that could yet become a name."""
+        tokens = self._near(transcript.tokens.backwards(transcript.settled_through + 1))[::-1]
+        pieces = [*map(_piece, _without_sealed(tokens, unread))]
+        if (offset := self._index.unfinished_from("".join(pieces))) is None:
+            return transcript.settled_through
+        return tokens[bisect_right([*accumulate(map(len, pieces))], offset)].id - 1
+
+    @cached_property
+    def _index(self) -> NameIndex:
+        return _index_of(_Forms([order.forms for order in self._orders]))
+
+    def _matches(self, text: str) -> list[NameMatch]:
+        return without_overlaps(self._index.matches(text, self._listed), text)
+
+    def _stand_in(self, match: NameMatch) -> str:
+        if match.is_near_miss:
+            return NEAR_MISS
+        return "/".join(dict.fromkeys(self._orders[order].alias for order in match.forms))
+
+    def _near(self, tokens: Iterator[Token], until: Container[int] = ()) -> list[Token]:
+        """As many of these as a name could reach, which is never past the end of a sentence."""
+        near, left = [], self._index.reach
+        for token in tokens:
+            if left <= 0 or token.id in until:
+                break
+            if piece := _piece(token):
+                near.append(token)
+                left -= len(piece)
+                if not _STOPS.isdisjoint(piece):
+                    break
+        return near
+
+    def _masks(self, tokens: Sequence[Token]) -> dict[int, Mask]:
+        pieces = [
+            t.text if t.speaker is None and t.kind == "text" and not t.off_record else _piece(t)
+            for t in tokens
+        ]
+        text = "".join(pieces)
+        if not (matches := [*self._index.matches(text, self._listed)]):
+            return {}
+        ends = [0, *accumulate(map(len, pieces))]
+
+        def owner(offset: int) -> int:
+            return bisect_right(ends, offset) - 1
+
+        def offsets_of(match: NameMatch) -> list[int]:
+            return [offset for offset in range(match.start, match.end) if text[offset] != UNREAD]
+
+        def is_cleared(match: NameMatch) -> bool:
+            is_marked = all(tokens[owner(offset)].not_a_name for offset in offsets_of(match))
+            return is_marked and not self._is_as_ordered(match, text)
+
+        replaced, doubted = dict[int, str](), set[int]()
+        for match in without_overlaps((each for each in matches if not is_cleared(each)), text):
+            offsets = offsets_of(match)
+            replaced |= dict.fromkeys(offsets, "") | {offsets[0]: self._stand_in(match)}
+            if match.is_near_miss:
+                doubted.update(map(owner, offsets))
+        masks = {}
+        for index in set(map(owner, replaced)):
+            own = range(ends[index + 1] - len(tokens[index].text), ends[index + 1])
+            shown = "".join(replaced.get(offset, text[offset]) for offset in own)
+            masks[tokens[index].id] = Mask(shown, index in doubted)
+        return masks
+
+    def _is_as_ordered(self, match: NameMatch, text: str) -> bool:
+        """Whether it is the name in full or as the order has it, which no editor can clear."""
+        name = letters_of(self._orders[min(match.forms)].name)
+        around = text[max(0, match.end - len(name) - 2) : match.start + len(name) + 2]
+        return match.fit == Fit.NAME or (match.fit == Fit.FORM and name in letters_of(around))
+
+
+def gives_away(alias: str, forms: Iterable[Form]) -> bool:
+    """Whether an order with these forms would hide its own alias, or any part of it."""
+    forms = tuple(forms)
+    names = (letters_of(form.text) for form in forms if form.kind == "name")
+    return any(name in letters_of(alias) for name in names) or any(
+        NameIndex([forms]).matches(alias)
+    )
+
+
+def warm_up() -> None:
+    """Load the tables, which would otherwise hold up the first order."""
+    gives_away("陳美林", forms_of("陳美玲 (Chan Mei Ling)"))
+
+
+class _Forms(tuple[tuple[Form, ...], ...]):
+    """Each order's forms, as a key that is quick to look up however many there are."""
+
+    def __hash__(self) -> int:
+        return len(self)
+
+
+@lru_cache(32)
+def _index_of(forms: _Forms) -> NameIndex:
+    return NameIndex(forms)
+
+
+def _without_sealed(tokens: list[Token], unread: _Seals | None) -> list[Token]:
+    if not (unread and tokens and (seals := unread(tokens[0].id, tokens[-1].id))):
+        return tokens
+    return [
+        Token(token.id, 0, "\n") if any(s.first <= token.id <= s.last for s in seals) else token
+        for token in tokens
+    ]
+
+
+def _piece(token: Token) -> str:
+    if token.off_record:
+        return "\n"
+    text = token.text if token.kind == "text" else UNREAD
+    return f"\n{text}" if token.speaker or token.style != "speech" else text

@@ -1,0 +1,257 @@
+"""Turns a form of a name into patterns, and follows one through folded text.
+
+A pattern is a row of places, each for a character or a word. Pauses, fillers and stutters may come
+between them. No regular expression is compiled, since that would hold up a hearing at each order.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import Literal, NamedTuple
+
+from cantosteno.lexicon.name_characters import MARK, fold, lazy_class, sounds_of, surnames
+from cantosteno.lexicon.name_forms import FAMILIAR, SURNAMED, TITLE_FAMILIES, Form, split_title
+from cantosteno.lexicon.romanisation import romanisations_of
+from cantosteno.text import HAN, is_han
+
+UNREAD = "\ufffc"  # an untranslated stroke or a gap
+STOPS = "\n。？！"  # A speaker may pause within a name, but not end a sentence or hand over.
+PAUSE = re.compile(rf"(?:[^\w{STOPS}]|_)*")
+_FILLERS = "即係話 即係 就係 嗰個 呢個 嗰位 咩話 呃 誒 欸 嗯 啊 哦 噢 唉 呢 er erm um uh ah"
+_LONGEST_GAP = 12  # characters between two places
+_MOST_STUTTERS = 5
+_SLACK = 24  # characters of gaps and stutters in a whole name
+_UNITS = re.compile(rf"[{HAN}]|[^\W_{HAN}]+")
+
+Span = tuple[int, int]
+
+
+class PatternPlace(NamedTuple):
+    spellings: tuple[str, ...] = ()  # folded
+    sounds: frozenset[str] = frozenset()
+    takes: Literal["any homophone", "likely homophone", "any character", "unread"] = "any homophone"
+
+    def takes_by_sound(self, character: str) -> bool:
+        if self.takes == "any character":
+            return is_han(character)
+        if self.takes == "unread":
+            return character == UNREAD
+        sounds = sounds_of(character)
+        if self.takes == "any homophone":
+            return not self.sounds.isdisjoint(sounds.every)
+        is_likely = not sounds.is_everyday or character in surnames()
+        return is_likely and not self.sounds.isdisjoint(sounds.usual)
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Pattern:
+    form: Form
+    places: tuple[PatternPlace, ...]
+    is_whole_name: bool = False
+    before: int = 0  # places at the start that are not hidden, such as 阿 or Ms
+    after: int = 0  # and at the end, such as 小姐
+    odd: int | None = None  # For a near miss, the name's character that differs, by its index.
+
+    @property
+    def reach(self) -> int:
+        """The most characters that a match can span. A word may be spelt out as C-H-A-N."""
+        longest = (max(map(len, place.spellings), default=1) for place in self.places)
+        return _SLACK + sum(2 * length - 1 for length in longest)
+
+
+class Walk:
+    """One attempt to match a pattern at an offset."""
+
+    __slots__ = ("_limit", "_pattern", "_text", "is_open", "spans")
+
+    def __init__(self, pattern: Pattern, folded: str, start: int, reach: int) -> None:
+        self._pattern, self._text, self._limit = pattern, folded, start + reach
+        self.is_open = False  # The text ended while it could still have matched.
+        self.spans = self._from(start, (), 0)  # of each place; empty if there is no match
+
+    def _from(self, at: int, spans: tuple[Span, ...], stutters: int) -> tuple[Span, ...]:
+        pattern, text = self._pattern, self._text
+        if len(spans) == len(pattern.places):
+            return () if is_inside_word(text, at) else spans
+        may_stutter = stutters < _MOST_STUTTERS and pattern.odd is None and not pattern.before
+        for start in self._past_gaps(at) if spans else [at]:
+            for end in self._ends(pattern.places[len(spans)], start):
+                if found := self._from(end, (*spans, (start, end)), stutters):
+                    return found
+            for index in range(len(spans) if may_stutter else 0):
+                # A homophone before the name is another word, so only a repeat is a stutter there.
+                again = pattern.places[index] if index else PatternPlace((text[slice(*spans[0])],))
+                for end in self._ends(again, start):
+                    if found := self._from(end, (*spans[:index], (start, end)), stutters + 1):
+                        return found
+        return ()
+
+    def _past_gaps(self, at: int) -> Iterator[int]:
+        """Each offset at which the next place may start."""
+        text, limit = self._text, min(at + _LONGEST_GAP, self._limit)
+        while at <= limit:
+            if at == len(text):
+                self.is_open = True
+                return
+            character = text[at]
+            if character.isalnum() or character == UNREAD:
+                yield at
+            if character in STOPS:
+                return
+            if not character.isalnum():
+                at += 1
+            elif not (at := self._past_filler(at)):
+                return
+
+    def _past_filler(self, at: int) -> int:
+        """Zero if there is none."""
+        text = self._text
+        for filler in _fillers().get(text[at], ()):
+            if filler.startswith(text[at : at + len(filler)]):
+                end = min(at + len(filler), len(text))
+                if not (is_inside_word(text, at) or is_inside_word(text, end)):
+                    return end
+        return 0
+
+    def _ends(self, place: PatternPlace, start: int) -> Iterator[int]:
+        character = self._text[start]
+        for spelling in place.spellings:
+            if spelling[0] == character and (end := self._spell(spelling, start)):
+                yield end
+        if character not in place.spellings and place.takes_by_sound(character):
+            yield start + 1
+
+    def _spell(self, spelling: str, at: int) -> int:
+        """Where it ends, or zero if it is not here."""
+        text = self._text
+        at += 1
+        for letter in spelling[1:]:
+            at = past_pause(text, at)
+            if at > self._limit:
+                return 0
+            if at == len(text):
+                self.is_open = True
+                return 0
+            if text[at] != letter:
+                return 0
+            at += 1
+        while text.startswith(MARK, at):
+            at += 1
+        return at
+
+
+def is_plain(character: str) -> bool:
+    """Whether it is a Chinese character that starts no filler."""
+    return "\u4e00" <= character <= "\u9fff" and character not in _fillers()
+
+
+def past_pause(folded: str, at: int) -> int:
+    pause = PAUSE.match(folded, at)
+    return pause.end() if pause else at
+
+
+def is_inside_word(folded: str, at: int) -> bool:
+    """Whether this offset is between two Latin letters."""
+    if not (0 < at < len(folded) and "a" <= folded[at] <= "z"):
+        return False
+    return "a" <= folded[max(0, at - 4) : at].rstrip(MARK)[-1:] <= "z"
+
+
+def patterns_of(form: Form) -> Iterator[Pattern]:
+    if form.kind == "title":
+        yield from _titled(form)
+    elif form.kind == "familiar":
+        prefix = PatternPlace((fold(FAMILIAR), fold("亞")))
+        yield Pattern(form, (prefix, *_places(form.text[1:])), before=1)
+        if spellings := romanisations_of(form.text[-1]):
+            yield Pattern(
+                form, (PatternPlace((fold(FAMILIAR), "ah")), PatternPlace(spellings)), before=1
+            )
+    elif form.han or not all(map(is_han, form.text)):
+        yield from _in_any_order(form)
+    elif form.kind == "name":
+        yield from _han_name(form)
+    else:
+        yield Pattern(form, _places(form.text))
+
+
+def _places(text: str) -> tuple[PatternPlace, ...]:
+    units = _UNITS.findall(fold(text))
+    return tuple(PatternPlace((unit,), sounds_of(unit).usual, "likely homophone") for unit in units)
+
+
+def _han_name(form: Form) -> Iterator[Pattern]:
+    places = tuple(PatternPlace((each,), sounds_of(each).every) for each in fold(form.text))
+    yield Pattern(form, places, is_whole_name=True)
+    if len(places) < 3:
+        return
+    likely = _places(form.text)
+    for odd in range(len(places)):
+        # The rest of a name gives it away, though one of its strokes is unread or wrong.
+        unread = (*places[:odd], PatternPlace(takes="unread"), *places[odd + 1 :])
+        yield Pattern(form, unread, is_whole_name=True)
+        inner = [PatternPlace(takes="any character")] * (0 < odd < len(places) - 1)
+        yield Pattern(form, (*likely[:odd], *inner, *likely[odd + 1 :]), odd=odd)
+
+
+def _in_any_order(form: Form) -> Iterator[Pattern]:
+    """A name that is at least partly in letters, whose surname may come first or last."""
+    places = _places(form.text)
+    if form.han:
+        places = tuple(PatternPlace(romanisations_of(each)) for each in form.han)
+    is_whole_name = form.kind == "name" or (form.kind == "romanised" and len(places) > 2)
+    turns = len(places) if is_whole_name else 1
+    for turn in range(turns):
+        yield Pattern(form, places[turn:] + places[:turn], is_whole_name)
+    if form.han and len(places) > 2:  # 陳Mei Ling and Chan美玲
+        cut = len(places) - 2
+        written = tuple(PatternPlace((each,)) for each in fold(form.han))
+        yield Pattern(form, written[:cut] + places[cut:], is_whole_name)
+        yield Pattern(form, places[:cut] + written[cut:], is_whole_name)
+    if form.kind == "romanised" and len(places) == 2 and fold(form.han[0]) in surnames():
+        yield Pattern(form, places[::-1])
+
+
+def _titled(form: Form) -> Iterator[Pattern]:
+    surname, title = split_title(form.text)
+    if is_surnamed := form.text.startswith(SURNAMED):
+        surname = form.text[1:]
+    places = tuple(map(_as_surname, _places(surname)))
+    if is_surnamed:
+        yield Pattern(form, (_one_of([SURNAMED]), *places), before=1)
+        yield Pattern(form, (*places, _one_of("某氏姓")), after=1)
+        return
+    leading, following = _titles_like(title)
+    yield Pattern(form, (*places, following), after=1)
+    yield Pattern(form, (leading, *places), before=1)
+
+
+def _as_surname(place: PatternPlace) -> PatternPlace:
+    """With its romanisations, and only the sound that it has as a surname: 曾 is not cang."""
+    (unit,) = place.spellings
+    if not is_han(unit):
+        return place
+    sounds = frozenset([lazy_class(surnames()[unit])]) if unit in surnames() else place.sounds
+    return place._replace(spellings=(unit, *romanisations_of(unit)), sounds=sounds)
+
+
+@lru_cache(64)
+def _titles_like(title: str) -> tuple[PatternPlace, PatternPlace]:
+    """Those of its family that go before a surname, and those that go after."""
+    family = next((family for family in TITLE_FAMILIES if title in family), (title,))
+    following = (each for each in family if not each.isascii() or each == "Sir")
+    return _one_of(filter(str.isascii, family)), _one_of(following)
+
+
+def _one_of(spellings: Iterable[str]) -> PatternPlace:
+    return PatternPlace(tuple(sorted(map(fold, spellings), key=len, reverse=True)))
+
+
+@cache
+def _fillers() -> dict[str, list[str]]:
+    """By first character, the longest first."""
+    fillers: dict[str, list[str]] = {}
+    for filler in _one_of(_FILLERS.split()).spellings:
+        fillers.setdefault(filler[0], []).append(filler)
+    return fillers

@@ -1,0 +1,138 @@
+"""How a passage came to be: its strokes and its edits, as far as a role may know them."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from typing_extensions import TypedDict
+
+from cantosteno.errors import CantostenoError
+from cantosteno.lexicon.layout import KeyLayout
+from cantosteno.record.events import ENDLESS, Change, Edited, EditKind, Event, Stroked, Token
+from cantosteno.record.read.contents import wording
+from cantosteno.record.read.views import View
+from cantosteno.record.state.history import History
+from cantosteno.steno import Stroke
+
+MOST_EVENTS = 2000
+
+
+class TapeLine(TypedDict):
+    number: int
+    time: int
+    author: str
+    steno: str
+    text: str  # what the stroke now stands for in the passage
+    undone: bool
+    cue: str | None
+
+
+class EditLine(TypedDict):
+    number: int
+    time: int
+    author: str
+    was: str
+    now: str
+    kind: EditKind
+    is_global: bool
+    undoes: int | None
+
+
+def events_behind(view: View, first: int, last: int) -> range:
+    """The numbers of the events from the passage's first stroke up to the next passage's."""
+    transcript = view.layout.transcript
+    tokens = transcript.tokens.between(first, last + 1)
+    lowest, highest = ENDLESS, 0
+    for token in filter(lambda token: view.rights.off_record or not token.off_record, tokens):
+        lowest, highest = min([lowest, *token.strokes]), max([highest, *token.strokes])
+        if highest - lowest >= MOST_EVENTS:
+            raise CantostenoError(f"a passage's history can cover {MOST_EVENTS:,} strokes at most")
+    # What was deleted beside it, or written after it and undone, belongs to it too.
+    start, last = transcript.around(first, last)
+    lowest = min(
+        [lowest, *(n for token in transcript.tokens.between(start, first) for n in token.strokes)]
+    )
+    following = (token.strokes[0] for token in transcript.tokens.between(last + 1) if token.strokes)
+    end = min(next(following, transcript.event_count + 1), lowest + MOST_EVENTS)
+    return range(lowest, max(highest + 1, end))
+
+
+def tape(
+    view: View, events: Iterable[Event], keys: KeyLayout, first: int = 0, last: int = -1
+) -> list[TapeLine]:
+    strokes = [event for event in events if isinstance(event, Stroked) and view.rights.history]
+    undone, texts = {stroke.undoes for stroke in strokes}, dict[int, str]()
+    for token in view.tokens(first, last + 1):
+        if token.strokes:
+            texts[token.strokes[0]] = texts.get(token.strokes[0], "") + wording([token])
+    return [
+        TapeLine(
+            number=stroke.number,
+            time=stroke.time,
+            author=stroke.author,
+            steno=keys.notation_of(Stroke.of(stroke.keys)),
+            text=texts.get(stroke.number, ""),
+            undone=stroke.number in undone,
+            cue=stroke.cue,
+        )
+        for stroke in strokes
+        if view.rights.off_record or not stroke.off_record
+    ]
+
+
+def edits(
+    view: View, history: History, first: int, last: int, strokes: Iterable[Event] = ()
+) -> list[EditLine]:
+    """Every change that a person or a global has made to the passage, deleted text included.
+
+    `strokes` are the events behind it, in which a standing global may have changed new text.
+    """
+    if not view.rights.history:
+        return []
+    transcript = view.layout.transcript
+    first, last = transcript.around(first, last)
+    numbers = {n for i, each in transcript.edits.items() if first <= i <= last for n in each}
+    changes = [*map(history.edits.__getitem__, numbers), *_by_standing_globals(history, strokes)]
+
+    def visible(tokens: Iterable[Token]) -> list[Token]:
+        within = sorted((t for t in tokens if first <= t.id <= last), key=lambda token: token.id)
+        if view.rights.off_record:
+            return within
+        return [t for t in within if not t.off_record and t.id not in transcript.taken_off]
+
+    lines = []
+    for edit in sorted(changes, key=lambda edit: edit.number):
+        was, now = visible(edit.was), visible(edit.change.added + edit.change.replaced)
+        if was or now:
+            lines.append(
+                EditLine(
+                    number=edit.number,
+                    time=edit.time,
+                    author=edit.author,
+                    was=wording(was),
+                    now=wording(now),
+                    kind=edit.how or "typed",
+                    is_global=edit.how == "global",
+                    undoes=edit.undoes,
+                )
+            )
+    return lines
+
+
+def _by_standing_globals(history: History, events: Iterable[Event]) -> Iterator[Edited]:
+    """What they did to new text, as edits by whoever made each global."""
+    for stroke in events:
+        if not isinstance(stroke, Stroked) or stroke.undoes:
+            continue
+        written = defaultdict[int, list[Token]](list)
+        for token in (*stroke.change.added, *stroke.change.replaced):
+            if token.overwritten and token.strokes[1:] != (stroke.number,):
+                written[token.overwritten.event].append(token)
+        for number, tokens in written.items():
+            yield Edited(
+                number=stroke.number,
+                time=stroke.time,
+                author=history.edits[number].author,
+                how="global",
+                was=tuple(t.overwritten.was for t in tokens if t.overwritten and t.overwritten.was),
+                change=Change(replaced=tuple(tokens)),
+            )

@@ -1,0 +1,153 @@
+"""Finds text in a role's view."""
+
+import re
+from array import array
+from bisect import bisect_right
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+from cantosteno.lexicon.likeness import one_of, variants_of
+from cantosteno.record.events import ID_STEP, Token
+from cantosteno.record.pages.breaking import label, printed
+from cantosteno.record.pages.layout import Span
+from cantosteno.record.read.views import View
+from cantosteno.record.roles import Role
+
+LONGEST_QUERY = 100
+_BLOCK = 1024 * ID_STEP
+_CONTEXT = 14  # characters
+_WINDOW = 50_000  # characters, which are scanned in a millisecond
+_LONGEST_MATCH = 5000
+
+
+class Match(NamedTuple):
+    first: int
+    last: int
+    before: str
+    text: str
+    after: str
+
+
+class SearchText:
+    """Tokens as one string, in which paragraphs are lines."""
+
+    def __init__(self, tokens: Sequence[Token]) -> None:
+        pieces = [t.text if t.speaker is None and t.kind == "text" else _piece(t) for t in tokens]
+        self.text = "".join(pieces)
+        # Most characters' ids are one step on from the last, so only the others' are kept.
+        self._offsets, self._ids = array("I"), array("q")
+        offset, expected = 0, None
+        for token, piece in zip(tokens, pieces, strict=True):
+            for _ in piece:
+                if token.id != expected:
+                    self._offsets.append(offset)
+                    self._ids.append(token.id)
+                offset, expected = offset + 1, token.id + ID_STEP
+
+    def id_at(self, offset: int) -> int:
+        index = bisect_right(self._offsets, offset) - 1
+        return self._ids[index] + (offset - self._offsets[index]) * ID_STEP
+
+
+class _Kept(NamedTuple):
+    passage: SearchText
+    restrictions: object  # those that it was read under
+    version: object  # of the view, when they were last compared
+
+
+class SearchIndex:
+    """Keeps each role's text in blocks. Tell it of every change of text, or it will be stale.
+
+    It notices a new restriction by itself.
+    """
+
+    def __init__(self) -> None:
+        self._blocks: list[dict[Role, _Kept]] = []
+
+    def forget(self, changed: Iterable[Span]) -> None:
+        for start, end in changed:
+            for kept in self._blocks[start // _BLOCK : end // _BLOCK + 1]:
+                kept.clear()
+
+    def read(self, view: View, block: int) -> SearchText:
+        """Any role's will do, if it was read under the restrictions that now bind this one."""
+        start, end = block * _BLOCK, (block + 1) * _BLOCK
+        if end > view.horizon:
+            return SearchText(view.tokens(start, end))
+        self._blocks += [{} for _ in range(len(self._blocks), block + 1)]
+        kept, version = self._blocks[block], view.version
+        if view.role not in kept or kept[view.role].version != version:
+            binding = view.restrictions_on(start, end)
+            alike = (each.passage for each in kept.values() if each.restrictions == binding)
+            passage = next(alike, None) or SearchText(view.tokens(start, end))
+            kept[view.role] = _Kept(passage, binding, version)
+        return kept[view.role].passage
+
+
+class Found:
+    """Every match in some consecutive passages. Details cost more, so they are given on demand.
+
+    To spread the work, iterate over `scanning` first.
+    """
+
+    def __init__(self, passages: Sequence[SearchText], pattern: re.Pattern[str]) -> None:
+        self._passages = passages
+        texts = [passage.text for passage in passages]
+        self._text, self._starts = "".join(texts), [0, *accumulate(map(len, texts))]
+        self._edges = array("q")  # each match's start and end
+        self.scanning = _scan(self._text, pattern, self._edges)
+
+    def __len__(self) -> int:
+        deque(self.scanning, 0)
+        return len(self._edges) // 2
+
+    def matches(self, skip: int = 0, count: int | None = None) -> Iterator[Match]:
+        text = self._text
+        for index in range(len(self))[skip:][:count]:
+            start, end = self._edges[2 * index : 2 * index + 2]
+            yield match_in(text, start, end, self._id_at(start), self._id_at(end - 1))
+
+    def _id_at(self, offset: int) -> int:
+        index = bisect_right(self._starts, offset) - 1
+        return self._passages[index].id_at(offset - self._starts[index])
+
+
+def match_in(text: str, start: int, end: int, first: int, last: int) -> Match:
+    """With a little of its paragraph on either side."""
+    before = text[max(0, start - _CONTEXT) : start].rpartition("\n")[2]
+    return Match(
+        first, last, before, text[start:end], text[end : end + _CONTEXT].partition("\n")[0]
+    )
+
+
+def _scan(text: str, pattern: re.Pattern[str], edges: "array[int]") -> Iterator[None]:
+    for start in range(0, len(text), _WINDOW):
+        end = start + _WINDOW
+        for match in pattern.finditer(text, max([start, *edges[-1:]]), end + _LONGEST_MATCH):
+            if match.start() >= end:
+                break
+            edges.extend(match.span())
+        yield
+
+
+def query_pattern(query: str) -> re.Pattern[str]:
+    """Variants of a character are alike, and so is any number of spaces, or none."""
+    return re.compile(" *".join(one_of(variants_of(c)) for c in "".join(query.split())))
+
+
+def block_at(token_id: int) -> int:
+    return token_id // _BLOCK
+
+
+def blocks_of(view: View) -> range:
+    """Those that `Search.read` must be asked for."""
+    return range(min(view.horizon, view.layout.transcript.written_through) // _BLOCK + 1)
+
+
+def _piece(token: Token) -> str:
+    if token.kind == "withheld":
+        return "\n"
+    opening = "" if token.speaker is None else f"\n{label(token.speaker)}"
+    return opening + printed(token.text, token.kind)

@@ -1,0 +1,1 @@
+"""The text and the bookkeeping that are folded from a hearing's events."""

@@ -1,0 +1,240 @@
+"""What carrying on needs besides the text: what has been received, and what undo would do."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from cantosteno.lexicon.meanings import Sealing, State
+from cantosteno.record import events
+from cantosteno.record.events import ENDLESS, Event, Hold, Origin, Rule, Token
+from cantosteno.record.settings import LOCAL_WRITER
+from cantosteno.record.state.packing import Packed
+from cantosteno.record.state.timeline import Timeline
+from cantosteno.record.state.transcript import Transcript
+from cantosteno.steno import LONGEST_RECESS_MS, Bookmark, GapCause, Mode, Stroke
+
+# No outline reaches back over one of these.
+_BREAKS = (events.Settled, events.Interrupted, events.Directed, events.Opened, events.Stopped)
+
+
+class UndoRecord(Struct, frozen=True, array_like=True, gc=False):
+    """What one stroke did. A `before` is None if the stroke left that alone."""
+
+    stroke: int
+    added: tuple[int, ...]
+    displaced: tuple[Token, ...]  # as they were before it replaced or retracted them
+    keys: tuple[str, ...]
+    took_in: int
+    is_writing: bool  # and not a command or a speaker, which no outline may take in
+    mode_before: Mode
+    domain_before: str | None
+    state_before: State | None
+    sealing_before: Sealing | None
+    hold_before: Hold | None
+
+    @property
+    def pressed(self) -> Stroke:
+        return Stroke.of(self.keys)
+
+
+class OpenGap(NamedTuple):
+    """The latest gap, while one source could still prove that nothing was lost in it."""
+
+    token_id: int
+    source: str
+    cause: GapCause
+
+
+class _Received:
+    """The origins that have been seen, in any order. Each edit has an epoch, so they are small."""
+
+    def __init__(self) -> None:
+        # By source and epoch: how far its sequence is unbroken, and its latest event's number.
+        self._epochs: dict[str, tuple[int, int]] = {}
+        self._beyond: set[tuple[str, int]] = set()
+        self._requests: dict[str, str] = {}  # each command's digest
+
+    def __contains__(self, origin: Origin) -> bool:
+        unbroken, _ = self._epochs.get(epoch := origin.run, (0, 0))
+        return 0 < origin.sequence <= unbroken or (epoch, origin.sequence) in self._beyond
+
+    def latest_event_of(self, origin: Origin) -> int:
+        """The number of the last event from its epoch."""
+        return self._epochs[origin.run][1]
+
+    def request_of(self, origin: Origin) -> str:
+        return self._requests.get(origin.run, "")
+
+    def add(self, origin: Origin, event: int, request: str) -> None:
+        unbroken, _ = self._epochs.get(epoch := origin.run, (0, 0))
+        if request:
+            self._requests[epoch] = request
+        self._beyond.add((epoch, origin.sequence))
+        while (epoch, unbroken + 1) in self._beyond:
+            unbroken += 1
+            self._beyond.remove((epoch, unbroken))
+        self._epochs[epoch] = unbroken, event
+
+
+class History:
+    """A transcript, and the bookkeeping folded from the same events."""
+
+    def __init__(self, past: Iterable[Event] = ()) -> None:
+        self.transcript = Transcript()
+        self.theory = ""
+        self.created = 0  # the time of the first event
+        self.time = 0  # of the latest event
+        self.last_spoken = 0  # the time of the latest stroke on the record, or new day
+        self.is_running = False  # If so on opening, the last server did not stop cleanly.
+        self.is_overdue = False  # What the local writer gained in a long stop is not yet set aside.
+        self.after_gap = False
+        self.open_gap: OpenGap | None = None
+        self.last_struck: dict[str, tuple[str, int]] = {}  # each source's last epoch and time
+        self.last_source = ""  # of the latest stroke
+        self.timeline = Timeline()
+        self.undo_floor = 0  # No undo reaches back to this event, such as a recess or a new day.
+        self.undo_records = Packed(
+            UndoRecord, "stroke", size=128, most_open=8
+        )  # of those not undone
+        self.outline_floor = 0  # No outline reaches back over this event, such as a pause.
+        self.received = _Received()
+        self.latest: dict[str, Event] = {}  # from each source
+        self.bookmarks: dict[str, Bookmark] = {}  # where to resume each polled writer
+        self.fixed_spellings: set[tuple[tuple[str, ...], str]] = set()  # shows the codes in use
+        self.edits = Packed(events.Edited, "number", size=16, most_open=8)
+        self.rules: dict[int, Rule] = {}  # the globals in force
+        self.undone_globals: set[int] = set()
+        self.entries: dict[str, str] = {}  # the job dictionary's text by outline
+        for event in past:
+            self.apply(event)
+
+    @property
+    def event_count(self) -> int:
+        return self.transcript.event_count
+
+    def turn_back(self, time: int) -> None:
+        """The clock now reads so, which may be earlier than it did."""
+        self.timeline.turn_back(time)
+        self.last_spoken = min(self.last_spoken, time)
+
+    def apply(self, event: Event) -> list[int]:
+        """Fold in one event, and return the ids of the tokens that it touched."""
+        transcript, change = self.transcript, event.change
+        settings = transcript.settings
+        undo_record = self._undo_record(event) if isinstance(event, events.Stroked) else None
+        touched = transcript.apply(event)
+        self.timeline.apply(event)
+
+        if isinstance(event, events.Opened | events.Configured) and not self.is_running:
+            self.is_overdue |= event.time - self.time > LONGEST_RECESS_MS
+        self.time = event.arrived or event.time
+        if event.origin:
+            self._note_origin(event, event.origin)
+        if _stands(event):
+            self.undo_floor = event.number
+        match event:
+            case events.Stroked(undoes=int(undone)):
+                self.undo_records.pop(undone)
+                self.outline_floor = 0
+            case events.Stroked() if undo_record and change != events.NO_CHANGE:
+                self.undo_records.put(undo_record)
+                self._note_stroke(event)
+            case events.Interrupted():
+                self._note_gap(event)
+            case events.Edited():
+                self._note_edit(event)
+            case events.Defined(text=""):
+                self.entries.pop(event.outline, None)
+            case events.Defined():
+                self.entries[event.outline] = event.text
+            case events.Directed() if any(token.style == "day" for token in change.added):
+                self.last_spoken = event.time
+            case events.Created():
+                self.theory, self.created = event.theory, event.time
+            case events.Configured() if event.settings.writer != settings.writer:
+                # What it has gained since the bookmark may be another hearing's.
+                self.bookmarks.pop(LOCAL_WRITER, None)
+                self.open_gap = None
+            case events.Opened() | events.Stopped():
+                self.is_running = isinstance(event, events.Opened)
+                self.turn_back(event.time)
+        if isinstance(event, _BREAKS) or transcript.settings.reporter != settings.reporter:
+            self.outline_floor = event.number
+        return touched
+
+    def _note_origin(self, event: Event, origin: Origin) -> None:
+        self.received.add(origin, event.number, event.request)
+        self.latest[origin.source] = event
+        if origin.source == LOCAL_WRITER and not isinstance(event, events.Interrupted):
+            self.is_overdue = False
+        if event.bookmark:
+            self.bookmarks[origin.source] = event.bookmark
+        if isinstance(event, events.Stroked):
+            self.last_source = origin.source
+            self.last_struck[origin.source] = origin.epoch, event.time
+
+    def _note_gap(self, event: events.Interrupted) -> None:
+        """Only the source that was cut off can vouch for a gap, and none can for damage."""
+        self.after_gap, earlier = True, self.open_gap
+        source = event.origin.source if event.origin else self.last_source
+        is_alone = event.origin or source == LOCAL_WRITER or not self.transcript.settings.writer
+        self.open_gap = None
+        if is_alone and event.cause != "damage":
+            if added := event.change.added:
+                self.open_gap = OpenGap(added[0].id, source, event.cause)
+            elif earlier and earlier.source == source:  # It has run on into the gap before it.
+                cause = earlier.cause if event.cause == "restart" else event.cause
+                self.open_gap = earlier._replace(cause=cause)
+
+    def _undo_record(self, event: events.Stroked) -> UndoRecord:
+        transcript, change = self.transcript, event.change
+        displaced = (*change.retracted, *(token.id for token in change.replaced))
+        return UndoRecord(
+            event.number,
+            tuple(token.id for token in change.added),
+            tuple(filter(None, map(transcript.tokens.get, displaced))),
+            event.keys,
+            event.takes_in,
+            bool(change.added) and not any(t.speaker or t.style != "speech" for t in change.added),
+            transcript.mode,
+            None if change.domain is None else transcript.domain,
+            None if change.state is None else transcript.state,
+            None if change.sealing is None else transcript.restrictions.sealing,
+            None if change.hold is None else transcript.restrictions.hold,
+        )
+
+    def _note_stroke(self, event: events.Stroked) -> None:
+        self.after_gap, secrecy_of = False, self.transcript.restrictions.secrecy_of
+        if self.open_gap and self.open_gap.source == self.last_source:
+            self.open_gap = None
+        for token in event.change.added:
+            if token.off_record:
+                continue
+            self.last_spoken = max(self.last_spoken, token.time)
+            if token.spelt_by == "theory" and token.sounds and not secrecy_of(token.id):
+                self.fixed_spellings.add((token.sounds, token.text))
+
+    def _note_edit(self, event: events.Edited) -> None:
+        self.edits.put(event)
+        if event.rule:
+            self.rules[event.resumes or event.number] = event.rule
+        if event.stops:
+            self.rules.pop(event.stops, None)
+            self.undone_globals.add(event.stops)
+        self.undone_globals.discard(event.resumes)
+        if event.how == "gap-checked":
+            self.open_gap = None
+            self.after_gap &= any(t.kind == "gap" for t in self.transcript.before(ENDLESS, 1))
+
+
+def _stands(event: Event) -> bool:
+    """Whether the reporter's undo stops at it. A stroke that resumes the record can be undone."""
+    change = event.change
+    if isinstance(event, events.Stroked) and event.undoes:
+        return False
+    if isinstance(event, events.Certified) or change.past_state:
+        return True
+    if change.state and (change.state != "sitting" or isinstance(event, events.Directed)):
+        return True
+    return any(token.style == "day" for token in change.added)

@@ -1,0 +1,217 @@
+"""The text, folded from a hearing's events. Folding never decodes."""
+
+import copy
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from cantosteno.errors import CantostenoError
+from cantosteno.lexicon.meanings import State
+from cantosteno.record import events
+from cantosteno.record.events import ENDLESS, Change, Event, Token, with_insertions
+from cantosteno.record.settings import LONGEST_DELAY_SECONDS, Settings
+from cantosteno.record.state.marks import Marks
+from cantosteno.record.state.packing import Packed
+from cantosteno.record.state.restrictions import Restrictions
+from cantosteno.steno import Mode
+
+_BLOCK = 32  # tokens, which unpack in 40 µs
+_OPEN_BLOCKS = 4096  # two days' text, or the places of the largest global
+
+
+class StateChange(NamedTuple):
+    event: int
+    state: State
+    written_through: int  # the highest id of what came before it
+
+
+class Arrival(NamedTuple):
+    """How far the transcript had got at some time, which the public's delay goes by."""
+
+    time: int
+    written_through: int
+    event: int
+
+
+class Transcript:
+    """Everything, unrestricted. Only a `View` of it may be sent anywhere."""
+
+    def __init__(self, past: Iterable[Event] = ()) -> None:
+        self.hearing = ""
+        self.event_count = 0
+        self.settings = Settings()
+        self.domain = ""  # Empty until a stroke switches away from the settings' domain.
+        self.mode: Mode = ""
+        self.states = [StateChange(0, "sitting", 0)]
+        self.arrivals = [Arrival(-ENDLESS, with_insertions(0), 0)]  # for the longest delay at least
+        self.restrictions = Restrictions()
+        self.tokens = Packed(Token, "id", _BLOCK, _OPEN_BLOCKS)
+        self.marks = Marks()
+        self.written_through = with_insertions(0)  # Every id so far is at most this.
+        self.settled_through = 0
+        self.edits: dict[int, tuple[int, ...]] = {}  # event numbers by token id
+        # By token id, the last event to change it that neither its strokes nor its edits show.
+        self._changed_by: dict[int, int] = {}
+        self.taken_off: set[int] = set()  # the ids of what was once on the record, and is not now
+        self.certified_settings = Settings()
+        self.certificates: list[events.Certified] = []
+        self.corrected: dict[int, Token | None] = {}  # as they were when last certified
+        for event in past:
+            self.apply(event)
+
+    def __iter__(self) -> Iterator[Token]:
+        return iter(self.tokens)
+
+    def copy(self) -> "Transcript":
+        twin = copy.copy(self)
+        for name, value in vars(self).items():
+            if isinstance(value, dict | list | set | Marks | Packed | Restrictions):
+                setattr(twin, name, value.copy())
+        return twin
+
+    @property
+    def state(self) -> State:
+        return self.states[-1].state
+
+    @property
+    def is_cover_changed(self) -> bool:
+        """Whether it differs from the one that was last certified."""
+        return bool(self.certificates) and self.settings.cover != self.certified_settings.cover
+
+    @property
+    def certified_through(self) -> int:
+        return self.certificates[-1].through if self.certificates else 0
+
+    def is_provisional(self, token_id: int) -> bool:
+        return token_id > self.settled_through
+
+    def last_changed(self, token: Token) -> int:
+        """The number of the latest stroke or edit that made it what it is."""
+        return max(
+            self._changed_by.get(token.id, 0), 0, *token.strokes, *self.edits.get(token.id, ())
+        )
+
+    def before(self, token_id: int, count: int) -> list[Token]:
+        """The last `count` tokens with lower ids, in order."""
+        return list(islice(self.tokens.backwards(token_id), count))[::-1]
+
+    def starting_at(self, token_id: int, count: int) -> list[Token]:
+        return list(islice(self.tokens.between(token_id), count))
+
+    def around(self, first: int, last: int) -> tuple[int, int]:
+        """The range widened over what has been deleted or undone on either side of it."""
+        before = next(filter(is_written, self.tokens.backwards(first)), None)
+        after = next(filter(is_written, self.tokens.between(last + 1)), None)
+        start = self.starting_at(before.id + 1, 1) if before else []
+        # What is inserted after the character before it belongs with that character.
+        lowest = (
+            min([first, with_insertions(before.id) + 1, *(t.id for t in start)]) if before else 1
+        )
+        return lowest, after.id - 1 if after else self.written_through
+
+    def has_testimony_from(self, start: int, end: int = ENDLESS) -> bool:
+        """Whether anything on the record is written there."""
+        tokens = self.tokens.between(start, end) if start < end else ()
+        return any((token.text or token.speaker) and not token.off_record for token in tokens)
+
+    def opener_of(self, token_id: int) -> Token | None:
+        """The token that starts its paragraph."""
+        index = bisect_right(paragraphs := self.marks["paragraph"], token_id)
+        return self.tokens[paragraphs[index - 1]] if index else None
+
+    def end_of_paragraph(self, token_id: int) -> int:
+        """The id at which the next one starts."""
+        index = bisect_right(paragraphs := self.marks["paragraph"], token_id)
+        return paragraphs[index] if index < len(paragraphs) else ENDLESS
+
+    def apply(self, event: Event) -> list[int]:
+        """Fold in one event, and return the ids of the tokens whose look it may have changed."""
+        change = event.change
+        self._check(change, event.number)
+        self.event_count = event.number
+        self.restrictions.apply(event, self.written_through)
+        if change.state:
+            self.states.append(StateChange(event.number, change.state, self.written_through))
+        touched: list[int] = []
+        for token_id in change.retracted:
+            self._put(token_id, None, touched)
+        for token in (*change.added, *change.revised, *change.replaced):
+            self._put(token.id, token, touched)
+        if change.settled_through is not None:
+            settled = self.tokens.between(self.settled_through + 1, change.settled_through + 1)
+            touched += [token.id for token in settled]
+            self.settled_through = change.settled_through
+        self.domain = self.domain if change.domain is None else change.domain
+        self.mode = self.mode if change.mode is None else change.mode
+        self._note_arrival(event.arrived or event.time)
+
+        for token in (*change.added, *change.replaced):
+            if isinstance(event, events.Edited):
+                self.edits[token.id] = (*self.edits.get(token.id, ()), event.number)
+            elif event.number not in token.strokes:
+                self._changed_by[token.id] = event.number
+        match event:
+            case events.Created():
+                self.hearing = event.hearing
+            case events.Configured():
+                self.settings = event.settings
+            case events.Certified():
+                self.certificates.append(event)
+                self.corrected, self.certified_settings = {}, self.settings
+        return touched
+
+    def _note_arrival(self, time: int) -> None:
+        """It keeps one for each second, and forgets those that no delay can reach back to."""
+        arrivals = self.arrivals
+        time = max(time, arrivals[-1].time)
+        if time // 1000 == arrivals[-1].time // 1000:
+            arrivals.pop()
+        arrivals.append(Arrival(time, self.written_through, self.event_count))
+        if len(arrivals) > 2 * LONGEST_DELAY_SECONDS + 2:
+            del arrivals[1:LONGEST_DELAY_SECONDS]
+
+    def _put(self, token_id: int, token: Token | None, touched: list[int]) -> None:
+        old = self.tokens.put(token) if token else self.tokens.pop(token_id)
+        self.marks.update(token_id, old, token)
+        touched.append(token_id)
+        if self.certificates and token_id <= self.certified_through:
+            certified = self.corrected.setdefault(token_id, old)
+            if _wording(certified) == _wording(token):
+                del self.corrected[token_id]
+        if token and not token.off_record:
+            self.taken_off.discard(token_id)
+        elif token and old and not old.off_record:
+            self.taken_off.add(token_id)
+        if not old:
+            self.written_through = max(self.written_through, with_insertions(token_id))
+        if (old and old.speaker is not None) or (token and token.speaker is not None):
+            # The rest of the paragraph takes its style from this token.
+            rest = self.tokens.between(token_id, self.end_of_paragraph(token_id))
+            touched += [each.id for each in rest]
+
+    def _check(self, change: Change, number: int) -> None:
+        """The record's own guard: no fault upstream can make the model rewrite testimony."""
+        known = self.tokens
+        for token in change.revised:
+            old = known.get(token.id)
+            if not old or old.spelt_by != "model" or not self.is_provisional(token.id):
+                raise CantostenoError(f"event {number} revises text that the model may not change")
+        if (
+            any(token.id in known for token in change.added)
+            or any(token.id not in known for token in change.replaced)
+            or any(token_id not in known for token_id in change.retracted)
+            or (change.settled_through or self.settled_through) < self.settled_through
+        ):
+            raise CantostenoError(f"event {number} does not fit the transcript before it")
+
+
+def is_written(token: Token) -> bool:
+    """False of what has been deleted, which keeps its place with no text."""
+    return bool(token.text) or token.speaker is not None
+
+
+def _wording(token: Token | None) -> tuple[object, ...]:
+    """What a certified page shows of it."""
+    shown = token if token and not token.off_record else Token(0, 0, "")
+    return shown.text, shown.kind, shown.speaker, shown.style

@@ -1,0 +1,1 @@
+"""A hearing's file: the log, its migrations, snapshots and backups."""

@@ -1,0 +1,1 @@
+"""The relay, which serves a server's public feed from another machine and loads no model."""

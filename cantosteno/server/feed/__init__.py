@@ -1,0 +1,1 @@
+"""Live text for viewers, and the reading of a live hearing."""

@@ -1,0 +1,99 @@
+"""Reads a live hearing as one role. It can change nothing."""
+
+import asyncio
+import re
+from collections.abc import AsyncIterator, Iterable
+from pathlib import Path
+from typing import Literal, TypeVar
+
+from cantosteno.lexicon.name_forms import Form
+from cantosteno.lexicon.theory import Theory
+from cantosteno.record.events import ENDLESS, Edited, Rule
+from cantosteno.record.read import contents, provenance
+from cantosteno.record.read.contents import Landmark
+from cantosteno.record.read.delay import Release
+from cantosteno.record.read.name_places import NamePlace
+from cantosteno.record.read.search import Found, Match
+from cantosteno.record.read.views import View
+from cantosteno.record.roles import EDITORS, OFFICERS, Role, check_role
+from cantosteno.record.state.history import History
+from cantosteno.record.store.reading import hash_of, read_some
+from cantosteno.server.feed.feed import Feed
+from cantosteno.server.feed.status import status_for
+
+Item = TypeVar("Item")
+
+
+class LiveReader:
+    """An answer obeys every restriction made before it is returned, so send it before any await."""
+
+    def __init__(
+        self, role: Role, feed: Feed, history: History, theory: Theory, path: Path
+    ) -> None:
+        self.role, self.theory = role, theory
+        self._feed, self._history, self._path = feed, history, path
+
+    def view(self) -> View:
+        return self._feed.view(self.role)
+
+    def status(self) -> dict[str, object]:
+        return status_for(self.view(), self._feed.status)
+
+    @property
+    def released(self) -> Release:
+        return self._feed.released_to(self.role)
+
+    async def find(self, pattern: re.Pattern[str]) -> Found:
+        return await self._feed.finder.find(self.role, pattern)
+
+    async def landmarks(self) -> list[Landmark]:
+        return await self._feed.finder.landmarks(self.role)
+
+    async def places(self, rule: Rule) -> tuple[list[Match], list[Match]]:
+        """Those that a global would change, and those that cross an edge."""
+        return await self._feed.finder.places(self.role, rule)
+
+    async def name_places(self, forms: tuple[Form, ...]) -> list[NamePlace]:
+        check_role(self.role, OFFICERS)
+        return await self._feed.finder.name_places(self.role, [forms])
+
+    async def nearest(
+        self, kind: Literal["doubt", "question"], to: int, backwards: bool
+    ) -> int | None:
+        """To an editor, a near miss of an anonymised name is a doubt too."""
+        found = contents.nearest(view := self.view(), kind, to, backwards)
+        orders = [order.forms for order in view.restrictions.orders.values()]
+        if kind == "doubt" and orders and self.role in EDITORS:
+            start, end = (found or 0, to) if backwards else (to, found or ENDLESS)
+            places = await self._feed.finder.name_places(self.role, orders, start, end)
+            misses = [p.match.first for p in places if not p.form and start < p.match.first < end]
+            return (max if backwards else min)(misses, default=found)
+        return found
+
+    def in_turns(self, items: Iterable[Item]) -> AsyncIterator[tuple[View, Item]]:
+        """Each item with the view as it then stands, giving way to strokes."""
+        return self._feed.finder.viewed(self.role, items)
+
+    async def provenance(
+        self, first: int, last: int
+    ) -> tuple[list[provenance.TapeLine], list[provenance.EditLine]]:
+        numbers = provenance.events_behind(self.view(), first, last)
+        events, view = await asyncio.to_thread(read_some, self._path, numbers), self.view()
+        tape = provenance.tape(view, events, self.theory.layout, first, last)
+        return tape, provenance.edits(view, self._history, first, last, events)
+
+    async def hash_of(self, event: int) -> str:
+        return (await asyncio.to_thread(hash_of, self._path, event)).hex()
+
+    def edit(self, event: int) -> Edited:
+        return self._for_editors().edits[event]
+
+    def standing_globals(self) -> dict[int, Rule]:
+        return dict(self._for_editors().rules)
+
+    def job_entries(self) -> dict[str, str]:
+        return dict(self._for_editors().entries)
+
+    def _for_editors(self) -> History:
+        check_role(self.role, EDITORS)
+        return self._history

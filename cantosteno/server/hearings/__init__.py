@@ -1,0 +1,1 @@
+"""The hearings that a server has open, and the saving of their events."""

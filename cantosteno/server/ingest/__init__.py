@@ -1,0 +1,1 @@
+"""Where strokes come from: the server's own writers, agents, and clients."""

@@ -1,0 +1,1 @@
+"""Listening, TLS, and the checks that every request passes first."""

@@ -1,1 +1,0 @@
-"""Relays: other machines that serve the public feed, which they get through the broker."""

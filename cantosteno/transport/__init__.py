@@ -1,0 +1,1 @@
+"""The MQTT broker, and the encrypted messages that agents and relays send through it."""
