@@ -26,7 +26,7 @@ from benchmarks.timing import (
     spread,
 )
 from cantosteno.correctors.edits import LONGEST_REQUEST
-from cantosteno.server.corrections import LONGEST_QUEUE
+from cantosteno.server.queues import LONGEST_QUEUE
 from cantosteno.training.pairs import read_pairs
 
 SIZES = 20, 2000, LONGEST_REQUEST

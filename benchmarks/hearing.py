@@ -11,6 +11,7 @@ from typing import get_args
 
 from playwright.sync_api import Browser, sync_playwright
 from support import pages
+from support.desk import refresh_snapshot
 from support.live import Court
 
 from benchmarks.gallery import Gallery
@@ -28,7 +29,6 @@ from benchmarks.timing import (
     while_writing,
 )
 from cantosteno.exports.request import Format
-from cantosteno.record.store.snapshots import refresh_snapshot
 
 SIZES = 300, 30_000, 5 * COURT_DAY
 UNCACHED = 4_999  # the most events that a running server leaves out of its snapshot

@@ -18,8 +18,8 @@ from benchmarks.gallery import Gallery
 from benchmarks.inputs import speech
 from benchmarks.timing import Row, Rows, Run, command_time, delays, duration, seconds_for, spread
 from cantosteno.devices.emulator import emulated_writer
-from cantosteno.devices.protocols.catalogue import ProtocolName
 from cantosteno.steno import Stroke
+from cantosteno.writers import ProtocolName
 
 TIMED, BACKLOGS, THROUGH_KILLS = 100, (1, 50, 500), 1000  # strokes
 CYCLES = 15

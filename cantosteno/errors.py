@@ -18,6 +18,10 @@ class ForbiddenError(CantostenoError):
     """Whoever asked has no right to it."""
 
 
+class NoSuchHearingError(CantostenoError):
+    pass
+
+
 class UnavailableError(CantostenoError):
     """Something is missing or out of service. It is safe to make the same request again."""
 

@@ -14,13 +14,16 @@ with atheris.instrument_imports(include=["cantosteno"]):
     from cantosteno.decoders.model import Model
     from cantosteno.errors import CantostenoError
     from cantosteno.record.settings import Settings
-    from cantosteno.server.config import Config, ServerSection
-    from cantosteno.server.feed.client_messages import Orders
-    from cantosteno.server.feed.socket_handler import read_greeting
+    from cantosteno.server.api.feeds import ServerFeeds
+    from cantosteno.server.config import Config
+    from cantosteno.server.feed.client_messages import read_greeting
+    from cantosteno.server.feed.socket_handler import Conversation
     from cantosteno.server.hearings.live_hearing import Shared
     from cantosteno.server.hearings.registry import HearingRegistry
     from cantosteno.server.ingest.agents import _Agents
+    from cantosteno.server.ingest.local_writer import keep_writer
     from cantosteno.server.links import Link, id_of
+    from cantosteno.server.net.settings import ServerSection
     from cantosteno.steno import Bookmark
     from cantosteno.transport.agent_channel import AgentBatch, AgentChannel, SpoolEntry, new_key
     from cantosteno.transport.cipher import KEY_SIZE, Cipher, read_key
@@ -44,9 +47,12 @@ SEEDS = [
 
 folder, loop = tempfile.TemporaryDirectory(prefix="cantosteno-fuzzing-"), asyncio.new_event_loop()
 config = Config(ServerSection(data=folder.name))
-court = HearingRegistry(Shared(config, Domains(Model(fast=True)), None, asyncio.Lock()))
+court = HearingRegistry(
+    Shared(config, Domains(Model(fast=True)), None, asyncio.Lock(), keep_writer)
+)
 sitting = loop.run_until_complete(court.create("default", Settings()))
-orders = Orders(sitting, Link("0" * 32, sitting.name, "reporter", "", True, 0))
+link = Link("0" * 32, sitting.name, "reporter", "", True, 0)
+conversation = Conversation(ServerFeeds(court), sitting.reader("reporter"), link, sitting.name)
 agents_key, relays = new_key(), ServersChannel(new_key())
 agents, as_agent = AgentChannel(agents_key), Cipher(read_key(agents_key), "up")
 as_relay = Cipher(read_key(relays.key, 2 * KEY_SIZE)[:KEY_SIZE], "up")
@@ -54,8 +60,8 @@ as_relay = Cipher(read_key(relays.key, 2 * KEY_SIZE)[:KEY_SIZE], "up")
 
 async def take(batch: AgentBatch) -> None:
     await _Agents(court)._take(sitting, "agent", batch)
-    await asyncio.wait_for(sitting.recorder.synced(), 2)
-    written_date(sitting.hearing.history.time)
+    await asyncio.wait_for(sitting._recorder.synced(), 2)
+    written_date(sitting._core.history.time)
 
 
 def check(data: bytes) -> None:
@@ -65,7 +71,7 @@ def check(data: bytes) -> None:
     text = data.decode(errors="replace")  # The WebSocket layer lets only UTF-8 through.
     id_of(read_greeting(text).token)
     with suppress(CantostenoError):
-        msgspec.json.encode(loop.run_until_complete(orders.carry_out(text)))
+        msgspec.json.encode(loop.run_until_complete(conversation.answer(text)))
 
 
 fuzz(check, map(msgspec.json.encode, SEEDS))

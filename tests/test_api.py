@@ -18,6 +18,7 @@ from typing import get_args
 
 import pytest
 from pypdf import PdfReader
+from support.desk import refresh_snapshot
 from support.live import Api, RefusedError, Viewer, eventually
 from support.program import fails, run
 from support.remote import write_certificate
@@ -25,7 +26,7 @@ from support.strokes import OFF_RECORD
 from websockets.exceptions import InvalidStatus
 
 from cantosteno.record.roles import Role
-from cantosteno.record.store.snapshots import load_hearing, refresh_snapshot
+from cantosteno.record.store.snapshots import load_hearing
 
 EXCHANGE = "問：你當時喺邊度？\n答：我喺屋企。"
 ROLES = get_args(Role)

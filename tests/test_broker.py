@@ -7,8 +7,8 @@ from contextlib import asynccontextmanager
 from support.live import PATIENCE
 from support.remote import PASSWORD, USERNAME
 
-from cantosteno.agent.config import BrokerSettings
 from cantosteno.transport.broker import Broker
+from cantosteno.transport.settings import BrokerSettings
 
 TURNS = range(8)  # More turns of the event loop than one message, or one failure, takes.
 

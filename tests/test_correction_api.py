@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from support.live import RefusedError, eventually
 from support.pages import expect_text, photograph, press
 
-from cantosteno.server.corrections import LONGEST_QUEUE
+from cantosteno.server.queues import LONGEST_QUEUE
 
 KOREAN = {"text": "😀 할수있다"}
 

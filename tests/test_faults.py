@@ -43,13 +43,13 @@ def test_a_disk_that_hangs_is_reported_and_a_held_seal_outruns_the_delay(in_cour
     async def proceedings(court):
         sitting = await court.create("default", Settings(public=True, public_delay=1))
         write(sitting, 1)
-        sitting.recorder.record(sitting.hearing.settle(0))
-        await sitting.recorder.synced()
-        feed, ids = sitting.feed, [token.id for token in sitting.feed.transcript]
+        sitting._recorder.record(sitting._core.settle(0))
+        await sitting._recorder.synced()
+        feed, ids = sitting._feed, [token.id for token in sitting._feed.transcript]
         shown = []
 
-        def report(report=feed.report, **facts):
-            report(**facts)
+        def report(health, report=feed.report):
+            report(health)
             shown.extend(token.text for token in feed.view("public").tokens(0, ENDLESS))
 
         feed.report = report
@@ -74,21 +74,21 @@ def test_strokes_are_held_while_the_file_is_moved_away_even_through_a_failure(in
     async def proceedings(court):
         sitting = await court.create("default", Settings())
         write(sitting, 1)
-        await sitting.recorder.synced()
+        await sitting._recorder.synced()
         sitting.path.rename(tmp_path / "moved")
         write(sitting, 2)
         await until(lambda: not court.is_saving)
         write(sitting, 3)
-        waiting = asyncio.create_task(sitting.recorder.synced())
+        waiting = asyncio.create_task(sitting._recorder.synced())
 
-        sitting.dictionaries.refresh = None
+        sitting._dictionaries.refresh = None
         with pytest.raises(UnavailableError):
             await waiting
         with pytest.raises(UnavailableError):
-            await court.sitting(sitting.name)
+            await court.hearing(sitting.name)
         (tmp_path / "moved").rename(sitting.path)
-        await until(lambda: court.sittings.get(sitting.name, sitting) is not sitting)
-        assert text_of(court.sittings[sitting.name]) == "法官閣下" * 3 + "restart"
+        await until(lambda: court.open_hearings.get(sitting.name, sitting) is not sitting)
+        assert text_of(court.open_hearings[sitting.name]) == "法官閣下" * 3 + "restart"
 
     in_court(proceedings)
 
@@ -136,10 +136,10 @@ def test_a_bad_file_is_left_as_it_is_stops_no_other_and_can_be_restored(
     caplog.clear()
 
     async def proceedings(court):
-        write(other := await court.sitting("other"), 1)
-        await other.recorder.synced()
+        write(other := await court.hearing("other"), 1)
+        await other._recorder.synced()
         with pytest.raises(UnavailableError, match=complaint):
-            await court.sitting("hearing")
+            await court.hearing("hearing")
         assert not court.is_saving
         assert (await court.summaries())["hearing"] is None
         assert path.read_bytes() == spoilt
@@ -147,8 +147,8 @@ def test_a_bad_file_is_left_as_it_is_stops_no_other_and_can_be_restored(
 
         path.write_bytes(backup)
         await until(lambda: court.is_saving)
-        assert text_of(court.sittings["hearing"]).startswith("法官閣下，請問")
-        assert court.sittings["hearing"].settings.title == "A"
+        assert text_of(court.open_hearings["hearing"]).startswith("法官閣下，請問")
+        assert court.open_hearings["hearing"].settings.title == "A"
 
     in_court(proceedings, hearing=HearingSection(title="A"))
 
@@ -159,7 +159,7 @@ def test_a_clock_that_jumps_starts_no_day_and_puts_nothing_on_the_record(
 ):
     async def proceedings(court):
         sitting = await court.create("default", Settings())
-        status, tokens = lambda: sitting.feed.status, sitting.hearing.transcript
+        status, tokens = lambda: sitting._feed.health, sitting._core.transcript
         write(sitting, 1)
         monkeypatch.setattr(time, "time_ns", lambda ns=time.time_ns: ns() + days * DAY_NS)
         write(sitting, 2)
@@ -184,11 +184,11 @@ def test_the_rounds_outlast_a_fault_and_warn_of_a_disk_that_is_nearly_full(in_co
         with monkeypatch.context() as patched:
             patched.setattr(court, "enforce_links", None)
             await asyncio.sleep(0.1)
-        assert not sitting.feed.status.disk_low
+        assert not sitting._feed.health.disk_low
         monkeypatch.setattr(
-            "cantosteno.server.hearings.registry._LOW_DISK_BYTES", 2 * court.free_bytes
+            "cantosteno.server.hearings.registry._LOW_DISK_BYTES", 2 * court.config.free_bytes()
         )
-        await until(lambda: sitting.feed.status.disk_low)
+        await until(lambda: sitting._feed.health.disk_low)
 
     in_court(proceedings)
 
@@ -209,11 +209,11 @@ def test_a_hearing_that_takes_long_to_read_holds_up_no_other(
 
     async def proceedings(court):
         write(other := await court.create("default", Settings()), 1)
-        await other.recorder.synced()
-        assert (text_of(other), "long" in court.sittings) == ("法官閣下", False)
+        await other._recorder.synced()
+        assert (text_of(other), "long" in court.open_hearings) == ("法官閣下", False)
         assert not court.is_saving
         has_read.set()
         await until(lambda: court.is_saving)
-        assert "long" in court.sittings
+        assert "long" in court.open_hearings
 
     in_court(proceedings, hearing=HearingSection(name="long"))

@@ -26,7 +26,6 @@ from cantosteno.record.pages.layout import PageLayout
 from cantosteno.record.read.search import query_pattern
 from cantosteno.record.read.views import View
 from cantosteno.record.roles import Role
-from cantosteno.server.net.viewer_socket import ViewerSocket
 
 ROLES = get_args(Role)
 SPEECH = [
@@ -50,18 +49,16 @@ NAME = re.compile("陳美[玲鈴]")
 
 
 class Wire(Screen):
-    """Takes a socket's place, and reads the frames that are written to it."""
-
-    tell = ViewerSocket.tell
+    """A subscriber that reads the frames which a socket would be given."""
 
     def __init__(self):
         super().__init__()
         self.writable = asyncio.Event()
         self.writable.set()
 
-    def write(self, framed):
+    def deliver(self, parcel):
         reader = StreamReader()
-        reader.feed_data(framed)
+        reader.feed_data(parcel.framed)
         while reader.buffer:
             with pytest.raises(StopIteration) as parsed:
                 next(Frame.parse(reader.read_exact, mask=False))

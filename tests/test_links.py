@@ -19,9 +19,10 @@ from support.live import CANTOSTENO, Program, eventually
 from support.program import fails
 
 from cantosteno.devices.emulator import emulated_writer
-from cantosteno.devices.protocols.catalogue import DIALECTS, STREAMS, ProtocolName
+from cantosteno.devices.protocols.catalogue import DIALECTS, STREAMS
 from cantosteno.devices.protocols.gemini_pr import GeminiPr
 from cantosteno.devices.states import ADVICE
+from cantosteno.writers import ProtocolName
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
-from support.desk import find
+from support.desk import find, refresh_snapshot
 from support.strokes import GO_ON, WITNESS
 from test_feed import happen
 
@@ -34,7 +34,7 @@ from cantosteno.record.state.restrictions import Restrictions
 from cantosteno.record.store import snapshots
 from cantosteno.record.store.log import HearingLog
 from cantosteno.relay.relay_feed import RelayFeed
-from cantosteno.server.relay_publisher import Tap
+from cantosteno.server.relay_publisher import RelaySubscriber
 
 pytestmark = pytest.mark.usefixtures("tiny_blocks")
 
@@ -111,20 +111,20 @@ def test_one_snapshot_after_another_gives_the_text_and_lines_of_the_log(
                     t.id for t in transcript if mark in marks_of(t)
                 ]
             if turn % 3 < 2:
-                snapshots.refresh_snapshot(path)
+                refresh_snapshot(path)
                 stored = len(desk.events)
 
 
 def test_what_a_killed_snapshot_left_is_removed_by_the_next(desk, tmp_path):
     path = desk.write("答：我見到").save(tmp_path / "case.sqlite")
     dying = (
-        "import os, pathlib, sys; from cantosteno.record.store.snapshots import refresh_snapshot;"
-        "os.fsync = os._exit; refresh_snapshot(pathlib.Path(sys.argv[1]))"
+        "import os, pathlib, sys; from cantosteno.record.store.snapshots import write_snapshot;"
+        "os.fsync = os._exit; write_snapshot(pathlib.Path(sys.argv[1]))"
     )
     subprocess.run([sys.executable, "-c", dying, path])
     assert len([*tmp_path.glob(".*")]) == 1
     with replacing(tmp_path / "another.sqlite") as being_created:
-        snapshots.refresh_snapshot(path)
+        refresh_snapshot(path)
         assert [*tmp_path.glob(".*")] == [being_created]
 
 
@@ -133,8 +133,8 @@ def test_a_certified_copy_never_comes_from_the_snapshot(desk, tmp_path, monkeypa
     forged, _ = snapshots.load_hearing(path)
     forged.history.transcript.tokens.put(replace(desk.tokens("我")[0], text="佢"))
     with monkeypatch.context() as patched:
-        patched.setattr(snapshots, "load_hearing", lambda _: (forged, 0))
-        snapshots.refresh_snapshot(path)
+        patched.setattr(snapshots, "_folded_from_checkpoint", lambda _: forged)
+        refresh_snapshot(path)
     assert "佢" in [token.text for token in snapshots.load_hearing(path)[0].history.transcript]
     assert "答：我見到" in export_hearing(path, ExportRequest("txt", "bench")).content.decode()
 
@@ -143,7 +143,7 @@ def test_a_draft_from_the_snapshot_is_the_same_and_still_checks_every_hash(desk,
     path = desk.write("問：你見到啲乜嘢？\n" * 9).save(tmp_path / "case.sqlite")
     request = ExportRequest("rtf", "editor", margin="letters")
     from_the_log = export_hearing(path, request)
-    snapshots.refresh_snapshot(path)
+    refresh_snapshot(path)
     assert export_hearing(path, request) == from_the_log
     with closing(sqlite3.connect(path)) as file:
         file.executescript("DROP TRIGGER no_update; UPDATE events SET body = '' WHERE number = 6")
@@ -212,7 +212,9 @@ def test_a_relay_gives_the_live_end_before_it_has_the_rest(desk):
 
     async def follow():
         gallery = RelayFeed("case")
-        (tap := Tap("case", gallery.take, is_recap=False)).join(desk.feed())
+        (tap := RelaySubscriber("case", gallery.take, is_recap=False)).join(
+            desk.reader(desk.feed())
+        )
         whole = asyncio.create_task(gallery.reaching(0))
         live_end = (await gallery.reaching(ENDLESS)).stretch(0, ENDLESS)["lines"]
         await asyncio.sleep(0.01)

@@ -185,7 +185,10 @@ def test_a_hearing_stored_in_format_1_opens_whole(request, path, new_desk):
         file.executescript((request.path.parent / "data/format-1.sql").read_text("utf-8"))
     stored = list(read_events(path))
     desk = new_desk(stored)
-    assert {type(event) for event in stored} == set(get_args(events.Event)) - {events.Decided}
+    assert {type(event) for event in stored} == set(get_args(events.Event)) - {
+        events.Decided,
+        events.Checkpointed,
+    }
     assert desk.text_for("counsel").splitlines()[:2] == [
         "問：法官大人，𨋢口[未譯][紀錄中斷]",
         "答：你[已封存]佢email。好X。",

@@ -12,9 +12,10 @@ from support.program import fails
 from test_feed import Wire, happen
 
 from cantosteno.record.read.search import query_pattern
-from cantosteno.relay.relay_feed import RelayFeed, blank_hello
+from cantosteno.relay.relay_feed import RelayFeed
 from cantosteno.relay.upstream import Upstream
-from cantosteno.server.relay_publisher import Tap
+from cantosteno.server.feed.messages import Hello
+from cantosteno.server.relay_publisher import RelaySubscriber
 from cantosteno.transport.agent_channel import new_key
 from cantosteno.transport.cipher import KEY_SIZE, Cipher, read_key
 from cantosteno.transport.relay_channel import (
@@ -50,8 +51,8 @@ def test_whatever_happens_a_relays_viewers_have_the_public_view(new_desk, model,
             if not step or dice.random() < 0.05:  # Either this relay or another has lost its place.
                 if dice.random() < 0.5:
                     gallery.withdraw()
-                earlier, tap = tap, Tap("case", gallery.take, is_recap=bool(tap))
-                tap.join(feed)
+                earlier, tap = tap, RelaySubscriber("case", gallery.take, is_recap=bool(tap))
+                tap.join(desk.reader(feed))
                 if earlier:
                     earlier.leave()
             happen(desk, dice)
@@ -68,7 +69,7 @@ def test_whatever_happens_a_relays_viewers_have_the_public_view(new_desk, model,
                 marks = [m for m in landmarks(view) if not m.text.startswith("[已封存]")]
                 assert mirror.landmarks() == marks
                 pattern = query_pattern("法美X"[step % 3])
-                assert len(mirror.find(pattern)) == len(find(view, pattern))
+                assert len(await gallery.find(pattern)) == len(find(view, pattern))
         seat.close()
         tap.leave()
         assert compared > 100
@@ -92,7 +93,7 @@ def test_only_the_server_can_write_to_a_relay():
 
 def greeting(title):
     lines = {"type": "lines", "start": 0, "end": None, "lines": []}
-    messages = [blank_hello("case") | {"title": title, "margin": ["1"]}, lines]
+    messages = [Hello("case", "public", title, margin=("1",)), lines]
     return News("case", [msgspec.Raw(msgspec.json.encode(each)) for each in messages])
 
 
@@ -114,7 +115,7 @@ def test_a_recording_of_the_stream_or_a_stream_with_a_hole_shows_nothing():
         assert not upstream.is_current
         recording = [answer("old", 2), Bulletin(("old", 3), greeting("before the seal"))]
         titles_after(recording[0])
-        with upstream.galleries["case"].joined(screen, False):
+        with upstream.feeds["case"].joined(screen, False):
             assert titles_after(recording[1]) == ["before the seal"]
             assert titles_after(Bulletin(("old", 4), greeting("sealed"))) == ["sealed"]
             assert titles_after(*recording) == []

@@ -11,12 +11,12 @@ from support.bench import play, write_unheard
 from support.live import CANTOSTENO, Viewer, eventually
 from websockets.exceptions import ConnectionClosed
 
-from cantosteno.devices.protocols.catalogue import ProtocolName
 from cantosteno.errors import CantostenoError
 from cantosteno.record.events import Stopped
 from cantosteno.record.store.log import HearingLog
 from cantosteno.record.store.reading import read_events
 from cantosteno.server.config import load_config
+from cantosteno.writers import ProtocolName
 
 EXCHANGE = "問：你當時喺邊度？\n答：我喺屋企。"
 fetch = build_opener(ProxyHandler({})).open

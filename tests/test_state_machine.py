@@ -26,8 +26,8 @@ from cantosteno.hearing.commands.editing import Selection
 from cantosteno.lexicon.likeness import sounding_like
 from cantosteno.record.events import ID_STEP
 from cantosteno.record.read.search import query_pattern
-from cantosteno.record.settings import Writer
 from cantosteno.record.state.timeline import Timeline
+from cantosteno.writers import WriterSettings
 
 # What is said, and what the second hearing has in its place whenever it is hidden.
 PHRASES = [
@@ -346,7 +346,7 @@ class TwoHearings(RuleBasedStateMachine):
                 configuring.SetPublicFeed(on=True, delay=30),
                 configuring.SetRelaying(True),
                 configuring.HandOver("李速記"),
-                configuring.SetWriter(Writer("/dev/null", "gemini-pr", None, 100)),
+                configuring.SetWriter(WriterSettings("/dev/null")),
                 configuring.SetWriter(None),
                 configuring.SetDictionary("job", "", "job.json"),
             ]
@@ -425,7 +425,7 @@ FAULTS = {
     },
     "a global's later places outlive its undo": {"hearing.globals.write": _unnamed_when_automatic},
     "an undo mixes two editors' words": {"hearing.commands.replacing._stands": lambda *_: True},
-    "undo reaches into a closed day": {"record.history._stands": lambda _: False},
+    "undo reaches into a closed day": {"record.state.history._stands": lambda _: False},
     "a global crosses a seal's edge": {
         "hearing.checks.side_of": lambda _, token: token.off_record,
         "hearing.globals.side_of": lambda _, token: token.off_record,
@@ -435,7 +435,7 @@ FAULTS = {
     },
     "an editor puts text on the record": {"hearing.checks._check_right": lambda *_: None},
     "a late stroke counts by its arrival": {
-        "record.timeline.Timeline.at": lambda self, *_: Timeline.present.fget(self),
+        "record.state.timeline.Timeline.at": lambda self, *_: Timeline.present.fget(self),
     },
 }
 

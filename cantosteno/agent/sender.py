@@ -17,7 +17,6 @@ from cantosteno.clock import now
 from cantosteno.devices.link import WriterLink
 from cantosteno.devices.protocols.catalogue import DIALECTS
 from cantosteno.devices.receiver import Receiver, keep_backlog
-from cantosteno.devices.states import LinkState
 from cantosteno.errors import blaming
 from cantosteno.steno import LONGEST_RECESS_MS, Bookmark, Gap, Signal, Stroke, Unbroken
 from cantosteno.transport.agent_channel import (
@@ -28,6 +27,7 @@ from cantosteno.transport.agent_channel import (
     SpoolEntry,
 )
 from cantosteno.transport.broker import Broker
+from cantosteno.writers import LinkState
 
 logger = logging.getLogger(__name__)
 

@@ -13,8 +13,9 @@ from typing import Any
 import msgspec
 
 from cantosteno.errors import CantostenoError
-from cantosteno.server.config import Config, ServerSection
+from cantosteno.server.config import Config
 from cantosteno.server.links import Links, id_of
+from cantosteno.server.net.settings import ServerSection
 from cantosteno.steno import Stroke
 
 _BATCH = 2000  # strokes, which keeps a body under the limit

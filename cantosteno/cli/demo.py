@@ -8,19 +8,20 @@ from typing import get_args
 
 from cantosteno.assets import asset
 from cantosteno.devices.emulator import emulated_writer
-from cantosteno.devices.link import WriterSettings
 from cantosteno.lexicon.readings import Readings
 from cantosteno.lexicon.theory import Theory
 from cantosteno.lexicon.writing import StrokeWriter
 from cantosteno.record.roles import Role
-from cantosteno.server.config import Config, HearingSection, ServerSection
-from cantosteno.server.feed.client_messages import KEYBOARD
+from cantosteno.server.config import Config, HearingSection
 from cantosteno.server.hearings.live_hearing import LiveHearing
 from cantosteno.server.hearings.registry import HearingRegistry
+from cantosteno.server.ingest.keyboard import KEYBOARD
 from cantosteno.server.links import EVERY_HEARING, link_url
+from cantosteno.server.net.settings import ServerSection
 from cantosteno.server.run import serve
 from cantosteno.steno import Stroke
 from cantosteno.text import read_lines
+from cantosteno.writers import WriterSettings
 
 _HEARING = HearingSection(
     name="demo",
@@ -46,21 +47,24 @@ def run_demo(
             ServerSection(port=port, data=data), _HEARING, writer=WriterSettings(machine.port)
         )
 
-        def link_for(court: HearingRegistry, role: Role) -> str:
+        def link_for(registry: HearingRegistry, role: Role) -> str:
             hearing = EVERY_HEARING if role == "admin" else _HEARING.name
-            return link_url(config.server.address, hearing, court.links.create(hearing, role))
+            return link_url(config.server.address, hearing, registry.links.create(hearing, role))
 
-        def start(court: HearingRegistry) -> None:
-            on_ready({role: link_for(court, role) for role in get_args(Role)})
-            trial = (_giving_way(strokes, court.sittings[_HEARING.name]), strokes_per_minute)
+        def start(registry: HearingRegistry) -> None:
+            on_ready({role: link_for(registry, role) for role in get_args(Role)})
+            trial = (
+                _giving_way(strokes, registry.open_hearings[_HEARING.name]),
+                strokes_per_minute,
+            )
             threading.Thread(target=machine.play, args=trial, daemon=True).start()
 
         serve(config, start)
 
 
-def _giving_way(strokes: list[Stroke], sitting: LiveHearing) -> Iterator[Stroke]:
+def _giving_way(strokes: list[Stroke], live: LiveHearing) -> Iterator[Stroke]:
     """The trial waits while a visitor has the keyboard open."""
     for stroke in strokes:
-        while any(source.startswith(KEYBOARD) for source in list(sitting.writers)):
+        while any(source.startswith(KEYBOARD) for source in list(live.writers)):
             time.sleep(0.1)
         yield stroke

@@ -47,15 +47,15 @@ def serve(config: ConfigFile = None, data: DataFolder = None, port: Port = None)
     from cantosteno.server import run
     from cantosteno.server.links import EVERY_HEARING, link_url
 
-    def announce(court: "HearingRegistry") -> None:
-        server = court.config.server
-        has_admin = any(link.hearing == EVERY_HEARING for link in court.links.in_force())
+    def announce(registry: "HearingRegistry") -> None:
+        server = registry.config.server
+        has_admin = any(link.hearing == EVERY_HEARING for link in registry.links.in_force())
         if has_admin or "JOURNAL_STREAM" in os.environ:  # A token must not reach the journal.
             print(
                 "`cantosteno link --role admin` makes a link to the admin's page.", file=sys.stderr
             )
         else:
-            token = court.links.create(EVERY_HEARING, "admin")
+            token = registry.links.create(EVERY_HEARING, "admin")
             print(f"Admin: {link_url(server.address, EVERY_HEARING, token)}")
         print(f"Recording to {server.data}, on port {server.port}", file=sys.stderr)
 

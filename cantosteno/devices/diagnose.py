@@ -5,16 +5,17 @@ from collections.abc import Callable
 from contextlib import closing
 from typing import get_args
 
-from cantosteno.devices.link import WriterLink, WriterSettings
+from cantosteno.devices.link import WriterLink
 from cantosteno.devices.ports.finding import PortFinder, attached
 from cantosteno.devices.ports.streams import Port, open_serial
-from cantosteno.devices.protocols.catalogue import DIALECTS, STREAMS, ProtocolName, StreamProtocol
+from cantosteno.devices.protocols.catalogue import DIALECTS, STREAMS
 from cantosteno.devices.protocols.dialect import PollRequest
 from cantosteno.devices.protocols.stenograph import USB_VENDOR
 from cantosteno.devices.receiver import Receiver
 from cantosteno.devices.states import ADVICE, LinkError, state_after
 from cantosteno.errors import CantostenoError
 from cantosteno.steno import Bookmark, Gap, Signal, Stroke
+from cantosteno.writers import ProtocolName, StreamProtocol, WriterSettings
 
 Show = Callable[[str], None]
 

@@ -3,46 +3,21 @@
 import asyncio
 import logging
 from contextlib import closing
-from typing import Annotated
-
-import msgspec
 
 from cantosteno.devices.polling import Poller
 from cantosteno.devices.ports import streams as ports
 from cantosteno.devices.ports.finding import Kind, PortFinder
-from cantosteno.devices.protocols.catalogue import DIALECTS, PARSERS, ProtocolName
+from cantosteno.devices.protocols.catalogue import DIALECTS, PARSERS
 from cantosteno.devices.protocols.parser import Parser
 from cantosteno.devices.receiver import Receiver
-from cantosteno.devices.states import ADVICE, LinkState, state_after
+from cantosteno.devices.states import ADVICE, state_after
 from cantosteno.steno import Bookmark, Gap, Signal, Stroke
+from cantosteno.writers import LinkState, WriterSettings
 
 logger = logging.getLogger(__name__)
 
 _FIRST_RETRY_SECONDS, _LAST_RETRY_SECONDS = 0.03, 0.5
 _KINDS: dict[str, Kind] = {"plover-hid": "hid", "stenograph": "usb"}
-
-
-class WriterSettings(msgspec.Struct, forbid_unknown_fields=True):
-    port: str = ""
-    protocol: ProtocolName = "gemini-pr"
-    baud: Annotated[int, msgspec.Meta(ge=50, le=4_000_000)] | None = None
-    quiet_ms: Annotated[int, msgspec.Meta(ge=1, le=5000)] = 100  # ends a TX Bolt stroke
-
-    def __post_init__(self) -> None:
-        if not self.port and self.protocol not in _KINDS:
-            raise ValueError(f"port is required for {self.protocol}")
-        if self.is_on_network:
-            ports.tcp_address(self.port)
-            if self.protocol != "stenograph":
-                raise ValueError(f"port: {self.protocol} does not run over TCP")
-
-    @property
-    def is_on_network(self) -> bool:
-        return self.port.lower().startswith("tcp:")
-
-    @property
-    def is_path(self) -> bool:
-        return bool(self.port) and not self.port.lower().startswith(("tcp:", "usb:"))
 
 
 class WriterLink(Receiver):

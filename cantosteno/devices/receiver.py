@@ -5,9 +5,9 @@ import secrets
 from datetime import datetime
 from pathlib import Path
 
-from cantosteno.devices.states import LinkState
 from cantosteno.files import make_private_folder, replacing
 from cantosteno.steno import Bookmark, Signal, Stroke
+from cantosteno.writers import LinkState
 
 logger = logging.getLogger(__name__)
 

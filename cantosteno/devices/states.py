@@ -1,20 +1,8 @@
 """The states of a writer's link, and what to do about each."""
 
 import errno
-from typing import Literal
 
-LinkState = Literal[
-    "absent",
-    "busy",
-    "denied",
-    "no-driver",
-    "ambiguous",
-    "failed",
-    "silent",
-    "garbled",
-    "open",
-    "writing",
-]
+from cantosteno.writers import LinkState
 
 ADVICE: dict[LinkState, str] = {
     "absent": "The writer is not there. Switch it on and check its cable, or its address.",

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 
 from cantosteno.exports.document import Document, speaker_of, text_of
-from cantosteno.record.pages.breaking import label
+from cantosteno.record.pages.wording import label
 
 _READING_MS = 300  # for each character
 _SHORTEST_MS, _LINGER_MS = 1000, 2000

@@ -13,8 +13,8 @@ from cantosteno.exports import indexes
 from cantosteno.exports.indexes import IndexEntry, Section
 from cantosteno.exports.request import ExportRequest
 from cantosteno.exports.selection import chosen_spans, described
-from cantosteno.record.pages.breaking import indent, label, printed
-from cantosteno.record.read.contents import wording
+from cantosteno.record.pages.breaking import indent
+from cantosteno.record.pages.wording import label, printed, wording
 from cantosteno.record.read.views import Line, Shown, View
 
 DRAFT = "未經核證的草稿 Uncertified draft"
@@ -23,7 +23,7 @@ _CUT_SHORT = "並不完整 Incomplete"
 _EXTRACT = "節錄 Extract"
 _REDACTED = "有刪節 Redacted"
 _MOST_ROWS = 32  # on a sheet. Lines added by corrections may need another.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")
+_UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")
 
 
 class Row(NamedTuple):
@@ -42,8 +42,12 @@ class Sheet(NamedTuple):
     rows: list[Row]
 
 
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub("\ufffd", text)
+
+
 def plain(token: Shown) -> str:
-    return _UNPRINTABLE.sub("\ufffd", printed(token["text"], token.get("kind", "text")))
+    return printable(printed(token["text"], token.get("kind", "text"))).replace("\n", "\ufffd")
 
 
 def speaker_of(line: Line) -> str | None:

@@ -1,4 +1,4 @@
-"""Makes an export. One of a hearing checks every hash in its log."""
+"""Makes an export. A certified one comes from nothing but what its hash vouches for."""
 
 from collections.abc import Callable, Mapping
 from functools import cache
@@ -14,10 +14,7 @@ from cantosteno.record.read.delay import Release
 from cantosteno.record.read.views import View
 from cantosteno.record.roles import Role
 from cantosteno.record.state.history import History
-from cantosteno.record.store.folding import Folded
-from cantosteno.record.store.reading import check_chain
-from cantosteno.record.store.snapshots import read_snapshot
-from cantosteno.record.store.stored_view import ViewRequest, read_view
+from cantosteno.record.store.stored_view import ViewRequest, prove, read_view
 
 
 class Export(NamedTuple):
@@ -27,13 +24,12 @@ class Export(NamedTuple):
 
 def export_hearing(path: Path, request: ExportRequest, released: Release | None = None) -> Export:
     """`released` is how far a running server's delay has got."""
-    if request.revision is None and (folded := read_snapshot(path)):
-        draft = _of_record(path, folded, request, released)
-        if not draft.certificate:
-            check_chain(path)
-            return Export(_drawer(request.format)(draft), draft.restrictions)
-        del folded, draft  # Nothing but the log may stand behind the hash on a cover.
-    document = _of_record(path, Folded(), request, released)
+    wanted = ViewRequest(_handed_on(request.role), request.revision, released, request.unfinished)
+    stored = read_view(path, wanted)
+    document = _document(stored.view, stored.history, request, stored.record_hash)
+    if document.certificate and not stored.is_proved:
+        stored = prove(path, stored, request.revision)
+        document = _document(stored.view, stored.history, request, stored.record_hash)
     return Export(_drawer(request.format)(document), document.restrictions)
 
 
@@ -45,14 +41,6 @@ def export_unstored(history: History, request: ExportRequest) -> bytes:
 def _handed_on(role: Role) -> Role:
     """An export is for handing on, so even the reporter's has nothing from off the record."""
     return "editor" if role == "reporter" else role
-
-
-def _of_record(
-    path: Path, folded: Folded, request: ExportRequest, released: Release | None
-) -> Document:
-    wanted = ViewRequest(_handed_on(request.role), request.revision, released, request.unfinished)
-    view, history, record_hash = read_view(path, wanted, folded)
-    return _document(view, history, request, record_hash)
 
 
 def _document(

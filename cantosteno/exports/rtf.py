@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from cantosteno.clock import court_time
 from cantosteno.exports.document import Document, plain, speaker_of
 from cantosteno.lexicon.dictionaries.rtf_writing import rtf_text
-from cantosteno.record.pages.breaking import label
+from cantosteno.record.pages.wording import label
 from cantosteno.record.read.views import Line
 
 _HANGING = r"\li480\fi-480"

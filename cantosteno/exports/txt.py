@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from cantosteno.exports.document import Document, plain
-from cantosteno.record.pages.breaking import label
-from cantosteno.record.read.views import Line
+from cantosteno.exports.document import Document, printable
+from cantosteno.record.pages.wording import wording
+from cantosteno.record.read.views import Line, tokens_in
 
 
 def draw(document: Document) -> bytes:
@@ -14,11 +14,5 @@ def draw(document: Document) -> bytes:
 
 
 def paragraphs(lines: Iterable[Line]) -> str:
-    pieces, kind = list[str](), None
-    for token in (token for line in lines for token in line["tokens"]):
-        if "speaker" in token:
-            pieces += ["\n" * bool(pieces), label(token["speaker"])]
-        if "speaker" in token or not token.get("kind") == kind == "withheld":
-            pieces.append(plain(token))
-        kind = token.get("kind")
-    return "".join(pieces) + "\n" * bool(pieces)
+    text = wording(tokens_in(lines), paragraph="\n")
+    return printable(text) + "\n" * bool(text)

@@ -4,7 +4,9 @@ Each method returns events, which the caller must sync before showing anything.
 """
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
+from weakref import WeakSet
 
 from msgspec.structs import replace
 
@@ -19,12 +21,13 @@ from cantosteno.hearing.commands.editing import clear_gap
 from cantosteno.hearing.draft import Draft
 from cantosteno.hearing.globals import drop_undone
 from cantosteno.hearing.lessons import Lessons
+from cantosteno.hearing.preparation import Preparation, Steps
 from cantosteno.hearing.translator import Translator
 from cantosteno.lexicon.dictionaries.stack import Stack
 from cantosteno.lexicon.style import HouseStyle
 from cantosteno.lexicon.theory import Theory
 from cantosteno.record import events
-from cantosteno.record.events import Event, Origin
+from cantosteno.record.events import ENDLESS, Event, Origin
 from cantosteno.record.pages.layout import PageLayout
 from cantosteno.record.roles import Role, check_role
 from cantosteno.record.settings import Settings
@@ -78,6 +81,7 @@ class Hearing:
             theory = Theory(history.theory, "the hearing's recorded theory")
         self.theory, self._domains, self.is_started = theory, domains, False
         self.lessons = Lessons(domains.model, self.transcript)
+        self._preparations = WeakSet[Preparation]()
         self._teach_names()
         self._translator = Translator(history, theory, domains, self.lessons, style)
 
@@ -113,8 +117,27 @@ class Hearing:
         """`files_of` gives the dictionaries of a reporter."""
         self._translator.outlines.use(files_of)
 
+    def prepare(self, role: Role, command: Command) -> Preparation:
+        """For a caller that would do a long command's work in turns before it executes it."""
+
+        def step(change: Callable[[Draft], bool]) -> tuple[Draft, bool]:
+            is_changed = change(draft := Draft(self.transcript))
+            self._check(draft, command, role)
+            return draft, is_changed
+
+        def steps() -> Steps:
+            places = command.places(self._context(0, role))
+            return {first: partial(step, change) for first, change in places.items()}
+
+        self._preparations.add(preparation := Preparation(steps))
+        return preparation
+
     def execute(
-        self, action: Action, command: Command, layout: PageLayout | None = None
+        self,
+        action: Action,
+        command: Command,
+        layout: PageLayout | None = None,
+        preparation: Preparation | None = None,
     ) -> list[Event]:
         """Carry out a command whole, or raise and change nothing.
 
@@ -126,12 +149,15 @@ class Hearing:
             if history.received.request_of(action.origin) != digest:
                 raise ConflictError("this Idempotency-Key has been used for a different request")
             return []
-        draft = Draft(self.transcript)
-        event = command.carry_out(draft, self._context(action.time, action.role, layout))
-        resumed = event.resumes if isinstance(event, events.Edited) else 0
-        stopped = {event.stops} if isinstance(event, events.Edited) else set()
-        drop_undone(draft, (history.undone_globals | stopped) - {resumed})
-        check(draft, command.author(action.role))
+        draft, places = Draft(self.transcript), dict[int, bool]()
+        for first, part, is_changed in (
+            preparation or self.prepare(action.role, command)
+        ).results():
+            places[first] = is_changed
+            draft.take_in(part, history.event_count + 1)
+        context = self._context(action.time, action.role, layout)._replace(places=places)
+        event = command.carry_out(draft, context)
+        self._check(draft, command, action.role)
         event = replace(self._finished(event, draft), origin=action.origin, request=digest)
         return self._record(event, action.time, action.author)
 
@@ -154,6 +180,14 @@ class Hearing:
         is_the_servers = gap and gap.cause == "restart"
         cleared = self._gap_cleared_by(source) if is_the_servers else None
         return self._record(cleared, time) if cleared else []
+
+    def checkpoint(self, digest: str, time: int) -> list[Event]:
+        """Record the digest of a snapshot that was folded from this hearing's log."""
+        return self._record(events.Checkpointed(digest), time)
+
+    def _check(self, draft: Draft, command: Command, role: Role) -> None:
+        drop_undone(draft, command.undone_globals(self.history))
+        check(draft, command.author(role))
 
     def _receive(self, origin: Origin, item: Received, batch: Batch, arrived: int) -> list[Event]:
         signal, bookmark = item.signal, item.bookmark
@@ -219,8 +253,7 @@ class Hearing:
 
     def _finished(self, event: Event, draft: Draft) -> Event:
         """The event with its draft's change. The tail settles only as far as it is touched."""
-        if touched := [token.id for _, old, new in draft.changed() if (token := new or old)]:
-            self._translator.tail.settle(draft, max(touched))
+        self._translator.tail.settle(draft, draft.last_changed)
         change = draft.change()
         if isinstance(event, events.Edited):
             was = tuple(self.transcript.tokens[token.id] for token in change.replaced)
@@ -249,6 +282,8 @@ class Hearing:
         event = replace(event, number=self.history.event_count + 1, time=time, author=author)
         settings, extent = self.transcript.settings, self.transcript.restrictions.extent_of(event)
         touched = self.history.apply(event)
+        for preparation in self._preparations:
+            preparation.note_change(0 if extent or event.request else min(touched, default=ENDLESS))
         self.lessons.learn([*touched, *self.lessons.drawn_from(*extent)] if extent else touched)
         if isinstance(event, events.Defined):
             self.use_dictionaries(self._translator.outlines.files_of)

@@ -4,6 +4,9 @@ from bisect import bisect_left, bisect_right, insort
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from cantosteno.errors import ConflictError
 from cantosteno.lexicon.meanings import Sealing
 from cantosteno.record.events import NO_HOLD, Change, Token, with_insertions
 from cantosteno.record.state.restrictions import strictest
@@ -31,6 +34,7 @@ class Draft:
         self._tokens: dict[int, Token | None] = {}
         self._parts: dict[int, Part] = {}  # of all but the model's revisions, by token id
         self._new: list[int] = []  # the ids that the transcript does not have, in order
+        self._checked: set[int] = set()  # the ids that came from drafts already checked
         self.next_id = transcript.written_through + 1
         self.settled_through = transcript.settled_through
         self.domain: str | None = None
@@ -64,6 +68,15 @@ class Draft:
         stored = {token.id for token in self.transcript.tokens.between(first, last + 1)}
         return [*filter(None, map(self.get, sorted(stored.union(self._added(first, last)))))]
 
+    def around(self, first: int, last: int, count: int) -> list[Token]:
+        """A range of tokens, with about so many on either side of it."""
+        before, after = (
+            self.transcript.before(first, count),
+            self.transcript.starting_at(last + 1, count),
+        )
+        end = after[-1].id if len(after) == count else self.next_id
+        return self.between(before[0].id if before else 0, end)
+
     def after(self, token_id: int) -> Token | None:
         """The next token, if it was inserted after the same stroke's."""
         stored = self.transcript.starting_at(token_id + 1, 1)
@@ -75,6 +88,7 @@ class Draft:
         if token.id not in self._tokens and token.id not in self.transcript.tokens:
             insort(self._new, token.id)
         self._tokens[token.id], self._parts[token.id] = token, part
+        self._checked.discard(token.id)
         self.next_id = max(self.next_id, with_insertions(token.id) + 1)
 
     def revise(self, token: Token) -> None:
@@ -83,13 +97,29 @@ class Draft:
     def retract(self, token_id: int) -> None:
         self._tokens[token_id], self._parts[token_id] = None, _WHOLE
 
-    def is_put(self, token_id: int) -> bool:
-        return token_id in self._parts
+    def take_in(self, other: "Draft", event: int) -> None:
+        """Add another draft's tokens, which have passed their check. `event` will record them."""
+        if not self._parts.keys().isdisjoint(other._parts):
+            raise ConflictError("two of the places overlap")
+        for token_id, token in other._tokens.items():
+            if token and token.overwritten and not token.overwritten.event:
+                token = replace(token, overwritten=replace(token.overwritten, event=event))
+            self._tokens[token_id] = token
+        self._parts |= other._parts
+        self._checked.update(other._parts)
+        for token_id in other._new:
+            insort(self._new, token_id)
+
+    @property
+    def last_changed(self) -> int:
+        """The highest id that a person has touched, or 0."""
+        return max(self._parts, default=0)
 
     def changed(self) -> Iterator[tuple[Part, Token | None, Token | None]]:
-        """Each token before and after, except for the model's revisions."""
+        """Each token before and after, unless the model revised it or it is checked already."""
         for token_id, part in self._parts.items():
-            yield part, self.transcript.tokens.get(token_id), self._tokens[token_id]
+            if token_id not in self._checked:
+                yield part, self.transcript.tokens.get(token_id), self._tokens[token_id]
 
     def change(self) -> Change:
         transcript, new = self.transcript, set(self._new)

@@ -4,7 +4,7 @@ Each token that a global writes names it, and keeps what was there, so that undo
 """
 
 import re
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from functools import lru_cache
 from itertools import groupby
 
@@ -16,7 +16,7 @@ from cantosteno.errors import CantostenoError
 from cantosteno.hearing.checks import crosses_an_edge, side_of
 from cantosteno.hearing.draft import Draft, Part
 from cantosteno.hearing.revisions import flagged
-from cantosteno.hearing.tail import TAIL_LENGTH
+from cantosteno.hearing.tail import TAIL_LENGTH, Privacy
 from cantosteno.hearing.typing_over import typed_over
 from cantosteno.lexicon.jyutping import toneless
 from cantosteno.lexicon.likeness import one_of, sounding_like, syllables_in
@@ -24,7 +24,7 @@ from cantosteno.lexicon.readings import Readings
 from cantosteno.lexicon.words import is_word
 from cantosteno.record.events import Overwritten, Rule, Token
 from cantosteno.record.read.search import Found, SearchText
-from cantosteno.record.state.history import History
+from cantosteno.record.state.history import History, Standing
 
 LONGEST_FIND = 40  # characters or syllables
 MOST_PLACES = 2000
@@ -56,6 +56,21 @@ def pattern_of(rule: Rule) -> re.Pattern[str]:
 
 def fits(rule: Rule, draft: Draft, tokens: Sequence[Token]) -> bool:
     """Whether the rule takes these tokens whole, would change them, and may."""
+    return _reads_as(rule, draft, tokens) and not crosses_an_edge(draft, tokens)
+
+
+def place_at(rule: Rule, draft: Draft, first: int) -> list[Token]:
+    """The tokens that the rule would change from this one on, or none."""
+    place, length = list[Token](), 0
+    for token in draft.transcript.tokens.between(first):
+        place.append(token)
+        length += len(token.text if length else token.text.lstrip())
+        if length >= len(rule.spellings):
+            break
+    return place if place and place[0].id == first and _reads_as(rule, draft, place) else []
+
+
+def _reads_as(rule: Rule, draft: Draft, tokens: Sequence[Token]) -> bool:
     written = [token for token in tokens if token.text]
     text = _text_of(written).lstrip()
     return (
@@ -67,19 +82,41 @@ def fits(rule: Rule, draft: Draft, tokens: Sequence[Token]) -> bool:
             not token.sounds or not set(syllables).isdisjoint(map(toneless, token.sounds))
             for token, syllables in zip(written, rule.sounds, strict=False)
         )
-        and not crosses_an_edge(draft, tokens)
+        and not _is_within_replacement(rule, draft, tokens, text)
     )
 
 
-def place_at(rule: Rule, draft: Draft, first: int) -> list[Token]:
-    """The tokens that the rule fits from this one on, or none."""
-    place, length = list[Token](), 0
-    for token in draft.transcript.tokens.between(first):
-        place.append(token)
-        length += len(token.text if length else token.text.lstrip())
-        if length >= len(rule.spellings):
-            break
-    return place if place and place[0].id == first and fits(rule, draft, place) else []
+def _is_within_replacement(rule: Rule, draft: Draft, place: Sequence[Token], text: str) -> bool:
+    """Whether the words around it are right already: 九龍 → 九龍城 must leave 九龍城 alone."""
+    before, found, after = rule.replacement.partition(text)
+    if not found:
+        return False
+    near = [
+        token
+        for token in draft.around(place[0].id, place[-1].id, len(rule.replacement))
+        if token.text
+    ]
+    side = side_of(draft, place[0])
+    near = [token for token in near if side_of(draft, token) == side]
+    earlier = _text_of(token for token in near if token.id < place[0].id)
+    later = [token for token in near if token.id > place[-1].id]
+    return earlier.endswith(before) and _begins_with(later, after)
+
+
+def _begins_with(tokens: Sequence[Token], text: str) -> bool:
+    """A character that the model spelt counts if it has the sound, since it may yet be respelt."""
+    syllables_of = Readings.shipped().syllables_of
+    return _text_of(tokens).startswith(text) or (
+        len(tokens) >= len(text)
+        and all(
+            token.text == character
+            or (
+                token.spelt_by == "model"
+                and not set(syllables_of(character)).isdisjoint(map(toneless, token.sounds))
+            )
+            for token, character in zip(tokens, text, strict=False)
+        )
+    )
 
 
 def is_ordinary_word(rule: Rule, text: str) -> bool:
@@ -98,37 +135,64 @@ def write(number: int, rule: Rule, draft: Draft, place: Sequence[Token], part: P
 
 def apply_standing(history: History, model: Model, draft: Draft) -> bool:
     """Try every standing global on the text that is still open. True if anything changed."""
-    changed, settled = False, history.transcript.settled_through
-    tokens = draft.newest(LONGEST_FIND + 2 * TAIL_LENGTH) if history.rules else []
-    passage = SearchText(tokens)
-    for number, rule in reversed(history.rules.items()):
-        if pattern_of(rule).search(passage.text) and offer(
-            number, rule, model, draft, tokens, lambda place: place[-1].id > settled
+    if not history.rules:
+        return False
+    count, settled = LONGEST_FIND + 2 * TAIL_LENGTH, history.transcript.settled_through
+    changed = _undo_doubling(history, draft, draft.newest(count))
+    while True:  # A later global may apply to what an earlier one has just written.
+        tokens = draft.newest(count)
+        text = SearchText(tokens).text
+        fitting = (
+            each for each in reversed(history.rules.values()) if pattern_of(each.rule).search(text)
+        )
+        if not any(offer(each, model, draft, tokens, settled) for each in fitting):
+            return changed
+        changed = True
+
+
+def _undo_doubling(history: History, draft: Draft, tokens: Sequence[Token]) -> bool:
+    """A global that adds to the end of some words acts before the reporter writes that ending."""
+    changed = False
+    for named in [t.overwritten for t in tokens if t.overwritten and t.overwritten.first == t.id]:
+        standing = history.rules.get(named.event)
+        place = [token for token in tokens if named.first <= token.id <= named.last]
+        originals = [t.overwritten.was for t in place if t.overwritten and t.overwritten.was]
+        later = [token for token in tokens if token.id > named.last]
+        is_automatic = (
+            standing and originals and min(originals[-1].strokes, default=0) > standing.since
+        )
+        if (
+            standing
+            and is_automatic
+            and later
+            and later[-1].id > history.transcript.written_through
         ):
-            changed, tokens = True, draft.between(tokens[0].id, draft.next_id)
-            passage = SearchText(tokens)
+            text = _text_of(originals).lstrip()
+            if _is_within_replacement(standing.rule, draft, place, text):
+                changed |= take_back(draft, named, Part(named.first, is_automatic=True))
     return changed
 
 
 def offer(
-    number: int,
-    rule: Rule,
-    model: Model,
-    draft: Draft,
-    tokens: Iterable[Token],
-    is_wanted: Callable[[list[Token]], bool],
+    standing: Standing, model: Model, draft: Draft, tokens: Iterable[Token], settled: int = 0
 ) -> int:
-    """Apply a rule where nobody has looked, and return how many places it changed or flagged.
+    """Apply a global where nobody has looked, and return how many places it changed or flagged.
 
     It leaves a person's spelling alone. By sound it may find other words, so context decides.
     """
-    count = 0
+    count, (number, rule, since) = 0, standing
     for _, group in groupby(tokens, lambda token: side_of(draft, token)):
         run = list(group)
+        if not Privacy.of(draft, run[0]).may_use(Privacy(rule.secrecy, rule.off_record)):
+            continue
         for match in Found([SearchText(run)], pattern_of(rule)).matches():
             place = [token for token in run if match.first <= token.id <= match.last]
-            is_open = all(token.spelt_by not in ("person", "global") for token in place)
-            if not (is_open and is_wanted(place) and fits(rule, draft, place)):
+            is_new = match.last > settled and max(min(t.strokes, default=0) for t in place) > since
+            is_open = not any(
+                t.spelt_by == "person" or (t.overwritten and t.overwritten.event >= number)
+                for t in place
+            )
+            if not (is_new and is_open and fits(rule, draft, place)):
                 continue
             part, after = Part(match.first, is_automatic=True), match.after
             if any(token.id > match.last and token.speaker is not None for token in run):

@@ -124,6 +124,9 @@ class Rule(Struct, frozen=True, omit_defaults=True):
     spellings: tuple[str, ...]  # the characters that may stand in each place
     replacement: str
     sounds: tuple[tuple[str, ...], ...] = ()  # each place's syllables, if it goes by sound
+    # It stands only for text that is at least this hidden, as all of its first places were.
+    secrecy: Sealing = ""
+    off_record: bool = False
 
 
 class Erratum(Struct, frozen=True):
@@ -229,6 +232,12 @@ class Lifted(_Event, frozen=True, tag="lifted"):
     restriction: int  # the number of the event that imposed it
 
 
+class Checkpointed(_Event, frozen=True, tag="checkpointed"):
+    """A snapshot with this digest was folded from the log, and can stand for the events in it."""
+
+    digest: str
+
+
 class Certified(_Event, frozen=True, tag="certified"):
     revision: int
     certifier: str
@@ -254,5 +263,6 @@ Event = (
     | Anonymised
     | Decided
     | Lifted
+    | Checkpointed
     | Certified
 )

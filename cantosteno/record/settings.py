@@ -1,11 +1,13 @@
 """A hearing's settings. Each change is an event, so these too are the file format."""
 
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from cantosteno.lexicon.dictionaries.stack import Shelf
+from cantosteno.writers import WriterSettings
 
+Label = Annotated[str, Meta(min_length=1, max_length=20)]  # a speaker's
 Margin = Literal["numbers", "letters"]
 MARGINS: dict[Margin, tuple[str, ...]] = {
     "numbers": tuple(map(str, range(1, 26))),
@@ -13,15 +15,6 @@ MARGINS: dict[Margin, tuple[str, ...]] = {
 }
 LONGEST_DELAY_SECONDS = 3600
 LOCAL_WRITER = "writer"  # the source of what `Settings.writer` sends
-
-
-class Writer(Struct, frozen=True):
-    """A steno machine on the server's own ports."""
-
-    port: str
-    protocol: str
-    baud: int | None
-    quiet_ms: int
 
 
 class DictionaryFile(Struct, frozen=True):
@@ -39,22 +32,32 @@ class Cover(NamedTuple):
     judge: str
 
 
-class Settings(Struct, frozen=True, omit_defaults=True):
+class Particulars(Struct, frozen=True, omit_defaults=True):
+    """The case. The configuration file and the API take these same fields."""
+
     title: str = ""
     case_number: str = ""
     court: str = ""
     judge: str = ""
     domain: str = "court"
-    speakers: dict[str, str] = {}  # labels by stroke, over the theory's own
+    speakers: dict[str, Label] = {}  # by stroke, over the theory's own
     names: tuple[str, ...] = ()
     terms: tuple[str, ...] = ()
     margin: Margin = "numbers"
+
+
+class PublishedParticulars(Particulars, frozen=True, omit_defaults=True):
+    """The case and its public feed, which is all that a configuration file gives of a hearing."""
+
     public: bool = False
-    public_delay: float = 0  # seconds
+    public_delay: Annotated[float, Meta(ge=0, le=LONGEST_DELAY_SECONDS)] = 0  # seconds
     relayed: bool = False  # The public feed also goes to the relays.
+
+
+class Settings(PublishedParticulars, frozen=True, omit_defaults=True):
     reporter: str = ""
     dictionaries: tuple[DictionaryFile, ...] = ()
-    writer: Writer | None = None
+    writer: WriterSettings | None = None
 
     @property
     def cover(self) -> Cover:

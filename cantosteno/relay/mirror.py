@@ -1,6 +1,5 @@
 """A relay's copy of the public's lines. It is only ever in memory."""
 
-import re
 import zlib
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
@@ -8,11 +7,12 @@ from itertools import takewhile
 
 import msgspec
 
-from cantosteno.record.events import ENDLESS, Token
+from cantosteno.record.events import ENDLESS
 from cantosteno.record.pages.layout import Span
-from cantosteno.record.read.contents import Landmark, wording
-from cantosteno.record.read.search import Found, SearchText
-from cantosteno.record.read.views import Line, Stretch
+from cantosteno.record.pages.wording import wording
+from cantosteno.record.read.contents import Landmark
+from cantosteno.record.read.search import SearchText
+from cantosteno.record.read.views import Line, Stretch, tokens_in
 
 
 class _Held(msgspec.Struct, gc=False):
@@ -27,7 +27,10 @@ class _Held(msgspec.Struct, gc=False):
 
     @staticmethod
     def of(line: Line) -> "_Held":
-        encoded, passage = zlib.compress(msgspec.json.encode(line), 1), SearchText(_tokens(line))
+        encoded, passage = (
+            zlib.compress(msgspec.json.encode(line), 1),
+            SearchText([*tokens_in([line])]),
+        )
         return _Held(line["id"], line["page"], line["line"], "style" in line, encoded, passage)
 
     def whole(self) -> Line:
@@ -78,8 +81,8 @@ class Mirror:
         line = self._lines[self._index_of(token_id)]
         return line.page, line.line
 
-    def find(self, pattern: re.Pattern[str]) -> Found:
-        return Found([line.passage for line in self._lines], pattern)
+    def search_texts(self) -> list[SearchText]:
+        return [line.passage for line in self._lines]
 
     def landmarks(self) -> list[Landmark]:
         """Every paragraph that is not speech."""
@@ -88,7 +91,7 @@ class Mirror:
             if held.has_style and _starts_paragraph(line := held.whole()):
                 later = (lines[at].whole() for at in range(index + 1, len(lines)))
                 rest = takewhile(_goes_on_in_style, later)
-                tokens = [token for each in (line, *rest) for token in _tokens(each)]
+                tokens = [*tokens_in([line, *rest])]
                 found.append(Landmark(tokens[0].id, line["style"], wording(tokens)))
         return found
 
@@ -111,10 +114,3 @@ def _goes_on_in_style(line: Line) -> bool:
     """A line is sent with no style if it is empty, or starts with sealed words."""
     is_blank = all(token.get("kind") == "withheld" for token in line["tokens"][:1])
     return ("style" in line or is_blank) and not _starts_paragraph(line)
-
-
-def _tokens(line: Line) -> list[Token]:
-    return [
-        Token(shown["id"], 0, shown["text"], shown.get("kind", "text"), shown.get("speaker"))
-        for shown in line["tokens"]
-    ]

@@ -9,16 +9,16 @@ from typing import Annotated
 import uvloop
 from msgspec import Meta, Struct, field
 
-from cantosteno.agent.config import BrokerSettings
 from cantosteno.errors import blaming
 from cantosteno.relay.app import create_app
 from cantosteno.relay.upstream import Upstream
-from cantosteno.server.config import ServerSection
-from cantosteno.server.run import WebServer, listen
+from cantosteno.server.net.settings import ServerSection
+from cantosteno.server.net.web_server import WebServer, listen
 from cantosteno.service import in_service
 from cantosteno.tomlfile import beside, parse_toml, read_source
 from cantosteno.transport.broker import Broker
 from cantosteno.transport.relay_channel import RelayChannel
+from cantosteno.transport.settings import BrokerSettings
 
 
 class RelaySection(Struct, forbid_unknown_fields=True):

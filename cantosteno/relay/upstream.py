@@ -1,15 +1,19 @@
-"""The relay's end. It holds text and links only while it can prove that they are current."""
+"""Follows the server's stream, and holds text and links only while they are proved current."""
 
 import asyncio
 import logging
 import secrets
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 import aiomqtt
 
-from cantosteno.relay.relay_feed import RelayFeed
-from cantosteno.server.net.viewer_socket import TRY_AGAIN, UNAUTHORISED, ViewerSocket
+from cantosteno.errors import ForbiddenError
+from cantosteno.relay.relay_feed import NO_SERVER, NoServerError, RelayFeed, blank_hello
+from cantosteno.server.feed.admissions import Admissions
+from cantosteno.server.feed.messages import Parcel
+from cantosteno.server.feed.reading import Keyboard
+from cantosteno.server.feed.subscribers import Subscriber
+from cantosteno.server.links import Link
+from cantosteno.server.net.viewer_socket import TRY_AGAIN
 from cantosteno.transport.relay_channel import (
     Bulletin,
     Heartbeat,
@@ -21,17 +25,15 @@ from cantosteno.transport.relay_channel import (
 
 logger = logging.getLogger(__name__)
 
-NO_SERVER = "the relay has lost its server"
 _ASKING_SECONDS = 0.5
 _NOWHERE: Position = ("", 0)
 
 
-class NoServerError(Exception):
-    pass
-
-
 class Upstream:
-    """A heartbeat vouches for the text until `patience` seconds after its challenge was sent."""
+    """A relay's `Feeds`.
+
+    A heartbeat vouches for the text until `patience` seconds after its challenge was sent.
+    """
 
     def __init__(self, channel: RelayChannel, patience: float) -> None:
         self._channel, self._patience = channel, patience
@@ -41,30 +43,35 @@ class Upstream:
         self._lease: asyncio.TimerHandle | None = None
         self._changed = asyncio.Event()
         self._passes: dict[str, Pass] = {}
-        self._admitted: dict[ViewerSocket, str] = {}  # each one's link
-        self.galleries: dict[str, RelayFeed] = {}
+        self.admissions = Admissions()
+        self.feeds: dict[str, RelayFeed] = {}
 
     @property
     def is_current(self) -> bool:
         return self._lease is not None
 
-    async def pass_for(self, link_id: str) -> Pass | None:
+    async def link_with(self, link_id: str) -> Link | None:
         """A link may be newer than the last heartbeat, so a refusal waits for the next."""
         asked = asyncio.get_running_loop().time()
         while self.is_current and link_id not in self._passes and self._vouched_at < asked:
             await self._changed.wait()
         if not self.is_current:
             raise NoServerError
-        return self._passes.get(link_id)
+        held = self._passes.get(link_id)
+        return Link(link_id, held.hearing, "public", "", False, held.expires) if held else None
 
-    @contextmanager
-    def admitted(self, viewer: ViewerSocket, link_id: str) -> Iterator[None]:
-        """For as long as the link holds, and the server is heard."""
-        self._admitted[viewer] = link_id
-        try:
-            yield
-        finally:
-            del self._admitted[viewer]
+    async def reader(self, link: Link, hearing: str) -> RelayFeed:
+        if hearing not in self.feeds:
+            raise NoServerError
+        return self.feeds[hearing]
+
+    async def keyboard(self, link: Link, hearing: str) -> Keyboard:
+        raise ForbiddenError("a relay takes no strokes")
+
+    def turn_away(self, subscriber: Subscriber) -> None:
+        """The page may have been reconnecting when the others were told to forget the text."""
+        subscriber.deliver(Parcel(blank_hello("")))
+        subscriber.dismiss(TRY_AGAIN, NO_SERVER)
 
     async def converse(self, client: aiomqtt.Client) -> None:
         async with asyncio.TaskGroup() as tasks:
@@ -78,7 +85,7 @@ class Upstream:
         now, challenge = asyncio.get_running_loop().time(), secrets.token_hex(8)
         self._forget_challenges(now - self._patience)
         self._challenges[challenge] = now
-        lacking = [hearing for hearing, gallery in self.galleries.items() if gallery.is_lacking]
+        lacking = [hearing for hearing, feed in self.feeds.items() if feed.is_lacking]
         return RelayRequest(challenge, self._position, lacking)
 
     def take(self, bulletin: Bulletin) -> None:
@@ -92,8 +99,8 @@ class Upstream:
         self._position = bulletin.position
         if isinstance(body, Heartbeat):
             self._honour(body.passes)
-        elif gallery := self.galleries.get(body.hearing):
-            gallery.take(body)
+        elif feed := self.feeds.get(body.hearing):
+            feed.take(body)
         if asked:
             self._renew(asked)
 
@@ -112,13 +119,11 @@ class Upstream:
 
     def _honour(self, passes: dict[str, Pass]) -> None:
         self._passes = passes
-        for viewer, link_id in self._admitted.items():
-            if link_id not in passes:
-                viewer.dismiss(UNAUTHORISED, "this link is no longer valid here")
+        self.admissions.enforce(passes.__contains__)
         hearings = {each.hearing for each in passes.values()}
-        for hearing in self.galleries.keys() - hearings:
-            self.galleries.pop(hearing).withdraw()
-        self.galleries |= {new: RelayFeed(new) for new in hearings - self.galleries.keys()}
+        for hearing in self.feeds.keys() - hearings:
+            self.feeds.pop(hearing).withdraw()
+        self.feeds |= {new: RelayFeed(new) for new in hearings - self.feeds.keys()}
 
     def _renew(self, asked: float) -> None:
         if self._lease:
@@ -133,14 +138,14 @@ class Upstream:
     def _lapse(self) -> None:
         logger.warning("The server has not answered for %g s: no text is served", self._patience)
         self._withdraw()
-        for viewer in self._admitted:
+        for viewer in self.admissions:
             viewer.dismiss(TRY_AGAIN, NO_SERVER)
-        self._lease, self._position, self._passes, self.galleries = None, _NOWHERE, {}, {}
+        self._lease, self._position, self._passes, self.feeds = None, _NOWHERE, {}, {}
         self._announce()
 
     def _withdraw(self) -> None:
-        for gallery in self.galleries.values():
-            gallery.withdraw()
+        for feed in self.feeds.values():
+            feed.withdraw()
 
     def _announce(self) -> None:
         self._changed.set()

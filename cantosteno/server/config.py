@@ -1,91 +1,39 @@
 """The server's TOML configuration. docs/server.md lists the keys."""
 
-import ipaddress
-import socket
+import shutil
 from pathlib import Path
 from typing import Annotated, get_args
-from urllib.parse import urlsplit
 
 from msgspec import Meta, Struct, field, structs
 
-from cantosteno.agent.config import BrokerSettings
 from cantosteno.correctors.loading import Models
-from cantosteno.decoders.domain import GENERAL
-from cantosteno.devices.link import WriterSettings
-from cantosteno.files import default_data_folder
 from cantosteno.lexicon.dictionaries.stack import Shelf
 from cantosteno.lexicon.theory import BUILT_IN_THEORIES
 from cantosteno.record.roles import Role
 from cantosteno.record.settings import (
-    LONGEST_DELAY_SECONDS,
     DictionaryFile,
-    Margin,
+    PublishedParticulars,
     Settings,
-    Writer,
 )
+from cantosteno.server.net.settings import ServerSection, check_url
 from cantosteno.tomlfile import beside, parse_toml, read_source
+from cantosteno.transport.settings import BrokerSettings
+from cantosteno.writers import WriterSettings
 
 # Every link's holder learns it, so it has no room for a Chinese name.
 HEARING_NAME = r"^[A-Za-z0-9][A-Za-z0-9_-]{0,63}\Z"
 
 
-def _check_url(url: str) -> None:
-    address = urlsplit(url)
-    if not (address.scheme == "https" and address.hostname):
-        raise ValueError("url must start with https://")
-
-
-class ServerSection(Struct, forbid_unknown_fields=True):
-    host: Annotated[str, Meta(min_length=1)] = "127.0.0.1"
-    port: Annotated[int, Meta(ge=0, le=65535)] = 8340
-    data: str = field(default_factory=lambda: str(default_data_folder()))
-    url: str = ""
-    certificate: str = ""
-    key: str = ""
-    proxy: str = ""
-
-    def __post_init__(self) -> None:
-        if self.url:
-            _check_url(self.url)
-        if self.key and not self.certificate:
-            raise ValueError("key needs a certificate")
-        if self.proxy:
-            ipaddress.ip_network(self.proxy)
-            if not self.url:
-                raise ValueError("proxy needs url, the address at which browsers reach it")
-
-    @property
-    def address(self) -> str:
-        """Of the pages, as browsers reach them."""
-        if self.url:
-            return self.url.rstrip("/") + "/"
-        host = socket.gethostname() if self.host in ("0.0.0.0", "::") else self.host
-        scheme = "https" if self.certificate else "http"
-        return f"{scheme}://{f'[{host}]' if ':' in host else host}:{self.port}/"
-
-
-class HearingSection(Struct, forbid_unknown_fields=True):
+class HearingSection(PublishedParticulars, frozen=True, forbid_unknown_fields=True):
     name: Annotated[str, Meta(pattern=HEARING_NAME)] = "hearing"
     theory: str = "default"
-    title: str = ""
-    case_number: str = ""
-    court: str = ""
-    judge: str = ""
-    domain: str = GENERAL
-    names: tuple[str, ...] = ()
-    terms: tuple[str, ...] = ()
-    speakers: dict[str, Annotated[str, Meta(min_length=1, max_length=20)]] = {}
-    margin: Margin = "numbers"
-    public: bool = False
-    public_delay: Annotated[float, Meta(ge=0, le=LONGEST_DELAY_SECONDS)] = 0
-    relayed: bool = False
 
 
 class RelaysSection(Struct, forbid_unknown_fields=True):
     url: str  # at which the public's browsers reach them
 
     def __post_init__(self) -> None:
-        _check_url(self.url)
+        check_url(self.url)
 
 
 class DecoderSection(Struct, forbid_unknown_fields=True):
@@ -130,6 +78,16 @@ class Config(Struct, forbid_unknown_fields=True):
     def path_of(self, hearing: str) -> Path:
         return self.data / "hearings" / f"{hearing}.sqlite"
 
+    def free_bytes(self) -> int:
+        """The room that is left for hearings."""
+        hearings = self.data / "hearings"
+        return shutil.disk_usage(hearings if hearings.exists() else self.data).free
+
+    def theories(self) -> dict[str, str | Path]:
+        """Those that a new hearing can use, by name."""
+        own = {path.stem: path for path in (self.data / "theories").glob("*.toml")}
+        return {name: name for name in BUILT_IN_THEORIES} | own
+
     def hearing_names(self) -> list[str]:
         return sorted(path.stem for path in (self.data / "hearings").glob("*.sqlite"))
 
@@ -143,7 +101,7 @@ class Config(Struct, forbid_unknown_fields=True):
         return Settings(
             **given,
             dictionaries=tuple(DictionaryFile(s, str(Path(path).absolute())) for s, path in files),
-            writer=Writer(**structs.asdict(self.writer)) if self.writer else None,
+            writer=self.writer,
         )
 
 
@@ -156,12 +114,11 @@ def load_config(path: Path | None) -> Config:
     server.certificate, server.key = beside(path, server.certificate), beside(path, server.key)
     decoder.style, decoder.model = beside(path, decoder.style), beside(path, decoder.model)
     if config.hearing and config.hearing.theory.lower() not in BUILT_IN_THEORIES:
-        config.hearing.theory = beside(path, config.hearing.theory)
+        config.hearing = structs.replace(config.hearing, theory=beside(path, config.hearing.theory))
     for shelf in structs.astuple(config.dictionaries):
         shelf[:] = [beside(path, name) for name in shelf]
     config.correction = Models(*(beside(path, name) for name in structs.astuple(config.correction)))
-    if config.writer and config.writer.is_path:
-        config.writer.port = str(Path(beside(path, config.writer.port)).absolute())
+    config.writer = config.writer and config.writer.beside(path)
     if config.broker:
         config.broker.ca_file = beside(path, config.broker.ca_file)
     return config

@@ -10,20 +10,16 @@ import msgspec
 from cantosteno.correctors.edits import Language
 from cantosteno.correctors.loading import Method, Models, load_corrector
 from cantosteno.errors import CantostenoError, UnavailableError, explain
+from cantosteno.server.queues import BoundedQueue
 from cantosteno.server.workers import Worker
 
-LONGEST_QUEUE = 8  # for each corrector, counting the request that is being worked on
 _IDLE_SECONDS = 900  # Then a worker ends, and its model's memory is free again.
 _LONGEST_SECONDS = 600  # The first request may have a model to download.
 
 
-class BusyError(CantostenoError):
-    """The same request may succeed later."""
-
-
 class _Lane:
     def __init__(self) -> None:
-        self.worker, self.turn, self.length = Worker(), asyncio.Lock(), 0
+        self.worker, self.queue = Worker(), BoundedQueue("corrections")
         self.retirement: asyncio.TimerHandle | None = None
 
 
@@ -33,7 +29,7 @@ class Corrections:
         self._lanes: defaultdict[tuple[Language, Method], _Lane] = defaultdict(_Lane)
 
     def __len__(self) -> int:
-        return sum(lane.length for lane in self._lanes.values())
+        return sum(lane.queue.length for lane in self._lanes.values())
 
     async def correct(
         self,
@@ -46,18 +42,14 @@ class Corrections:
         """A Correction as JSON, since unpickling thousands of edits would hold up a stroke."""
         method = "default" if language == "yue" else method
         lane = self._lanes[language, method]
-        if lane.length >= LONGEST_QUEUE:
-            raise BusyError(f"{LONGEST_QUEUE} corrections are already waiting: try again shortly")
-        lane.length += 1
         if lane.retirement:
             lane.retirement.cancel()
         try:
-            async with lane.turn:
+            async with lane.queue.turn():
                 work = partial(_correct, language, method, self._models, text, terms, phases)
                 return await lane.worker.run(work, _LONGEST_SECONDS)
         finally:
-            lane.length -= 1
-            if not lane.length:
+            if not lane.queue.length:
                 loop = asyncio.get_running_loop()
                 lane.retirement = loop.call_later(_IDLE_SECONDS, lane.worker.stop)
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from zipfile import BadZipFile
 
 from cantosteno.errors import CantostenoError
+from cantosteno.record.pages.wording import spoken
 from cantosteno.record.read.contents import days
 from cantosteno.record.store.reading import is_hearing_file
 from cantosteno.record.store.stored_view import ViewRequest, read_view
@@ -35,14 +36,11 @@ def _paragraphs(path: Path) -> Iterator[str]:
 
 def _public_passages(path: Path) -> Iterator[str]:
     """A domain is shared between hearings, so it may learn only what the public may read."""
-    view, pieces = read_view(path, ViewRequest("public")).view, []
+    view = read_view(path, ViewRequest("public")).view
     if not view.layout.transcript.settings.public:
         raise CantostenoError(
             f"{path}: its public feed is off, and a domain may learn only what the public can read"
         )
-    for token in (token for day in days(view) for token in view.tokens(*day)):
-        if token.speaker is not None or token.kind != "text":
-            pieces.append("\n")
-        if token.kind == "text":
-            pieces.append(token.text)
-    yield from "".join(pieces).splitlines()
+    yield from "".join(
+        spoken(token) for day in days(view) for token in view.tokens(*day)
+    ).splitlines()

@@ -10,9 +10,9 @@ from typing import Annotated, Literal, TypeVar
 
 import msgspec
 
-from cantosteno.devices.states import LinkState
 from cantosteno.steno import Bookmark, GapCause
 from cantosteno.transport.cipher import KEY_SIZE, Cipher, derive, read_key, written_key
+from cantosteno.writers import LinkState
 
 MOST_ENTRIES = 100  # in one batch
 TO_SERVERS = "cantosteno/agents/+/up"

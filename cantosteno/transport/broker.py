@@ -9,8 +9,8 @@ from typing import TypeVar
 
 import aiomqtt
 
-from cantosteno.agent.config import BrokerSettings
 from cantosteno.errors import blaming
+from cantosteno.transport.settings import BrokerSettings
 
 logger = logging.getLogger(__name__)
 

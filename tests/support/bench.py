@@ -4,9 +4,10 @@ import asyncio
 import threading
 from contextlib import suppress
 
-from cantosteno.devices.link import WriterLink, WriterSettings
+from cantosteno.devices.link import WriterLink
 from cantosteno.devices.receiver import Receiver
 from cantosteno.steno import STANDARD_KEYS, Gap, Stroke, Unbroken
+from cantosteno.writers import WriterSettings
 from support.live import eventually
 
 

@@ -19,13 +19,15 @@ from cantosteno.lexicon.writing import StrokeWriter
 from cantosteno.record.events import ENDLESS, Origin
 from cantosteno.record.pages.layout import PageLayout
 from cantosteno.record.read.contents import landmark_at
-from cantosteno.record.read.search import Found, SearchText
+from cantosteno.record.read.search import Found, SearchIndex, SearchText
 from cantosteno.record.read.views import View
 from cantosteno.record.settings import Settings
 from cantosteno.record.state.history import History
 from cantosteno.record.state.timeline import Written
+from cantosteno.record.store import snapshots
 from cantosteno.record.store.log import HearingLog
 from cantosteno.server.feed.feed import Feed
+from cantosteno.server.feed.live_reader import LiveReader
 from cantosteno.steno import Gap
 
 
@@ -56,6 +58,12 @@ def find(view, pattern):
 def landmarks(view):
     starts = view.layout.transcript.marks["paragraph"]
     return [mark for start in starts if (mark := landmark_at(view, start))]
+
+
+def refresh_snapshot(path):
+    """As a server does for a hearing that it only reads, so the log does not vouch for it."""
+    snapshots.write_snapshot(path)
+    snapshots.install_snapshot(path)
 
 
 def selection(tokens, **options):
@@ -141,7 +149,12 @@ class Desk:
         return View(PageLayout(self.transcript), role)
 
     def feed(self):
-        return Feed(PageLayout(self.transcript.copy()), self.hearing.theory.layout, [])
+        return Feed(
+            PageLayout(self.transcript.copy()), self.hearing.theory.layout, [], SearchIndex()
+        )
+
+    def reader(self, feed, role="public"):
+        return LiveReader(role, feed, self.hearing.history, self.hearing.theory, None)
 
     def tokens(self, wanted):
         return tokens_of(self.transcript, wanted)

@@ -5,17 +5,19 @@ import asyncio
 from cantosteno.hearing.core import Batch, Received
 from cantosteno.record.events import Origin
 from cantosteno.record.state.timeline import Written
-from cantosteno.server.config import Config, ServerSection
+from cantosteno.server.config import Config
 from cantosteno.server.hearings.live_hearing import Shared
 from cantosteno.server.hearings.registry import HearingRegistry
+from cantosteno.server.ingest.local_writer import keep_writer
+from cantosteno.server.net.settings import ServerSection
 from cantosteno.steno import Stroke
 from support.live import PATIENCE
 
 
 async def hold(proceedings, folder, domains, **sections):
     config = Config(ServerSection(data=str(folder)), **sections)
-    court = HearingRegistry(Shared(config, domains, None, asyncio.Lock()))
-    async with asyncio.timeout(PATIENCE), court.in_session():
+    court = HearingRegistry(Shared(config, domains, None, asyncio.Lock(), keep_writer))
+    async with asyncio.timeout(PATIENCE), court.running():
         await proceedings(court)
 
 
@@ -31,7 +33,7 @@ def write(sitting, sequence, waited_ms=0):
 
 
 def text_of(sitting):
-    return "".join(token.text for token in sitting.feed.transcript)
+    return "".join(token.text for token in sitting._feed.transcript)
 
 
 async def until(condition):

@@ -5,7 +5,7 @@ from pathlib import Path
 from cantosteno.devices.emulator.machine import Machine
 from cantosteno.devices.emulator.polled import NetworkWriter, StenturaWriter
 from cantosteno.devices.emulator.pushing import HidWriter, SerialWriter
-from cantosteno.devices.protocols.catalogue import ProtocolName
+from cantosteno.writers import ProtocolName
 
 
 def emulated_writer(protocol: ProtocolName = "gemini-pr", link: Path | None = None) -> Machine:

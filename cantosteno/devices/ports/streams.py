@@ -7,12 +7,11 @@ import os
 import select
 import socket
 from collections.abc import Callable
-from urllib.parse import urlsplit
 
 import serial
 
-from cantosteno.devices.protocols.stenograph import TCP_PORT
 from cantosteno.devices.states import LinkError
+from cantosteno.writers import tcp_address
 
 _SECONDS_TO_CONNECT = 1.0
 
@@ -94,14 +93,6 @@ def open_hidraw(path: str) -> Port:
         os.close(descriptor)
         raise
     return DescriptorPort(descriptor, lambda: os.close(descriptor))
-
-
-def tcp_address(port: str) -> tuple[str, int]:
-    """Read tcp:HOST or tcp:HOST:PORT."""
-    parts = urlsplit(port.replace(":", "://", 1))
-    if not parts.hostname:
-        raise ValueError("expected tcp:HOST or tcp:HOST:PORT")
-    return parts.hostname, parts.port or TCP_PORT
 
 
 async def open_tcp(port: str) -> Port:

@@ -1,7 +1,5 @@
 """The wire protocols, by the names that options and configuration files use."""
 
-from typing import Literal
-
 from cantosteno.devices.protocols.dialect import Dialect
 from cantosteno.devices.protocols.gemini_pr import GeminiPr
 from cantosteno.devices.protocols.parser import Parser
@@ -11,9 +9,6 @@ from cantosteno.devices.protocols.procat import ProCat
 from cantosteno.devices.protocols.stenograph import Stenograph
 from cantosteno.devices.protocols.stentura import Stentura
 from cantosteno.devices.protocols.tx_bolt import TxBolt
-
-StreamProtocol = Literal["gemini-pr", "tx-bolt", "procat", "passport"]
-ProtocolName = Literal[StreamProtocol, "plover-hid", "stentura", "stenograph"]
 
 # The writer sends each stroke as it is written.
 STREAMS: dict[str, type[Parser]] = {

@@ -17,7 +17,7 @@ from cantosteno.devices.protocols.dialect import (
     Reply,
 )
 
-USB_VENDOR, TCP_PORT = 0x112B, 80
+USB_VENDOR = 0x112B
 
 _HEADER = struct.Struct("<2sIHI2I12x")
 _SYNC, _OPEN, _READ, _ERROR = b"SG", 0x11, 0x13, 0x06

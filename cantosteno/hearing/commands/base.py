@@ -1,6 +1,6 @@
 """What every command is. Only `Hearing.execute` carries one out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container, Mapping
 from hashlib import sha256
 from typing import ClassVar, NamedTuple
 
@@ -26,10 +26,19 @@ class Context(NamedTuple):
     time: int
     layout: Callable[[], PageLayout]
     settle: Callable[[Draft], None]  # It settles the whole tail as it is shown.
+    places: Mapping[int, bool] = {}  # whether each of the command's places was changed
 
 
 class Command(msgspec.Struct, frozen=True, tag=True):
     ROLES: ClassVar[Roles]  # those who may give it
+
+    def places(self, context: Context) -> Mapping[int, Callable[[Draft], bool]]:
+        """For a command that works in many places, each place's work by its first id.
+
+        That work fills a draft of its own, and says whether the place could be changed. It is all
+        done, and taken into the command's draft, before `carry_out`.
+        """
+        return {}
 
     def carry_out(self, draft: Draft, context: Context) -> Event:
         """Fill the draft and return the event, which gets the draft's change once it is checked."""
@@ -38,6 +47,10 @@ class Command(msgspec.Struct, frozen=True, tag=True):
     def author(self, role: Role) -> Author:
         """What the check of the finished change must know of whoever gave it."""
         return Author(role)
+
+    def undone_globals(self, history: History) -> Container[int]:
+        """Those whose text may not come back, once this command is done."""
+        return history.undone_globals
 
     def digest(self) -> str:
         return sha256(msgspec.json.encode(self, order="sorted")).hexdigest()[:16]

@@ -12,9 +12,10 @@ from cantosteno.hearing.settings import checked
 from cantosteno.lexicon.dictionaries.stack import Shelf
 from cantosteno.record.events import Configured, Event
 from cantosteno.record.roles import ADMINS, AUTHORITIES, WRITERS
-from cantosteno.record.settings import DictionaryFile, Settings, Writer
+from cantosteno.record.settings import DictionaryFile, Particulars, Settings
+from cantosteno.writers import WriterSettings
 
-_PARTICULARS = frozenset("title case_number court judge domain speakers names terms margin".split())
+_PARTICULARS = frozenset(Particulars.__struct_fields__)
 
 
 class _Configuring(Command, frozen=True):
@@ -77,7 +78,7 @@ class SetRelaying(_Configuring, frozen=True):
 class SetWriter(_Configuring, frozen=True):
     ROLES = ADMINS
 
-    writer: Writer | None
+    writer: WriterSettings | None
 
     def changed(self, settings: Settings) -> Settings:
         return replace(settings, writer=self.writer)

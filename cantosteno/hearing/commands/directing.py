@@ -10,7 +10,7 @@ from cantosteno.hearing.draft import Draft
 from cantosteno.lexicon.meanings import State
 from cantosteno.record.events import Certified, Directed, Erratum, Event, Token
 from cantosteno.record.pages.layout import PageLayout
-from cantosteno.record.read.contents import wording
+from cantosteno.record.pages.wording import wording
 from cantosteno.record.roles import WRITERS
 
 

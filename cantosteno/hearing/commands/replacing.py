@@ -1,19 +1,27 @@
 """Making a global, and undoing any edit."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from itertools import islice, takewhile
 
 from msgspec.structs import replace
 
 from cantosteno.errors import CantostenoError, ConflictError
 from cantosteno.hearing import globals as rules
+from cantosteno.hearing import holds
 from cantosteno.hearing.checks import Author, crosses_an_edge
 from cantosteno.hearing.commands.base import Command, Context
 from cantosteno.hearing.draft import Draft, Part
-from cantosteno.record.events import ENDLESS, Edited, Event, Token
+from cantosteno.hearing.revisions import flagged
+from cantosteno.hearing.tail import Privacy
+from cantosteno.record.events import ENDLESS, Edited, Event, Rule, Token, with_insertions
 from cantosteno.record.roles import EDITORS, RIGHTS, Role
+from cantosteno.record.state.history import History, Standing
+from cantosteno.record.state.restrictions import STRICTNESS
+from cantosteno.record.state.transcript import is_written
 
+_CHANGED_AGAIN = "that edit's text has been changed again, so it cannot be undone"
 _MOST_UNSEEN = 2000  # tokens written since a preview, or about ten minutes' speech
 
 
@@ -25,36 +33,41 @@ class ApplyGlobal(Command, frozen=True):
     find: str
     replacement: str
     by_sound: bool
-    places: tuple[int, ...]  # the id at which each starts
+    ticked: tuple[int, ...]  # the id at which each place starts
     seen: int = ENDLESS
     onward: bool = True  # Whatever is written after `seen` is changed too.
 
     def author(self, role: Role) -> Author:
         return Author(role, self.seen)
 
-    def carry_out(self, draft: Draft, context: Context) -> Event:
-        model, number = context.domains.model, context.history.event_count + 1
-        rule = rules.rule_for(self.find, self.replacement, self.by_sound, model.readings)
-        firsts, reached = sorted(set(self.places)), 0
-        if len(firsts) > rules.MOST_PLACES:
+    def places(self, context: Context) -> dict[int, Callable[[Draft], bool]]:
+        if len(self.ticked) > rules.MOST_PLACES:
             raise CantostenoError(f"a global can change {rules.MOST_PLACES:,} places at most")
-        if not (firsts or self.onward):
+        change = partial(self._change, self._rule(context), context.role)
+        return {first: partial(change, first) for first in sorted(self.ticked)}
+
+    def carry_out(self, draft: Draft, context: Context) -> Event:
+        if not (self.ticked or self.onward):
             raise CantostenoError("no place is ticked, so there is nothing to change")
-        for first in firsts:
-            place = rules.place_at(rule, draft, first)
-            is_hidden = place and place[0].off_record and not RIGHTS[context.role].off_record
-            if not place or is_hidden or first <= reached:
-                raise ConflictError("the text has changed since the global's preview")
-            rules.write(number, rule, draft, place, Part(first))
-            reached = place[-1].id
-        if self.onward:
-            tokens = self._since_the_preview(draft)
-            rules.offer(
-                number, rule, model, draft, tokens, lambda place: self._is_unseen(place[-1])
-            )
-        written = (new for _, _, new in draft.changed() if new and new.overwritten)
-        changed = {t.overwritten.first for t in _visible(written, context.role) if t.overwritten}
-        return Edited(how="global", rule=rule if self.onward else None, places=len(changed))
+        if not self.onward:
+            return Edited(how="global", places=len(context.places))
+        rule = replace(self._rule(context), **_reach_of(draft, context.places)._asdict())
+        standing = Standing(context.history.event_count + 1, rule, self.seen)
+        rules.offer(standing, context.domains.model, draft, self._since_the_preview(draft))
+        written = _visible((new for _, _, new in draft.changed() if new), context.role)
+        unseen = {token.overwritten.first for token in written if token.overwritten}
+        return Edited(how="global", rule=rule, places=len(unseen.union(context.places)))
+
+    def _rule(self, context: Context) -> Rule:
+        readings = context.domains.model.readings
+        return rules.rule_for(self.find, self.replacement, self.by_sound, readings)
+
+    def _change(self, rule: Rule, role: Role, first: int, draft: Draft) -> bool:
+        place = rules.place_at(rule, draft, first)
+        if not place or (place[0].off_record and not RIGHTS[role].off_record):
+            raise ConflictError("the text has changed since the global's preview")
+        rules.write(0, rule, draft, place, Part(first))  # It gets its number as it is recorded.
+        return True
 
     def _is_unseen(self, token: Token) -> bool:
         return min(token.strokes, default=0) > self.seen
@@ -78,58 +91,100 @@ class UndoEdit(Command, frozen=True):
     def author(self, role: Role) -> Author:
         return Author(role, may_clear_gaps=True)
 
+    def undone_globals(self, history: History) -> set[int]:
+        _, made = self._edit_and_global(history)
+        return history.undone_globals ^ {made.number} if made else history.undone_globals
+
+    def places(self, context: Context) -> dict[int, Callable[[Draft], bool]]:
+        """Undoing a global goes wherever it wrote, then or since."""
+        edit, made = self._edit_and_global(context.history)
+        if not made:
+            return {}
+        is_undone, transcript = (
+            made.number in context.history.undone_globals,
+            context.history.transcript,
+        )
+        if is_undone != bool(edit.stops):
+            raise ConflictError(
+                f"that global {'has been undone' if is_undone else 'is in force'} already"
+            )
+        if not edit.stops:
+            tokens = map(transcript.tokens.__getitem__, transcript.marks[made.number])
+            return {
+                named.first: partial(
+                    rules.take_back, named=named, part=_part_at(named.first, made, token)
+                )
+                for token in tokens
+                if (named := token.overwritten)
+            }
+        places, was = defaultdict[int, list[Token]](list), {token.id: token for token in edit.was}
+        for token in edit.change.replaced:
+            named = was[token.id].overwritten
+            places[named.first if named else token.id].append(token)
+        return {
+            first: partial(_redo, tokens, was, edit, _part_at(first, made, tokens[0]))
+            for first, tokens in places.items()
+        }
+
     def carry_out(self, draft: Draft, context: Context) -> Event:
-        history = context.history
+        edit, made = self._edit_and_global(context.history)
+        if not made:
+            _undo_whole(edit, draft)
+            return Edited(how="undo", undoes=self.event)
+        if not (any(context.places.values()) or made.rule):
+            raise ConflictError(_CHANGED_AGAIN)
+        firsts = _visible(filter(None, map(draft.get, context.places)), context.role)
+        done = sum(context.places[token.id] for token in firsts)
+        undo = Edited(how="undo", undoes=self.event, places=done, places_left=len(firsts) - done)
+        if edit.stops:
+            return replace(undo, rule=made.rule, resumes=made.number)
+        return replace(undo, stops=made.number)
+
+    def _edit_and_global(self, history: History) -> tuple[Edited, Edited | None]:
+        """The edit to undo, and the global that it made, undid or brought back, if any."""
         if not (edit := history.edits.get(self.event)):
             raise CantostenoError(f"event {self.event} is not an edit")
-        if number := edit.resumes or (edit.number if edit.how == "global" else 0):
-            return replace(_undo_global(history.edits[number], draft, context), undoes=self.event)
-        if edit.stops and (stopped := history.edits[edit.stops]).how == "global":
-            return replace(_redo_global(stopped, edit, draft, context), undoes=self.event)
-        results = (*edit.change.added, *edit.change.replaced)
-        if not (results and _stands(results, edit, draft)):
-            raise ConflictError("that edit's text has been changed again, so it cannot be undone")
-        _restore(results, {token.id: token for token in edit.was}, draft, Part())
-        return Edited(how="undo", undoes=self.event)
+        made = history.edits[edit.resumes or edit.stops or edit.number]
+        return edit, made if made.how == "global" else None
 
 
-def _undo_global(made: Edited, draft: Draft, context: Context) -> Edited:
-    """Wherever it wrote, then or since. A place that a person has been at since is left whole."""
-    if made.number in context.history.undone_globals:
-        raise ConflictError("that global has been undone already")
-    tokens = map(draft.transcript.tokens.__getitem__, draft.transcript.marks[made.number])
-    places = {token.overwritten.first: token for token in tokens if token.overwritten}
-    done, left = list[Token](), list[Token]()
-    for first, token in places.items():
-        assert token.overwritten
-        is_done = rules.take_back(draft, token.overwritten, _part_at(first, made, token))
-        (done if is_done else left).append(token)
-    if not (done or made.rule):
-        raise ConflictError("that edit's text has been changed again, so it cannot be undone")
-    counts = (len(_visible(each, context.role)) for each in (done, left))
-    return Edited(how="undo", stops=made.number, places=next(counts), places_left=next(counts))
+def _undo_whole(edit: Edited, draft: Draft) -> None:
+    results = (*edit.change.added, *edit.change.replaced)
+    if edit.how == "on-the-record":  # Whatever has been typed there since leaves the record too.
+        for rescued in results:
+            for token in draft.between(rescued.id, with_insertions(rescued.id)):
+                was_untimed = any("untimed" in t.flags for t in edit.was[:1])
+                if not token.off_record:
+                    draft.put(
+                        replace(
+                            flagged(token, "untimed") if was_untimed else token, off_record=True
+                        )
+                    )
+        if not draft.last_changed:
+            raise ConflictError("that text is off the record already")
+        return
+    if not (results and _stands(results, edit, draft)):
+        raise ConflictError(_CHANGED_AGAIN)
+    _restore(results, {token.id: token for token in edit.was}, draft, Part())
+    if edit.how == "gap-checked" and edit.change.hold:  # That check had ended a wait.
+        holds.begin(draft, with_insertions(results[0].id) + 1, "gap")
 
 
-def _redo_global(made: Edited, undo: Edited, draft: Draft, context: Context) -> Edited:
-    if made.number not in context.history.undone_globals:
-        raise ConflictError("that global is in force already")
-    places, was = defaultdict[int, list[Token]](list), {token.id: token for token in undo.was}
-    for token in undo.change.replaced:
-        named = was[token.id].overwritten
-        places[named.first if named else token.id].append(token)
-    done, left = list[Token](), list[Token]()
-    for first, tokens in places.items():
-        is_done = _stands(tokens, undo, draft) and not crosses_an_edge(draft, tokens)
-        if is_done:
-            _restore(tokens, was, draft, _part_at(first, made, tokens[0]))
-        (done if is_done else left).append(tokens[0])
-    counts = (len(_visible(each, context.role)) for each in (done, left))
-    return Edited(
-        how="undo",
-        rule=made.rule,
-        resumes=made.number,
-        places=next(counts),
-        places_left=next(counts),
+def _redo(
+    tokens: list[Token], was: Mapping[int, Token], undo: Edited, part: Part, draft: Draft
+) -> bool:
+    is_possible = _stands(tokens, undo, draft) and not crosses_an_edge(draft, tokens)
+    if is_possible:
+        _restore(tokens, was, draft, part)
+    return is_possible
+
+
+def _reach_of(draft: Draft, firsts: Iterable[int]) -> Privacy:
+    """A global that was made only for hidden text stands only for text that is hidden as well."""
+    places = {Privacy.of(draft, token) for token in filter(None, map(draft.get, firsts))}
+    on_record = [each for each in places if not each.off_record]
+    return min(
+        on_record or places, key=lambda each: STRICTNESS.index(each.secrecy), default=Privacy()
     )
 
 
@@ -140,15 +195,19 @@ def _part_at(first: int, made: Edited, token: Token) -> Part:
 
 
 def _stands(results: Sequence[Token], edit: Edited, draft: Draft) -> bool:
-    """Whether these are still as the edit left them, with nothing typed in among them since."""
+    """Whether these are still as the edit left them, with nothing typed in or onto them since."""
     transcript, ids = draft.transcript, {token.id for token in results}
-    among = transcript.tokens.between(min(ids), max(ids))
+    among = transcript.tokens.between(min(ids), max(ids) + 1)
+    after = takewhile(
+        lambda token: not token.strokes,
+        transcript.tokens.between(max(ids) + 1, with_insertions(max(ids))),
+    )
     return all(transcript.tokens.get(token.id) == token for token in results) and not any(
         token.id not in ids
         and not token.strokes
         and token.text
         and transcript.last_changed(token) > edit.number
-        for token in among
+        for token in (*among, *islice(filter(is_written, after), 1))
     )
 
 

@@ -5,9 +5,8 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from cantosteno.record.events import Token
+from cantosteno.record.pages.wording import label, printed
 from cantosteno.text import HAN
-
-WITHHELD = "[已封存]"
 
 LINE_WIDTH = 300
 HANGING_INDENT = 20  # as wide as 問：
@@ -16,17 +15,6 @@ PARAGRAPH_INDENT = 40  # where no label shows that a paragraph starts
 _HAN = re.compile(f"[{HAN}]")
 _PIECES = re.compile(" *[!-~]{1,64}|.")
 _NARROW, _BROAD = " .,:;!'|ijl", "mwMW@%"
-
-
-def printed(text: str, kind: str = "text") -> str:
-    """Whatever is not testimony is in square brackets."""
-    if kind == "text":
-        return text
-    return {"gap": "[紀錄中斷]", "withheld": WITHHELD}.get(kind) or f"[{text or '未譯'}]"
-
-
-def label(speaker: str | None) -> str:
-    return f"{speaker}：" if speaker else ""
 
 
 def indent(speaker: str | None) -> int:

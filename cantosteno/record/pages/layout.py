@@ -7,6 +7,7 @@ import copy
 from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, MutableSequence, Sequence
+from functools import partial
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -122,12 +123,19 @@ class PageLayout:
         certificates, start = self.transcript.certificates[self._revision :], self._frozen_through
         if not certificates:
             return set()
-        frozen = array("q", (line for each in certificates for line in each.lines))
+        frozen = array("q")
+        for each in certificates:
+            frozen += array("q", each.lines)
         self.frozen += frozen
         self._frozen_through = certificates[-1].through
         self._revision += len(certificates)
-        first, end = (bisect_right(self.lines, each) for each in (start, self._frozen_through))
-        return set(frozen).symmetric_difference(self.lines[first:end])
+        lines, numbered = (
+            each[bisect_right(each, start) : bisect_right(each, self._frozen_through)]
+            for each in (self.lines, self.numbered)
+        )
+        if frozen == numbered:  # It was made from these very lines, as it nearly always is.
+            return set(_left_out(lines, numbered))
+        return set(frozen).symmetric_difference(lines)
 
     def _reflow(self, pending: list[int]) -> Span:
         """Break lines again from before the earliest of `pending`, until they fall as before."""
@@ -199,6 +207,17 @@ def written_citation(page: int, line: int, margin: Sequence[str]) -> str:
     """As people write it: 12:3, or 12C where the margin has letters."""
     mark = margin[line - 1]
     return f"{page}{':' * mark.isdigit()}{mark}"
+
+
+def _left_out(whole: Sequence[int], part: Sequence[int]) -> Iterator[int]:
+    """The items that an ordered part lacks, at a cost that grows only with their number."""
+    for missing in range(len(whole) - len(part)):
+        at = bisect_left(range(len(part)), True, key=partial(_differ, whole, part, missing))
+        yield whole[at + missing]
+
+
+def _differ(whole: Sequence[int], part: Sequence[int], skipped: int, index: int) -> bool:
+    return whole[index + skipped] < part[index]
 
 
 def _merged(spans: list[Span]) -> list[Span]:

@@ -9,6 +9,7 @@ from typing import NamedTuple, Protocol
 from cantosteno.lexicon.name_characters import letters_of
 from cantosteno.lexicon.name_forms import Form, forms_of
 from cantosteno.record.events import Token
+from cantosteno.record.pages.wording import spoken
 from cantosteno.record.read.name_index import NameIndex, without_overlaps
 from cantosteno.record.read.name_judging import Fit, NameMatch
 from cantosteno.record.read.name_patterns import STOPS, UNREAD
@@ -191,7 +192,8 @@ def _without_sealed(tokens: list[Token], unread: _Seals | None) -> list[Token]:
 
 
 def _piece(token: Token) -> str:
+    """A name can run on into a new paragraph by the same speaker, but no further."""
     if token.off_record:
         return "\n"
-    text = token.text if token.kind == "text" else UNREAD
-    return f"\n{text}" if token.speaker or token.style != "speech" else text
+    goes_on = token.speaker == "" and token.style == "speech"
+    return spoken(token, UNREAD)[goes_on:]

@@ -6,9 +6,9 @@ from itertools import filterfalse, pairwise
 from typing import Literal, NamedTuple
 
 from cantosteno.lexicon.meanings import Style
-from cantosteno.record.events import ENDLESS, Token
-from cantosteno.record.pages.breaking import label, printed
+from cantosteno.record.events import ENDLESS
 from cantosteno.record.pages.layout import Span
+from cantosteno.record.pages.wording import wording
 from cantosteno.record.read.views import View
 from cantosteno.record.state.marks import Mark, marks_of
 
@@ -27,16 +27,6 @@ def landmark_at(view: View, start: int) -> Landmark | None:
     if opener and "landmark" in marks_of(opener) and (text := wording(tokens)):
         return None if tokens[0].kind == "withheld" else Landmark(start, opener.style, text)
     return None
-
-
-def wording(tokens: list[Token]) -> str:
-    """With one sign for each run that is withheld."""
-    kinds = [None, *(token.kind for token in tokens)]
-    return "".join(
-        label(token.speaker) + printed(token.text, token.kind)
-        for token, before in zip(tokens, kinds, strict=False)
-        if not token.kind == before == "withheld"
-    ).strip()
 
 
 def days(view: View) -> list[Span]:

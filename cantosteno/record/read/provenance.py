@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 from cantosteno.errors import CantostenoError
 from cantosteno.lexicon.layout import KeyLayout
 from cantosteno.record.events import ENDLESS, Change, Edited, EditKind, Event, Stroked, Token
-from cantosteno.record.read.contents import wording
+from cantosteno.record.pages.wording import wording
 from cantosteno.record.read.views import View
 from cantosteno.record.state.history import History
 from cantosteno.steno import Stroke

@@ -9,14 +9,22 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from cantosteno.lexicon.likeness import one_of, variants_of
-from cantosteno.record.events import ID_STEP, Token
-from cantosteno.record.pages.breaking import label, printed
+from cantosteno.record.events import ENDLESS, ID_STEP, Token
 from cantosteno.record.pages.layout import Span
+from cantosteno.record.pages.wording import written
 from cantosteno.record.read.views import View
 from cantosteno.record.roles import Role
+from cantosteno.record.state.restrictions import Seal
 
 LONGEST_QUERY = 100
 _BLOCK = 1024 * ID_STEP
+UNLIKE_ROLES: tuple[Role, ...] = (
+    "bench",
+    "counsel",
+    "public",
+    "reporter",
+)  # Editors read as the bench.
+_NAME_REACH = 64 * ID_STEP
 _CONTEXT = 14  # characters
 _WINDOW = 50_000  # characters, which are scanned in a millisecond
 _LONGEST_MATCH = 5000
@@ -46,15 +54,36 @@ class SearchText:
                     self._ids.append(token.id)
                 offset, expected = offset + 1, token.id + ID_STEP
 
+    def reads_as(self, other: "SearchText") -> bool:
+        return (self.text, self._offsets, self._ids) == (other.text, other._offsets, other._ids)
+
     def id_at(self, offset: int) -> int:
         index = bisect_right(self._offsets, offset) - 1
         return self._ids[index] + (offset - self._offsets[index]) * ID_STEP
 
 
-class _Kept(NamedTuple):
-    passage: SearchText
-    restrictions: object  # those that it was read under
-    version: object  # of the view, when they were last compared
+class _RoleText:
+    """One role's text in blocks, and the restrictions that it was read under."""
+
+    def __init__(self) -> None:
+        self.blocks: list[SearchText | None] = []
+        self.version: object = None
+        self.seals = frozenset[Seal]()
+        self.orders: object = None
+
+    def forget(self, start: int, end: int) -> None:
+        """A name can run across two blocks, so a change near the edge of one affects both."""
+        first, last = block_at(max(0, start - _NAME_REACH)), block_at(end + _NAME_REACH)
+        self.blocks[first : last + 1] = [None] * len(self.blocks[first : last + 1])
+
+    def follow(self, view: View) -> None:
+        if view.version != self.version:
+            seals = frozenset(view.binding_seals(0, ENDLESS))
+            if view.binding_orders != self.orders:
+                self.blocks = []
+            for seal in seals ^ self.seals:
+                self.forget(seal.first, seal.last)
+            self.version, self.seals, self.orders = view.version, seals, view.binding_orders
 
 
 class SearchIndex:
@@ -64,26 +93,38 @@ class SearchIndex:
     """
 
     def __init__(self) -> None:
-        self._blocks: list[dict[Role, _Kept]] = []
+        self._texts = {role: _RoleText() for role in UNLIKE_ROLES}
 
     def forget(self, changed: Iterable[Span]) -> None:
-        for start, end in changed:
-            for kept in self._blocks[start // _BLOCK : end // _BLOCK + 1]:
-                kept.clear()
+        kept = [text for text in self._texts.values() if text.blocks]
+        for start, end in changed if kept else ():
+            for text in kept:
+                text.forget(start, end)
+
+    def kept(self, view: View) -> list[SearchText | None]:
+        """Each block that the role can see, or None where `read` has yet to be asked for it."""
+        count, whole = len(blocks_of(view)), block_at(view.horizon)
+        blocks = self._text_for(view).blocks[: min(count, whole)]
+        return blocks + [None] * (count - len(blocks))
 
     def read(self, view: View, block: int) -> SearchText:
-        """Any role's will do, if it was read under the restrictions that now bind this one."""
         start, end = block * _BLOCK, (block + 1) * _BLOCK
         if end > view.horizon:
             return SearchText(view.tokens(start, end))
-        self._blocks += [{} for _ in range(len(self._blocks), block + 1)]
-        kept, version = self._blocks[block], view.version
-        if view.role not in kept or kept[view.role].version != version:
-            binding = view.restrictions_on(start, end)
-            alike = (each.passage for each in kept.values() if each.restrictions == binding)
-            passage = next(alike, None) or SearchText(view.tokens(start, end))
-            kept[view.role] = _Kept(passage, binding, version)
-        return kept[view.role].passage
+        blocks = self._text_for(view).blocks
+        blocks += [None] * (block + 1 - len(blocks))
+        if not (text := blocks[block]):
+            text = SearchText(view.tokens(start, end))
+            others = (
+                other for each in self._texts.values() for other in each.blocks[block : block + 1]
+            )
+            blocks[block] = text = next((t for t in others if t and t.reads_as(text)), text)
+        return text
+
+    def _text_for(self, view: View) -> _RoleText:
+        text = self._texts.get(view.role) or self._texts["bench"]
+        text.follow(view)
+        return text
 
 
 class Found:
@@ -142,12 +183,9 @@ def block_at(token_id: int) -> int:
 
 
 def blocks_of(view: View) -> range:
-    """Those that `Search.read` must be asked for."""
+    """Those that make up the role's text."""
     return range(min(view.horizon, view.layout.transcript.written_through) // _BLOCK + 1)
 
 
 def _piece(token: Token) -> str:
-    if token.kind == "withheld":
-        return "\n"
-    opening = "" if token.speaker is None else f"\n{label(token.speaker)}"
-    return opening + printed(token.text, token.kind)
+    return "\n" if token.kind == "withheld" else written(token)

@@ -1,7 +1,7 @@
 """What each role may see. Every path that sends text anywhere goes through `View`."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NotRequired, cast
 
@@ -10,8 +10,8 @@ from typing_extensions import TypedDict  # pydantic needs this one before Python
 
 from cantosteno.lexicon.meanings import State, Style
 from cantosteno.record.events import ENDLESS, NO_HOLD, Anonymised, Certified, Hold, Kind, Token
-from cantosteno.record.pages.breaking import WITHHELD
 from cantosteno.record.pages.layout import PageLayout, Span
+from cantosteno.record.pages.wording import WITHHELD
 from cantosteno.record.read.anonymity import Mask, Names
 from cantosteno.record.read.delay import EVERYTHING, Release
 from cantosteno.record.roles import RIGHTS, Role
@@ -66,6 +66,12 @@ _USUAL = Token(id=0, time=0, text="")
 _FIELDS = {role: [(f, getattr(_USUAL, f)) for f in RIGHTS[role].fields] for role in RIGHTS}
 
 
+def tokens_in(lines: Iterable[Line]) -> Iterator[Token]:
+    """What was sent, as tokens again, with only what their wording needs."""
+    for shown in (token for line in lines for token in line["tokens"]):
+        yield Token(shown["id"], 0, shown["text"], shown.get("kind", "text"), shown.get("speaker"))
+
+
 class View:
     """A transcript as one role may see it at the moment of asking, so never keep one.
 
@@ -81,7 +87,7 @@ class View:
     ) -> None:
         self.layout, self.role, self.rights = layout, role, RIGHTS[role]
         self._transcript = transcript = layout.transcript
-        self._today, self._released = today or transcript, released
+        self._today, self.released = today or transcript, released
         self.restrictions = restrictions = self._today.restrictions
         # A restriction that has been lifted binds the public until its delay has passed.
         liftings = restrictions.liftings
@@ -112,16 +118,14 @@ class View:
             self.horizon = min(self.horizon, held - 1)
         if self._names and bound_by:
             self.horizon = min(
-                self.horizon, self._names.resolved_through(transcript, self._binding_seals)
+                self.horizon, self._names.resolved_through(transcript, self.binding_seals)
             )
         elif not self.rights.provisional:
             self.horizon = min(self.horizon, transcript.settled_through)
 
     def shows_all_of(self, earlier: "View") -> bool:
         """Whether nothing that an earlier view showed may have been restricted since."""
-        return (
-            self.version == earlier.version and self._released.through >= earlier._released.through
-        )
+        return self.version == earlier.version and self.released.through >= earlier.released.through
 
     @property
     def is_past(self) -> bool:
@@ -136,13 +140,13 @@ class View:
     def state(self) -> State:
         """The public learns of a change when it gets the text that was written by then."""
         states = self._transcript.states
-        return states[bisect_right(states, self._released.event, key=lambda s: s.event) - 1].state
+        return states[bisect_right(states, self.released.event, key=lambda s: s.event) - 1].state
 
     @property
     def is_waiting(self) -> bool:
         """Whether a hold stops the text. The public is told once its delay gets there."""
         hold, transcript = self.restrictions.hold, self._transcript
-        if hold == NO_HOLD or self._released.through < hold.first - 1:
+        if hold == NO_HOLD or self.released.through < hold.first - 1:
             return False
         return self.state == "sitting" or transcript.has_testimony_from(hold.first)
 
@@ -152,7 +156,7 @@ class View:
 
     def cover(self) -> Cover:
         """An earlier revision's wording may have been changed because it gave too much away."""
-        if not self._released.through:
+        if not self.released.through:
             return Cover("", "", "", "")
         pairs = zip(self._transcript.settings.cover, self._today.settings.cover, strict=True)
         is_bound = bool(self.rights.bound_by)
@@ -185,7 +189,7 @@ class View:
         return self._restricted(start, end)[0]
 
     def withholds(self, token_id: int) -> bool:
-        return bool(self._binding_seals(token_id, token_id))
+        return bool(self.binding_seals(token_id, token_id))
 
     def is_near_miss(self, token_id: int) -> bool:
         """Whether this token is still withheld from someone as nearly an anonymised name."""
@@ -193,11 +197,12 @@ class View:
         masks = self._names.masks(self._transcript, [token]) if self._names and token else {}
         return token_id in masks and masks[token_id].is_near_miss
 
-    def restrictions_on(self, start: int, end: int) -> object:
-        """Where this is equal, `tokens` gives the same of the same text, up to the horizon."""
-        is_bound = bool(self.rights.bound_by)
-        orders = ([order.number for order in self._orders], self.listed) if is_bound else None
-        return is_bound, self.rights.off_record, self._binding_seals(start, end), orders
+    @property
+    def binding_orders(self) -> object:
+        """Where this and the binding seals are equal, `tokens` gives the same of the same text."""
+        return (
+            ([each.number for each in self._orders], self.listed) if self.rights.bound_by else None
+        )
 
     def lines(self, start: int = 0, end: int = ENDLESS) -> list[Line]:
         """Those that start from `start` up to `end`."""
@@ -251,10 +256,10 @@ class View:
         if self.is_past:
             tokens = [token for token in tokens if token.id not in today.taken_off]
         names = self._names if rights.bound_by or lines else None
-        masks = names.masks(transcript, whole, self._binding_seals) if names else {}
+        masks = names.masks(transcript, whole, self.binding_seals) if names else {}
         if names and self.is_past:
             standing = list(today.tokens.between(whole[0].id, whole[-1].id + 1))
-            masks |= names.masks(today, standing, self._binding_seals)
+            masks |= names.masks(today, standing, self.binding_seals)
         marks = {
             token_id: {"anonymised": True, **({"near_miss": True} if mask.is_near_miss else {})}
             for token_id, mask in masks.items()
@@ -281,7 +286,7 @@ class View:
         lately = (seal for seal in self._lately_sealed if seal.first <= last and first <= seal.last)
         return [*self.restrictions.seals_over(first, last), *lately]
 
-    def _binding_seals(self, first: int, last: int) -> list[Seal]:
+    def binding_seals(self, first: int, last: int) -> list[Seal]:
         bound_by = self.rights.bound_by
         return (
             [s for s in self._seals_over(first, last) if s.hidden_from in bound_by]

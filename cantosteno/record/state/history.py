@@ -46,6 +46,22 @@ class OpenGap(NamedTuple):
     cause: GapCause
 
 
+class Standing(NamedTuple):
+    """A global that applies to new text."""
+
+    event: int
+    rule: Rule
+    since: int  # It leaves alone what was written by this event, since a person has seen that.
+
+
+class SourcePosition(NamedTuple):
+    """How far one source of strokes has got."""
+
+    latest: Event | None
+    bookmark: Bookmark | None  # where to resume a polled writer
+    is_overdue: bool  # What the writer gained in a long stop has yet to be set aside.
+
+
 class _Received:
     """The origins that have been seen, in any order. Each edit has an epoch, so they are small."""
 
@@ -103,7 +119,7 @@ class History:
         self.bookmarks: dict[str, Bookmark] = {}  # where to resume each polled writer
         self.fixed_spellings: set[tuple[tuple[str, ...], str]] = set()  # shows the codes in use
         self.edits = Packed(events.Edited, "number", size=16, most_open=8)
-        self.rules: dict[int, Rule] = {}  # the globals in force
+        self.rules: dict[int, Standing] = {}  # the globals in force
         self.undone_globals: set[int] = set()
         self.entries: dict[str, str] = {}  # the job dictionary's text by outline
         for event in past:
@@ -112,6 +128,10 @@ class History:
     @property
     def event_count(self) -> int:
         return self.transcript.event_count
+
+    def position_of(self, source: str) -> SourcePosition:
+        is_overdue = self.is_overdue and source == LOCAL_WRITER
+        return SourcePosition(self.latest.get(source), self.bookmarks.get(source), is_overdue)
 
     def turn_back(self, time: int) -> None:
         """The clock now reads so, which may be earlier than it did."""
@@ -218,7 +238,8 @@ class History:
     def _note_edit(self, event: events.Edited) -> None:
         self.edits.put(event)
         if event.rule:
-            self.rules[event.resumes or event.number] = event.rule
+            number = event.resumes or event.number
+            self.rules[number] = Standing(number, event.rule, event.number)
         if event.stops:
             self.rules.pop(event.stops, None)
             self.undone_globals.add(event.stops)

@@ -1,7 +1,7 @@
 """Where the tokens that are looked for stand, so that finding them unpacks no others."""
 
 from array import array
-from bisect import bisect_left, insort
+from bisect import bisect_left
 from typing import Literal
 
 from cantosteno.record.events import Token
@@ -18,12 +18,16 @@ class Marks:
 
     def __init__(self) -> None:
         self._ids: dict[Mark | int, array[int]] = {}
+        self._pending: dict[Mark | int, dict[int, bool]] = {}  # whether each id now has the mark
 
     def __getitem__(self, mark: Mark | int) -> "array[int]":
         """In order."""
+        if mark in self._pending:
+            self._flush(mark)
         return self._ids.get(mark) or array("q")
 
     def copy(self) -> "Marks":
+        self.flush()
         twin = Marks()
         twin._ids = {mark: ids[:] for mark, ids in self._ids.items()}
         return twin
@@ -31,10 +35,29 @@ class Marks:
     def update(self, token_id: int, old: Token | None, new: Token | None) -> None:
         was, now = marks_of(old) if old else [], marks_of(new) if new else []
         if was != now:
-            for mark in set(was).difference(now):
-                del self._ids[mark][bisect_left(self._ids[mark], token_id)]
-            for mark in set(now).difference(was):
-                insort(self._ids.setdefault(mark, array("q")), token_id)
+            for mark in {*was} ^ {*now}:
+                self._pending.setdefault(mark, {})[token_id] = mark in now
+
+    def flush(self) -> None:
+        """Call after each event's updates."""
+        for mark in [*self._pending]:
+            self._flush(mark)
+
+    def _flush(self, mark: Mark | int) -> None:
+        """Only the stretch that changes is rebuilt, and only once, however many ids change."""
+        ids, changes = (
+            self._ids.setdefault(mark, array("q")),
+            sorted(self._pending.pop(mark).items()),
+        )
+        start = done = bisect_left(ids, changes[0][0])
+        stretch = array("q")
+        for token_id, is_marked in changes:
+            at = bisect_left(ids, token_id, done)
+            stretch += ids[done:at]
+            if is_marked:
+                stretch.append(token_id)
+            done = at + (at < len(ids) and ids[at] == token_id)
+        ids[start:done] = stretch
 
 
 def marks_of(token: Token) -> list[Mark | int]:

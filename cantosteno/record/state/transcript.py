@@ -54,6 +54,7 @@ class Transcript:
         # By token id, the last event to change it that neither its strokes nor its edits show.
         self._changed_by: dict[int, int] = {}
         self.taken_off: set[int] = set()  # the ids of what was once on the record, and is not now
+        self.checkpoint: events.Checkpointed | None = None  # the latest
         self.certified_settings = Settings()
         self.certificates: list[events.Certified] = []
         self.corrected: dict[int, Token | None] = {}  # as they were when last certified
@@ -138,6 +139,7 @@ class Transcript:
             self._put(token_id, None, touched)
         for token in (*change.added, *change.revised, *change.replaced):
             self._put(token.id, token, touched)
+        self.marks.flush()
         if change.settled_through is not None:
             settled = self.tokens.between(self.settled_through + 1, change.settled_through + 1)
             touched += [token.id for token in settled]
@@ -156,6 +158,8 @@ class Transcript:
                 self.hearing = event.hearing
             case events.Configured():
                 self.settings = event.settings
+            case events.Checkpointed():
+                self.checkpoint = event
             case events.Certified():
                 self.certificates.append(event)
                 self.corrected, self.certified_settings = {}, self.settings

@@ -13,13 +13,15 @@ from cantosteno.record.read.views import View
 from cantosteno.record.roles import RIGHTS, Role
 from cantosteno.record.state.history import History
 from cantosteno.record.store.folding import Folded
-from cantosteno.record.store.reading import hash_of, read_events
+from cantosteno.record.store.reading import check_chain, hash_of, read_events
+from cantosteno.record.store.snapshots import CERTIFIED, read_snapshot
 
 
 class StoredView(NamedTuple):
     view: View
     history: History
     record_hash: str  # of the view's latest certificate, if it has one
+    is_proved: bool  # All of the text comes from what that hash vouches for.
 
 
 class ViewRequest(NamedTuple):
@@ -29,16 +31,20 @@ class ViewRequest(NamedTuple):
     accept_unfinished: bool = False  # The file may lack its last events, and the caller knows.
 
 
-def read_view(path: Path, request: ViewRequest, folded: Folded | None = None) -> StoredView:
-    """It folds the log onto `folded`, if that is given, and checks each hash on the way."""
+def read_view(path: Path, request: ViewRequest) -> StoredView:
+    """It checks every hash in the log, except for the events that a checkpoint stands for."""
     role, revision, released, accept_unfinished = request
-    folded, is_in_use = folded or Folded(), is_locked(path.resolve())
+    is_in_use, snapshot = is_locked(path.resolve()), read_snapshot(path)
+    folded = snapshot.folded if snapshot else Folded()
     today, layout = folded.history.transcript, folded.layout
     events = read_events(path, after=today.event_count)
-    if revision is not None:
-        folded.take(_through_revision(events, revision))
+    is_behind = revision is not None and 0 < revision <= len(today.certificates)
+    if revision is not None and not is_behind:
+        folded.take(_through_revision(events, revision, len(today.certificates)))
         layout = layout.copy()
     folded.take(events)
+    if snapshot and not snapshot.is_vouched_for:
+        check_chain(path)
 
     if RIGHTS[role].bound_by:
         if folded.history.is_running and not (is_in_use or accept_unfinished):
@@ -49,18 +55,43 @@ def read_view(path: Path, request: ViewRequest, folded: Folded | None = None) ->
             )
         if revision and revision < (count := len(today.certificates)):
             raise CantostenoError(f"this role may have only the latest revision, {count}")
-    if role != "public":
-        released = EVERYTHING
-    certificates = layout.transcript.certificates
-    return StoredView(
-        View(layout, role, released or Delay(today, now()).released(0), today),
-        folded.history,
-        hash_of(path, certificates[-1].number if certificates else 0).hex(),
+    released = (released or Delay(today, now()).released(0)) if role == "public" else EVERYTHING
+    certified = max((each.number for each in layout.transcript.certificates), default=0)
+    checkpoint = today.checkpoint
+    is_proved = not snapshot or bool(
+        snapshot.is_vouched_for and checkpoint and checkpoint.number < certified
     )
+    view = View(layout, role, released, today)
+    stored = StoredView(view, folded.history, hash_of(path, certified).hex(), is_proved)
+    return prove(path, stored, revision) if is_behind else stored
 
 
-def _through_revision(events: Iterator[Event], revision: int) -> Iterator[Event]:
-    count = 0
+def prove(path: Path, stored: StoredView, revision: int | None = None) -> StoredView:
+    """The same view of a revision, or of the latest, from only what its certificate vouches for.
+
+    That is the snapshot whose digest came last before the certificate, or else the whole log.
+    """
+    today = stored.history.transcript
+    revision = revision or len(today.certificates)
+    snapshot = read_snapshot(path, CERTIFIED)
+    if snapshot and len(snapshot.folded.history.transcript.certificates) < revision:
+        _fold_through(path, snapshot.folded, revision)
+    else:
+        snapshot = None
+    folded = snapshot.folded if snapshot and snapshot.is_vouched_for else Folded()
+    _fold_through(path, folded, revision)
+    view = View(folded.layout, stored.view.role, stored.view.released, today)
+    return StoredView(view, folded.history, hash_of(path, folded.history.event_count).hex(), True)
+
+
+def _fold_through(path: Path, folded: Folded, revision: int) -> None:
+    if (count := len(folded.history.transcript.certificates)) < revision:
+        events = read_events(path, after=folded.history.event_count)
+        folded.take(_through_revision(events, revision, count))
+
+
+def _through_revision(events: Iterator[Event], revision: int, count: int) -> Iterator[Event]:
+    """`count` is how many revisions came before these events."""
     for event in events:
         yield event
         if isinstance(event, Certified) and (count := event.revision) == revision:

@@ -10,10 +10,11 @@ from pydantic import BaseModel, Field
 from cantosteno.correctors.edits import LONGEST_REQUEST, LONGEST_TERM, Correction, Language
 from cantosteno.correctors.loading import Method
 from cantosteno.errors import CantostenoError
-from cantosteno.record.events import Token
+from cantosteno.record.pages.wording import spoken
 from cantosteno.record.read.search import Match
 from cantosteno.record.roles import RIGHTS
-from cantosteno.server.api.callers import Body, Editor, Id, Participant, TheCourt, router_for
+from cantosteno.server.api.callers import Editor, Participant, Registry
+from cantosteno.server.api.common import Body, Id, router_for
 from cantosteno.server.api.reading import Hit, hit_for
 from cantosteno.server.corrections import Corrections
 from cantosteno.server.feed.live_reader import LiveReader
@@ -54,7 +55,7 @@ class Suggestions(BaseModel):
 
 @router.post("/correct/{language}", response_model=Correction)
 async def correct(
-    language: Language, wording: Wording, link: Participant, court: TheCourt, request: Request
+    language: Language, wording: Wording, link: Participant, registry: Registry, request: Request
 ) -> Response:
     """Standard Chinese (zh), Cantonese (yue) or Korean (ko). A full queue gives 429."""
     terms = wording.terms
@@ -62,26 +63,26 @@ async def correct(
         # What is left alone would show which names a hearing has, and some are anonymised.
         if not (link.admits_to(wording.hearing) and RIGHTS[link.role].history):
             raise HTTPException(403, "only a hearing's own editors may use its names")
-        terms = [*terms, *_terms_of((await court.sitting(wording.hearing)).reader(link.role))]
+        terms = [*terms, *_terms_of((await registry.hearing(wording.hearing)).reader(link.role))]
     corrections: Corrections = request.app.state.corrections
     reply = await corrections.correct(language, wording.method, wording.text, terms, wording.phases)
     return Response(reply, media_type="application/json")
 
 
 @router.post("/hearings/{hearing}/suggestions")
-async def suggest(visit: Editor, extent: Extent, request: Request) -> Suggestions:
+async def suggest(caller: Editor, extent: Extent, request: Request) -> Suggestions:
     """For settled characters that no person, dictionary or special code has spelt."""
     if extent.language == "ko":
         raise CantostenoError("language: a hearing's text is yue or zh")
-    view = visit.reader.view()
+    view = caller.reader.view()
     transcript = view.layout.transcript
     if view.near(extent.first, 0, _MOST_LINES)[1] <= extent.last:
         raise CantostenoError(f"suggestions are for {_MOST_LINES} lines at most")
     tokens = view.tokens(extent.first, min(extent.last, transcript.settled_through) + 1)
-    pieces, seen = [*map(_as_read, tokens)], transcript.event_count
+    pieces, seen = [*map(spoken, tokens)], transcript.event_count
     text = "".join(pieces)[:LONGEST_REQUEST]
     corrections: Corrections = request.app.state.corrections
-    reply = await corrections.correct(extent.language, "default", text, _terms_of(visit.reader))
+    reply = await corrections.correct(extent.language, "default", text, _terms_of(caller.reader))
 
     by_end = dict(zip(reversed([*accumulate(map(len, pieces))]), reversed(tokens), strict=True))
     suggestions = []
@@ -101,13 +102,6 @@ async def suggest(visit: Editor, extent: Extent, request: Request) -> Suggestion
                 )
             )
     return Suggestions(suggestions=suggestions, seen=seen)
-
-
-def _as_read(token: Token) -> str:
-    """A new paragraph, a gap or raw steno ends a line."""
-    if token.kind != "text":
-        return "\n"
-    return token.text if token.speaker is None else f"\n{token.text}"
 
 
 def _terms_of(reader: LiveReader) -> list[str]:

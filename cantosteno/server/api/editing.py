@@ -8,17 +8,8 @@ from cantosteno.hearing import globals as rules
 from cantosteno.hearing.commands import editing
 from cantosteno.hearing.commands.editing import LONGEST_SELECTION, Selection
 from cantosteno.hearing.commands.replacing import ApplyGlobal, UndoEdit
-from cantosteno.server.api.callers import (
-    Body,
-    Done,
-    Editor,
-    Id,
-    Label,
-    Reporter,
-    Text,
-    Visit,
-    router_for,
-)
+from cantosteno.server.api.callers import Caller, Editor, Reporter
+from cantosteno.server.api.common import Body, Done, Id, Label, Text, router_for
 from cantosteno.server.api.reading import Hit, hit_for
 from cantosteno.text import ONE_LINE
 
@@ -87,47 +78,47 @@ class JobEntry(Body):
 
 
 @router.post("/hearings/{hearing}/edits")
-async def type_over(visit: Editor, typing: Typing) -> Done:
+async def type_over(caller: Editor, typing: Typing) -> Done:
     """The same text confirms it and clears its flags, and no text deletes it."""
-    return await visit.execute(editing.TypeOver(typing.selection, typing.text))
+    return await caller.execute(editing.TypeOver(typing.selection, typing.text))
 
 
 @router.post("/hearings/{hearing}/edits/{event}/undo")
-async def undo_edit(visit: Editor, event: Id) -> Replaced:
+async def undo_edit(caller: Editor, event: Id) -> Replaced:
     """An edit whose text has been changed again gets 409.
 
     A global stops applying, and goes from every place where it wrote but those changed again.
     """
-    return _replaced(visit, await visit.execute(UndoEdit(event)))
+    return _replaced(caller, await caller.execute(UndoEdit(event)))
 
 
 @router.post("/hearings/{hearing}/paragraphs")
-async def set_paragraph(visit: Editor, change: Paragraphing) -> Done:
+async def set_paragraph(caller: Editor, change: Paragraphing) -> Done:
     """Split a paragraph at a token, change its speaker, or join it to the one before."""
-    return await visit.execute(editing.SetParagraph(change.selection, change.speaker))
+    return await caller.execute(editing.SetParagraph(change.selection, change.speaker))
 
 
 @router.post("/hearings/{hearing}/not-a-name")
-async def clear_as_no_name(visit: Editor, passage: Passage) -> Done:
+async def clear_as_no_name(caller: Editor, passage: Passage) -> Done:
     """Show everyone words that only sound like an anonymised name, or nearly so."""
-    return await visit.execute(editing.ClearAsNoName(passage.selection))
+    return await caller.execute(editing.ClearAsNoName(passage.selection))
 
 
 @router.post("/hearings/{hearing}/on-the-record")
-async def put_on_the_record(visit: Reporter, passage: Passage) -> Done:
+async def put_on_the_record(caller: Reporter, passage: Passage) -> Done:
     """For the reporter, when testimony was written off the record by mistake."""
-    return await visit.execute(editing.PutOnRecord(passage.selection))
+    return await caller.execute(editing.PutOnRecord(passage.selection))
 
 
 @router.post("/hearings/{hearing}/gap-checks")
-async def check_gap(visit: Reporter, passage: Passage) -> Done:
+async def check_gap(caller: Reporter, passage: Passage) -> Done:
     """Mark the gaps in the passage as checked, with nothing missing."""
-    return await visit.execute(editing.CheckGap(passage.selection))
+    return await caller.execute(editing.CheckGap(passage.selection))
 
 
 @router.post("/hearings/{hearing}/globals/preview")
-async def preview_global(visit: Editor, wanted: Global) -> GlobalPreview:
-    reader, readings = visit.reader, visit.court.domains.model.readings
+async def preview_global(caller: Editor, wanted: Global) -> GlobalPreview:
+    reader, readings = caller.reader, caller.registry.domains.model.readings
     rule = rules.rule_for(wanted.find, wanted.replacement, wanted.by == "sound", readings)
     seen, places = reader.view().layout.transcript.event_count, []
     matches, crossing = await reader.places(rule)
@@ -140,17 +131,17 @@ async def preview_global(visit: Editor, wanted: Global) -> GlobalPreview:
 
 
 @router.post("/hearings/{hearing}/globals")
-async def apply_global(visit: Editor, wanted: Application) -> Replaced:
+async def apply_global(caller: Editor, wanted: Application) -> Replaced:
     """It changes all of the places or none. It is one edit, so one undo takes it all back."""
     by_sound, places = wanted.by == "sound", tuple(wanted.places)
     command = ApplyGlobal(
         wanted.find, wanted.replacement, by_sound, places, wanted.seen, wanted.onward
     )
-    return _replaced(visit, await visit.execute(command))
+    return _replaced(caller, await caller.execute(command))
 
 
 @router.get("/hearings/{hearing}/globals")
-async def list_globals(visit: Editor) -> list[StandingGlobal]:
+async def list_globals(caller: Editor) -> list[StandingGlobal]:
     """Those that still apply to new text."""
     return [
         StandingGlobal(
@@ -158,22 +149,22 @@ async def list_globals(visit: Editor) -> list[StandingGlobal]:
             find=" ".join(s[0] for s in rule.sounds) or "".join(rule.spellings),
             replacement=rule.replacement,
         )
-        for number, rule in visit.reader.standing_globals().items()
+        for number, rule in caller.reader.standing_globals().items()
     ]
 
 
 @router.get("/hearings/{hearing}/entries")
-async def list_entries(visit: Editor) -> dict[str, str]:
+async def list_entries(caller: Editor) -> dict[str, str]:
     """The job entries defined during the hearing, as a Plover dictionary."""
-    return visit.reader.job_entries()
+    return caller.reader.job_entries()
 
 
 @router.put("/hearings/{hearing}/entries")
-async def define_entry(visit: Editor, entry: JobEntry) -> Done:
+async def define_entry(caller: Editor, entry: JobEntry) -> Done:
     """It outranks every dictionary from the next stroke."""
-    return await visit.execute(editing.Define(entry.outline, entry.text))
+    return await caller.execute(editing.Define(entry.outline, entry.text))
 
 
-def _replaced(visit: Visit, done: Done) -> Replaced:
-    edit = visit.reader.edit(done.event)
+def _replaced(caller: Caller, done: Done) -> Replaced:
+    edit = caller.reader.edit(done.event)
     return Replaced(event=done.event, places=edit.places, places_left=edit.places_left)

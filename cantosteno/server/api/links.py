@@ -5,24 +5,17 @@ import asyncio
 import segno
 from fastapi import HTTPException
 from msgspec import structs
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from cantosteno.errors import CantostenoError
 from cantosteno.hearing.commands.configuring import SetRelaying
 from cantosteno.record.roles import Role
-from cantosteno.server.api.callers import Admin, Body, Done, Holder, Text, router_for
-from cantosteno.server.links import MOST_HOURS, USUAL_HOURS, Link, id_of, link_url
+from cantosteno.server.api.callers import Admin
+from cantosteno.server.api.common import Body, Done, Text, router_for
+from cantosteno.server.api.reading import Granted
+from cantosteno.server.links import MOST_HOURS, USUAL_HOURS, id_of, link_url
 
 router = router_for("Links")
-
-
-class Granted(BaseModel):
-    id: str
-    hearing: str = Field(description="Empty for the whole server's admin.")
-    role: Role
-    name: str
-    may_save: bool
-    expires: int = Field(description="In milliseconds since 1970.")
 
 
 class NewLink(Body):
@@ -41,21 +34,16 @@ class Relaying(Body):
     on: bool
 
 
-@router.get("/me")
-async def describe_link(link: Holder) -> Granted:
-    return _granted(link)
-
-
 @router.get("/hearings/{hearing}/links")
-async def list_links(visit: Admin) -> list[Granted]:
-    links = await asyncio.to_thread(visit.court.links.in_force)
-    return [_granted(link) for link in links if link.hearing == visit.sitting.name]
+async def list_links(caller: Admin) -> list[Granted]:
+    links = await asyncio.to_thread(caller.registry.links.in_force)
+    return [Granted.of(link) for link in links if link.hearing == caller.hearing.name]
 
 
 @router.post("/hearings/{hearing}/links", status_code=201)
-async def make_link(visit: Admin, new: NewLink) -> MadeLink:
-    links, hearing = visit.court.links, visit.sitting.name
-    address = visit.court.config.address_for(new.role, visit.sitting.settings)
+async def make_link(caller: Admin, new: NewLink) -> MadeLink:
+    links, hearing = caller.registry.links, caller.hearing.name
+    address = caller.registry.config.address_for(new.role, caller.hearing.settings)
 
     def make() -> MadeLink:
         token = links.create(hearing, new.role, new.name, new.hours, new.may_save)
@@ -69,23 +57,19 @@ async def make_link(visit: Admin, new: NewLink) -> MadeLink:
 
 
 @router.delete("/hearings/{hearing}/links/{link_id}")
-async def revoke_link(visit: Admin, link_id: str) -> Granted:
+async def revoke_link(caller: Admin, link_id: str) -> Granted:
     """Its open screens are cleared and cut off before this is answered."""
-    link = visit.court.links.with_id(link_id)
-    if not link or link.hearing != visit.sitting.name:
+    link = caller.registry.links.with_id(link_id)
+    if not link or link.hearing != caller.hearing.name:
         raise HTTPException(404, "this hearing has no such link")
-    await asyncio.to_thread(visit.court.links.revoke, link)
-    visit.court.enforce_links()
-    return _granted(link)
+    await asyncio.to_thread(caller.registry.links.revoke, link)
+    caller.registry.enforce_links()
+    return Granted.of(link)
 
 
 @router.put("/hearings/{hearing}/relayed")
-async def set_relaying(visit: Admin, relaying: Relaying) -> Done:
+async def set_relaying(caller: Admin, relaying: Relaying) -> Done:
     """Whether the public feed, and the hashes of the public's links, also go to the relays."""
-    if relaying.on and not visit.court.config.broker:
+    if relaying.on and not caller.registry.config.broker:
         raise CantostenoError("relays need a [broker] in the server's configuration")
-    return await visit.execute(SetRelaying(relaying.on))
-
-
-def _granted(link: Link) -> Granted:
-    return Granted(**structs.asdict(link))
+    return await caller.execute(SetRelaying(relaying.on))

@@ -8,11 +8,11 @@ from fastapi import APIRouter, Response
 from prometheus_client import CONTENT_TYPE_LATEST, Gauge, generate_latest
 from pydantic import BaseModel
 
-from cantosteno.devices.states import LinkState
 from cantosteno.lexicon.meanings import State
 from cantosteno.record.roles import Role
 from cantosteno.server import metrics
-from cantosteno.server.api.callers import TheCourt
+from cantosteno.server.api.callers import Registry
+from cantosteno.writers import LinkState
 
 router = APIRouter(tags=["Server"])
 
@@ -25,34 +25,34 @@ _UNWELL: dict[int | str, dict[str, Any]] = {503: {"model": Condition}}
 
 
 @router.get("/healthz", responses=_UNWELL)
-async def health(court: TheCourt, response: Response) -> Condition:
+async def health(registry: Registry, response: Response) -> Condition:
     """503 while any hearing's strokes are not being saved."""
-    return _condition(response, "" if court.is_saving else "not saving")
+    return _condition(response, "" if registry.is_saving else "not saving")
 
 
 @router.get("/readyz", responses=_UNWELL)
-async def readiness(court: TheCourt, response: Response) -> Condition:
+async def readiness(registry: Registry, response: Response) -> Condition:
     """503 unless the server could take on another hearing. One bad hearing does not count."""
-    return _condition(response, "low on disk" if court.is_disk_low else "")
+    return _condition(response, "low on disk" if registry.is_disk_low else "")
 
 
 @router.get("/metrics", response_class=Response)
-async def prometheus_metrics(court: TheCourt) -> Response:
-    feeds = [sitting.feed for sitting in court.sittings.values()]
-    statuses = [feed.status for feed in feeds]
-    writers = Counter(feed.status.writer for feed in feeds if feed.transcript.state == "sitting")
+async def prometheus_metrics(registry: Registry) -> Response:
+    hearings = list(registry.open_hearings.values())
+    statuses, states = [live.health for live in hearings], [live.summary.state for live in hearings]
+    writers = Counter(live.health.writer for live in hearings if live.summary.state == "sitting")
     _set(metrics.WRITERS, ["none", *get_args(LinkState)], writers)
-    _set(metrics.HEARINGS, get_args(State), Counter(feed.transcript.state for feed in feeds))
-    _set(metrics.VIEWERS, get_args(Role), sum((feed.viewers for feed in feeds), Counter()))
+    _set(metrics.HEARINGS, get_args(State), Counter(states))
+    _set(metrics.VIEWERS, get_args(Role), sum((live.viewers for live in hearings), Counter()))
     troubles = {
         "not-saving": sum(not status.saving for status in statuses),
-        "not-running": len(court.setbacks),
+        "not-running": len(registry.open_failures),
         "damaged": sum(status.damaged for status in statuses),
         "clock-jumped": sum(status.clock_jumped for status in statuses),
         "stale-dictionary": sum(status.stale_dictionary for status in statuses),
     }
     _set(metrics.TROUBLES, troubles, troubles)
-    metrics.FREE_BYTES.set(court.free_bytes)
+    metrics.FREE_BYTES.set(registry.config.free_bytes())
     return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)
 
 

@@ -1,30 +1,41 @@
-"""Reading, searching and finding one's way, each in the caller's own view."""
+"""The routes for reading and searching, which the server and relays share."""
 
 import re
-from collections.abc import Iterable, Sequence
-from typing import Annotated, Any, Literal, Protocol
+from typing import Annotated, Any, NotRequired
 
-from fastapi import Query
+from fastapi import Depends, Query, Request
+from msgspec import UNSET, structs
 from pydantic import BaseModel, Field
 
 from cantosteno.errors import CantostenoError
 from cantosteno.lexicon.meanings import Style
-from cantosteno.record.events import ENDLESS
 from cantosteno.record.pages.layout import written_citation
-from cantosteno.record.read import contents, provenance
 from cantosteno.record.read.search import LONGEST_QUERY, Found, Match, query_pattern
 from cantosteno.record.read.views import Stretch
-from cantosteno.server.api.callers import Editor, Id, Reader, router_for
+from cantosteno.record.roles import Role
+from cantosteno.server.api.common import Holder, Id, check_admitted, router_for
 from cantosteno.server.feed.client_messages import LinesWanted
+from cantosteno.server.feed.reading import Citing, Feeds, Reader
+from cantosteno.server.links import Link
 
 router = router_for("Reading")
 
 
-class Citing(Protocol):
-    @property
-    def margin(self) -> Sequence[str]: ...
+class Granted(BaseModel):
+    id: str
+    hearing: str = Field(description="Empty for the whole server's admin.")
+    role: Role
+    name: str
+    may_save: bool
+    expires: int = Field(description="In milliseconds since 1970.")
 
-    def citation(self, token_id: int) -> tuple[int, int]: ...
+    @classmethod
+    def of(cls, link: Link) -> "Granted":
+        return cls(**structs.asdict(link))
+
+
+class SeenStretch(Stretch):
+    seen: NotRequired[int]  # for those who edit, who quote it
 
 
 class Cited(BaseModel):
@@ -59,15 +70,6 @@ class CitedLandmark(Cited):
     text: str
 
 
-class Nearest(BaseModel):
-    id: int | None
-
-
-class Provenance(BaseModel):
-    strokes: list[provenance.TapeLine]
-    edits: list[provenance.EditLine]
-
-
 class Sought(BaseModel):
     q: str = Field(max_length=LONGEST_QUERY)
     skip: Id | None = Field(None, description="If null, the last matches are given.")
@@ -88,38 +90,39 @@ def hit_for(match: Match, pages: Citing) -> Hit:
     return Hit(**cited_at(match.first, pages), **match._asdict())
 
 
-def cited(landmarks: Iterable[contents.Landmark], pages: Citing) -> list[CitedLandmark]:
-    return [CitedLandmark(**cited_at(mark.id, pages), **mark._asdict()) for mark in landmarks]
+async def _reader(request: Request, hearing: str, link: Holder) -> Reader:
+    check_admitted(link, hearing)
+    feeds: Feeds = request.app.state.feeds
+    return await feeds.reader(link, hearing)
+
+
+_Reader = Annotated[Reader, Depends(_reader)]
+
+
+@router.get("/me")
+async def describe_link(link: Holder) -> Granted:
+    return Granted.of(link)
 
 
 @router.get("/hearings/{hearing}/lines")
-async def get_lines(visit: Reader, place: Annotated[LinesWanted, Query()]) -> Stretch:
-    view = visit.reader.view()
-    return view.stretch(*place.span(view))
+async def get_lines(reader: _Reader, place: Annotated[LinesWanted, Query()]) -> SeenStretch:
+    lines = await reader.lines(place)
+    stretch = SeenStretch(start=lines.start, end=lines.end, lines=lines.lines)
+    if lines.seen is not UNSET:
+        stretch["seen"] = lines.seen
+    return stretch
 
 
 @router.get("/hearings/{hearing}/search")
-async def search(visit: Reader, sought: Annotated[Sought, Query()]) -> Hits:
+async def search(reader: _Reader, sought: Annotated[Sought, Query()]) -> Hits:
     """Variant, simplified, full-width and capital forms of a character are all alike."""
-    return sought.hits(await visit.reader.find(sought.pattern()), visit.reader.view().layout)
+    return sought.hits(await reader.find(sought.pattern()), reader.pages)
 
 
 @router.get("/hearings/{hearing}/contents")
-async def get_contents(visit: Reader) -> list[CitedLandmark]:
+async def get_contents(reader: _Reader) -> list[CitedLandmark]:
     """Days, witnesses, stages of examination, exhibits and notes."""
-    return cited(await visit.reader.landmarks(), visit.reader.view().layout)
-
-
-@router.get("/hearings/{hearing}/nearest/{kind}")
-async def find_nearest(
-    visit: Reader, kind: Literal["doubt", "question"], to: Id = ENDLESS, backwards: bool = False
-) -> Nearest:
-    """The next flag or untranslated stroke, or the next question, beyond a token."""
-    return Nearest(id=await visit.reader.nearest(kind, to, backwards))
-
-
-@router.get("/hearings/{hearing}/history")
-async def get_history(visit: Editor, first: Id, last: Id) -> Provenance:
-    """The strokes and edits behind the tokens from `first` to `last`."""
-    strokes, edits = await visit.reader.provenance(first, last)
-    return Provenance(strokes=strokes, edits=edits)
+    landmarks = await reader.landmarks()
+    return [
+        CitedLandmark(**cited_at(each.id, reader.pages), **each._asdict()) for each in landmarks
+    ]

@@ -16,17 +16,8 @@ from cantosteno.hearing.commands.restricting import (
 from cantosteno.lexicon.meanings import HiddenFrom
 from cantosteno.lexicon.name_forms import Form, FormKind, forms_of
 from cantosteno.record.events import ENDLESS
-from cantosteno.server.api.callers import (
-    Authority,
-    Body,
-    Done,
-    Id,
-    Name,
-    Officer,
-    Text,
-    Visit,
-    router_for,
-)
+from cantosteno.server.api.callers import Authority, Caller, Officer
+from cantosteno.server.api.common import Body, Done, Id, Name, Text, router_for
 from cantosteno.server.api.reading import Cited, Hit, cited_at, hit_for
 
 router = router_for("Restricting")
@@ -98,8 +89,8 @@ class RestrictionList(BaseModel):
 
 
 @router.get("/hearings/{hearing}/restrictions")
-async def list_restrictions(visit: Officer) -> RestrictionList:
-    view = visit.reader.view()
+async def list_restrictions(caller: Officer) -> RestrictionList:
+    view = caller.reader.view()
     restrictions, transcript = view.restrictions, view.layout.transcript
 
     def cited(token_id: int) -> Cited:
@@ -124,46 +115,46 @@ async def list_restrictions(visit: Officer) -> RestrictionList:
 
 
 @router.post("/hearings/{hearing}/seals", status_code=201)
-async def seal(visit: Officer, new: NewSeal) -> Done:
-    return await visit.execute(SealPassage(new.first, new.last, new.hidden_from))
+async def seal(caller: Officer, new: NewSeal) -> Done:
+    return await caller.execute(SealPassage(new.first, new.last, new.hidden_from))
 
 
 @router.post("/hearings/{hearing}/orders/preview")
-async def preview_order(visit: Officer, person: Person) -> Coverage:
+async def preview_order(caller: Officer, person: Person) -> Coverage:
     """Each form of the name that an order would cover, with how many places it has so far."""
     return await _coverage(
-        visit, forms_of(person.name), visit.reader.view().restrictions.free_alias()
+        caller, forms_of(person.name), caller.reader.view().restrictions.free_alias()
     )
 
 
 @router.post("/hearings/{hearing}/orders", status_code=201)
-async def anonymise(visit: Officer, new: NewOrder) -> Ordered:
+async def anonymise(caller: Officer, new: NewOrder) -> Ordered:
     """The alias stands for every form of the person's name, past and future."""
-    done = await visit.execute(Anonymise(new.name, new.alias, new.hidden_from, tuple(new.omit)))
-    return Ordered(event=done.event, **dict(await describe_order(visit, done.event)))
+    done = await caller.execute(Anonymise(new.name, new.alias, new.hidden_from, tuple(new.omit)))
+    return Ordered(event=done.event, **dict(await describe_order(caller, done.event)))
 
 
 @router.get("/hearings/{hearing}/orders/{event}")
-async def describe_order(visit: Officer, event: Id) -> Coverage:
-    if not (order := visit.reader.view().restrictions.orders.get(event)):
+async def describe_order(caller: Officer, event: Id) -> Coverage:
+    if not (order := caller.reader.view().restrictions.orders.get(event)):
         raise HTTPException(404, f"there is no order {event} in force")
-    return await _coverage(visit, order.forms, order.alias)
+    return await _coverage(caller, order.forms, order.alias)
 
 
 @router.delete("/hearings/{hearing}/restrictions/{event}")
-async def lift(visit: Authority, event: Id) -> Done:
-    return await visit.execute(Lift(event))
+async def lift(caller: Authority, event: Id) -> Done:
+    return await caller.execute(Lift(event))
 
 
 @router.post("/hearings/{hearing}/decisions")
-async def decide_hold(visit: Officer, ruling: Ruling) -> Done:
+async def decide_hold(caller: Officer, ruling: Ruling) -> Done:
     """Counsel and the public wait whenever a seal may have been meant. This ends their wait."""
-    return await visit.execute(DecideHold(ruling.decision, ruling.hidden_from, ruling.seen))
+    return await caller.execute(DecideHold(ruling.decision, ruling.hidden_from, ruling.seen))
 
 
-async def _coverage(visit: Visit, forms: tuple[Form, ...], alias: str) -> Coverage:
-    places = await visit.reader.name_places(forms)
-    counts, layout = Counter(place.form for place in places), visit.reader.view().layout
+async def _coverage(caller: Caller, forms: tuple[Form, ...], alias: str) -> Coverage:
+    places = await caller.reader.name_places(forms)
+    counts, layout = Counter(place.form for place in places), caller.reader.view().layout
     misses = [place.match for place in places if not place.form][:_MOST_LISTED]
     return Coverage(
         alias=alias,

@@ -10,27 +10,20 @@ import msgspec
 from fastapi import Request
 from pydantic import BaseModel, Field
 
-from cantosteno.devices.link import WriterSettings
 from cantosteno.devices.ports.finding import Kind, attached
-from cantosteno.devices.protocols.catalogue import ProtocolName
 from cantosteno.devices.states import LinkError
 from cantosteno.errors import CantostenoError, ConflictError
 from cantosteno.files import make_private_folder, replacing
 from cantosteno.hearing.commands.configuring import HandOver, SetDictionary, SetWriter
 from cantosteno.lexicon.dictionaries.stack import Shelf
 from cantosteno.record.events import Origin
-from cantosteno.record.settings import Writer
-from cantosteno.server.api.callers import (
-    Admin,
-    Body,
-    Done,
-    Reporter,
-    ServerAdmin,
-    Text,
-    router_for,
-)
+from cantosteno.server.api.callers import Admin, Reporter, ServerAdmin
+from cantosteno.server.api.common import Body, Done, Text, router_for
+from cantosteno.server.api.struct_bodies import body_like
 from cantosteno.server.feed.client_messages import Strokes
+from cantosteno.server.ingest import keyboard
 from cantosteno.server.ingest.agents import pair
+from cantosteno.writers import WriterSettings
 
 router = router_for("Writing")
 
@@ -42,11 +35,8 @@ class ListedPort(BaseModel):
     description: str
 
 
-class Machine(Body):
-    port: Text = ""
-    protocol: ProtocolName = "gemini-pr"
-    baud: int | None = None
-    quiet_ms: int = 100
+class Machine(body_like(WriterSettings, "Machine")):  # type: ignore[misc]
+    pass
 
 
 class AgentKey(BaseModel):
@@ -82,45 +72,47 @@ async def list_ports(_: ServerAdmin) -> list[ListedPort]:
 
 
 @router.put("/hearings/{hearing}/writer")
-async def attach_writer(_: ServerAdmin, visit: Admin, machine: Machine) -> Done:
+async def attach_writer(_: ServerAdmin, caller: Admin, machine: Machine) -> Done:
     """It is taken from any other hearing that has it, unless that one is sitting."""
     try:
-        writer = Writer(**msgspec.structs.asdict(msgspec.convert(dict(machine), WriterSettings)))
+        writer = msgspec.convert(dict(machine), WriterSettings)
     except msgspec.ValidationError as error:
         raise CantostenoError(str(error)) from None
-    for other in list(visit.court.sittings.values()):
+    for other in list(caller.registry.open_hearings.values()):
         held = other.settings.writer
-        if other is not visit.sitting and held and _are_one(held, writer):
+        if other is not caller.hearing and held and held.is_same_machine(writer):
             if other.summary.state not in ("recess", "closed"):
                 case = other.settings.case_number or other.name
                 raise ConflictError(f"{case} is sitting with that writer: recess or close it first")
-            origin = Origin(visit.origin.source, secrets.token_hex(8), 1)
-            await other.execute(origin, visit.link.author, visit.link.role, SetWriter(None))
-    return await visit.execute(SetWriter(writer))
+            origin = Origin(caller.origin.source, secrets.token_hex(8), 1)
+            await other.execute(origin, caller.link.author, caller.link.role, SetWriter(None))
+    return await caller.execute(SetWriter(writer))
 
 
 @router.delete("/hearings/{hearing}/writer")
-async def detach_writer(_: ServerAdmin, visit: Admin) -> Done:
-    return await visit.execute(SetWriter(None))
+async def detach_writer(_: ServerAdmin, caller: Admin) -> Done:
+    return await caller.execute(SetWriter(None))
 
 
 @router.post("/hearings/{hearing}/agents", status_code=201)
-async def pair_agent(visit: Admin) -> AgentKey:
+async def pair_agent(caller: Admin) -> AgentKey:
     """A key for `cantosteno agent` on a reporter's laptop."""
-    if not visit.court.config.broker:
+    if not caller.registry.config.broker:
         raise CantostenoError("agents need a [broker] in the server's configuration")
-    return AgentKey(key=await asyncio.to_thread(pair, visit.court.config.data, visit.sitting.name))
+    return AgentKey(
+        key=await asyncio.to_thread(pair, caller.registry.config.data, caller.hearing.name)
+    )
 
 
 @router.put("/hearings/{hearing}/reporter")
-async def hand_over(visit: Reporter, relief: Relief) -> Done:
+async def hand_over(caller: Reporter, relief: Relief) -> Done:
     """From now on, the writer's strokes are this reporter's, read by their dictionaries."""
-    return await visit.execute(HandOver(relief.name))
+    return await caller.execute(HandOver(relief.name))
 
 
 @router.put("/hearings/{hearing}/dictionaries/{shelf}", openapi_extra=_A_FILE)
 async def put_dictionary(
-    visit: Reporter,
+    caller: Reporter,
     request: Request,
     shelf: Shelf,
     format: Literal["json", "rtf"] = "json",  # noqa: A002
@@ -134,37 +126,31 @@ async def put_dictionary(
         digest = sha256(f"{shelf} {reporter}".encode())
         for chunk in chunks:
             digest.update(chunk)
-        name = f"dictionaries/{visit.sitting.name}/{digest.hexdigest()[:16]}.{format}"
-        make_private_folder((path := visit.court.config.data / name).parent)
+        name = f"dictionaries/{caller.hearing.name}/{digest.hexdigest()[:16]}.{format}"
+        make_private_folder((path := caller.registry.config.data / name).parent)
         with replacing(path) as unfinished, unfinished.open("wb") as stored:
             stored.writelines(chunks)
         return SetDictionary(shelf, reporter, name)
 
     command = await asyncio.to_thread(store)
-    file, path = command.file, visit.court.config.data / command.path
+    file, path = command.file, caller.registry.config.data / command.path
     try:
-        entries, problems = await visit.sitting.dictionaries.load(file)
+        entries, problems = await caller.hearing.load_dictionary(file)
     except CantostenoError as error:
-        if file not in visit.sitting.settings.dictionaries:
+        if file not in caller.hearing.settings.dictionaries:
             await asyncio.to_thread(path.unlink, missing_ok=True)
         raise CantostenoError(str(error).replace(f"{path}: ", "")) from None
-    done = await visit.execute(command)
+    done = await caller.execute(command)
     return Loaded(event=done.event, entries=entries, problems=problems)
 
 
 @router.delete("/hearings/{hearing}/dictionaries/{shelf}")
-async def remove_dictionary(visit: Reporter, shelf: Shelf, reporter: Text = "") -> Done:
+async def remove_dictionary(caller: Reporter, shelf: Shelf, reporter: Text = "") -> Done:
     """Those that the server's configuration names stay."""
-    return await visit.execute(SetDictionary(shelf, reporter))
+    return await caller.execute(SetDictionary(shelf, reporter))
 
 
 @router.post("/hearings/{hearing}/strokes")
-async def add_strokes(visit: Reporter, strokes: Strokes) -> Saved:
-    ingested = await strokes.write(visit.sitting, visit.link)
+async def add_strokes(caller: Reporter, strokes: Strokes) -> Saved:
+    ingested = await keyboard.write(strokes, caller.hearing, caller.link)
     return Saved(through=strokes.first + len(strokes.strokes) - 1, **ingested._asdict())
-
-
-def _are_one(one: Writer, other: Writer) -> bool:
-    return one.port.lower() == other.port.lower() and bool(
-        one.port or one.protocol == other.protocol
-    )

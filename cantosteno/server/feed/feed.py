@@ -1,4 +1,4 @@
-"""What viewers are sent. It has only synced events, so it can show nothing that could be lost."""
+"""Sends a hearing to its viewers. It has only synced events, so nothing shown can be lost."""
 
 import asyncio
 import time
@@ -7,49 +7,51 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 
-import msgspec
-
 from cantosteno.clock import now
 from cantosteno.lexicon.layout import KeyLayout
 from cantosteno.lexicon.meanings import HiddenFrom
 from cantosteno.record.events import Edited, Event, Stroked
 from cantosteno.record.pages.breaking import break_alike
-from cantosteno.record.pages.layout import PageLayout, Reflow
+from cantosteno.record.pages.layout import PageLayout
 from cantosteno.record.read import provenance
 from cantosteno.record.read.anonymity import Names
 from cantosteno.record.read.delay import EVERYTHING, Delay, Release
+from cantosteno.record.read.search import SearchIndex
 from cantosteno.record.read.views import View
 from cantosteno.record.roles import RIGHTS, Role
 from cantosteno.record.state.restrictions import withdrawn_by
-from cantosteno.server.feed.audience import Audience
+from cantosteno.server.feed.audience import NO_REFLOW, Audience
 from cantosteno.server.feed.finder import Finder
+from cantosteno.server.feed.messages import Parcel, Tape
 from cantosteno.server.feed.status import Health
-from cantosteno.server.net.viewer_socket import TRY_AGAIN, ViewerSocket
+from cantosteno.server.feed.subscribers import Subscriber
+from cantosteno.server.net.viewer_socket import TRY_AGAIN
 
 TAPE_LENGTH = 40
+_MOST_PATCHED_TOKENS = 1000  # After a longer change, every screen starts afresh.
 _HEARTBEAT_SECONDS = 1.5
 _RELEASE_SECONDS = 0.25
 
 
 class Feed:
-    def __init__(self, layout: PageLayout, keys: KeyLayout, recent: Sequence[Event]) -> None:
+    def __init__(
+        self, layout: PageLayout, keys: KeyLayout, recent: Sequence[Event], search: SearchIndex
+    ) -> None:
         self.transcript, self.layout = layout.transcript, layout
-        self.status = Health()
+        self.health = Health()
         self._keys = keys
         self._tape = deque([e for e in recent if isinstance(e, Stroked)], TAPE_LENGTH)
         self._delay, self._began = Delay(self.transcript, now()), time.monotonic()
         self._held_since: float | None = None
         self._withdrawn: dict[int, tuple[HiddenFrom, int]] = {}  # by the unsaved event's number
-        self.finder = Finder(self.view)
+        self.finder = Finder(self.view, search)
         self._audiences: dict[Role, Audience] = {}
 
     @property
     def viewers(self) -> Counter[Role]:
-        return Counter({role: len(audience.viewers) for role, audience in self._audiences.items()})
-
-    @property
-    def viewer_count(self) -> int:
-        return self.viewers.total()
+        return Counter(
+            {role: len(audience.subscribers) for role, audience in self._audiences.items()}
+        )
 
     def released_to(self, role: Role) -> Release:
         if role != "public":
@@ -82,46 +84,53 @@ class Feed:
             redrawn |= respelt
             self._withdrawn.pop(event.number, None)
         self._delay.note_arrivals(time.monotonic() - self._began)
-        if orders := transcript.restrictions.orders:
+        is_long = len(moved) + len(redrawn) > _MOST_PATCHED_TOKENS
+        if (orders := transcript.restrictions.orders) and not is_long:
             redrawn.update(Names(orders.values()).affected_by(transcript, moved | redrawn))
         reflow = self.layout.update(moved, redrawn)
 
         self.finder.note(reflow.changed, version != transcript.restrictions.version)
-        for audience in self._audiences.values():
-            audience.update(reflow)
-        self._send_tape([event for event in synced if isinstance(event, Stroked)])
+        strokes = [event for event in synced if isinstance(event, Stroked)]
+        self._tape += strokes
+        for role, audience in self._audiences.items():
+            if is_long:
+                audience.start_afresh()
+            if strokes and RIGHTS[role].off_record:
+                tape = provenance.tape(self.view(role), strokes[-TAPE_LENGTH:], self._keys)
+                audience.update(NO_REFLOW if is_long else reflow, Tape(tape))
+            else:
+                audience.update(NO_REFLOW if is_long else reflow)
 
-    def report(self, **facts: object) -> None:
-        status = msgspec.structs.replace(self.status, **facts)
-        if status != self.status:
-            self.status = status
+    def report(self, health: Health) -> None:
+        if health != self.health:
+            self.health = health
             # The public's delay stands still, as a seal may be among the events that are held.
-            self._held_since = None if status.saving else self._held_since or time.monotonic()
+            self._held_since = None if health.saving else self._held_since or time.monotonic()
             for audience in self._audiences.values():
-                audience.send_status()
+                audience.update()
 
     async def run(self) -> None:
         await asyncio.gather(self._beat(), self._release(), self.finder.keep_ready())
 
     @contextmanager
-    def joined(self, viewer: ViewerSocket, role: Role, wants_older: bool) -> Iterator[None]:
+    def joined(self, viewer: Subscriber, role: Role, wants_older: bool) -> Iterator[None]:
         if role not in self._audiences:
-            self._audiences[role] = Audience(partial(self.view, role), lambda: self.status)
+            self._audiences[role] = Audience(partial(self.view, role), lambda: self.health)
         audience = self._audiences[role]
         audience.add(viewer, wants_older)
         if RIGHTS[role].off_record:
             tape = provenance.tape(self.view(role), self._tape, self._keys)
-            viewer.tell({"type": "tape", "strokes": [line | {"cue": None} for line in tape]})
+            viewer.deliver(Parcel(Tape([{**line, "cue": None} for line in tape])))
         try:
             yield
         finally:
-            audience.viewers.remove(viewer)
-            if not audience.viewers:
+            audience.subscribers.remove(viewer)
+            if not audience.subscribers:
                 del self._audiences[role]
 
     def dismiss_everyone(self) -> None:
         for audience in self._audiences.values():
-            for viewer in audience.viewers:
+            for viewer in audience.subscribers:
                 viewer.dismiss(TRY_AGAIN, "the hearing has stopped")
 
     async def _beat(self) -> None:
@@ -129,22 +138,15 @@ class Feed:
         while True:
             await asyncio.sleep(_HEARTBEAT_SECONDS)
             for audience in self._audiences.values():
-                audience.send_status()
+                audience.update(repeat_status=True)
 
     async def _release(self) -> None:
         """Give the public what has served its delay."""
         while True:
             is_delayed = "public" in self._audiences and self.transcript.settings.public_delay
             if is_delayed:
-                self._audiences["public"].update(Reflow([], []))
+                self._audiences["public"].update()
             await asyncio.sleep(_RELEASE_SECONDS if is_delayed else _HEARTBEAT_SECONDS)
-
-    def _send_tape(self, strokes: list[Stroked]) -> None:
-        self._tape += strokes
-        for role, audience in self._audiences.items():
-            if strokes and RIGHTS[role].off_record:
-                tape = provenance.tape(self.view(role), strokes[-TAPE_LENGTH:], self._keys)
-                audience.send({"type": "tape", "strokes": tape})
 
 
 def _respelt_by(event: Event) -> set[int]:

@@ -16,23 +16,31 @@ from cantosteno.record.events import ENDLESS, Rule
 from cantosteno.record.pages.layout import Span
 from cantosteno.record.read.contents import Landmark, landmark_at
 from cantosteno.record.read.name_places import NamePlace, NamePlaces
-from cantosteno.record.read.search import Found, Match, SearchIndex, SearchText, block_at, blocks_of
+from cantosteno.record.read.search import (
+    UNLIKE_ROLES,
+    Found,
+    Match,
+    SearchIndex,
+    SearchText,
+    block_at,
+    blocks_of,
+)
 from cantosteno.record.read.views import View
 from cantosteno.record.roles import Role
+from cantosteno.server.feed.reading import scan
 from cantosteno.server.net.pacing import paced
 
 Item = TypeVar("Item")
 
 _LIVE_LINES = 3  # They hold the longest that a global can find.
-_UNLIKE_ROLES: tuple[Role, ...] = ("bench", "counsel", "public", "reporter")
 
 
 class Finder:
     """An answer obeys every restriction made before it is returned, so send it before any await."""
 
-    def __init__(self, view: Callable[[Role], View]) -> None:
+    def __init__(self, view: Callable[[Role], View], search: SearchIndex) -> None:
         self._view = view
-        self._search, self._is_stale = SearchIndex(), asyncio.Event()
+        self._search, self._is_stale = search, asyncio.Event()
         self._name_places = NamePlaces()
         # A search holds a copy of the whole text, so each role has one at a time.
         self._turns = defaultdict[Role, asyncio.Lock](asyncio.Lock)
@@ -45,8 +53,9 @@ class Finder:
     async def keep_ready(self) -> None:
         while True:
             self._is_stale.clear()
-            wanted = product(blocks_of(self._view("bench")), _UNLIKE_ROLES)
-            async for block, role in paced(wanted, "indexing"):
+            kept = {role: self._search.kept(self._view(role)) for role in UNLIKE_ROLES}
+            lacking = [(at, role) for role, texts in kept.items() for at in _lacking_in(texts)]
+            async for block, role in paced(sorted(lacking), "indexing"):
                 for turn in list(self._turns.values()):
                     async with turn:  # Whoever is waiting for an answer goes first.
                         pass
@@ -57,13 +66,16 @@ class Finder:
         async with self._turns[role]:
             while True:
                 earlier = self._view(role)
-                blocks = self.viewed(role, blocks_of(self._view(role)))
-                passages = [self._search.read(view, block) async for view, block in blocks]
-                found = Found(passages, pattern)
-                async for _ in paced(found.scanning, f"looking as {role}"):
-                    pass
+                found = await scan(await self._texts(role), pattern, role)
                 if self._view(role).shows_all_of(earlier):
                     return found
+
+    async def _texts(self, role: Role, blocks: slice = slice(None)) -> list[SearchText]:
+        view = self._view(role)
+        kept, numbers = self._search.kept(view)[blocks], blocks_of(view)[blocks]
+        async for later, at in self.viewed(role, _lacking_in(kept)):
+            kept[at] = self._search.read(later, numbers[at])
+        return [text for text in kept if text]
 
     async def places(self, role: Role, rule: Rule) -> tuple[list[Match], list[Match]]:
         """Those that a global would change, and those that it may not, as they cross an edge.
@@ -100,11 +112,8 @@ class Finder:
     ) -> list[NamePlace]:
         """Where these forms are, and the near misses that still wait, in and near this range."""
         view = self._view(role)
-        every = blocks_of(view)
-        blocks = every[max(0, block_at(start) - 1) : block_at(min(end, view.horizon)) + 2]
-        passages = [
-            self._search.read(each, block) async for each, block in self.viewed(role, blocks)
-        ]
+        blocks = slice(max(0, block_at(start) - 1), block_at(min(end, view.horizon)) + 2)
+        passages = await self._texts(role, blocks)
         listed, found = view.layout.transcript.settings.names, list[NamePlace]()
         async for forms, index in paced(
             product(orders, range(len(passages))), f"looking as {role}"
@@ -132,3 +141,7 @@ class Finder:
             if seen != view.layout.transcript.event_count:
                 view, seen = self._view(role), view.layout.transcript.event_count
             yield view, item
+
+
+def _lacking_in(texts: Sequence[SearchText | None]) -> list[int]:
+    return [index for index, text in enumerate(texts) if not text]

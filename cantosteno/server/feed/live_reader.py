@@ -3,12 +3,14 @@
 import asyncio
 import re
 from collections.abc import AsyncIterator, Iterable
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Literal, TypeVar
 
 from cantosteno.lexicon.name_forms import Form
 from cantosteno.lexicon.theory import Theory
 from cantosteno.record.events import ENDLESS, Edited, Rule
+from cantosteno.record.pages.layout import PageLayout
 from cantosteno.record.read import contents, provenance
 from cantosteno.record.read.contents import Landmark
 from cantosteno.record.read.delay import Release
@@ -18,14 +20,18 @@ from cantosteno.record.read.views import View
 from cantosteno.record.roles import EDITORS, OFFICERS, Role, check_role
 from cantosteno.record.state.history import History
 from cantosteno.record.store.reading import hash_of, read_some
+from cantosteno.server.feed.audience import lines_message
+from cantosteno.server.feed.client_messages import LinesWanted
 from cantosteno.server.feed.feed import Feed
+from cantosteno.server.feed.messages import Lines, Status
 from cantosteno.server.feed.status import status_for
+from cantosteno.server.feed.subscribers import Subscriber
 
 Item = TypeVar("Item")
 
 
 class LiveReader:
-    """An answer obeys every restriction made before it is returned, so send it before any await."""
+    """The server's `Reader`, with the further questions that only the court's own roles may ask."""
 
     def __init__(
         self, role: Role, feed: Feed, history: History, theory: Theory, path: Path
@@ -36,8 +42,20 @@ class LiveReader:
     def view(self) -> View:
         return self._feed.view(self.role)
 
-    def status(self) -> dict[str, object]:
-        return status_for(self.view(), self._feed.status)
+    def status(self) -> Status:
+        return status_for(self.view(), self._feed.health)
+
+    @property
+    def pages(self) -> PageLayout:
+        return self._feed.layout
+
+    async def lines(self, wanted: LinesWanted) -> Lines:
+        view = self.view()
+        at = view.layout.first_on_page(wanted.page) if wanted.page else wanted.at
+        return lines_message(view, view.near(at, wanted.before, wanted.after))
+
+    def joined(self, subscriber: Subscriber, wants_older: bool) -> AbstractContextManager[None]:
+        return self._feed.joined(subscriber, self.role, wants_older)
 
     @property
     def released(self) -> Release:
@@ -89,7 +107,7 @@ class LiveReader:
         return self._for_editors().edits[event]
 
     def standing_globals(self) -> dict[int, Rule]:
-        return dict(self._for_editors().rules)
+        return {each.event: each.rule for each in self._for_editors().rules.values()}
 
     def job_entries(self) -> dict[str, str]:
         return dict(self._for_editors().entries)

@@ -1,16 +1,19 @@
-"""The feed's WebSocket: who may join, and for how long."""
+"""Handles the feed's WebSocket, at the server and at a relay: who may join, and what they ask."""
 
 import asyncio
 import logging
 
-import msgspec
 from fastapi import WebSocket
+from msgspec.structs import replace
 
-from cantosteno.errors import CantostenoError, explain
-from cantosteno.server.feed.client_messages import Orders
-from cantosteno.server.hearings.live_hearing import LiveHearing
-from cantosteno.server.hearings.registry import HearingRegistry, NoSuchHearingError
+from cantosteno.errors import CantostenoError, NoSuchHearingError, UnavailableError, explain
+from cantosteno.record.roles import WRITERS
+from cantosteno.server.feed.client_messages import LinesMessage, read_greeting, read_message
+from cantosteno.server.feed.messages import Message, Parcel
+from cantosteno.server.feed.reading import Feeds, Keyboard, Reader
+from cantosteno.server.feed.subscribers import Viewer
 from cantosteno.server.links import Link, id_of
+from cantosteno.server.net.pacing import give_way
 from cantosteno.server.net.viewer_socket import REFUSED, TRY_AGAIN, UNAUTHORISED, ViewerSocket
 
 logger = logging.getLogger(__name__)
@@ -18,57 +21,61 @@ logger = logging.getLogger(__name__)
 _SECONDS_TO_SHOW_A_TOKEN = 5
 
 
-class Greeting(msgspec.Struct):
-    token: str = ""
-    hearing: str = ""
-    older: bool = True
-
-
 async def follow(websocket: WebSocket) -> None:
     await websocket.accept()
-    court: HearingRegistry = websocket.app.state.court
-    viewer = ViewerSocket.of(websocket.scope)
+    feeds: Feeds = websocket.app.state.feeds
+    viewer = Viewer(ViewerSocket.of(websocket.scope))
     try:
-        greeting = await greeting_from(websocket)
-        link = court.links.with_id(id_of(greeting.token))
-        if not link or not link.admits_to(greeting.hearing or link.hearing):
+        async with asyncio.timeout(_SECONDS_TO_SHOW_A_TOKEN):
+            greeting = read_greeting((await websocket.receive()).get("text") or "")
+        link = await feeds.link_with(id_of(greeting.token))
+        if not link or not link.admits_to(hearing := greeting.hearing or link.hearing):
             raise NoSuchHearingError
-        with court.admitted(viewer, link):
-            sitting = await court.sitting(greeting.hearing or link.hearing)
-            with sitting.feed.joined(viewer, link.role, greeting.older):
-                await _attend(websocket, viewer, sitting, link)
+        with feeds.admissions.admitted(viewer, link.id):
+            reader = await feeds.reader(link, hearing)
+            with reader.joined(viewer, greeting.older):
+                await _attend(websocket, viewer, Conversation(feeds, reader, link, hearing))
     except TimeoutError:
         viewer.dismiss(TRY_AGAIN, "no token came in time")
     except NoSuchHearingError:
         viewer.dismiss(UNAUTHORISED, "this link is not valid here")
     except (CantostenoError, OSError) as error:
-        if isinstance(error, OSError):  # The court logs a hearing's own trouble, and only once.
+        if isinstance(error, OSError):  # A hearing's own trouble is logged elsewhere, and once.
             logger.error("A link cannot be read: %s", explain(error))
-        viewer.dismiss(TRY_AGAIN, "the hearing cannot be opened")
+        feeds.turn_away(viewer)
 
 
-async def _attend(
-    websocket: WebSocket, viewer: ViewerSocket, sitting: LiveHearing, link: Link
-) -> None:
-    orders = Orders(sitting, link)
+class Conversation:
+    """Answers one connection's messages. A writer is answered once its strokes are synced."""
+
+    def __init__(self, feeds: Feeds, reader: Reader, link: Link, hearing: str) -> None:
+        self._feeds, self._reader, self._link, self._hearing = feeds, reader, link, hearing
+        self._keyboard: Keyboard | None = None
+
+    async def answer(self, text: str) -> Message:
+        message = read_message(text)
+        if isinstance(message, LinesMessage):
+            await give_way(self._link.role)
+            return replace(await self._reader.lines(message), request=message.request)
+        if self._link.role not in WRITERS:
+            raise CantostenoError("this link may only read")
+        self._keyboard = self._keyboard or await self._feeds.keyboard(self._link, self._hearing)
+        return await self._keyboard.answer(message)
+
+    def close(self) -> None:
+        if self._keyboard:
+            self._keyboard.close()
+
+
+async def _attend(websocket: WebSocket, viewer: Viewer, conversation: Conversation) -> None:
     try:
         while (message := await websocket.receive())["type"] != "websocket.disconnect":
-            if not viewer.close_sent:  # A revoked link's last messages may still be waiting.
-                viewer.tell(await orders.carry_out(message.get("text") or ""))
+            if not viewer.socket.close_sent:  # A revoked link's last messages may still be waiting.
+                viewer.deliver(Parcel(await conversation.answer(message.get("text") or "")))
             await asyncio.sleep(0)
+    except UnavailableError:
+        raise
     except CantostenoError as error:
         viewer.dismiss(REFUSED, str(error))
     finally:
-        orders.leave()
-
-
-async def greeting_from(websocket: WebSocket) -> Greeting:
-    async with asyncio.timeout(_SECONDS_TO_SHOW_A_TOKEN):
-        return read_greeting((await websocket.receive()).get("text") or "")
-
-
-def read_greeting(message: str) -> Greeting:
-    try:
-        return msgspec.json.decode(message, type=Greeting)
-    except (msgspec.DecodeError, RecursionError):
-        return Greeting()
+        conversation.close()

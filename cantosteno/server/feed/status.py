@@ -1,18 +1,19 @@
-"""How a hearing is doing, apart from its text."""
+"""Works out a hearing's status, as one role may know it."""
 
-from typing import Literal
+from dataclasses import dataclass
 
-import msgspec
+from msgspec.structs import replace
 
-from cantosteno.devices.states import LinkState
 from cantosteno.record.events import ENDLESS, NO_HOLD
 from cantosteno.record.read.views import View
+from cantosteno.server.feed.messages import HoldStatus, Status, WriterState
 
 
-class Health(msgspec.Struct, frozen=True):
+@dataclass(frozen=True)
+class Health:
     """What the server knows of a hearing, and its record does not."""
 
-    writer: LinkState | Literal["none"] = "none"
+    writer: WriterState = "none"
     saving: bool = True
     backlog: int = 0  # strokes that were on the writer, and wait for the reporter
     stale_dictionary: bool = False
@@ -21,38 +22,40 @@ class Health(msgspec.Struct, frozen=True):
     clock_jumped: bool = False  # The hearing's clock and the machine's have parted.
 
 
-def status_for(view: View, health: Health) -> dict[str, object]:
+def status_for(view: View, health: Health) -> Status:
     transcript, rights = view.layout.transcript, view.rights
-    settings, certificate, hold = transcript.settings, view.certificate(), view.restrictions.hold
-    status: dict[str, object] = {
-        "type": "status",
-        "writer": health.writer,
-        "saving": health.saving,
-        "state": view.state,
-        "revision": certificate and certificate.revision,
-        "public": settings.public,
-        "public_delay": settings.public_delay,
-        "waiting": view.is_waiting,
-    }
+    settings, certificate = transcript.settings, view.certificate()
+    status = Status(
+        health.writer,
+        health.saving,
+        view.state,
+        certificate.revision if certificate else None,
+        settings.public,
+        settings.public_delay,
+        view.is_waiting,
+    )
     if not rights.bound_by:
-        status["hold"] = (
-            None
-            if hold == NO_HOLD
-            else {
-                "cause": hold.cause,
-                "first": hold.first,
-                "last": hold.last if hold.last < ENDLESS else None,
-                "citation": view.layout.cite(hold.first),
-                "seen": view.restrictions.held_by,
-            }
-        )
+        status = replace(status, hold=_hold_in(view))
     if rights.history:
-        status |= msgspec.structs.asdict(health)
-        status |= {
-            "sealing": view.restrictions.sealing,
-            "mode": transcript.mode,
-            "reporter": settings.reporter,
-        }
+        status = replace(
+            status,
+            sealing=view.restrictions.sealing,
+            mode=transcript.mode,
+            reporter=settings.reporter,
+            backlog=health.backlog,
+            stale_dictionary=health.stale_dictionary,
+            damaged=health.damaged,
+            disk_low=health.disk_low,
+            clock_jumped=health.clock_jumped,
+        )
     if rights.off_record:
-        status["untimed"] = next(iter(transcript.marks["untimed"]), None)
+        status = replace(status, untimed=next(iter(transcript.marks["untimed"]), None))
     return status
+
+
+def _hold_in(view: View) -> HoldStatus | None:
+    if (hold := view.restrictions.hold) == NO_HOLD:
+        return None
+    last = hold.last if hold.last < ENDLESS else None
+    citation, seen = view.layout.cite(hold.first), view.restrictions.held_by
+    return HoldStatus(hold.cause, hold.first, last, citation, seen)

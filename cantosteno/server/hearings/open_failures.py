@@ -16,19 +16,19 @@ _SHORTEST_REST_SECONDS = 1
 _RESTS_PER_ATTEMPT = 10  # Damage near the end of a long hearing takes seconds to find.
 
 
-class _Setback(NamedTuple):
+class _Failure(NamedTuple):
     complaint: str
     rests_until: float
 
 
-class OpenFailures(dict[str, _Setback]):
-    """By hearing."""
+class OpenFailures(dict[str, _Failure]):
+    """The last failure of each hearing that is not running, by its name."""
 
     def note(self, name: str, complaint: str, seconds_spent: float = 0) -> None:
         if name not in self or self[name].complaint != complaint:
             logger.error("Hearing %s is not running: %s", name, complaint)
         rest = _SHORTEST_REST_SECONDS + _RESTS_PER_ATTEMPT * seconds_spent
-        self[name] = _Setback(complaint, time.monotonic() + rest)
+        self[name] = _Failure(complaint, time.monotonic() + rest)
 
     @contextmanager
     def attempt(self, name: str) -> Iterator[None]:
@@ -39,7 +39,7 @@ class OpenFailures(dict[str, _Setback]):
             yield
         except Exception as error:
             if isinstance(error, ConfigurationError) and name not in self:
-                raise  # The server is only starting, and must not.
+                raise  # A bad configuration must stop the server from starting.
             is_foreseen = isinstance(error, CantostenoError | OSError)
             if not is_foreseen:
                 log_fault(f"Opening hearing {name}", error)

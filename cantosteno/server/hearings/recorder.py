@@ -6,6 +6,7 @@ import time
 from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
 from cantosteno.errors import UnavailableError
@@ -58,7 +59,7 @@ class Recorder:
             self.unsaved += events
             self._recorded = events[-1].number
             self._arrived.set()
-            if not self._feed.status.saving:
+            if not self._feed.health.saving:
                 self._feed.withdraw_for(events)
             if stroke_arrived and isinstance(events[-1], Stroked):
                 self._stroke_arrivals.append((self._recorded, stroke_arrived))
@@ -118,9 +119,9 @@ class Recorder:
     def _publish(self, batch: list[Event]) -> None:
         self._feed.publish(batch)
         # What gathered behind a stuck batch is still held, and a seal may be among it.
-        if not self._feed.status.saving and not (self._was_stuck and self.unsaved):
+        if not self._feed.health.saving and not (self._was_stuck and self.unsaved):
             logger.warning("Saving again; the strokes that were held are on disk")
-            self._feed.report(saving=True)
+            self._feed.report(replace(self._feed.health, saving=True))
         self._published = batch[-1].number
         while self._stroke_arrivals and self._stroke_arrivals[0][0] <= self._published:
             metrics.STROKE_SECONDS.observe(time.monotonic() - self._stroke_arrivals.popleft()[1])
@@ -132,7 +133,7 @@ class Recorder:
         self._report_not_saving(f"the disk that holds {self._path} does not answer")
 
     def _report_not_saving(self, cause: str) -> None:
-        if self._feed.status.saving:
+        if self._feed.health.saving:
             logger.error("Strokes are NOT being saved, and are held in memory: %s", cause)
-            self._feed.report(saving=False)
+            self._feed.report(replace(self._feed.health, saving=False))
             self._feed.withdraw_for(self.unsaved)

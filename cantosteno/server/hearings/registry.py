@@ -1,33 +1,31 @@
-"""All of a server's hearings. One is opened when it is wanted, and put away when it is not."""
+"""Keeps all of a server's hearings. Each is opened when it is wanted, and closed when idle."""
 
 import asyncio
 import gc
 import logging
 import re
 import secrets
-import shutil
 import sys
 import time
 from collections import defaultdict
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterator
-from contextlib import asynccontextmanager, contextmanager
-from pathlib import Path
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from contextlib import asynccontextmanager
+from dataclasses import replace
 
 from cantosteno.clock import court_time, now
-from cantosteno.errors import CantostenoError, UnavailableError, log_fault
+from cantosteno.errors import CantostenoError, NoSuchHearingError, UnavailableError, log_fault
 from cantosteno.hearing.settings import checked
-from cantosteno.lexicon.theory import BUILT_IN_THEORIES, Theory
+from cantosteno.lexicon.theory import Theory
 from cantosteno.record.settings import Settings
 from cantosteno.record.store.reading import Summary, read_summary
 from cantosteno.server import metrics
 from cantosteno.server.config import HEARING_NAME
+from cantosteno.server.feed.admissions import Admissions
 from cantosteno.server.hearings.dictionaries import Dictionaries
 from cantosteno.server.hearings.live_hearing import LiveHearing, Shared
 from cantosteno.server.hearings.open_failures import FAULT, OpenFailures
 from cantosteno.server.hearings.startup import Startup, configured_startup, stored_startup
-from cantosteno.server.links import Link, Links
-from cantosteno.server.net.listener import room_for_connections
-from cantosteno.server.net.viewer_socket import TRY_AGAIN, UNAUTHORISED, ViewerSocket
+from cantosteno.server.links import Links
 
 logger = logging.getLogger(__name__)
 
@@ -38,123 +36,96 @@ _LOW_DISK_BYTES = 500 * 10**6  # A full day's hearing takes about 50 MB.
 _SWITCH_SECONDS = 0.001  # for which a thread that opens a hearing can hold up another's stroke
 
 
-class NoSuchHearingError(CantostenoError):
-    pass
-
-
 class HearingRegistry:
     def __init__(self, shared: Shared) -> None:
         self._shared = shared
         self.config, self.domains = shared.config, shared.domains
-        self.links = Links(self.config.data)
-        self.sittings: dict[str, LiveHearing] = {}
-        self.setbacks = OpenFailures()
-        self._is_rising = False
+        self.links, self.admissions = Links(self.config.data), Admissions()
+        self.open_hearings: dict[str, LiveHearing] = {}
+        self.open_failures = OpenFailures()
+        self._is_stopping = False
         self._unapplied = self.config.hearing  # until its hearing has opened once
         self._summaries: dict[str, Summary] = {}  # of those that are not open
-        self._doors: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
-        self._admitted: dict[str, set[ViewerSocket]] = {}  # by link
+        self._opening: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._tasks: set[asyncio.Task[None]] = set()
         self._slow: set[str] = set()  # those that are taking long to read
 
     @asynccontextmanager
-    async def in_session(self) -> AsyncIterator[None]:
-        """A hearing with a writer is always open. A bad one is fatal only if it is alone."""
+    async def running(self) -> AsyncIterator[None]:
+        """Open each hearing that has a writer, and stop them all at the end.
+
+        A hearing that cannot be opened stops the server only if there is no other.
+        """
         sys.setswitchinterval(_SWITCH_SECONDS)
         rounds = []
         try:
             if section := self.config.hearing:
                 await self._open_at_start(section.name)
                 is_alone = {section.name}.issuperset(self.config.hearing_names())
-                if is_alone and section.name in self.setbacks:
-                    raise UnavailableError(self.setbacks[section.name].complaint)
+                if is_alone and section.name in self.open_failures:
+                    raise UnavailableError(self.open_failures[section.name].complaint)
             for name, summary in (await self.summaries()).items():
                 if not summary or summary.settings.writer:
                     await self._open_at_start(name)
-            chores = self._inspect, self._try_again, self._put_one_away
+            chores = self._inspect, self._try_again, self._close_an_idle_one
             rounds = [asyncio.create_task(_repeat(chore)) for chore in chores]
             yield
         finally:
-            self._is_rising = True
+            self._is_stopping = True
             for task in rounds:
                 task.cancel()
-            for sitting in self.sittings.values():
-                sitting.stop()
+            for live in self.open_hearings.values():
+                live.stop()
             while self._tasks:
                 await asyncio.wait(self._tasks)
 
     @property
     def is_saving(self) -> bool:
         """False too while a hearing that has a writer is not running."""
-        summaries = (self._summaries.get(name, Summary()) for name in (*self.setbacks, *self._slow))
+        summaries = (
+            self._summaries.get(name, Summary()) for name in (*self.open_failures, *self._slow)
+        )
         is_unheard = self._unapplied or any(summary.settings.writer for summary in summaries)
-        return not is_unheard and all(each.feed.status.saving for each in self.sittings.values())
-
-    @property
-    def free_bytes(self) -> int:
-        hearings = self.config.data / "hearings"
-        return shutil.disk_usage(hearings if hearings.exists() else self.config.data).free
+        return not is_unheard and all(each.health.saving for each in self.open_hearings.values())
 
     @property
     def is_disk_low(self) -> bool:
-        return self.free_bytes < _LOW_DISK_BYTES
+        return self.config.free_bytes() < _LOW_DISK_BYTES
 
-    async def sitting(self, name: str) -> LiveHearing:
-        if name not in self.sittings:
+    async def hearing(self, name: str) -> LiveHearing:
+        if name not in self.open_hearings:
             if not self._exists(name):
                 raise NoSuchHearingError("there is no such hearing")
-            async with self._doors[name]:
-                if name not in self.sittings:
-                    with self.setbacks.attempt(name):
+            async with self._opening[name]:
+                if name not in self.open_hearings:
+                    with self.open_failures.attempt(name):
                         await self._open_named(name)
-        sitting = self.sittings[name]
-        sitting.recorder.check_running()
-        sitting.last_used = time.monotonic()
-        return sitting
+        live = self.open_hearings[name]
+        live.check_running()
+        live.last_used = time.monotonic()
+        return live
 
     async def create(self, theory_name: str, settings: Settings) -> LiveHearing:
-        if theory_name not in (theories := self.theories()):
+        if theory_name not in (theories := self.config.theories()):
             raise CantostenoError(f"theory: expected one of {', '.join(theories)}")
         theory = await asyncio.to_thread(Theory.load, theories[theory_name])
         name = f"{court_time(now()):%Y-%m-%d}-{secrets.token_hex(4)}"
-        async with self._doors[name]:
+        async with self._opening[name]:
             return await self._open(Startup(name, theory, checked(settings, theory, self.domains)))
-
-    def theories(self) -> dict[str, str | Path]:
-        own = {path.stem: path for path in (self.config.data / "theories").glob("*.toml")}
-        return {name: name for name in BUILT_IN_THEORIES} | own
 
     async def summaries(self) -> dict[str, Summary | None]:
         """None for a file that cannot be read."""
         summaries: dict[str, Summary | None] = {}
         for name in self.config.hearing_names():
-            if sitting := self.sittings.get(name):
-                summaries[name] = sitting.summary
-            elif not self._doors[name].locked():
+            if live := self.open_hearings.get(name):
+                summaries[name] = live.summary
+            elif not self._opening[name].locked():
                 summary = self._summaries.get(name) or await self._summarise(name)
-                summaries[name] = None if name in self.setbacks else summary
+                summaries[name] = None if name in self.open_failures else summary
         return summaries
 
-    @contextmanager
-    def admitted(self, viewer: ViewerSocket, link: Link) -> Iterator[None]:
-        """For as long as the link holds. One that is passed around cannot shut out the others."""
-        viewers, limit = self._admitted.setdefault(link.id, set()), room_for_connections() // 2
-        if len(viewers) >= limit:
-            metrics.CUT_OFF.labels("crowded").inc()
-            viewer.dismiss(TRY_AGAIN, f"this link has reached its limit of {limit:,} viewers")
-        viewers.add(viewer)
-        try:
-            yield
-        finally:
-            viewers.remove(viewer)
-            if not viewers:
-                del self._admitted[link.id]
-
     def enforce_links(self) -> None:
-        for link_id, viewers in self._admitted.items():
-            if not self.links.with_id(link_id):
-                for viewer in viewers:
-                    viewer.dismiss(UNAUTHORISED, "this link has expired or been revoked")
+        self.admissions.enforce(self.links.with_id)
 
     def _exists(self, name: str) -> bool:
         if self._unapplied and name == self._unapplied.name:
@@ -166,7 +137,7 @@ class HearingRegistry:
             summary = await asyncio.to_thread(read_summary, self.config.path_of(name))
         except CantostenoError:
             return None
-        if name not in self.sittings:
+        if name not in self.open_hearings:
             self._summaries[name] = summary
         return summary
 
@@ -185,25 +156,27 @@ class HearingRegistry:
         else:
             await self._open(await asyncio.to_thread(stored_startup, self.config.path_of(name)))
 
-    async def _open(self, brief: Startup, dictionaries: Dictionaries | None = None) -> LiveHearing:
-        dictionaries = dictionaries or Dictionaries(self.config.data, brief.theory.source)
-        await dictionaries.refresh(brief.settings.dictionaries)
+    async def _open(
+        self, startup: Startup, dictionaries: Dictionaries | None = None
+    ) -> LiveHearing:
+        dictionaries = dictionaries or Dictionaries(self.config.data, startup.theory.source)
+        await dictionaries.refresh(startup.settings.dictionaries)
         # A full collection would walk the models and the past, now and then before a stroke.
         gc.disable()
-        alarm = asyncio.get_running_loop().call_later(_SLOW_SECONDS, self._note_slow, brief.name)
+        alarm = asyncio.get_running_loop().call_later(_SLOW_SECONDS, self._note_slow, startup.name)
         try:
-            sitting = await asyncio.to_thread(LiveHearing, self._shared, brief, dictionaries)
+            live = await asyncio.to_thread(LiveHearing, self._shared, startup, dictionaries)
             gc.freeze()
         finally:
             gc.enable()
             alarm.cancel()
-            self._slow.discard(brief.name)
-        self.sittings[brief.name] = sitting
-        self._summaries.pop(brief.name, None)
-        if self._is_rising:
-            sitting.stop()
-        self._spawn(self._hold(sitting))
-        return sitting
+            self._slow.discard(startup.name)
+        self.open_hearings[startup.name] = live
+        self._summaries.pop(startup.name, None)
+        if self._is_stopping:
+            live.stop()
+        self._spawn(self._run_until_it_stops(live))
+        return live
 
     def _note_slow(self, name: str) -> None:
         logger.warning("Hearing %s is still being read, and takes no stroke until then", name)
@@ -215,50 +188,50 @@ class HearingRegistry:
         task.add_done_callback(self._tasks.discard)
         return task
 
-    async def _hold(self, sitting: LiveHearing) -> None:
-        """One hearing's failure is no other's."""
+    async def _run_until_it_stops(self, live: LiveHearing) -> None:
+        """A fault stops this hearing alone, which is then opened again."""
         try:
-            await sitting.run()
+            await live.run()
         except Exception as error:
-            log_fault(f"Hearing {sitting.name}", error)
+            log_fault(f"Hearing {live.name}", error)
             metrics.HEARING_FAILURES.inc()
-            self._summaries[sitting.name] = sitting.summary
-            self.setbacks.note(sitting.name, FAULT)
-            self.sittings.pop(sitting.name, None)
+            self._summaries[live.name] = live.summary
+            self.open_failures.note(live.name, FAULT)
+            self.open_hearings.pop(live.name, None)
 
     async def _inspect(self) -> None:
         self.enforce_links()
         is_disk_low = self.is_disk_low
-        for sitting in self.sittings.values():
-            sitting.feed.report(disk_low=is_disk_low)
-            sitting.check_clock()
+        for live in self.open_hearings.values():
+            live.report(replace(live.health, disk_low=is_disk_low))
+            live.check_clock()
 
     async def _try_again(self) -> None:
-        for name in list(self.setbacks):
+        for name in list(self.open_failures):
             await self._try_to_open(name)
 
     async def _try_to_open(self, name: str) -> None:
         try:
-            await self.sitting(name)
+            await self.hearing(name)
         except NoSuchHearingError:
-            self.setbacks.pop(name, None)
+            self.open_failures.pop(name, None)
         except UnavailableError:
-            return  # It is among the setbacks, which are tried again.
+            return  # It is among the failures, which are tried again.
 
-    async def _put_one_away(self) -> None:
-        if sitting := next(filter(_is_idle, self.sittings.values()), None):
-            async with self._doors[sitting.name]:
-                del self.sittings[sitting.name]
-                sitting.stop()
-                await sitting.stopped.wait()
-            del sitting
+    async def _close_an_idle_one(self) -> None:
+        if live := next(filter(_is_idle, self.open_hearings.values()), None):
+            async with self._opening[live.name]:
+                del self.open_hearings[live.name]
+                live.stop()
+                await live.stopped.wait()
+            del live
             gc.unfreeze()  # Its cancelled tasks hold it in cycles.
             gc.collect()
             gc.freeze()
 
 
 async def _repeat(chore: Callable[[], Awaitable[None]]) -> None:
-    """If the rounds ended, an expired link would go on reading."""
+    """Do a chore for ever, even after a fault, or an expired link would go on reading."""
     has_failed = False
     while True:
         await asyncio.sleep(_ROUND_SECONDS)
@@ -271,8 +244,6 @@ async def _repeat(chore: Callable[[], Awaitable[None]]) -> None:
             has_failed = True
 
 
-def _is_idle(sitting: LiveHearing) -> bool:
-    is_in_use = (
-        sitting.settings.writer or sitting.feed.viewer_count or not sitting.feed.status.saving
-    )
-    return not is_in_use and time.monotonic() - sitting.last_used > _IDLE_SECONDS
+def _is_idle(live: LiveHearing) -> bool:
+    is_in_use = live.settings.writer or live.viewers or not live.health.saving
+    return not is_in_use and time.monotonic() - live.last_used > _IDLE_SECONDS

@@ -1,4 +1,4 @@
-"""What a hearing is opened with: what its file says, and what the configuration changes."""
+"""Works out what a hearing is opened with, from its file and from the configuration."""
 
 import asyncio
 import logging
@@ -40,7 +40,10 @@ def stored_startup(path: Path) -> Startup:
 async def configured_startup(
     config: Config, section: HearingSection, domains: Domains
 ) -> tuple[Startup, Dictionaries]:
-    """A setting that has changed in the file outranks the browser's. Any other does not."""
+    """For the hearing that the configuration gives.
+
+    A setting that has changed in that file replaces what was set in the browser. Others do not.
+    """
     path = config.path_of(section.name)
     is_stored = path.is_file() and path.stat().st_size
     summary = await asyncio.to_thread(read_summary, path) if is_stored else Summary()

@@ -6,7 +6,10 @@ _TOLERANCE_MS = 2000
 
 
 class Timekeeper:
-    """A jump would start a new day in mid-sentence, or carry a late stroke across a direction."""
+    """Tells a hearing's time.
+
+    A jump would start a new day in mid-sentence, or carry a late stroke across a recess.
+    """
 
     def __init__(self) -> None:
         self.reset()

@@ -1,4 +1,4 @@
-"""The server's end of its agents' channels. transport/agent_channel.py has the rules."""
+"""Takes the strokes that agents send. transport/agent_channel.py has the rules."""
 
 import asyncio
 import logging
@@ -43,13 +43,13 @@ def pair(data: Path, hearing: str) -> str:
     return key
 
 
-async def follow_agents(broker: Broker, court: HearingRegistry) -> None:
-    await broker.run(TO_SERVERS, _Agents(court).converse)
+async def follow_agents(broker: Broker, registry: HearingRegistry) -> None:
+    await broker.run(TO_SERVERS, _Agents(registry).converse)
 
 
 class _Agents:
-    def __init__(self, court: HearingRegistry) -> None:
-        self._court = court
+    def __init__(self, registry: HearingRegistry) -> None:
+        self._registry = registry
         self._watchdogs: dict[str, asyncio.TimerHandle] = {}
         # By agent: how far its clock seems behind ours, and any doubtful new figure with its time.
         self._lags: dict[str, tuple[int, int, int]] = {}
@@ -72,7 +72,7 @@ class _Agents:
     def _paired(self, name: str) -> tuple[str, AgentChannel | None]:
         if re.fullmatch("[0-9a-f]{32}", name):
             with suppress(OSError, ValueError, CantostenoError):  # Its file is gone, or damaged.
-                hearing, key = _key_path(self._court.config.data, name).read_text().split()
+                hearing, key = _key_path(self._registry.config.data, name).read_text().split()
                 return hearing, AgentChannel(key)
         return "", None
 
@@ -80,10 +80,10 @@ class _Agents:
         answered = None
         try:
             while (batch := self._waiting[channel.name]) is not answered:
-                sitting = await self._court.sitting(hearing)
+                live = await self._registry.hearing(hearing)
                 source, answered = f"agent {channel.name}", batch
                 if self._is_fresh(source, batch):
-                    answer = await self._take(sitting, source, batch)
+                    answer = await self._take(live, source, batch)
                     await client.publish(channel.topic(Answer), channel.encrypt(answer))
         except (CantostenoError, OSError) as error:
             logger.error("An agent's strokes wait for hearing %s: %s", hearing, explain(error))
@@ -94,26 +94,23 @@ class _Agents:
         finally:
             del self._waiting[channel.name]
 
-    async def _take(self, sitting: LiveHearing, source: str, batch: AgentBatch) -> Answer:
-        self._watch(sitting, source, batch)
-        history = sitting.hearing.history
-        accepted = not batch.after or Origin(source, *batch.after) in history.received
+    async def _take(self, live: LiveHearing, source: str, batch: AgentBatch) -> Answer:
+        self._watch(live, source, batch)
+        accepted = not batch.after or live.has_received(Origin(source, *batch.after))
         # Going by how long each waited makes the laptop's clock, right or wrong, not matter.
-        offset = sitting.clock.now() - batch.time
+        offset = live.clock.now() - batch.time
         items = [_received(entry, offset) for entry in batch.entries if accepted]
-        await sitting.ingest(core.Batch(sitting.name, source, items), is_unbroken=accepted)
+        await live.ingest(core.Batch(live.name, source, items), is_unbroken=accepted)
 
-        latest = history.latest.get(source)
+        latest, bookmark, _ = live.position_of(source)
         if accepted:
             last = batch.entries[-1].place if batch.entries else batch.after
         else:
             origin = latest.origin if latest else None
             last = (origin.epoch, origin.sequence) if origin else None
-        is_recent = latest and sitting.clock.now() - latest.time < LONGEST_RECESS_MS
-        bookmark = history.bookmarks.get(source) if is_recent else None
-        return Answer(
-            batch.challenge, accepted, last, bookmark, history.transcript.state == "closed"
-        )
+        is_recent = latest and live.clock.now() - latest.time < LONGEST_RECESS_MS
+        is_closed = live.summary.state == "closed"
+        return Answer(batch.challenge, accepted, last, bookmark if is_recent else None, is_closed)
 
     def _is_fresh(self, source: str, batch: AgentBatch) -> bool:
         """A batch that the broker has held up would make its strokes seem later than they were.
@@ -132,12 +129,12 @@ class _Agents:
         self._lags[source] = lag, 0, 0
         return True
 
-    def _watch(self, sitting: LiveHearing, source: str, batch: AgentBatch) -> None:
-        sitting.report_writer(source, batch.writer)
+    def _watch(self, live: LiveHearing, source: str, batch: AgentBatch) -> None:
+        live.report_writer(source, batch.writer)
         if source in self._watchdogs:
             self._watchdogs[source].cancel()
         self._watchdogs[source] = asyncio.get_running_loop().call_later(
-            _SILENCE_SECONDS, sitting.report_writer, source, "absent"
+            _SILENCE_SECONDS, live.report_writer, source, "absent"
         )
 
 

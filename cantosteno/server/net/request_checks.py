@@ -11,8 +11,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from cantosteno.errors import log_fault
 from cantosteno.lexicon.dictionaries.dictionary import LARGEST_FILE_MB
-from cantosteno.server.config import ServerSection
 from cantosteno.server.net.pacing import give_way
+from cantosteno.server.net.settings import ServerSection
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; "

@@ -1,11 +1,10 @@
 """Writes one WebSocket frame to many viewers, going round the ASGI layer's per-client cost."""
 
+import os
 import socket
 from collections.abc import MutableMapping
 from typing import Any
 
-import msgspec
-from uvicorn._types import ASGIReceiveEvent
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from websockets.frames import Close, Frame, Opcode
 from websockets.http11 import Request
@@ -24,16 +23,20 @@ _MOST_UNSENT = 1024 * 1024
 _MOST_CHATTER = 100  # pings, pongs and fragments in a second; uvicorn itself limits none
 
 
-def frame(message: object) -> bytes:
-    return Frame(Opcode.TEXT, msgspec.json.encode(message)).serialize(mask=False)
+def frame(payload: bytes) -> bytes:
+    return Frame(Opcode.TEXT, payload).serialize(mask=False)
 
 
 class ViewerSocket(WebSocketsSansIOProtocol):
-    """Leans on uvicorn's internals, which is why uvicorn is pinned. Compression must be off."""
+    """A viewer's WebSocket, which can be given frames that are already made.
+
+    It leans on uvicorn's internals, which is why uvicorn is pinned. Compression must be off.
+    """
 
     _is_admitted = False
     _second = _chatter = 0
     _unread = b""
+    _descriptor = 0  # of an admitted socket with no TLS, which can be written to directly
 
     @staticmethod
     def of(scope: MutableMapping[str, Any]) -> "ViewerSocket":
@@ -56,7 +59,7 @@ class ViewerSocket(WebSocketsSansIOProtocol):
         self._unread += data
         self.transport.pause_reading()
 
-    async def receive(self) -> ASGIReceiveEvent:
+    async def receive(self) -> Any:
         message = await super().receive()
         if self._unread and not self.transport.is_closing():
             self.transport.pause_reading()  # uvicorn may just have resumed it.
@@ -82,20 +85,32 @@ class ViewerSocket(WebSocketsSansIOProtocol):
         else:
             super().handle_events()
 
-    def tell(self, message: object) -> None:
-        self.write(frame(message))
-
     def write(self, framed: bytes) -> None:
         """Never waits. A viewer that has stopped reading is cut off, and catches up afresh."""
-        if self.transport.is_closing() or self.close_sent:
+        transport = self.transport
+        if transport.is_closing() or self.close_sent:
             return
-        if not self._is_admitted:  # Nobody is sent anything before showing a link.
-            self._is_admitted = True
-            vouch_for(self.app_state)
-        if not self.writable.is_set() and self.transport.get_write_buffer_size() > _MOST_UNSENT:
+        waiting = transport.get_write_buffer_size()
+        if self._descriptor and not waiting:  # The transport's own write costs a fifth more.
+            try:
+                if (sent := os.write(self._descriptor, framed)) == len(framed):
+                    return
+                framed = framed[sent:]
+            except OSError:
+                pass  # The transport waits for room, or finds that the viewer has gone.
+        elif not self._is_admitted:
+            self._admit()
+        if waiting > _MOST_UNSENT:
             self._cut_off("stalled")
         else:
-            self.transport.write(framed)
+            transport.write(framed)
+
+    def _admit(self) -> None:
+        """Nobody is sent anything before showing a link."""
+        self._is_admitted = True
+        vouch_for(self.app_state)
+        if not self.transport.get_extra_info("sslcontext"):
+            self._descriptor = self.transport.get_extra_info("socket").fileno()
 
     def _cut_off(self, reason: str) -> None:
         metrics.CUT_OFF.labels(reason).inc()

@@ -1,0 +1,66 @@
+"""Takes the strokes that a client sends: the reporter's page, `cantosteno add`, or any program."""
+
+import secrets
+
+from cantosteno.errors import CantostenoError
+from cantosteno.hearing.core import Batch, Received
+from cantosteno.record.events import ENDLESS
+from cantosteno.record.state.timeline import Written
+from cantosteno.server.feed.client_messages import KeyboardMessage, Strokes, WritingMessage
+from cantosteno.server.feed.messages import KeyboardLayout, Message, PracticeChord, StrokesSaved
+from cantosteno.server.hearings.live_hearing import Ingested, LiveHearing
+from cantosteno.server.links import Link
+from cantosteno.steno import PHYSICAL_KEYS, Stroke
+
+KEYBOARD = "keyboard"
+_PRACTICE = {"法": "faat", "官": "gun"}
+
+
+async def write(sent: Strokes, live: LiveHearing, link: Link) -> Ingested:
+    if not all(map(PHYSICAL_KEYS.issuperset, sent.strokes)):
+        raise CantostenoError("a stroke has a key that no machine has")
+    if sent.times is not None and len(sent.times) != len(sent.strokes):
+        raise CantostenoError("times: give one for each stroke")
+    items = [
+        Received(sent.epoch, sent.first + at, Stroke.of(keys), written=_written(sent, at))
+        for at, keys in enumerate(sent.strokes)
+    ]
+    return await live.ingest(Batch(live.name, KEYBOARD, items, link.author, link.label))
+
+
+class PageKeyboard:
+    """The keyboard on one open page. It counts as a writer for as long as it is open."""
+
+    def __init__(self, live: LiveHearing, link: Link) -> None:
+        self._live, self._link = live, link
+        self._source = f"{KEYBOARD} {secrets.token_hex(8)}"
+
+    async def answer(self, message: WritingMessage) -> Message:
+        if isinstance(message, KeyboardMessage):
+            self._live.report_writer(self._source, "open" if message.open else None)
+            return self._layout()
+        await write(message, self._live, self._link)
+        self._live.report_writer(self._source, "writing")
+        return StrokesSaved(message.epoch, message.first + len(message.strokes) - 1)
+
+    def close(self) -> None:
+        self._live.report_writer(self._source, None)
+
+    def _layout(self) -> KeyboardLayout:
+        """What the page's keyboard shows: the theory's keys, and a first word to try."""
+        theory = self._live.reader(self._link.role).theory
+        layout = theory.layout
+        chords = {text: theory.syllable_chords.get(sound) for text, sound in _PRACTICE.items()}
+        return KeyboardLayout(
+            self._live.clock.now(),
+            list(layout.keys),
+            {key: min(layout.chord(Stroke.of([key])).keys, default="") for key in PHYSICAL_KEYS},
+            [PracticeChord(t, layout.format(c), sorted(c.keys)) for t, c in chords.items() if c],
+        )
+
+
+def _written(sent: Strokes, index: int) -> Written | None:
+    if sent.times is None:
+        return None
+    time = sent.times[index]
+    return Written(0, ENDLESS) if time is None else Written(time, time)
