@@ -12,9 +12,38 @@ const ROWS = [
 const KEYS = new Map(ROWS.flat());
 const SIGNS = { Minus: "-", BracketLeft: "[", Semicolon: ";", Quote: "'" };
 const MOST_IN_A_MESSAGE = 200;
+const CLOCK_OFFSET = "clock offset";
+const CLOCK_JUMP_MS = 2000;
 
 const capOf = (code) => SIGNS[code] ?? code.at(-1);
 const letterOf = (key) => key.replace(/^-|-$/, "");
+
+// The server's time, as well as this page can tell it, through an outage and a reload too.
+class ServerClock {
+  #offset = JSON.parse(sessionStorage.getItem(CLOCK_OFFSET));
+  #origin = Date.now() - performance.now();
+  #askedAt = 0;
+
+  asked() {
+    this.#askedAt = performance.now();
+  }
+
+  // The server read its clock about half-way between the question and the answer.
+  answered(time) {
+    this.#offset = Math.round(time + (performance.now() - this.#askedAt) / 2 - Date.now());
+    this.#origin = Date.now() - performance.now();
+    sessionStorage.setItem(CLOCK_OFFSET, this.#offset);
+  }
+
+  // Null if the server has never said, or if this computer has since slept or had its clock changed.
+  now() {
+    if (Math.abs(Date.now() - performance.now() - this.#origin) > CLOCK_JUMP_MS) {
+      this.#offset = null;
+      sessionStorage.removeItem(CLOCK_OFFSET);
+    }
+    return this.#offset === null ? null : Date.now() + this.#offset;
+  }
+}
 
 // Strokes stay here, through a reload too, until the server says that they are on its disk.
 class Outbox {
@@ -24,14 +53,17 @@ class Outbox {
   constructor(hearing) {
     this.#name = `unsent ${hearing}`;
     this.#state = JSON.parse(sessionStorage.getItem(this.#name)) ?? [];
+    // An earlier release stored strokes without their times.
+    for (const run of this.#state) run.times ??= run.strokes.map(() => null);
     // A duplicated tab shares what is stored, so each page numbers its own strokes afresh.
     const epoch = crypto.getRandomValues(new Uint32Array(3)).join("-");
-    this.#state.push({ epoch, first: 1, strokes: [] });
+    this.#state.push({ epoch, first: 1, strokes: [], times: [] });
   }
 
-  add(keys) {
+  add(keys, time) {
     const run = this.#state.at(-1);
     run.strokes.push(keys);
+    run.times.push(time);
     this.#store();
   }
 
@@ -41,11 +73,12 @@ class Outbox {
 
   next() {
     const run = this.#state.find(({ strokes }) => strokes.length);
-    return run && { type: "strokes", ...run, strokes: run.strokes.slice(0, MOST_IN_A_MESSAGE) };
+    return run && { type: "strokes", ...run, strokes: run.strokes.slice(0, MOST_IN_A_MESSAGE), times: run.times.slice(0, MOST_IN_A_MESSAGE) };
   }
 
   saved(epoch, through) {
     const run = this.#state.find((each) => each.epoch === epoch);
+    run.times.splice(0, through - run.first + 1);
     run.first += run.strokes.splice(0, through - run.first + 1).length;
     this.#store();
   }
@@ -59,6 +92,7 @@ export class Keyboard {
   #send;
   #onWaiting;
   #outbox;
+  #clock = new ServerClock();
   #layout;
   #sending = false;
   #buttons = new Map();
@@ -90,12 +124,12 @@ export class Keyboard {
   set isOpen(open) {
     this.node.hidden = !open;
     this.#clear();
-    this.#send({ type: "keyboard", open });
+    this.#announce();
   }
 
   connected() {
     this.#sending = false;
-    this.#send({ type: "keyboard", open: this.isOpen });
+    this.#announce();
     this.#sendWaiting();
   }
 
@@ -107,6 +141,7 @@ export class Keyboard {
 
   showLayout(layout) {
     this.#layout = layout;
+    this.#clock.answered(layout.time);
     for (const [key, node] of this.#buttons) node.firstChild.textContent = letterOf(layout.keys[key]);
     const hints = layout.practice.map(({ text, steno, keys }) => {
       const codes = keys.map((key) => [...KEYS.keys()].find((code) => layout.keys[KEYS.get(code)] === key));
@@ -114,6 +149,12 @@ export class Keyboard {
       return h("li", `${text} ${steno} `, inOrder.map((code) => h("kbd", capOf(code))));
     });
     fill(this.#practice, hints);
+  }
+
+  // The server answers with the layout and its time.
+  #announce() {
+    this.#clock.asked();
+    this.#send({ type: "keyboard", open: this.isOpen });
   }
 
   #drawRow(row) {
@@ -156,7 +197,9 @@ export class Keyboard {
     const keys = [...this.#chord];
     this.#clear();
     if (!keys.length) return;
-    this.#outbox.add(keys);
+    const time = this.#clock.now();
+    if (time === null) this.#announce();
+    this.#outbox.add(keys, time);
     this.#sendWaiting();
   }
 
