@@ -136,3 +136,139 @@ def test_revoking_a_link_also_clears_an_open_dialog(editing, page, court):
     revoke(court, "editor")
     expect_state(page, "refused")
     assert "閣下" not in all_text(page)
+
+
+def select_back(page, count):
+    keys(page, "ArrowLeft", *["Shift+ArrowLeft"] * (count - 1))
+
+
+def type_over(api, old, text):
+    return api("POST", "edits", api.passage(old) | {"text": text})
+
+
+def expect_conflict(page):
+    expect(page.locator("#toast")).to_contain_text("has just been changed")
+
+
+@pytest.mark.parametrize(
+    ("theirs", "between", "after"),
+    [
+        (("法", ""), "答：好官閣下", "答：好法官閣下"),
+        (("法官閣下", ""), "答：好", "答：好法官閣下"),
+        (("下", "乙丙"), "答：好法官閣乙丙", "答：好法官閣下"),
+    ],
+    ids=["an end is deleted", "all is deleted", "an end grows"],
+)
+def test_an_amendment_is_for_the_passage_as_it_was_when_it_began(
+    editing, page, court, theirs, between, after
+):
+    editing("答：好{TPAFS}", "答：好法官閣下")
+    select_back(page, 4)
+    keys(page, "F2")
+    expect(page.locator("#typing")).to_have_value("法官閣下")
+    type_over(court.api("editor"), *theirs)
+    expect_text(page, between)
+    keys(page, "Enter")
+    expect_conflict(page)
+    expect_text(page, between)
+    keys(page, "Enter")
+    expect_text(page, after)
+
+
+def test_a_change_of_speaker_does_not_overwrite_another(editing, page, court):
+    editing("問：好", "問：好")
+    keys(page, "ArrowLeft", "Alt+s")
+    expect(page.locator("dialog")).to_be_visible()
+    other = court.api("editor")
+    opener = other("GET", "lines")["lines"][0]["tokens"][0]["id"]
+    other("POST", "paragraphs", {"first": opener, "last": opener, "seen": 2**40, "speaker": "官"})
+    expect_text(page, "官：好")
+    keys(page, "2", "Enter")
+    expect_conflict(page)
+    expect_text(page, "官：好")
+    keys(page, "Enter")
+    expect_text(page, "答：好")
+
+
+def test_a_job_entry_can_be_tried_again_after_a_conflict(editing, page, court):
+    editing("答：{STKPWHRAOEUFRPB}", "答：STKPWHRAOEUFRPB")
+    keys(page, "ArrowLeft", "Alt+k")
+    page.get_by_label("Text", exact=True).fill("禤")
+    type_over(court.api("editor"), "STKPWHRAOEUFRPB", "乙")
+    expect_text(page, "答：乙")
+    keys(page, "Enter")
+    expect_conflict(page)
+    keys(page, "Enter")
+    expect_text(page, "答：禤")
+
+
+def test_a_refused_undo_is_explained(editing, page, court):
+    editing("答：法官閣下", "答：法官閣下")
+    keys(page, "ArrowLeft", "A", "Enter")
+    expect_text(page, "答：法官閣A")
+    type_over(court.api("editor"), "A", "乙")
+    keys(page, "Control+z")
+    expect(page.locator("#toast")).to_contain_text("That cannot be undone")
+    expect_text(page, "答：法官閣乙")
+
+
+def test_a_lone_editor_never_conflicts_with_their_own_edits(editing, page):
+    editing("答：法官閣下", "答：法官閣下")
+    keys(page, "ArrowLeft", "Enter", "Enter", "Alt+n", "Alt+n", "A", "Enter", "B", "Enter")
+    expect_text(page, "答：法官閣B")
+    expect(page.locator("#toast")).to_have_count(0)
+
+
+def test_history_shows_each_edit_as_what_it_was(editing, page):
+    editing("答：法官閣下", "答：法官閣下")
+    keys(page, "ArrowLeft", "Enter", "Alt+Enter", "Alt+j", "Delete")
+    expect_text(page, "答：法官閣")
+    keys(page, "Alt+h")
+    kinds = ["confirmed", "split", "joined", "deleted"]
+    expect(page.locator(".edits small")).to_contain_text(kinds)
+    expect(page.locator(".edits del")).to_have_text(["下"])
+
+
+def preview_global(page, find, by, replacement):
+    keys(page, "Alt+g")
+    page.get_by_label("Find").fill(find)
+    page.locator("[name=by]").select_option(by)
+    page.get_by_label("Replace with").fill(replacement)
+    keys(page, "Enter")
+
+
+def test_a_global_by_sound_leaves_a_common_word_unticked(editing, page):
+    editing("答：如果你去。", "答：如果你去。")
+    preview_global(page, "jyu gwo", "sound", "余果")
+    expect(page.locator(".matches li")).to_contain_text("only sounds the same")
+    expect(page.locator(".matches input")).not_to_be_checked()
+
+
+def test_a_global_says_what_it_cannot_change_and_what_its_undo_left(editing, page, court):
+    editing("答：{TPAFS}，{TPAFS}，{TPAFS}。", "答：法官閣下，法官閣下，法官閣下。")
+    other = court.api("editor")
+    sealed = other.passage("下。")
+    other("POST", "seals", {"first": sealed["first"], "last": sealed["last"]})
+    preview_global(page, "閣下", "text", "大人")
+    expect(page.locator(".matches li").last).to_contain_text("Crosses a seal's edge")
+    expect(page.locator(".matches input").last).to_be_disabled()
+    keys(page, "Enter")
+    expect(page.locator("#toast")).to_contain_text("2 changed.")
+    type_over(other, "人", "爺")
+    keys(page, "Control+z")
+    expect(page.locator("#toast")).to_contain_text("1 changed back. 1 left")
+    expect_text(page, "答：法官閣下，法官大爺，法官閣下。")
+
+
+def test_a_near_miss_asks_for_the_editor(editing, page, court):
+    editing("答：好，{TPAFS}。", "答：好，法官閣下。")
+    other = court.api("editor")
+    type_over(other, "法官閣下", "陳美林")
+    other("POST", "orders", {"name": "陳美玲"})
+    expect(page.locator(".near-miss")).to_have_text(list("陳美林"))
+    keys(page, "ArrowLeft")
+    select_back(page, 3)
+    expect(page.locator("#selection")).to_contain_text("press Alt+N")
+    keys(page, "Alt+n")
+    expect(page.locator(".near-miss")).to_have_count(0)
+    court.viewer("counsel").until_it_reads("答：好，陳美林。")

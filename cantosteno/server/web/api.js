@@ -1,11 +1,12 @@
-// Calls the HTTP API with the token in the page's address. After it, /NAME picks a hearing.
+// Calls the HTTP API with the token in the page's address. After it, /NAME picks a hearing, and /ID a place in it.
 
 import { t } from "./ui.js";
 
-export const [token, namedHearing] = location.hash.slice(1).split("/");
+export const [token, namedHearing, namedPlace] = location.hash.slice(1).split("/");
 export const WRITING_ROLES = ["admin", "reporter"];
 export const EDITING_ROLES = [...WRITING_ROLES, "editor"];
 export const OFFICERS = [...EDITING_ROLES, "bench"];
+export const CONFLICT = 409;
 
 addEventListener("hashchange", () => location.reload());
 

@@ -3,16 +3,17 @@
 import { quoted } from "./finding.js";
 import { questions } from "./panel.js";
 import { ask, button, choice, clock, dialog, field, fill, form, h, input, t, table, tick, toast } from "./ui.js";
-import { HIDDEN_FROM, SELECT_FIRST, citation, textOf } from "./words.js";
+import { EDIT_KINDS, HIDDEN_FROM, SELECT_FIRST, citation, textOf } from "./words.js";
 
 // On a paragraph's first character it changes the speaker. Anywhere else it starts a paragraph.
 export async function askForSpeaker(editor) {
   const [token] = editor.selected();
   const { opener } = editor.cursor;
   const isAtStart = opener && !editor.transcript.tokens.some(({ id, text }) => text && id >= opener.id && id < token.id);
+  const target = editor.target([isAtStart ? opener : token]);
   const { settings, usual_speakers } = await editor.api.get("");
   const labels = [...new Set(Object.values({ ...usual_speakers, ...settings.speakers }))].slice(0, 30);
-  const change = ({ speaker }) => editor.setParagraph(isAtStart ? opener : token, (/^\d+$/.test(speaker) && labels[speaker - 1]) || speaker.trim());
+  const change = ({ speaker }) => target((passage) => editor.edit("paragraphs", { ...passage, speaker: (/^\d+$/.test(speaker) && labels[speaker - 1]) || speaker.trim() }));
   ask(
     isAtStart ? t("更改講者", "Change the speaker") : t("由此處起另一講者", "A new speaker from here"),
     change,
@@ -25,6 +26,7 @@ export async function askForSpeaker(editor) {
 export async function askForEntry(editor) {
   const { tokens } = editor.cursor;
   const passage = tokens.length > 0 && editor.passage();
+  const target = passage && editor.target();
   const { strokes = [] } = passage ? await editor.api.get("history", { first: passage.first, last: passage.last }) : {};
   const numbers = new Set(tokens.flatMap((token) => (token.sounds ? token.strokes.slice(0, 1) : token.strokes) ?? []));
   const outline = strokes.filter(({ number }) => numbers.has(number)).map(({ steno }) => steno).join("/");
@@ -32,7 +34,7 @@ export async function askForEntry(editor) {
 
   async function define(entry) {
     await editor.api.put("entries", entry);
-    if (passage && entry.outline === outline) await editor.typeOver(entry.text, passage);
+    if (passage && entry.outline === outline) await target((fixed) => editor.typeOver(entry.text, fixed));
   }
   const remove = (each) => button(t("刪除", "Delete"), ({ target }) => editor.api.put("entries", { outline: each, text: "" }).then(() => target.closest("tr").remove()));
   const text = input("text", { required: true, value: textOf(tokens.filter(({ kind }) => !kind)).trim() });
@@ -60,21 +62,29 @@ export async function askForGlobal(editor) {
     const places = [...list.querySelectorAll(":checked")].map(({ value }) => Number(value));
     const { seen } = preview;
     preview = undefined;
-    await editor.edit("globals", { ...wanted, places, seen, onward: Boolean(onward) });
+    const { places: count } = await editor.edit("globals", { ...wanted, places, seen, onward: Boolean(onward) });
     box.close();
-    toast(t(`已取代 ${places.length} 處。Ctrl+Z 可復原。`, `${places.length} changed. Ctrl+Z undoes it.`));
+    toast(t(`已取代 ${count} 處。Ctrl+Z 可復原。`, `${count} changed. Ctrl+Z undoes it.`));
   }
 
   async function showPreview(wanted, node) {
-    const { places, seen } = await editor.api.post("globals/preview", wanted);
+    const { places, crossing, seen } = await editor.api.post("globals/preview", wanted);
     preview = { of: JSON.stringify(wanted), seen };
-    const row = (place) =>
-      tick("", [h("span.citation", citation(place, editor.transcript.margin)), h("span", quoted(place)), place.chosen && h("small.quiet", t("已由人手選定", "A person's choice"))], !place.chosen, { value: place.first });
-    fill(list, places.map((place) => h("li", row(place))));
+    const quote = (place, why) => [h("span.citation", citation(place, editor.transcript.margin)), h("span", quoted(place)), why && h("small.quiet", why)];
+    const whyNot = ({ chosen, ordinary }) => (chosen && t("已由人手選定", "A person's choice")) || (ordinary && t("常用詞，只是同音", "A common word that only sounds the same"));
+    const row = (place) => h("li", tick("", quote(place, whyNot(place)), !whyNot(place), { value: place.first }));
+    const fixed = (place) => h("li", tick("", quote(place, t("跨越封存邊界，不能取代", "Crosses a seal's edge, so it cannot be changed")), false, { disabled: true }));
+    fill(list, places.map(row), crossing.map(fixed));
     node.querySelector("[type=submit]").textContent = t(`取代（找到 ${places.length} 處）`, `Replace (${places.length} found)`);
   }
 
-  const undo = (event) => button(t("復原", "Undo"), () => editor.api.post(`edits/${event}/undo`).then(() => box.close()));
+  async function takeBack(event) {
+    const outcome = await editor.undo(event);
+    box.close();
+    toast(outcome || t("已復原。", "Undone."));
+  }
+
+  const undo = (event) => button(t("復原", "Undo"), () => takeBack(event));
   const isSpoken = tokens.length > 1 && tokens.every(({ sounds }) => sounds);
   const replacement = input("replacement", { value: textOf(tokens).trim() });
   const fields = h(
@@ -113,14 +123,16 @@ export function historyTool(editor) {
 
   async function refresh() {
     const isWanted = begin();
-    const selected = editor.cursor.tokens;
-    const tokens = selected.length === 1 ? editor.transcript.lineOf(selected[0].id).tokens : selected;
+    const { tokens: selected, first } = editor.cursor;
+    // The cursor stays where text was deleted, and that line's history has the deletion.
+    const tokens = selected.length > 1 || !first ? selected : (editor.transcript.lineOf(selected[0]?.id ?? first)?.tokens ?? []);
     if (!tokens.length) return fill(node, h("p.quiet", SELECT_FIRST));
     const { strokes, edits } = await editor.api.get("history", { first: tokens[0].id, last: tokens.at(-1).id });
     if (!isWanted()) return;
-    const edit = ({ time, author, was, now, is_global, undoes }) => {
-      const kind = undoes ? t("復原", "undo") : is_global ? t("全文取代", "global") : "";
-      return h("li", was === now ? h("span", now, " ✓") : [h("del", was), " ", h("ins", now)], h("small.quiet", [clock(time), author, kind].filter(Boolean).join(" · ")));
+    const edit = ({ time, author, was, now, kind }) => {
+      const label = EDIT_KINDS[kind === "typed" && !now ? "deleted" : kind];
+      const words = was === now ? h("span", now, kind === "confirmed" && " ✓") : [was && h("del", was), " ", now && h("ins", now)];
+      return h("li", words, h("small.quiet", [clock(time), author, label].filter(Boolean).join(" · ")));
     };
     const stroke = ({ time, steno, text, undone }) => [clock(time), h(undone ? "del.steno" : "span.steno", steno), text];
     fill(node, edits.length > 0 && h("ol.edits", edits.map(edit)), table([t("時間", "Time"), t("筆劃", "Stroke"), t("文字", "Text")], strokes.map(stroke)));

@@ -1,7 +1,7 @@
 // Draws one of the server's lines. Its number and time are styling, so copying takes only the words.
 
 import { clock, fill, h, t } from "./ui.js";
-import { GAPS, REASONS, WITHHELD, citation } from "./words.js";
+import { GAPS, NEAR_MISS, REASONS, WITHHELD, citation } from "./words.js";
 
 export function drawLine(node, line) {
   const { speaker } = line.tokens[0] ?? {};
@@ -18,12 +18,12 @@ export function numberLine(node, line, margin) {
   else delete node.dataset.page;
 }
 
-function drawToken({ id, text, kind, speaker, flags = [], provisional, sealed, anonymised }, index) {
+function drawToken({ id, text, kind, speaker, flags = [], provisional, sealed, anonymised, near_miss }, index) {
   const sign = { gap: GAPS[text], withheld: WITHHELD, raw: text || REASONS.raw }[kind];
   const span = h("span", speaker && h("b", `${speaker}：`), sign ? h(`small.${kind}`, sign) : index ? text : text.trimStart());
-  const looks = [flags.length && text && "flagged", provisional && "provisional", sealed && "sealed", anonymised && "anonymised"];
+  const looks = [flags.length && text && "flagged", provisional && "provisional", sealed && "sealed", anonymised && "anonymised", near_miss && "near-miss"];
   span.className = looks.filter(Boolean).join(" ");
   span.dataset.id = id;
-  if (flags.length) span.title = flags.map((flag) => REASONS[flag]).join("\n");
+  if (flags.length || near_miss) span.title = [...flags.map((flag) => REASONS[flag]), near_miss && NEAR_MISS].filter(Boolean).join("\n");
   return span;
 }

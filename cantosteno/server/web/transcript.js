@@ -120,6 +120,11 @@ export class Transcript extends EventTarget {
     if (node && !this.#isInSight(node, 40)) node.scrollIntoView({ block: "center" });
   }
 
+  // The answer comes after every patch that the server has sent so far.
+  catchUp() {
+    return this.#load({ at: this.lines.at(-1)?.id ?? LIVE_END, before: 0, after: 1 });
+  }
+
   async goToPage(page) {
     this.pause();
     const { lines = [] } = (await this.#load({ page })) ?? {};

@@ -31,6 +31,8 @@ export const REASONS = {
   name: t("人名", "Name to check"),
   marked: t("速記員標記", "Marked by the reporter"),
   "after-gap": t("緊接中斷", "First after a gap"),
+  global: t("同音，未必應全文取代", "A global by sound may or may not be meant here"),
+  untimed: t("書寫時間不明", "Written at an unknown time"),
   raw: t("未譯", "Untranslated"),
   gap: t("紀錄中斷", "Gap in the record"),
 };
@@ -40,6 +42,21 @@ export const GAPS = {
   outage: t("速記機斷線，或有遺漏", "Writer disconnected"),
   restart: t("伺服器中斷，或有遺漏", "Server interrupted"),
   joined: t("速記機接駁前，或有遺漏", "Before the writer joined"),
+  detached: t("速記機被移除，或有遺漏", "Writer detached"),
+};
+
+export const EDIT_KINDS = {
+  typed: t("改寫", "typed"),
+  deleted: t("刪除", "deleted"),
+  confirmed: t("確認", "confirmed"),
+  split: t("分段", "split"),
+  joined: t("併段", "joined"),
+  speaker: t("更改講者", "speaker changed"),
+  global: t("全文取代", "global"),
+  "not-a-name": t("並非人名", "not the name"),
+  "on-the-record": t("記入紀錄", "put on record"),
+  "gap-checked": t("已核對，並無遺漏", "checked, nothing missing"),
+  undo: t("復原", "undo"),
 };
 
 export const HIDDEN_FROM = {
@@ -63,6 +80,8 @@ export const WRITERS = {
 };
 
 export const WITHHELD = t("已封存", "Sealed");
+export const NEAR_MISS = t("近似匿名令的名字，待編輯決定", "Nearly an anonymised name, and waits for an editor");
+export const NOTHING_MISSING = t("已核對，並無遺漏", "Checked, nothing missing");
 export const SELECT_FIRST = t("請先選取文字。", "Select some text first.");
 
 // `margin` has each line's number or letter.
