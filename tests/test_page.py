@@ -5,6 +5,7 @@ import signal
 
 import pytest
 from playwright.sync_api import expect
+from support.desk import strokes_for
 from support.pages import all_text, expect_state, expect_text, line_with, photograph, press
 from support.strokes import READ_BACK, READ_ON, TRIAL, WITNESS
 
@@ -76,6 +77,8 @@ def test_a_reader_stays_on_the_same_words_through_edits_seals_and_restarts(court
     court.stop()
     expect_state(page, "lost")
     court.start()
+    expect_state(page, "held")
+    court.api("reporter").check_gaps()
     expect_state(page, "waiting")
     assert line.locator(".words").bounding_box()["y"] == pytest.approx(top, abs=1)
 
@@ -181,6 +184,8 @@ def test_a_dead_feed_looks_dead_and_comes_back_by_itself(court, page):
     court.stop(signal.SIGKILL)
     expect(page.get_by_role("alert")).to_contain_text("This is not live")
     court.start().write("問：好。")
+    expect_state(page, "held")
+    court.api("bench")("POST", "decisions", {"decision": "go-on"})
     expect_text(page, f"{EXCHANGE}Server interrupted\n問：好。")
     expect(page.get_by_role("alert")).to_be_hidden()
 
@@ -277,6 +282,61 @@ def test_strokes_typed_while_the_server_is_down_arrive_once(new_court, page):
     page.reload()
     expect(page.locator(".words > span")).to_have_count(2)
     assert list(court.stored_strokes().values()) == ["TPAT", "TKPWAOPB"]
+
+
+# A computer whose clock is three hours fast, and whose feed stays down while `cut` is stored.
+UNRELIABLE_COMPUTER = """
+    const now = Date.now;
+    Date.now = () => now() + 3 * 3600_000;
+    window.WebSocket = class extends WebSocket {
+        constructor(address) {
+            super(sessionStorage.cut ? `${address}-cut` : address);
+            window.socket = this;
+        }
+    };
+"""
+
+
+def test_a_stroke_counts_by_when_it_was_written_through_an_outage_and_a_reload(new_court, page):
+    court = new_court(protocol=None).start()
+    page.add_init_script(UNRELIABLE_COMPUTER)
+    open_keyboard(court, page)
+    page.evaluate("sessionStorage.cut = 1; socket.close()")
+    expect_state(page, "lost")
+    chord(page, "wecp")
+    page.reload()
+    expect_state(page, "lost")
+    press(page, "Keyboard")
+    admin = court.api("admin")
+    admin("PUT", "state", {"state": "off-record"})
+    page.wait_for_timeout(1000)  # The page's idea of the server's time is only so exact.
+    chord(page, "wsedcvik")
+    page.wait_for_timeout(1000)
+    admin("PUT", "state", {"state": "sitting"})
+    page.evaluate("delete sessionStorage.cut")
+    expect(page.locator(".off-record")).to_have_text(["官"])
+    expect(page.locator(".line:not(.off-record)", has_text="法")).to_have_count(1)
+    expect(page.locator("#untimed")).to_be_hidden()
+
+
+@pytest.mark.parametrize(("key", "off_record"), [("Alt+r", 0), ("Enter", 1)])
+def test_strokes_of_unknown_time_wait_for_the_reporter(new_court, page, key, off_record):
+    court = new_court(protocol=None).start()
+    reporter = court.api("reporter")
+    reporter.write("問：好。")
+    for state in "off-record", "sitting":
+        reporter("PUT", "state", {"state": state})
+    strokes = [sorted(stroke.keys) for stroke in strokes_for("{TPAFS}")]
+    unsent = json.dumps([{"epoch": "earlier-release", "first": 1, "strokes": strokes}])
+    page.add_init_script(f"sessionStorage['unsent hearing'] = '{unsent}'")
+    page.goto(court.url("reporter"))
+    expect(page.locator("#untimed")).to_contain_text("unknown time")
+    press(page, "Select them")
+    expect(page.locator("#selection b")).to_have_text("法官閣下")
+    photograph(page, "untimed")
+    page.keyboard.press(key)
+    expect(page.locator("#untimed")).to_be_hidden()
+    expect(page.locator(".off-record", has_text="法官閣下")).to_have_count(off_record)
 
 
 def test_only_the_reporter_gets_the_keyboard_and_the_advice(court, page):

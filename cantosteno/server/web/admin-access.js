@@ -1,5 +1,6 @@
 // Who may read what: links, the public feed, seals and anonymity orders.
 
+import { coverageButton, orderForm } from "./admin-orders.js";
 import { ask, button, choice, copy, dateAndTime, dialog, field, form, h, input, saved, section, t, table, tick } from "./ui.js";
 import { HIDDEN_FROM, ROLES, citation, wording } from "./words.js";
 
@@ -97,13 +98,9 @@ export async function restrictionsSection({ api, link, details, refresh }) {
   return [
     section(
       t("匿名令", "Anonymity orders"),
-      h("p.quiet", t("同音字也會遮蓋。名字的每種叫法（如只叫名）須各發一令。", "Whatever sounds the same is covered too. Make one for each form of a name, such as the given name alone.")),
-      table([t("姓名", "Name"), t("代號", "Alias"), ...headings], orders.map((order) => [order.name, order.alias, ...rest(order)])),
-      form(
-        (order) => api.post("orders", order).then(refresh),
-        t("發出匿名令", "Make the order"),
-        h("div.fields.narrow", field(t("姓名", "Name"), input("name", { required: true })), field(t("代號", "Alias"), input("alias", { value: "X", required: true })), hiddenFrom()),
-      ),
+      h("p.quiet", t("匿名令涵蓋一個人名字的各種叫法，同音字也會遮蓋。", "An order covers a person, in every form of the name, and whatever sounds the same.")),
+      table([t("姓名", "Name"), t("代號", "Alias"), "", ...headings], orders.map((order) => [order.name, order.alias, coverageButton(api, order), ...rest(order)])),
+      orderForm(api, hiddenFrom(), refresh),
     ),
     section(
       t("封存段落", "Sealed passages"),

@@ -4,6 +4,7 @@ import { accessSection, publicSection, restrictionsSection } from "./admin-acces
 import { certificateSection, exportSection } from "./admin-publishing.js";
 import { askForHearing, particularsSection, speakersSection, writerSection } from "./admin-setup.js";
 import { OFFICERS, WRITING_ROLES, namedHearing, routes, routesOf, token } from "./api.js";
+import { holdBar } from "./hold.js";
 import { ask, attempt, button, byId, fill, h, languageButton, removeDialogs, say, t } from "./ui.js";
 import { STATES, WRITERS } from "./words.js";
 
@@ -18,7 +19,7 @@ const TABS = [
 
 const server = routes();
 const [summary, tabs, body] = [h("div", { id: "summary" }), h("nav", { id: "tabs" }), h("div.stack")];
-let [link, hearing, tab, drawn] = [];
+let [link, hearing, tab, drawn, hold] = [];
 
 // Drawing again what has not changed would take the focus from a button.
 function drawOnce(node, data, draw) {
@@ -46,6 +47,7 @@ async function drawSummary() {
   const [name, api] = [hearing, routesOf(hearing)];
   const { settings, status } = await api.get("");
   if (name !== hearing) return;
+  hold.show(api, status);
   const direct = (state, new_day = false) => api.put("state", { state, new_day }).then(poll);
   const warning = t("之後寫的筆劃不入紀錄，遙距代理會刪除其副本。", "Later strokes are off the record, and each agent deletes its copy.");
   const close = () => ask(t("結束聆訊", "Close the hearing"), () => direct("closed"), t("結束", "Close it"), h("p", warning));
@@ -83,7 +85,8 @@ async function choose(name) {
   // A form or a direction must never be sent to any hearing but the chosen one.
   fill(body);
   drawOnce(summary, null, () => []);
-  fill(byId("hearing"), summary, tabs, body);
+  hold.show(null, {});
+  fill(byId("hearing"), summary, hold.node, tabs, body);
   await Promise.all([poll(), drawTab()]);
 }
 
@@ -103,6 +106,9 @@ document.title = byId("title").textContent = t("聆訊管理", "Hearings");
 fill(byId("tools"), h("a", { href: `correct.html#${token}`, target: "_blank" }, t("校對文字", "Correct text")), h("a", { href: "docs", target: "_blank" }, "API"), languageButton());
 try {
   [link, drawn] = [await server.get("me"), new Map()];
+  const openAt = (id) => open(`./#${token}/${hearing}/${id}`, "_blank", "noopener");
+  // Only the list of seals is drawn again, since another tab may have a form that is half filled in.
+  hold = holdBar(link.role, openAt, (isSealed) => Promise.all([poll(), isSealed && tab[1][0][0] === restrictionsSection && drawTab()]));
   byId("hearings").hidden = Boolean(link.hearing);
   const first = link.hearing || namedHearing || (await drawList()).find(({ state }) => state === "sitting")?.hearing;
   if (first) await attempt(() => choose(first));

@@ -1,10 +1,11 @@
 // The page that every role reads: live text, a plain word on whether it is live, and that role's tools.
 
-import { EDITING_ROLES, OFFICERS, WRITING_ROLES, namedHearing, routes, routesOf, token } from "./api.js";
+import { EDITING_ROLES, OFFICERS, WRITING_ROLES, namedHearing, namedPlace, routes, routesOf, token } from "./api.js";
 import { follow, send } from "./connection.js";
 import { displayTool } from "./display.js";
 import { exportForm } from "./exporting.js";
 import { contentsTool, searchTool } from "./finding.js";
+import { holdBar } from "./hold.js";
 import { notesTool } from "./notes.js";
 import { addTool, closePanel, withdrawPanel } from "./panel.js";
 import { Transcript } from "./transcript.js";
@@ -20,6 +21,10 @@ const PAGE_STATES = {
   recess: [STATES.recess],
   closed: [STATES.closed],
   unpublished: [t("未開放", "Not open")],
+  held: [
+    t("等候法庭決定", "Waiting for the court"),
+    t("謄本暫停，正等候法庭決定其後內容可否顯示。決定後會自動繼續。", "The text has paused while the court decides whether what follows may be shown. It will go on by itself."),
+  ],
   "no-writer": [t("速記機未連接", "No writer"), t("速記機未連接，不會有新文字。", "The steno machine is not connected.")],
   "not-saving": [t("未能儲存", "Not saving"), t("伺服器未能儲存，新文字暫停顯示。", "The server cannot save, so new text is held back.")],
   lost: [t("已斷線", "Disconnected"), t("連線中斷，以下並非最新內容。正在重新連接……", "This is not live. Reconnecting…")],
@@ -38,9 +43,10 @@ function showState(state) {
   say(byId("alarm"), alarm);
 }
 
-function stateOf({ writer, saving, state, public: isPublic }) {
+function stateOf({ writer, saving, state, waiting, public: isPublic }) {
   if (session.link.role === "public" && !isPublic) return "unpublished";
   if (!saving) return "not-saving";
+  if (waiting && !OFFICERS.includes(session.link.role)) return "held";
   if (state === "recess" || state === "closed") return state;
   const working = { writing: "live", open: "waiting" }[writer];
   return working ? (state === "off-record" ? state : working) : "no-writer";
@@ -71,6 +77,16 @@ const handlers = {
   patch: (message) => transcript.patch(message),
 };
 
+function addHoldBar() {
+  const bar = holdBar(session.link.role, (id) => transcript.reveal(id));
+  byId("alarm").after(bar.node);
+  feed.addEventListener("status", ({ detail: status }) => {
+    bar.show(session.api, status);
+    transcript.highlight("held", status.hold?.first ?? 0, status.hold ? (status.hold.last ?? Infinity) : 0);
+  });
+  feed.addEventListener("refused", () => bar.node.remove());
+}
+
 async function addTools() {
   const { role, may_save: maySave } = session.link;
   const [notes, display] = [notesTool(session), displayTool(session)];
@@ -96,6 +112,7 @@ async function addTools() {
   if (EDITING_ROLES.includes(role)) (await import("./editor.js")).addEditor(session, !WRITING_ROLES.includes(role));
   const manage = () => open(`admin.html#${token}/${session.hearing}`, "_blank", "noopener");
   if (OFFICERS.includes(role)) byId("tools").append(button(t("管理", "Manage"), manage));
+  if (OFFICERS.includes(role)) addHoldBar();
 }
 
 addEventListener("keydown", (event) => {
@@ -132,6 +149,7 @@ async function start() {
   if (!session.hearing) return location.replace(`admin.html#${token}`);
   session.api = routesOf(session.hearing);
   await addTools();
+  if (namedPlace) feed.addEventListener("lines", () => transcript.reveal(Number(namedPlace)), { once: true });
   follow(
     { token, hearing: session.hearing, older: false },
     {

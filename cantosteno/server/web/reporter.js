@@ -20,6 +20,7 @@ export function addDesk(session) {
   const direct = ([state, label]) => [state, button(label, () => api.put("state", { state }))];
   const directions = Object.fromEntries(Object.entries(DIRECTIONS).map(direct));
   const relief = button("", () => handOver(api));
+  const untimed = untimedWarning(session);
   let isNewConnection = true;
 
   function light(name, text, isWell) {
@@ -37,6 +38,7 @@ export function addDesk(session) {
     for (const [state, node] of Object.entries(directions)) node.hidden = (state === "sitting") === (status.state === "sitting");
     relief.textContent = status.reporter ? t(`接替 ${status.reporter}`, `Relieve ${status.reporter}`) : t("接替", "Take over");
     say(byId("notice"), warnings(status, advice).filter(Boolean).join("\n"));
+    untimed.show(status.untimed);
   }
 
   function showCandidates({ end, lines }) {
@@ -65,6 +67,7 @@ export function addDesk(session) {
   );
   const toggle = button(t("鍵盤", "Keyboard"), () => (toggle.ariaExpanded = keyboard.isOpen = !keyboard.isOpen), { ariaExpanded: false });
   byId("tools").append(toggle);
+  byId("notice").after(untimed.node);
   byId("workspace").append(desk);
   byId("workspace").after(readBack.node, keyboard.node);
 
@@ -79,7 +82,7 @@ export function addDesk(session) {
     light("saving", t("不明", "Unknown"), false);
     light("writer", t("不明", "Unknown"), false);
   });
-  on("refused", () => [desk, readBack.node, keyboard.node].forEach((node) => node.remove()));
+  on("refused", () => [desk, untimed.node, readBack.node, keyboard.node].forEach((node) => node.remove()));
   on("status", showStatus);
   on("lines", showCandidates);
   on("patch", ({ stretches }) => stretches.forEach(showCandidates));
@@ -104,6 +107,16 @@ function warnings({ saving, state, sealing, backlog, stale_dictionary, damaged, 
     disk_low && t("伺服器的磁碟快將用盡，請通知技術人員。", "The server's disk is nearly full. Tell the court's IT staff."),
     clock_jumped && t("伺服器的時鐘被更改，時間碼在休庭前沿用原有時間。", "The server's clock has jumped. Timecodes keep to the old time until the next recess."),
   ];
+}
+
+function untimedWarning(session) {
+  let first;
+  const advice = t(
+    "有些筆劃的書寫時間不明，暫時不入紀錄。選取後按 Alt+R 記入紀錄，或按 Enter 確認不入紀錄。",
+    "Strokes written at an unknown time are waiting off the record. Select them, then press Alt+R to put them on the record, or Enter to leave them off it.",
+  );
+  const node = h("div", { id: "untimed", hidden: true }, h("p", { role: "alert" }, advice), button(t("前往選取", "Select them"), () => session.selectUntimed(first)));
+  return { node, show: (id) => (node.hidden = !(first = id)) };
 }
 
 // A question and what follows it, each character over its strokes, while the live text goes on.
