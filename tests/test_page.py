@@ -342,6 +342,8 @@ def test_strokes_of_unknown_time_wait_for_the_reporter(new_court, page, key, off
 def test_only_the_reporter_gets_the_keyboard_and_the_advice(court, page):
     court.writer.unplug()
     page.goto(court.url("counsel"))
+    expect_state(page, "held")
+    court.api("bench")("POST", "decisions", {"decision": "go-on"})
     expect_state(page, "no-writer")
     expect(page.locator("#desk, #editor, #notice").locator("visible=true")).to_have_count(0)
     page.goto(court.url("reporter"))
