@@ -27,7 +27,7 @@ from benchmarks.timing import (
 )
 from cantosteno.correctors.edits import LONGEST_REQUEST
 from cantosteno.server.corrections import LONGEST_QUEUE
-from cantosteno.training.pairs import read_pairs
+from cantosteno.training.common.pairs import read_pairs
 
 SIZES = 20, 2000, LONGEST_REQUEST
 _KOREAN = """증인은 피고인이 어제 저녁에 법원 앞에서 친구를 만났다고 말했습니다 그때 비가 많이 와서

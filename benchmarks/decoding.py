@@ -7,8 +7,8 @@ from functools import partial
 from benchmarks.inputs import sentences, speech, syllable_lines
 from benchmarks.timing import Row, Rows, Run, command_time, program_time
 from cantosteno.devices.protocols import STREAMS
-from cantosteno.training.evaluation import Line
-from cantosteno.training.peers import clauses_of
+from cantosteno.training.cantonese.measuring.evaluation import Line
+from cantosteno.training.cantonese.measuring.peers import clauses_of
 
 _row = partial(Row, through="command")
 

@@ -9,7 +9,7 @@ from support.program import fails, run
 
 from cantosteno.assets import asset
 from cantosteno.text import han_only
-from cantosteno.training.vocabulary import MATERIAL
+from cantosteno.training import MATERIAL
 
 JYUTPING = "faat gun gok haa ，\n\nngo 喺 uk kei 。\n"
 

@@ -17,8 +17,8 @@ from cantosteno.correctors.edits import Edit, Terms, applied, in_sequence
 from cantosteno.correctors.respelling import Respeller
 from cantosteno.correctors.sound_alikes import SoundAlikes, count_confusions
 from cantosteno.lexicon.readings import Readings
+from cantosteno.training.cantonese.measuring.sound_errors import correction_report
 from cantosteno.training.chinese.scoring import score
-from cantosteno.training.sound_errors import correction_report
 
 SPEECH = [
     "我嗰日放工之後喺巴士站等咗大約半個鐘頭。",

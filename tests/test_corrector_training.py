@@ -24,7 +24,7 @@ READINGS = """我 wǒ ngo5,門 mén mun4,們 men mun4,在 zài zoi6,再 zài zoi
 
 @pytest.fixture
 def run(tmp_path):
-    from cantosteno.training.fitting import Run
+    from cantosteno.training.common.fitting import Run
 
     (tmp_path / "work").mkdir()
     return Run(tmp_path / "work", lambda line: None)
@@ -122,7 +122,7 @@ def test_the_korean_model_learns_spacing_and_mines_a_misspelling(tmp_path, run, 
 def test_a_stopped_run_carries_on_from_its_own_checkpoint(run):
     import torch
 
-    from cantosteno.training.fitting import fit
+    from cantosteno.training.common.fitting import fit
 
     def train(name, stop_at=None, steps=20):
         torch.manual_seed(0)

@@ -6,7 +6,7 @@ import pytest
 from support.program import fails, run
 from support.strokes import OFF_RECORD, ON_RECORD
 
-from cantosteno.training.transcripts import read_transcript
+from cantosteno.training.common.transcripts import read_transcript
 
 SHIP = "譽曦號"  # jyu hei hou, which no model would spell so
 SUBJECTS = ["船長", "大副", "水手", "引水員", "船東", "技工", "證人", "被告"]

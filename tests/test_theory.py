@@ -5,7 +5,7 @@ from cantosteno.lexicon.jyutping import meant_by_lazy
 from cantosteno.lexicon.style import HouseStyle
 from cantosteno.lexicon.theory import Theory
 from cantosteno.steno import Stroke
-from cantosteno.training.briefs import brief_by_rule
+from cantosteno.training.cantonese.briefs import brief_by_rule
 
 
 def changed(theory, table, line):

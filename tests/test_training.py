@@ -13,12 +13,13 @@ from cantosteno.lexicon.pronunciation import pronounce
 from cantosteno.lexicon.readings import Readings
 from cantosteno.lexicon.style import HouseStyle
 from cantosteno.text import han_only, without_speaker
-from cantosteno.training.corpus import read_corpus
-from cantosteno.training.evaluation import Outcome, Token, accuracy, line_of
-from cantosteno.training.flag_quality import flag_quality
-from cantosteno.training.readings import estimate_readings
-from cantosteno.training.special_codes import propose_codes
-from cantosteno.training.vocabulary import MATERIAL, Vocabulary
+from cantosteno.training import MATERIAL
+from cantosteno.training.cantonese.corpus import read_corpus
+from cantosteno.training.cantonese.measuring.evaluation import Outcome, Token, accuracy, line_of
+from cantosteno.training.cantonese.measuring.flag_quality import flag_quality
+from cantosteno.training.cantonese.readings import estimate_readings
+from cantosteno.training.cantonese.special_codes import propose_codes
+from cantosteno.training.cantonese.vocabulary import Vocabulary
 
 TEXTS = """
     cantonese/train/commonvoice_yue.txt cantonese/train/tatoeba_yue.txt cantonese/train/ctcpc.txt.xz
@@ -69,7 +70,7 @@ def test_one_command_builds_a_model_that_decodes(data, tmp_path):
 
 @pytest.mark.neural
 def test_the_neural_scorer_trains_and_runs_without_torch(data, tmp_path):
-    from cantosteno.training.neural import train_network
+    from cantosteno.training.cantonese.neural import train_network
 
     style = HouseStyle.load()
     vocabulary = Vocabulary(data / "cantonese/lexicon", style)

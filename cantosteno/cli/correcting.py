@@ -16,7 +16,7 @@ from cantosteno.errors import CantostenoError
 from cantosteno.text import read_lines
 
 if TYPE_CHECKING:
-    from cantosteno.training.fitting import Run
+    from cantosteno.training.common.fitting import Run
 
 app, train, evaluate = Typer(), Typer(), Typer()
 
@@ -85,7 +85,7 @@ def confusions(
 ) -> None:
     """Learn a source's Cantonese confusions from rows of faulty text, TAB, right text."""
     from cantosteno.correctors.sound_alikes import count_confusions, save_confusions
-    from cantosteno.training.pairs import read_pairs
+    from cantosteno.training.common.pairs import read_pairs
 
     if output.exists() and any(map(output.samefile, files)):
         raise CantostenoError(f"{output} is the input, so it is left alone")
@@ -104,8 +104,8 @@ def korean(
     """Learn the three phases from rows of raw, spaced and right text, or of raw and right text."""
     from cantosteno.assets import asset
     from cantosteno.correctors.korean.corrector import composed
+    from cantosteno.training.common.pairs import read_rows
     from cantosteno.training.korean.build import build_from_corpus
-    from cantosteno.training.pairs import read_rows
 
     rows = [[*map(composed, row)] for file in files for row in read_rows(file, (2, 3), encoding)]
     output.mkdir(parents=True, exist_ok=True)
@@ -159,7 +159,7 @@ def evaluate_sound_alikes(
     files: Files, model: _Model = None, encoding: options.Encoding = "utf-8"
 ) -> None:
     """Put synthetic errors into right Cantonese, and measure how many the corrector removes."""
-    from cantosteno.training.sound_errors import correction_report
+    from cantosteno.training.cantonese.measuring.sound_errors import correction_report
 
     corrector = load_corrector("yue", "default", _models(model, None))
     sets = ([row.partition("\t")[0] for row in read_lines(file, encoding)] for file in files)
@@ -175,8 +175,8 @@ def evaluate_korean(
 ) -> None:
     """Reproduce the paper's Table 1: spacing (p), syllables (s) and words (w) in every order."""
     from cantosteno.correctors.korean.corrector import KoreanCorrector
+    from cantosteno.training.common.pairs import read_rows
     from cantosteno.training.korean.report import COLUMNS, phase_rows
-    from cantosteno.training.pairs import read_rows
 
     corrector = KoreanCorrector(model, paper=method == "paper")
     for file in files:
@@ -203,7 +203,7 @@ def _batches(lines: Iterable[str], characters: int) -> Iterator[list[str]]:
 
 
 def _run(output: Path, work: Path, effort: float) -> "Run":
-    from cantosteno.training.fitting import Run
+    from cantosteno.training.common.fitting import Run
 
     for folder in output, work:
         folder.mkdir(parents=True, exist_ok=True)

@@ -26,8 +26,8 @@ def cantonese(
 ) -> None:
     """Measure the decoder and the flagger, without the special codes and with them."""
     from cantosteno.lexicon.theory import Theory
-    from cantosteno.training.evaluation import read_evaluation_set
-    from cantosteno.training.report import Report
+    from cantosteno.training.cantonese.measuring.evaluation import read_evaluation_set
+    from cantosteno.training.cantonese.measuring.report import Report
 
     sets = [read_evaluation_set(file, encoding) for file in files]
     domains = options.load_domains(model, fast, data)
@@ -46,8 +46,8 @@ def writing(
 ) -> None:
     """Measure a theory: the strokes that it needs, and the accuracy of their live translation."""
     from cantosteno.lexicon.theory import Theory
-    from cantosteno.training.evaluation import read_evaluation_set
-    from cantosteno.training.writing_report import writing_report
+    from cantosteno.training.cantonese.measuring.evaluation import read_evaluation_set
+    from cantosteno.training.cantonese.measuring.writing_report import writing_report
 
     sets = [read_evaluation_set(file, encoding) for file in files]
     domains, loaded = options.load_domains(model, fast, None), Theory.load(theory)
@@ -67,7 +67,7 @@ def paper(
     """Reproduce the stenography paper's four tables, with our model beside the paper's."""
     from cantosteno.decoders.model import Model
     from cantosteno.lexicon.theory import Theory
-    from cantosteno.training.paper import paper_tables
+    from cantosteno.training.cantonese.measuring.paper import paper_tables
 
     for table in paper_tables(data, Model(model, fast), Theory.load(theory), peers):
         print_table(*table)

@@ -33,8 +33,8 @@ def domain(
 
     from cantosteno.decoders.domain import domain_path
     from cantosteno.decoders.model import Model
-    from cantosteno.training.domains import STAGES, build_domain
-    from cantosteno.training.transcripts import read_transcript
+    from cantosteno.training.cantonese.domains import STAGES, build_domain
+    from cantosteno.training.common.transcripts import read_transcript
 
     path = domain_path((data or default_data_folder()) / "domains", name)
     with Progress(console=Console(stderr=True)) as progress:
@@ -68,9 +68,9 @@ def special_codes(
     from cantosteno.decoders.model import Model
     from cantosteno.lexicon.theory import Theory
     from cantosteno.text import without_speaker
-    from cantosteno.training.evaluation import line_of, read_evaluation_set, run
-    from cantosteno.training.special_codes import KEYS, propose_codes
-    from cantosteno.training.transcripts import read_transcript
+    from cantosteno.training.cantonese.measuring.evaluation import line_of, read_evaluation_set, run
+    from cantosteno.training.cantonese.special_codes import KEYS, propose_codes
+    from cantosteno.training.common.transcripts import read_transcript
 
     loaded, lines = Model(model, fast), []
     for file in files:
@@ -104,8 +104,8 @@ def briefs(
     from cantosteno.lexicon.style import HouseStyle
     from cantosteno.lexicon.theory import Theory
     from cantosteno.text import read_lines, without_speaker
-    from cantosteno.training.briefs import propose_briefs
-    from cantosteno.training.transcripts import read_transcript
+    from cantosteno.training.cantonese.briefs import propose_briefs
+    from cantosteno.training.common.transcripts import read_transcript
 
     style, loaded = HouseStyle.load(), Theory.load(theory)
     if loaded.file.hand:
@@ -133,8 +133,8 @@ def cantonese(
     """Build the whole Cantonese model."""
     with needing_the_train_extra():
         if neural_syllables:  # Fail now, and not after ten minutes of counting.
-            import cantosteno.training.neural  # noqa: F401
-        from cantosteno.training.cantonese import build_model
+            import cantosteno.training.cantonese.neural  # noqa: F401
+        from cantosteno.training.cantonese.build import build_model
     if build_binary and not shutil.which(build_binary):
         raise CantostenoError(f"--build-binary: {build_binary} is not a program")
 
@@ -155,7 +155,7 @@ def font(
 ) -> None:
     """Cut the pages' font down to the lexicon's characters."""
     from cantosteno.lexicon.readings import Readings
-    from cantosteno.training.font import cut_font
+    from cantosteno.training.common.font import cut_font
 
     cut_font(collection, Readings.shipped(), output)
 
@@ -169,7 +169,7 @@ def words(
     import lzma
 
     from cantosteno.lexicon.style import HouseStyle
-    from cantosteno.training.vocabulary import Vocabulary
+    from cantosteno.training.cantonese.vocabulary import Vocabulary
 
     ranked = Vocabulary(lexicon, HouseStyle.load()).commonest(90_000)
     output.write_bytes(lzma.compress("\n".join(ranked).encode()))

@@ -13,7 +13,15 @@ from cantosteno.correctors.chinese.tokens import Vocabulary
 from cantosteno.correctors.scripts import foreign_to, script_of
 from cantosteno.training.chinese.material import Material
 from cantosteno.training.chinese.network import Network
-from cantosteno.training.fitting import DEVICE, Lines, Run, by_line, chance, fit, mixed_precision
+from cantosteno.training.common.fitting import (
+    DEVICE,
+    Lines,
+    Run,
+    by_line,
+    chance,
+    fit,
+    mixed_precision,
+)
 
 
 class Phase(NamedTuple):

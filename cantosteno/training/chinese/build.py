@@ -29,8 +29,8 @@ from cantosteno.training.chinese.material import Material, read_material
 from cantosteno.training.chinese.network import Network
 from cantosteno.training.chinese.plain import PlainBert
 from cantosteno.training.chinese.report import measure
-from cantosteno.training.fitting import DEVICE, Run
-from cantosteno.training.pairs import Pair, read_pairs
+from cantosteno.training.common.fitting import DEVICE, Run
+from cantosteno.training.common.pairs import Pair, read_pairs
 
 _SMOOTHING_WINDOWS = 12  # from each source
 _MOST_ALARMS = 0.182  # the paper's false-positive rate

@@ -14,8 +14,8 @@ from cantosteno.correctors.chinese.pretrained import load_bert
 from cantosteno.correctors.chinese.tokens import Vocabulary
 from cantosteno.correctors.weights import Weights
 from cantosteno.training.chinese.material import Material, cut
-from cantosteno.training.fitting import DEVICE, Lines, Run, as_arrays, fit, mixed_precision
-from cantosteno.training.pairs import Pair
+from cantosteno.training.common.fitting import DEVICE, Lines, Run, as_arrays, fit, mixed_precision
+from cantosteno.training.common.pairs import Pair
 
 _SWAPPED = "的地得", "在再", "做作", "那哪", "已以"
 _SWAP_RATE = 0.12

@@ -11,8 +11,8 @@ from cantosteno.assets import asset
 from cantosteno.correctors.chinese.tokens import DEFAULT_WINDOW, WindowSize, windows
 from cantosteno.correctors.scripts import vary_spelling
 from cantosteno.text import han_only, read_lines, without_speaker
-from cantosteno.training.pairs import Pair, read_pairs
-from cantosteno.training.vocabulary import MATERIAL
+from cantosteno.training import MATERIAL
+from cantosteno.training.common.pairs import Pair, read_pairs
 
 Material = dict[str, list[Pair]]
 

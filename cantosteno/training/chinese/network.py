@@ -14,7 +14,7 @@ from cantosteno.correctors.chinese.confusions import Confusions
 from cantosteno.correctors.chinese.pretrained import load_bert
 from cantosteno.correctors.chinese.tokens import Vocabulary
 from cantosteno.correctors.weights import Weights
-from cantosteno.training.fitting import as_arrays
+from cantosteno.training.common.fitting import as_arrays
 
 _RANK = 48
 _FAMILY_WIDTH = 48

@@ -8,7 +8,7 @@ from cantosteno.correctors.edits import Corrector
 from cantosteno.errors import CantostenoError
 from cantosteno.text import han_only
 from cantosteno.training.chinese.scoring import Scores, changes, score
-from cantosteno.training.pairs import Pair, read_rows
+from cantosteno.training.common.pairs import Pair, read_rows
 
 COLUMNS = [
     "FPR",

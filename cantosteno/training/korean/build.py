@@ -9,13 +9,13 @@ from cantosteno.correctors.korean.markov import MARKOV, count_spacing
 from cantosteno.correctors.korean.rules import SYLLABLE_RULES, WORD_RULES, load_rules, save_rules
 from cantosteno.correctors.korean.spacing import NETWORK
 from cantosteno.errors import CantostenoError
+from cantosteno.training.common.pairs import Pair
 from cantosteno.training.korean.material import EDITED, Material, read_material
 from cantosteno.training.korean.misspelling import as_spaced, misspelt_pairs
 from cantosteno.training.korean.rules import learn_rules
-from cantosteno.training.pairs import Pair
 
 if TYPE_CHECKING:
-    from cantosteno.training.fitting import Run
+    from cantosteno.training.common.fitting import Run
 
 
 def build_from_corpus(rows: Sequence[list[str]], output: Path, extended: Path | None) -> list[int]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from textwrap import wrap
 
 from cantosteno.text import read_lines
-from cantosteno.training.pairs import read_pairs
+from cantosteno.training.common.pairs import read_pairs
 
 Material = dict[str, list[str]]
 

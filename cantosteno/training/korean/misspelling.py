@@ -9,9 +9,9 @@ from pathlib import Path
 from rapidfuzz.distance import Levenshtein
 
 from cantosteno.correctors.korean.gaps import letters_of, spaces_of
+from cantosteno.training.common.pairs import Pair, read_pairs
 from cantosteno.training.korean.material import EDITED, Material
 from cantosteno.training.korean.slips import meant_by, without_familiar_mistakes
-from cantosteno.training.pairs import Pair, read_pairs
 
 _WORD = re.compile("[가-힣]{2,}")
 _UNEDITED = "reviews", "speech"

@@ -8,7 +8,7 @@ from rapidfuzz.distance import LCSseq
 
 from cantosteno.correctors.korean.corrector import KoreanCorrector, composed
 from cantosteno.correctors.korean.rules import WORD
-from cantosteno.training.pairs import Pair
+from cantosteno.training.common.pairs import Pair
 
 OUTCOMES = "ic", "cc", "ii", "ii*", "ci"
 COLUMNS = [*OUTCOMES, "words", "sentences"]

@@ -21,7 +21,7 @@ from cantosteno.correctors.korean.rules import (
     SyllableRules,
     as_context,
 )
-from cantosteno.training.pairs import Pair
+from cantosteno.training.common.pairs import Pair
 
 _Change = tuple[str, str, str, str]  # before, source, after, target
 

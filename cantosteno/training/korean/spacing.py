@@ -17,7 +17,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from cantosteno.correctors.korean.gaps import letters_of, spaced, spaces_of
 from cantosteno.correctors.korean.hangul import symbols_of
-from cantosteno.training.fitting import DEVICE, Lines, Run, by_line, chance, fit
+from cantosteno.training.common.fitting import DEVICE, Lines, Run, by_line, chance, fit
 from cantosteno.training.korean.conventions import ALWAYS_APART, EITHER_WAY
 from cantosteno.training.korean.material import EDITED, Material
 from cantosteno.training.korean.network import SHIPPED, TEACHER, Network

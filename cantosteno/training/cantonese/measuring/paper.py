@@ -19,9 +19,13 @@ from cantosteno.decoders.ngrams import NgramScorer
 from cantosteno.decoders.symbols import to_sentences
 from cantosteno.lexicon.theory import Theory
 from cantosteno.text import read_lines
-from cantosteno.training.domains import build_domain
-from cantosteno.training.evaluation import read_evaluation_set, run, with_special_codes
-from cantosteno.training.peers import PEERS, peer_accuracy
+from cantosteno.training.cantonese.domains import build_domain
+from cantosteno.training.cantonese.measuring.evaluation import (
+    read_evaluation_set,
+    run,
+    with_special_codes,
+)
+from cantosteno.training.cantonese.measuring.peers import PEERS, peer_accuracy
 
 _SIZES = (200_000, 350_000, 500_000, 630_000, 730_000, 850_000)
 _ORDERS = {"bigram": 2, "trigram": 3}

@@ -7,7 +7,7 @@ from itertools import groupby
 from pathlib import Path
 
 from cantosteno.errors import CantostenoError
-from cantosteno.training.evaluation import Line, accuracy
+from cantosteno.training.cantonese.measuring.evaluation import Line, accuracy
 
 PEERS = ("libime", "rime")
 

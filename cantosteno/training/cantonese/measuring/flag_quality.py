@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from cantosteno.decoders.flagger import Assessment
 from cantosteno.text import fold_variants
-from cantosteno.training.evaluation import Outcome
+from cantosteno.training.cantonese.measuring.evaluation import Outcome
 
 BUDGET = 0.06  # the share of characters that an editor can look at
 _CONFIDENCE_BANDS = 10

@@ -10,8 +10,8 @@ from cantosteno.assets import asset
 from cantosteno.lexicon.pronunciation import pronounce
 from cantosteno.lexicon.style import HouseStyle
 from cantosteno.text import han_only, read_lines
+from cantosteno.training import MATERIAL
 
-MATERIAL = Path(__file__).with_name("material")
 _TITLES = ["先生", "小姐", "女士", "生", "太", "醫生", "律師", "大律師", "警長", "督察", "議員"]
 _TONED_SYLLABLE = re.compile("[a-z]+[1-6]")
 

@@ -9,7 +9,7 @@ from cantosteno.decoders.shortlist import SHORTLIST_SIZE, shortlist
 from cantosteno.decoders.symbols import NON_HAN_SYMBOLS, SENTENCE_ENDS
 from cantosteno.lexicon.jyutping import toneless
 from cantosteno.lexicon.readings import Readings
-from cantosteno.training.corpus import Sentence
+from cantosteno.training.cantonese.corpus import Sentence
 
 
 def inventory_of(readings: Readings) -> dict[str, str]:

@@ -26,14 +26,18 @@ from cantosteno.lexicon.readings import READINGS, Readings
 from cantosteno.lexicon.style import HouseStyle
 from cantosteno.lexicon.theory import Theory
 from cantosteno.text import read_lines, without_speaker
-from cantosteno.training.calibration import calibrate
-from cantosteno.training.corpus import Corpus, read_corpus
-from cantosteno.training.domains import fit_share, write_domain
-from cantosteno.training.evaluation import read_evaluation_set, write_evaluation_set
-from cantosteno.training.neighbours import count_neighbours
-from cantosteno.training.ngrams import estimate_ngrams, pack_trie
-from cantosteno.training.readings import estimate_readings
-from cantosteno.training.vocabulary import MATERIAL, Vocabulary
+from cantosteno.training import MATERIAL
+from cantosteno.training.cantonese.calibration import calibrate
+from cantosteno.training.cantonese.corpus import Corpus, read_corpus
+from cantosteno.training.cantonese.domains import fit_share, write_domain
+from cantosteno.training.cantonese.measuring.evaluation import (
+    read_evaluation_set,
+    write_evaluation_set,
+)
+from cantosteno.training.cantonese.neighbours import count_neighbours
+from cantosteno.training.cantonese.ngrams import estimate_ngrams, pack_trie
+from cantosteno.training.cantonese.readings import estimate_readings
+from cantosteno.training.cantonese.vocabulary import Vocabulary
 
 _DOMAINS = ("traffic", "assault", "robbery")
 # Each preview's cutoff is where a wider search stopped gaining on the held-out text.
@@ -92,7 +96,8 @@ def _build(
         ngrams = ngrams.with_suffix(".trie")
 
     if neural_syllables:
-        from cantosteno.training.neural import train_network  # Nothing else here needs torch.
+        # It is imported here because nothing else in the build needs torch.
+        from cantosteno.training.cantonese.neural import train_network
 
         train_network(corpus, readings, neural_syllables, work / "neural.pt", report).export(
             folder / NEURAL

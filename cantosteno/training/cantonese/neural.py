@@ -11,9 +11,9 @@ from cantosteno.decoders.estimation.table import Ints
 from cantosteno.files import replacing
 from cantosteno.lexicon.jyutping import meant_by_lazy
 from cantosteno.lexicon.readings import Readings
-from cantosteno.training.corpus import Corpus
-from cantosteno.training.network import Network
-from cantosteno.training.streams import inventory_of, shortlist_codes, stream_of
+from cantosteno.training.cantonese.corpus import Corpus
+from cantosteno.training.cantonese.network import Network
+from cantosteno.training.cantonese.streams import inventory_of, shortlist_codes, stream_of
 
 _WINDOW = 40
 _BATCH = 128

@@ -7,7 +7,7 @@ from cantosteno.decoders.estimation.arpa import prune, write_arpa
 from cantosteno.decoders.estimation.mixture import Trial, mix
 from cantosteno.decoders.estimation.table import NgramTable
 from cantosteno.errors import CantostenoError
-from cantosteno.training.corpus import Corpus
+from cantosteno.training.cantonese.corpus import Corpus
 
 _ORDER = 5
 _MOST_NGRAMS = 4_500_000

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from cantosteno.lexicon.jyutping import split_tone
 from cantosteno.lexicon.readings import Reading
-from cantosteno.training.corpus import SHARES, Corpus
+from cantosteno.training.cantonese.corpus import SHARES, Corpus
 
 _DICTIONARY_SHARE = 0.02  # of every character's readings, however often it was seen
 _DICTIONARY_WEIGHT = 0.5  # in occurrences per million, so it decides for a rare character

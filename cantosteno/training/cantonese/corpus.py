@@ -16,8 +16,9 @@ from cantosteno.decoders.symbols import to_sentences
 from cantosteno.lexicon.pronunciation import pronounce
 from cantosteno.lexicon.style import HouseStyle
 from cantosteno.text import is_han, read_lines, without_speaker
-from cantosteno.training.respelling import as_spoken, respell_by_context, respell_by_sound
-from cantosteno.training.vocabulary import MATERIAL, Vocabulary
+from cantosteno.training import MATERIAL
+from cantosteno.training.cantonese.respelling import as_spoken, respell_by_context, respell_by_sound
+from cantosteno.training.cantonese.vocabulary import Vocabulary
 
 # What each source counts for in plain frequencies, so that size alone does not decide.
 SHARES = {

@@ -1,0 +1,1 @@
+"""Builds the Cantonese model, its domains, and the theory's special codes and briefs."""

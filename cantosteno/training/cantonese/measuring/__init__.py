@@ -1,0 +1,1 @@
+"""Measures the Cantonese decoder, its flagger and the Cantonese corrector."""

@@ -1,0 +1,1 @@
+"""Holds what belongs to no one model: the training loop, input files and the font."""
