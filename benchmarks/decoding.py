@@ -7,7 +7,7 @@ from functools import partial
 from benchmarks.inputs import sentences, speech, syllable_lines
 from benchmarks.timing import Row, Rows, Run, command_time, program_time
 from cantosteno.devices.protocols import STREAMS
-from cantosteno.training.cantonese.measuring.evaluation import Line
+from cantosteno.training.cantonese.measuring.evaluation import EvaluationLine
 from cantosteno.training.cantonese.measuring.peers import clauses_of
 
 _row = partial(Row, through="command")
@@ -45,7 +45,7 @@ def _decoding(run: Run) -> Rows:
             yield row("libime", figure=program_time([run.libime], clauses.encode()))
 
 
-def _lines(run: Run, syllables: int) -> Iterator[Line]:
+def _lines(run: Run, syllables: int) -> Iterator[EvaluationLine]:
     lines = syllable_lines(run)
     while syllables > 0:
         yield (line := next(lines)[:syllables])

@@ -42,13 +42,16 @@ def sentences(seed: int = 0) -> Iterator[str]:
         yield "，".join(clauses) + "。"
 
 
-def syllable_lines(run: Run) -> Iterator[evaluation.Line]:
+def syllable_lines(run: Run) -> Iterator[evaluation.EvaluationLine]:
     """Endless."""
     for path in itertools.cycle(run.speech):
         yield from evaluation.read_evaluation_set(path)
     for text in sentences():
         said = zip(text, pronounce(text), strict=True)
-        yield [evaluation.Token(toneless(s), c) if s else evaluation.Token(c) for c, s in said]
+        yield [
+            evaluation.EvaluationToken(toneless(s), c) if s else evaluation.EvaluationToken(c)
+            for c, s in said
+        ]
 
 
 def speech(run: Run, start: int = 0) -> Iterator[Stroke]:

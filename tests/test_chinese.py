@@ -74,10 +74,10 @@ def test_the_eight_bit_graphs_agree_with_plain_transformers(chinese, base_model)
 
 
 def test_dpl_corr_and_each_of_its_filters(base_model):
-    from cantosteno.correctors.chinese.dpl import DplCorr, Reader
+    from cantosteno.correctors.chinese.dpl import DplCorr, FrozenBert
     from cantosteno.correctors.chinese.windowed import Filters
 
-    paper, line = DplCorr(Reader(base_model, remembered=None)), "我今天很高心，想請你吃飯。"
+    paper, line = DplCorr(FrozenBert(base_model, remembered=None)), "我今天很高心，想請你吃飯。"
     assert texts(paper, [line]) == ["我今天很高興，想請你吃飯。"]
     for filters in Filters(ranking=7000), Filters(confidence=1.0):
         paper.use_filters(filters)

@@ -13,7 +13,7 @@ from support.program import fails, run
 
 from cantosteno.correctors.cantonese import CantoneseCorrector
 from cantosteno.correctors.chinese.tokens import WindowSize, windows
-from cantosteno.correctors.edits import Edit, Terms, applied, in_sequence
+from cantosteno.correctors.edits import SuggestedEdit, Terms, applied, in_sequence
 from cantosteno.correctors.respelling import Respeller
 from cantosteno.correctors.sound_alikes import SoundAlikes, count_confusions
 from cantosteno.lexicon.readings import Readings
@@ -113,7 +113,7 @@ def test_two_steps_of_edits_become_one(seed):
         cuts = sorted(dice.sample(range(len(text) + 1), dice.randint(0, len(text) // 2)))
         for start, limit in pairwise(cuts):
             end = dice.randrange(start, limit)
-            yield Edit(start, end, text[start:end], "xyz"[: dice.randint(0, 3)], [], 1.0)
+            yield SuggestedEdit(start, end, text[start:end], "xyz"[: dice.randint(0, 3)], [], 1.0)
 
     for _ in range(200):
         text = "abcdefghijkl"[: dice.randint(0, 12)]

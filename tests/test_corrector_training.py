@@ -24,10 +24,10 @@ READINGS = """我 wǒ ngo5,門 mén mun4,們 men mun4,在 zài zoi6,再 zài zoi
 
 @pytest.fixture
 def run(tmp_path):
-    from cantosteno.training.common.fitting import Run
+    from cantosteno.training.common.fitting import TrainingRun
 
     (tmp_path / "work").mkdir()
-    return Run(tmp_path / "work", lambda line: None)
+    return TrainingRun(tmp_path / "work", lambda line: None)
 
 
 def test_the_chinese_model_learns_its_errors_and_nothing_reserved(tmp_path, run, monkeypatch):

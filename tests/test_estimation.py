@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from cantosteno.decoders.estimation.arpa import prune, write_arpa
 from cantosteno.decoders.estimation.kneser_ney import kneser_ney
-from cantosteno.decoders.estimation.mixture import Trial, mix
+from cantosteno.decoders.estimation.mixture import HeldOutText, mix
 from cantosteno.decoders.estimation.table import NgramTable
 from cantosteno.decoders.ngrams import NgramScorer
 
@@ -58,6 +58,6 @@ def test_mixing_favours_the_source_that_is_like_the_held_out_text():
 
     like, unlike = [9, 5, 1, 1, 1], [1, 1, 1, 5, 9]
     table = NgramTable([text(unlike), text(like), text(like)], 2)
-    shares = mix(table, 2, [Trial(2)]).shares
+    shares = mix(table, 2, [HeldOutText(2)]).shares
     assert shares[1] > 0.8
     assert np.sum(shares) == pytest.approx(1)

@@ -13,7 +13,7 @@ from cantosteno.correctors.edits import applied
 from cantosteno.correctors.korean.corrector import KoreanCorrector
 from cantosteno.correctors.korean.hangul import symbols_of
 from cantosteno.correctors.korean.markov import MarkovSpacer, count_spacing
-from cantosteno.correctors.korean.rules import Rule, SyllableRules, WordRules
+from cantosteno.correctors.korean.rules import SpellingRule, SyllableRules, WordRules
 from cantosteno.training.korean.misspelling import as_spaced
 from cantosteno.training.korean.report import accuracy, outcomes
 from cantosteno.training.korean.rules import learn_rules
@@ -157,13 +157,15 @@ def test_the_papers_model_ignores_typed_spaces_and_finds_its_likeliest_line(tmp_
 def test_the_rule_with_the_most_context_decides():
     rules = SyllableRules(
         [
-            Rule("", "가", "", "까", 0.8),
-            Rule("나", "가", " ", "가", 0.9),
-            Rule("", "가", "다라마", "", 0.9),
+            SpellingRule("", "가", "", "까", 0.8),
+            SpellingRule("나", "가", " ", "가", 0.9),
+            SpellingRule("", "가", "다라마", "", 0.9),
         ]
     )
     assert by(rules, "가 나가. 나가나 가다라마") == "까 나가. 나까나 다라마"
-    words = WordRules([Rule("", "넘", "", "너무", 0.8), Rule("그", "넘", " ", "놈", 0.9)])
+    words = WordRules(
+        [SpellingRule("", "넘", "", "너무", 0.8), SpellingRule("그", "넘", " ", "놈", 0.9)]
+    )
     assert by(words, "그 넘 넘다 그 넘!") == "그 너무 넘다 그 놈!"
 
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cantosteno.decoders.search import Beam, Search, Slot
+from cantosteno.decoders.search import Beam, BeamSearch, Slot
 
 UNLIMITED = Beam(size=10_000, depth=10_000)
 CANDIDATES = [*"法發官觀證正人仁，", "法官", "證人", ""]
@@ -16,7 +16,7 @@ lattices = st.lists(slots, min_size=1, max_size=5)
 
 
 def searched(scorer, lattice, beam=UNLIMITED):
-    search = Search(scorer, scorer.start(), beam)
+    search = BeamSearch(scorer, scorer.start(), beam)
     for slot in lattice:
         search.push(slot)
     return search

@@ -7,19 +7,24 @@ import pytest
 from support.corpora import write_corpora
 from support.program import run
 
+from cantosteno.decoders.context_scorers import NeuralScorer
 from cantosteno.decoders.flagger import Assessment
-from cantosteno.decoders.preview import NeuralPreview
 from cantosteno.lexicon.pronunciation import pronounce
 from cantosteno.lexicon.readings import Readings
 from cantosteno.lexicon.style import HouseStyle
 from cantosteno.text import han_only, without_speaker
 from cantosteno.training import MATERIAL
 from cantosteno.training.cantonese.corpus import read_corpus
-from cantosteno.training.cantonese.measuring.evaluation import Outcome, Token, accuracy, line_of
+from cantosteno.training.cantonese.measuring.evaluation import (
+    EvaluationToken,
+    Outcome,
+    accuracy,
+    line_of,
+)
 from cantosteno.training.cantonese.measuring.flag_quality import flag_quality
 from cantosteno.training.cantonese.readings import estimate_readings
 from cantosteno.training.cantonese.special_codes import propose_codes
-from cantosteno.training.cantonese.vocabulary import Vocabulary
+from cantosteno.training.cantonese.vocabulary import WordLists
 
 TEXTS = """
     cantonese/train/commonvoice_yue.txt cantonese/train/tatoeba_yue.txt cantonese/train/ctcpc.txt.xz
@@ -73,16 +78,16 @@ def test_the_neural_scorer_trains_and_runs_without_torch(data, tmp_path):
     from cantosteno.training.cantonese.neural import train_network
 
     style = HouseStyle.load()
-    vocabulary = Vocabulary(data / "cantonese/lexicon", style)
+    vocabulary = WordLists(data / "cantonese/lexicon", style)
     corpus = read_corpus(data, style, vocabulary)
     Readings.save(estimate_readings(corpus, vocabulary.character_readings), tmp_path / "readings")
     readings = Readings.load(tmp_path / "readings")
     network = train_network(corpus, readings, 150_000, tmp_path / "checkpoint", print)
     network.export(tmp_path / "neural.onnx")
-    preview = NeuralPreview(tmp_path / "neural.onnx")
+    scorer = NeuralScorer(tmp_path / "neural.onnx")
 
     def best_si(*inputs):
-        return preview.shortlists["si"][preview.score(inputs)[inputs.index("si")].argmax()]
+        return scorer.shortlists["si"][scorer.score(inputs)[inputs.index("si")].argmax()]
 
     assert (best_si("。", "dong", "si", "，"), best_si("。", "gung", "si", "，")) == ("時", "司")
 
@@ -109,7 +114,7 @@ def test_accuracy_folds_variants_but_not_different_words():
 
 
 def outcome(syllable, answer, chosen, **seen):
-    return Outcome(Token(syllable, answer), chosen, Assessment(**seen))
+    return Outcome(EvaluationToken(syllable, answer), chosen, Assessment(**seen))
 
 
 def test_codes_go_to_errors_that_recur_or_reverse_evidence_before_a_topic_word():

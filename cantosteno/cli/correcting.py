@@ -16,7 +16,7 @@ from cantosteno.errors import CantostenoError
 from cantosteno.text import read_lines
 
 if TYPE_CHECKING:
-    from cantosteno.training.common.fitting import Run
+    from cantosteno.training.common.fitting import TrainingRun
 
 app, train, evaluate = Typer(), Typer(), Typer()
 
@@ -202,9 +202,9 @@ def _batches(lines: Iterable[str], characters: int) -> Iterator[list[str]]:
         yield batch
 
 
-def _run(output: Path, work: Path, effort: float) -> "Run":
-    from cantosteno.training.common.fitting import Run
+def _run(output: Path, work: Path, effort: float) -> "TrainingRun":
+    from cantosteno.training.common.fitting import TrainingRun
 
     for folder in output, work:
         folder.mkdir(parents=True, exist_ok=True)
-    return Run(work, lambda line: print(line, file=sys.stderr), effort)
+    return TrainingRun(work, lambda line: print(line, file=sys.stderr), effort)

@@ -27,11 +27,14 @@ def cantonese(
     """Measure the decoder and the flagger, without the special codes and with them."""
     from cantosteno.lexicon.theory import Theory
     from cantosteno.training.cantonese.measuring.evaluation import read_evaluation_set
-    from cantosteno.training.cantonese.measuring.report import Report
+    from cantosteno.training.cantonese.measuring.report import EvaluationReport
 
     sets = [read_evaluation_set(file, encoding) for file in files]
     domains = options.load_domains(model, fast, data)
-    reports = [Report(lines, domains.model, Theory.load(theory), domains[domain]) for lines in sets]
+    reports = [
+        EvaluationReport(lines, domains.model, Theory.load(theory), domains[domain])
+        for lines in sets
+    ]
     columns = [report.clean() | (report.noisy() if noise else {}) for report in reports]
     print_columns(files, columns)
 

@@ -169,9 +169,9 @@ def words(
     import lzma
 
     from cantosteno.lexicon.style import HouseStyle
-    from cantosteno.training.cantonese.vocabulary import Vocabulary
+    from cantosteno.training.cantonese.vocabulary import WordLists
 
-    ranked = Vocabulary(lexicon, HouseStyle.load()).commonest(90_000)
+    ranked = WordLists(lexicon, HouseStyle.load()).commonest(90_000)
     output.write_bytes(lzma.compress("\n".join(ranked).encode()))
 
 

@@ -15,7 +15,7 @@ from cantosteno.correctors.scripts import Script, to_simplified
 from cantosteno.correctors.sound_alikes import SoundAlikes
 from cantosteno.correctors.suspects import Suspects
 from cantosteno.decoders.model import Model
-from cantosteno.decoders.search import Beam, Search, Slot
+from cantosteno.decoders.search import Beam, BeamSearch, Slot
 from cantosteno.decoders.symbols import to_symbols
 from cantosteno.text import is_han
 
@@ -50,7 +50,7 @@ class CantoneseCorrector(Respeller):
 
     def _decode(self, written: str, fixed: set[int]) -> list[Proposal]:
         line = self._model.style.respell(written)  # The model knows only the house spellings.
-        search = Search(self._model.ngrams, self._model.ngrams.start(), _BEAM)
+        search = BeamSearch(self._model.ngrams, self._model.ngrams.start(), _BEAM)
         open_slots, done = [], 0
 
         def push_unchanged(end: int) -> None:

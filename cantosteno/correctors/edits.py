@@ -14,7 +14,7 @@ LINE = re.compile(r"[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]+")
 
 
 @dataclass(slots=True)
-class Edit:
+class SuggestedEdit:
     """Offsets count code points in the text as it was given."""
 
     start: int
@@ -24,14 +24,14 @@ class Edit:
     alternatives: list[str]
     confidence: float
 
-    def moved(self, by: int) -> "Edit":
+    def moved(self, by: int) -> "SuggestedEdit":
         return replace(self, start=self.start + by, end=self.end + by)
 
 
 @dataclass(slots=True)
 class Correction:
     text: str
-    edits: list[Edit]
+    edits: list[SuggestedEdit]
     phases: dict[str, str] | None = None  # the text after each, where a corrector has phases
 
     def without_phases(self) -> "Correction":
@@ -62,7 +62,7 @@ class Corrector(Protocol):
         """The texts are parts of one document. No edit crosses the end of a line."""
 
 
-def applied(text: str, edits: Iterable[Edit]) -> str:
+def applied(text: str, edits: Iterable[SuggestedEdit]) -> str:
     """The edits must be in order."""
     pieces, end = list[str](), 0
     for edit in edits:
@@ -71,7 +71,9 @@ def applied(text: str, edits: Iterable[Edit]) -> str:
     return "".join(pieces) + text[end:]
 
 
-def in_sequence(text: str, first: list[Edit], second: list[Edit]) -> list[Edit]:
+def in_sequence(
+    text: str, first: list[SuggestedEdit], second: list[SuggestedEdit]
+) -> list[SuggestedEdit]:
     """Edits to `text` that do what `first` does and then `second`. Those that touch become one."""
     if not (first and second):
         return first or second
@@ -83,7 +85,7 @@ def in_sequence(text: str, first: list[Edit], second: list[Edit]) -> list[Edit]:
         spans.append((start, edit.end + shift, -_growth(edit), 0, edit))
     spans.sort(key=lambda span: span[:2])
 
-    groups: list[list[tuple[int, int, int, int, Edit]]] = []
+    groups: list[list[tuple[int, int, int, int, SuggestedEdit]]] = []
     reach = -1
     for span in spans:
         if span[0] > reach:
@@ -101,9 +103,11 @@ def in_sequence(text: str, first: list[Edit], second: list[Edit]) -> list[Edit]:
         if text[start:end] != replacement:
             others = parts[0].alternatives if len(parts) == 1 else []
             confidence = min(part.confidence for part in parts)
-            edits.append(Edit(start, end, text[start:end], replacement, others, confidence))
+            edits.append(
+                SuggestedEdit(start, end, text[start:end], replacement, others, confidence)
+            )
     return edits
 
 
-def _growth(edit: Edit) -> int:
+def _growth(edit: SuggestedEdit) -> int:
     return len(edit.replacement) - (edit.end - edit.start)

@@ -39,9 +39,9 @@ def load_corrector(language: Language, method: Method, models: Models) -> Correc
     require_extra(method)
     base_model = find_base_model(_path(models.base_model))
     if method == "paper":
-        from cantosteno.correctors.chinese.dpl import DplCorr, Reader
+        from cantosteno.correctors.chinese.dpl import DplCorr, FrozenBert
 
-        return DplCorr(Reader(base_model), _path(models.chinese))
+        return DplCorr(FrozenBert(base_model), _path(models.chinese))
 
     from cantosteno.correctors.chinese.default import ChineseCorrector
 

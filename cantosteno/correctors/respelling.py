@@ -3,7 +3,14 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from cantosteno.correctors.edits import LINE, MOST_ALTERNATIVES, Correction, Edit, Terms, applied
+from cantosteno.correctors.edits import (
+    LINE,
+    MOST_ALTERNATIVES,
+    Correction,
+    SuggestedEdit,
+    Terms,
+    applied,
+)
 from cantosteno.correctors.scripts import (
     Script,
     foreign_to,
@@ -46,7 +53,7 @@ class Respeller:
         scripts = [script_of(line, usual_script) for line in lines]
         fixed = [_fixed_places(line, kept) for line in lines]
 
-        edits: list[list[Edit]] = [[] for _ in texts]
+        edits: list[list[SuggestedEdit]] = [[] for _ in texts]
         for (number, places), line, script, untouchable, proposals in zip(
             found, lines, scripts, fixed, self.propose(lines, scripts, fixed), strict=True
         ):
@@ -57,7 +64,7 @@ class Respeller:
                     others = [c for c, its_chance in rest if its_chance > _LEAST_ALTERNATIVE]
                     start, others = places[place], others[:MOST_ALTERNATIVES]
                     edits[number].append(
-                        Edit(start, start + 1, line[place], best, others, round(chance, 4))
+                        SuggestedEdit(start, start + 1, line[place], best, others, round(chance, 4))
                     )
         return [Correction(applied(t, its), its) for t, its in zip(texts, edits, strict=True)]
 

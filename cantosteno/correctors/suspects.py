@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cantosteno.correctors.sound_alikes import SoundAlikes
-from cantosteno.correctors.weights import Floats
+from cantosteno.correctors.weights import Float32s
 from cantosteno.decoders.bigrams import Bigrams
 
 _TIED = 1.0  # A character is a suspect unless the bigram measure is above this on both sides.
@@ -49,7 +49,7 @@ class Suspects:
         weights = {written: 0.0} | self._alikes.meant_by(written)
         return np.array([self._numbers.get(c, 0) for c in weights]), np.array([*weights.values()])
 
-    def _row(self, counts: dict[str, int]) -> Floats:
+    def _row(self, counts: dict[str, int]) -> Float32s:
         row = np.zeros(len(self._characters), np.float32)
         row[[*map(self._numbers.__getitem__, counts)]] = [*counts.values()]
         return row

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float32]
+Float32s = NDArray[np.float32]
 Weights = dict[str, NDArray[Any]]
 
 _SCALE = ":scale"
 
 
-def round_rows(matrix: Floats, largest: int = 127) -> tuple[NDArray[np.int8], Floats]:
+def round_rows(matrix: Float32s, largest: int = 127) -> tuple[NDArray[np.int8], Float32s]:
     """Whole numbers, and what each row's stand for."""
     scales = np.maximum(np.abs(matrix).max(1) / largest, 1e-12, dtype=np.float32)
     return np.rint(matrix / scales[:, None]).astype(np.int8), scales

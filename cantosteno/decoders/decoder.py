@@ -9,7 +9,7 @@ from cantosteno.decoders.domain import Domain
 from cantosteno.decoders.glossary import Glossary
 from cantosteno.decoders.lattice import Candidates, Lattice
 from cantosteno.decoders.model import Model
-from cantosteno.decoders.search import Beam, Scorer, Search, Slot
+from cantosteno.decoders.search import Beam, BeamSearch, Scorer, Slot
 from cantosteno.decoders.symbols import LATIN, SENTENCE_ENDS, to_symbols
 from cantosteno.lexicon.jyutping import toneless
 from cantosteno.lexicon.meanings import Unit
@@ -28,16 +28,16 @@ class Heard(NamedTuple):
 
     unit: Unit
     symbols: str  # empty for a sound that is still open
-    inputs: tuple[str, ...]  # for the preview
+    inputs: tuple[str, ...]  # for the context scorer
     candidates: Candidates | None = None
 
 
-class Place(NamedTuple):
+class OpenPlace(NamedTuple):
     """An open unit, and what the search was told about it."""
 
     heard: Heard
     slot: Slot
-    preview: list[float]
+    context_scores: list[float]
     bonuses: Mapping[str, float]  # from the glossary
 
 
@@ -70,8 +70,8 @@ class Decoder:
         self.state = self.scorer.advance(
             self.scorer.start(), "".join(h.symbols for h in self.context)
         )
-        self.search = Search(self.scorer, self.state, _BEAM)
-        self.places: list[Place] = []
+        self.search = BeamSearch(self.scorer, self.state, _BEAM)
+        self.places: list[OpenPlace] = []
         self.path: list[str] = []  # the symbols that the best path takes at each open place
 
     def update(self, units: Sequence[Unit]) -> list[str]:
@@ -107,7 +107,7 @@ class Decoder:
                 last = heard.symbols[-1:] or last
             else:
                 candidates, last = self.lattice.candidates(unit.sounds), ""
-                heard = Heard(unit, "", (candidates.preview_input,), candidates)
+                heard = Heard(unit, "", (candidates.scorer_input,), candidates)
             tail.append(heard)
         return tail
 
@@ -123,11 +123,11 @@ class Decoder:
         inputs = (next(iter(syllables_of(s)), "") if is_han(s) else s.upper() for s in symbols)
         return Heard(unit, symbols, tuple(inputs))
 
-    def _places(self, tail: list[Heard]) -> list[Place]:
-        look_back = min(CONTEXT, self.model.preview.look_back)
+    def _places(self, tail: list[Heard]) -> list[OpenPlace]:
+        look_back = min(CONTEXT, self.model.context_scorer.look_back)
         before = [name for heard in self.context for name in heard.inputs][-look_back:] or ["。"]
         inputs = before + [name for heard in tail for name in heard.inputs]
-        rows: list[list[float]] = self.model.preview.score(inputs)[len(before) :].tolist()
+        rows: list[list[float]] = self.model.context_scorer.score(inputs)[len(before) :].tolist()
         units = [_EDGE, *(heard.unit for heard in (*self.context, *tail)), _EDGE]
         bonuses = self.glossary.bonuses(units)
 
@@ -140,9 +140,9 @@ class Decoder:
                 for layer in self.glossary.layers:
                     layer.recent.sway(weights, heard.candidates.shares, around)
                 slot = Slot([*weights], [*weights.values()])
-                places.append(Place(heard, slot, rows[row], favoured))
+                places.append(OpenPlace(heard, slot, rows[row], favoured))
             else:
-                places.append(Place(heard, Slot([heard.symbols], [0.0]), [], {}))
+                places.append(OpenPlace(heard, Slot([heard.symbols], [0.0]), [], {}))
             row += len(heard.inputs)
         return places
 

@@ -5,9 +5,9 @@ from functools import cache, lru_cache, partial
 from math import exp, inf, log10
 from typing import Any, NamedTuple
 
-from cantosteno.decoders.decoder import Decoder, Place
+from cantosteno.decoders.decoder import Decoder, OpenPlace
 from cantosteno.decoders.glossary import NAME_BONUS, SHORT_NAME_BONUS
-from cantosteno.decoders.lattice import preview_score
+from cantosteno.decoders.lattice import context_score
 from cantosteno.lexicon.jyutping import toneless
 from cantosteno.lexicon.readings import Readings
 from cantosteno.text import Flag, han_only
@@ -26,14 +26,18 @@ class Evidence(NamedTuple):
 
     odds_against: float  # of every other path through this place
     neighbour_odds_against: float
-    preview_doubt: float
-    preview_score: float
+    context_doubt: float
+    context_score: float
     left_juncture: float  # the bigram measure
     right_juncture: float
     ngram_score: float
     next_ngram_score: float
     prior: float
     constant: float = 1.0
+
+
+# The keys under which model.json stores the weight of each piece of evidence, in order.
+EVIDENCE_KEYS = tuple(name.replace("context_", "preview_") for name in Evidence._fields)
 
 
 class Assessment(NamedTuple):
@@ -73,9 +77,7 @@ class Flagger:
         self._repair = lru_cache(32)(self._repair_afresh)
         self._calibration = decoder.model.calibration
         self._bigrams, self._names = decoder.model.bigrams, decoder.model.names
-        self._weights = [
-            self._calibration.doubt_weights.get(name, 0.0) for name in Evidence._fields
-        ]
+        self._weights = [self._calibration.doubt_weights.get(name, 0.0) for name in EVIDENCE_KEYS]
 
     def assess(self) -> list[Assessment]:
         """One assessment for each of the decoder's open places."""
@@ -112,17 +114,20 @@ class Flagger:
         pairs = (text[max(0, at - 1) : at + 1] for at in range(len(before), len(text) + 1))
         return _Path(states, scores, margins, odds, [*map(self._juncture, pairs)], in_names)
 
-    def _assess(self, place: Place, at: int, path: _Path) -> Provisional:
+    def _assess(self, place: OpenPlace, at: int, path: _Path) -> Provisional:
         assert place.heard.candidates
         character, *following = self._decoder.path[at : at + 1 + _LOOK_AHEAD]
-        previewed = prior = -4.0  # unless it is listed; the glossary may have brought it in
+        in_context = prior = -4.0  # unless it is listed; the glossary may have brought it in
         if candidate := place.heard.candidates.all.get(character):
-            previewed, prior = min(preview_score(candidate, place.preview), 0.0), candidate.prior
+            in_context, prior = (
+                min(context_score(candidate, place.context_scores), 0.0),
+                candidate.prior,
+            )
         evidence = Evidence(
             path.odds[at],
             max([-3.0, *path.odds[max(0, at - 1) : at], *path.odds[at + 1 : at + 2]]),
-            log10(1.001 - 10**previewed),
-            max(previewed, -4.0),
+            log10(1.001 - 10**in_context),
+            max(in_context, -4.0),
             _bounded(path.junctures[at]),
             _bounded(path.junctures[at + 1]),
             max(path.scores[at], -6.0),
@@ -135,7 +140,7 @@ class Flagger:
         if bonus >= NAME_BONUS:  # Two names of the case may sound alike.
             confidence = 1 / sum(other >= NAME_BONUS for other in place.bonuses.values())
         elif bonus and prior > _COMMON:  # One 賣 put right does not make the next 買 certain.
-            confidence = min(confidence, 10**previewed)
+            confidence = min(confidence, 10**in_context)
         elif not bonus:
             fit = sum(path.scores[at : at + 1 + _LOOK_AHEAD])
             near = self._near(place.heard.unit.sounds[0])
@@ -166,11 +171,11 @@ class Flagger:
         return self._bigrams.measure(*pair) if len(han_only(pair)) == 2 else inf
 
     def _rank(
-        self, first: list[str], place: Place, margins: dict[int, float], forward: list[float]
+        self, first: list[str], place: OpenPlace, margins: dict[int, float], forward: list[float]
     ) -> tuple[str, ...]:
         assert place.heard.candidates
         listed, searched = place.heard.candidates.all, place.slot.symbols
-        scores = [preview_score(candidate, place.preview) for candidate in listed.values()]
+        scores = [context_score(candidate, place.context_scores) for candidate in listed.values()]
         by_margin = [searched[i] for i in sorted(margins, key=margins.__getitem__)]
         return self._offered(first + by_margin + _best(forward, searched) + _best(scores, listed))
 

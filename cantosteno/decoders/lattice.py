@@ -1,6 +1,6 @@
 """Weighs the candidates for each sound, from all the evidence that does not depend on the path.
 
-That is P(syllable | character), lazy sounds, the writer's special codes, the preview and the
+That is P(syllable | character), lazy sounds, the writer's special codes, the context scorer and the
 hearing's glossary. The search adds P(character | history).
 """
 
@@ -17,30 +17,30 @@ from cantosteno.lexicon.meanings import Unit
 # Base-10 log probabilities.
 LAZY_SOUND = -2.2
 _FORGOTTEN_CODE = -2.2
-_PREVIEW_FLOOR = -5.0  # The preview never saw a court's own words, so its veto is limited.
+_CONTEXT_FLOOR = -5.0  # The context scorer never saw a court's own words, so its veto is limited.
 
 _RARE_READING = 0.05  # P(syllable | character)
 
 
 class Candidate(NamedTuple):
     character: str
-    weight: float  # without the preview's score
+    weight: float  # without the context scorer's score
     prior: float  # P(character | toneless syllable)
-    column: int  # in the preview's scores, or -1
+    column: int  # in the context scorer's scores, or -1
 
 
 class Candidates(NamedTuple):
     """The characters weighed for one sound."""
 
     all: dict[str, Candidate]
-    previewed: list[Candidate]  # searched only when the preview gives them a chance
+    prunable: list[Candidate]  # searched only when the context scorer gives them a chance
     certain: list[Candidate]  # always searched
     lazy: frozenset[str]
     shares: dict[str, float]  # each one's prior, as a probability
-    preview_input: str
+    scorer_input: str
 
 
-def preview_score(candidate: Candidate, row: list[float]) -> float:
+def context_score(candidate: Candidate, row: list[float]) -> float:
     return row[candidate.column] if candidate.column >= 0 else candidate.prior
 
 
@@ -65,8 +65,10 @@ class Lattice:
         self._lazy_sounds = lazy_sounds
         self._cache: dict[tuple[str, ...], Candidates] = {}
         fit = model.calibration
-        weights = fit.preview_weight, fit.prior_weight, fit.preview_cutoff
-        self._shared = _listings(model, model.preview, weights, domain_characters, lazy_sounds)
+        weights = fit.context_weight, fit.prior_weight, fit.context_cutoff
+        self._shared = _listings(
+            model, model.context_scorer, weights, domain_characters, lazy_sounds
+        )
 
     def notice(self, unit: Unit) -> None:
         """Once a writer has used a code, the plain syllable is evidence against its character."""
@@ -91,21 +93,21 @@ class Lattice:
     ) -> dict[str, float]:
         """The candidates that are worth searching, and their weights."""
         calibration = self._model.calibration
-        trust, cutoff = calibration.preview_weight, calibration.preview_cutoff
+        trust, cutoff = calibration.context_weight, calibration.context_cutoff
         weights = {
             character: weight + trust * score
-            for character, weight, _, column in candidates.previewed
+            for character, weight, _, column in candidates.prunable
             if (score := row[column]) > cutoff
         }
         for candidate in candidates.certain:
             weights[candidate.character] = candidate.weight + trust * max(
-                preview_score(candidate, row), _PREVIEW_FLOOR
+                context_score(candidate, row), _CONTEXT_FLOOR
             )
         if bonuses:
             for character, bonus in bonuses.items():
-                unlisted = Candidate(character, 0.0, _PREVIEW_FLOOR, -1)
+                unlisted = Candidate(character, 0.0, _CONTEXT_FLOOR, -1)
                 candidate = candidates.all.get(character, unlisted)
-                score = max(preview_score(candidate, row), _PREVIEW_FLOOR)
+                score = max(context_score(candidate, row), _CONTEXT_FLOOR)
                 weights[character] = candidate.weight + trust * score + bonus
         return weights
 
@@ -119,7 +121,7 @@ class Lattice:
         ]
         listed.sort(key=lambda reading: reading.syllable not in syllables)
         total = sum(r.frequency for syllable in syllables for r in readings.of(syllable))
-        columns = self._model.preview.shortlists.get(syllables[0], "")
+        columns = self._model.context_scorer.shortlists.get(syllables[0], "")
 
         found: dict[str, Candidate] = {}
         lazy, coded = set(), set()
@@ -134,15 +136,15 @@ class Lattice:
             if not tone and Unit((syllable,), character) in self._used_codes:
                 coded.add(character)
                 penalty += _FORGOTTEN_CODE
-            # The preview holds the character's prior, which the n-grams have counted already.
+            # A context score holds the character's prior, which the n-grams count already.
             twice = (
-                calibration.preview_weight * calibration.prior_weight * max(prior, _PREVIEW_FLOOR)
+                calibration.context_weight * calibration.prior_weight * max(prior, _CONTEXT_FLOOR)
             )
             found[character] = Candidate(
                 character, log10(likelihood) + penalty - twice, prior, columns.find(character)
             )
 
-        # The preview knows no tones, codes or domains, so it must not veto what they favour.
+        # The context scorer knows no tones, codes or domains, so it must not veto what they favour.
         everything = list(found.values())
         own = [c for c in everything if c.character not in lazy]
         narrowed = sounds[0] != toneless(sounds[0])
@@ -150,12 +152,12 @@ class Lattice:
             c
             for c in own
             if c.character in self._domain_characters
-            or (c.column < 0 and c.prior > calibration.preview_cutoff)
+            or (c.column < 0 and c.prior > calibration.context_cutoff)
         ]
-        previewed = [c for c in everything if c.column >= 0 and c not in certain]
+        prunable = [c for c in everything if c.column >= 0 and c not in certain]
         lazy |= self._listed_lazy(syllables[0])
         shares = {c.character: 10**c.prior for c in everything}
-        return Candidates(found, previewed, certain, frozenset(lazy), shares, syllables[0])
+        return Candidates(found, prunable, certain, frozenset(lazy), shares, syllables[0])
 
     def _listed_lazy(self, heard: str) -> set[str]:
         """The dictionaries list some lazy sounds, such as gok for 國, as rare readings."""

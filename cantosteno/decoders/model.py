@@ -8,9 +8,9 @@ import msgspec
 
 from cantosteno.assets import asset
 from cantosteno.decoders.bigrams import Bigrams
+from cantosteno.decoders.context_scorers import ContextScorer, NeighbourScorer, NeuralScorer
 from cantosteno.decoders.names import NameSpotter
 from cantosteno.decoders.ngrams import NgramScorer
-from cantosteno.decoders.preview import NeighbourPreview, NeuralPreview, Preview
 from cantosteno.errors import CantostenoError
 from cantosteno.lexicon.readings import READINGS, Readings
 from cantosteno.lexicon.style import HouseStyle
@@ -19,17 +19,18 @@ MANIFEST, BIGRAMS, NEIGHBOURS, NEURAL = "model.json", "bigrams.tsv", "neighbours
 
 
 class Calibration(msgspec.Struct, frozen=True):
-    """What is fitted on held-out training text, once for each preview."""
+    """What is fitted on held-out training text, once for each context scorer."""
 
-    preview_weight: float = 0.0
-    prior_weight: float = 0.0  # how much of the character's prior to take out of the preview
-    preview_cutoff: float = -3.0  # A candidate that the preview scores lower is not searched.
+    context_weight: float = msgspec.field(default=0.0, name="preview_weight")
+    prior_weight: float = 0.0  # how much of the character's prior to take out of a context score
+    # A candidate with a lower context score than this is not searched.
+    context_cutoff: float = msgspec.field(default=-3.0, name="preview_cutoff")
     doubt_weights: dict[str, float] = {}  # the flagger's logistic regression
     least_confidence: float = 0.0  # below this, a character is flagged
     misstroke_gain: float = 99.0  # how much better a neighbouring chord must fit to be offered
 
 
-class Manifest(msgspec.Struct, frozen=True, kw_only=True):
+class CantoneseManifest(msgspec.Struct, frozen=True, kw_only=True):
     format: Literal[1] = 1
     id: str
     ngrams: str
@@ -43,18 +44,20 @@ class Model:
     def __init__(self, folder: Path | None = None, fast: bool = False) -> None:
         self.folder = folder or asset("cantonese")
         try:
-            manifest = msgspec.json.decode((self.folder / MANIFEST).read_bytes(), type=Manifest)
+            manifest = msgspec.json.decode(
+                (self.folder / MANIFEST).read_bytes(), type=CantoneseManifest
+            )
         except (OSError, msgspec.DecodeError) as error:
             raise CantostenoError(f"{self.folder} is not a model's folder: {error}") from None
         self.readings = Readings.load(self.folder / READINGS)
         self.style = HouseStyle.load()  # the spelling that it was trained in
         self.ngrams = NgramScorer(self.folder / manifest.ngrams)
-        self.preview: Preview
+        self.context_scorer: ContextScorer
         if manifest.neural and not fast:
-            self.preview = NeuralPreview(self.folder / NEURAL)
+            self.context_scorer = NeuralScorer(self.folder / NEURAL)
             self.id, self.calibration = manifest.id, manifest.neural
         else:
-            self.preview = NeighbourPreview(self.folder / NEIGHBOURS)
+            self.context_scorer = NeighbourScorer(self.folder / NEIGHBOURS)
             self.id, self.calibration = f"{manifest.id} fast", manifest.fast
 
     @cached_property

@@ -9,7 +9,7 @@ from math import inf
 from operator import add
 from typing import Any, NamedTuple, Protocol, TypeVar
 
-State = TypeVar("State", bound=Hashable)
+ScorerState = TypeVar("ScorerState", bound=Hashable)
 
 
 class Slot(NamedTuple):
@@ -19,14 +19,14 @@ class Slot(NamedTuple):
     weights: Sequence[float]  # the evidence for each that does not depend on the path
 
 
-class Scorer(Protocol[State]):
-    def start(self) -> State:
+class Scorer(Protocol[ScorerState]):
+    def start(self) -> ScorerState:
         """The state at the start of a sentence."""
 
-    def score(self, states: Sequence[State], symbols: Sequence[str]) -> list[float]:
+    def score(self, states: Sequence[ScorerState], symbols: Sequence[str]) -> list[float]:
         """Score every candidate after the first state, then after the second, and so on."""
 
-    def advance(self, state: State, symbols: str) -> State:
+    def advance(self, state: ScorerState, symbols: str) -> ScorerState:
         """The state after these symbols. Equal states must score all futures alike."""
 
 
@@ -49,7 +49,7 @@ class _Column(NamedTuple):
     best_row: list[float]  # each candidate's score after the best hypothesis before it
 
 
-class Search:
+class BeamSearch:
     def __init__(self, scorer: Scorer[Any], state: Hashable, beam: Beam) -> None:
         self._scorer = scorer
         self._beam = beam

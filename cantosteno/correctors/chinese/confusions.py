@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cantosteno.correctors.weights import Floats
+from cantosteno.correctors.weights import Float32s
 
 CONFUSIONS = "confusions.npz"
 STEPS_PER_NAT = 4
@@ -27,11 +27,11 @@ class Confusions(NamedTuple):
     def save(self, path: Path) -> None:
         np.savez_compressed(path, written=self.written, costs=self.costs)
 
-    def strengths(self) -> Floats:
+    def strengths(self) -> Float32s:
         """From 0, for a slip that hardly ever happens, to nearly 1."""
         return np.clip(1 - self.costs / (STEPS_PER_NAT * _RAREST), 0.01, 1).astype(np.float32)
 
-    def meant_by(self, column: int) -> tuple[NDArray[np.intp], Floats]:
+    def meant_by(self, column: int) -> tuple[NDArray[np.intp], Float32s]:
         """The columns that this one may be a slip for, and the strength of each."""
         rows, places = np.divmod(np.flatnonzero(self.written == column), self.written.shape[1])
         return rows, self._replace(costs=self.costs[rows, places]).strengths()

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from cantosteno.correctors.chinese.graph import MergedWeights, QuantisedBert
 from cantosteno.correctors.chinese.tokens import DEFAULT_WINDOW, windows
 from cantosteno.correctors.chinese.windowed import ADAPTER, Suspect, WindowedCorrector
-from cantosteno.correctors.weights import Floats, load_weights
+from cantosteno.correctors.weights import Float32s, load_weights
 from cantosteno.text import HAN
 
 _SENTENCE = re.compile("[^。！？；!?]+[。！？；!?」』”’）)]*")
@@ -21,7 +21,7 @@ _PHRASE = re.compile(f"(?=([{HAN}]{{4}}))")
 
 
 class Engine(Protocol):
-    def read(self, ids: list[int], han: NDArray[np.bool_]) -> tuple[list[int], Floats, Floats]:
+    def read(self, ids: list[int], han: NDArray[np.bool_]) -> tuple[list[int], Float32s, Float32s]:
         """The suspects' places, each one's scores by column, and its three trusts."""
 
 

@@ -13,7 +13,7 @@ from cantosteno.correctors.chinese.windowed import DETECTORS_FILE, Suspect, Wind
 from cantosteno.correctors.weights import load_weights
 
 
-class Reader:
+class FrozenBert:
     """Untrained BERT. The paper's ablations can share one that remembers what it has read."""
 
     def __init__(self, base_model: Path, remembered: int | None = 0) -> None:
@@ -26,7 +26,9 @@ class Reader:
 
 
 class DplCorr(WindowedCorrector):
-    def __init__(self, reader: Reader, folder: Path | None = None, detector: str = "full") -> None:
+    def __init__(
+        self, reader: FrozenBert, folder: Path | None = None, detector: str = "full"
+    ) -> None:
         super().__init__(reader.base_model, folder, detector)
         self._reader = reader
         sizes = len(self.vocabulary.han) + 1, reader.model.config.hidden_size

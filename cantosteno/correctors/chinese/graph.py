@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 from safetensors import SafetensorError, safe_open
 
-from cantosteno.correctors.weights import Floats, Weights, round_rows
+from cantosteno.correctors.weights import Float32s, Weights, round_rows
 from cantosteno.decoders.inference import open_network
 from cantosteno.errors import UnavailableError
 
@@ -35,7 +35,7 @@ class MergedWeights:
         for old, new in _OLD_NAMES.items():
             self._keys |= {key.replace(old, new): key for key in self._keys if old in key}
 
-    def __getitem__(self, name: str) -> Floats:
+    def __getitem__(self, name: str) -> Float32s:
         if name in self._additions:
             return self._additions[name]
         merged, up = self.base(name), self._additions.get(f"{name}:up")
@@ -43,8 +43,8 @@ class MergedWeights:
             merged += up.T @ self._additions[f"{name}:down"]
         return merged
 
-    def base(self, name: str) -> Floats:
-        tensor: Floats = self._file.get_tensor(self._keys[name])
+    def base(self, name: str) -> Float32s:
+        tensor: Float32s = self._file.get_tensor(self._keys[name])
         return tensor
 
 
@@ -83,7 +83,7 @@ class QuantisedBert:
             upper.exact("trust", final),
         )
 
-    def read(self, ids: list[int], han: NDArray[np.bool_]) -> tuple[list[int], Floats, Floats]:
+    def read(self, ids: list[int], han: NDArray[np.bool_]) -> tuple[list[int], Float32s, Float32s]:
         hidden, suspicion = self._lower.run(None, {"ids": [ids], "places": [[*range(len(ids))]]})
         suspects = np.flatnonzero((suspicion[0, :, 0] > 0) & han)
         if not len(suspects):
@@ -140,7 +140,7 @@ class _Graph:
     def exact(self, name: str, source: str) -> str:
         return self.affine(source, self._weights[f"{name}.weight"], self._weights[f"{name}.bias"])
 
-    def affine(self, source: str, matrix: Floats, bias: Floats) -> str:
+    def affine(self, source: str, matrix: Float32s, bias: Float32s) -> str:
         return self.op("Add", self.op("MatMul", source, matrix.T), bias)
 
     def normalised(self, name: str, source: str) -> str:

@@ -36,7 +36,7 @@ def windows(text: str, size: WindowSize) -> Iterator[slice]:
         yield slice(start, len(text))
 
 
-class Vocabulary:
+class BertVocabulary:
     """`han` lists the characters that can be corrected or proposed. A column is a place in it."""
 
     def __init__(self, base_model: Path) -> None:

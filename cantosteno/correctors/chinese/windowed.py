@@ -11,10 +11,10 @@ import numpy as np
 
 from cantosteno.assets import asset
 from cantosteno.correctors.chinese.confusions import CONFUSIONS, Confusions
-from cantosteno.correctors.chinese.tokens import Vocabulary
+from cantosteno.correctors.chinese.tokens import BertVocabulary
 from cantosteno.correctors.respelling import Proposal, Respeller
 from cantosteno.correctors.scripts import Script
-from cantosteno.correctors.weights import Floats
+from cantosteno.correctors.weights import Float32s
 from cantosteno.errors import CantostenoError
 
 MANIFEST, ADAPTER, DETECTORS_FILE = "model.json", "adapter.npz", "detectors.npz"
@@ -27,14 +27,14 @@ class Filters(msgspec.Struct, frozen=True):
     confidence: float = 0.0
 
 
-class Manifest(msgspec.Struct, frozen=True):
+class ChineseManifest(msgspec.Struct, frozen=True):
     format: Literal[1] = 1
     filters: dict[str, Filters] = {}  # for `default`, and for each of DPL-Corr's detectors
 
 
 class Suspect(NamedTuple):
     place: int
-    scores: Floats  # by column
+    scores: Float32s  # by column
 
 
 class WindowedCorrector(Respeller):
@@ -44,10 +44,12 @@ class WindowedCorrector(Respeller):
     def __init__(self, base_model: Path, folder: Path | None, name: str) -> None:
         self.folder = folder or asset("chinese")
         try:
-            manifest = msgspec.json.decode((self.folder / MANIFEST).read_bytes(), type=Manifest)
+            manifest = msgspec.json.decode(
+                (self.folder / MANIFEST).read_bytes(), type=ChineseManifest
+            )
         except (OSError, msgspec.DecodeError) as error:
             raise CantostenoError(f"{self.folder} is not a Chinese model: {error}") from None
-        self.vocabulary = Vocabulary(base_model)
+        self.vocabulary = BertVocabulary(base_model)
         self.confusions = Confusions.load(self.folder / CONFUSIONS)
         if len(self.vocabulary.han) != len(self.confusions.written):
             raise CantostenoError(f"{base_model} is not the base model that ours was trained on")

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Protocol
 
 from cantosteno.assets import asset
-from cantosteno.correctors.edits import LINE, Correction, Edit, Terms, applied, in_sequence
+from cantosteno.correctors.edits import LINE, Correction, SuggestedEdit, Terms, applied, in_sequence
 from cantosteno.correctors.korean.markov import MARKOV, MarkovSpacer
 from cantosteno.correctors.korean.rules import (
     SYLLABLE_RULES,
@@ -26,8 +26,8 @@ _DECOMPOSED = re.compile("[\u1100-\u1112][\u1161-\u1175][\u11a8-\u11c2]?|[가-�
 _VERBATIM = re.compile(r"(?:(?i:https?://|www\.)|[#@/\\](?<![가-힣\d].))\S+|`[^`]+`")
 
 
-class Phase(Protocol):
-    def edits(self, lines: Sequence[str]) -> list[list[Edit]]:
+class CorrectionPhase(Protocol):
+    def edits(self, lines: Sequence[str]) -> list[list[SuggestedEdit]]:
         """For each line, in order."""
 
 
@@ -42,7 +42,7 @@ class KoreanCorrector:
         else:
             trained = folder if (folder / NETWORK).exists() else asset("korean")
             spacer, markov = NetworkSpacer(trained / NETWORK), MarkovSpacer(trained / MARKOV)
-        self.phases: dict[str, Phase] = {
+        self.phases: dict[str, CorrectionPhase] = {
             "spacing": Spacing(spacer, markov.has_seen),
             "syllables": SyllableRules(load_rules(folder / SYLLABLE_RULES)),
             "words": WordRules(load_rules(folder / WORD_RULES)),
@@ -53,7 +53,7 @@ class KoreanCorrector:
     ) -> list[Correction]:
         kept = Terms(map(composed, terms))
         current = sources = [*map(composed, texts)]
-        edits: list[list[Edit]] = [[] for _ in texts]
+        edits: list[list[SuggestedEdit]] = [[] for _ in texts]
         outputs = {}
         for name in self.phases if order is None else order:
             found = _run(self.phases[name], current, kept)
@@ -69,9 +69,9 @@ class KoreanCorrector:
         ]
 
 
-def _run(phase: Phase, texts: list[str], terms: Terms) -> list[list[Edit]]:
+def _run(phase: CorrectionPhase, texts: list[str], terms: Terms) -> list[list[SuggestedEdit]]:
     lines = [(number, line) for number, text in enumerate(texts) for line in LINE.finditer(text)]
-    edits: list[list[Edit]] = [[] for _ in texts]
+    edits: list[list[SuggestedEdit]] = [[] for _ in texts]
     for (number, line), found in zip(
         lines, phase.edits([line[0] for _, line in lines]), strict=True
     ):
@@ -81,7 +81,7 @@ def _run(phase: Phase, texts: list[str], terms: Terms) -> list[list[Edit]]:
     return edits
 
 
-def _outside_fixed(line: str, edits: list[Edit], terms: Terms) -> list[Edit]:
+def _outside_fixed(line: str, edits: list[SuggestedEdit], terms: Terms) -> list[SuggestedEdit]:
     """Place 2n is the gap before character n, and 2n + 1 is the character."""
     in_terms = (range(2 * span.start + 1, 2 * span.stop) for span in terms.spans(line))
     verbatim = (range(2 * v.start() - 1, 2 * v.end() + 2) for v in _VERBATIM.finditer(line))
@@ -100,7 +100,7 @@ def composed(text: str) -> str:
     return _DECOMPOSED.sub(lambda letters: unicodedata.normalize("NFC", letters[0]), text)
 
 
-def _as_given(text: str, edits: list[Edit]) -> list[Edit]:
+def _as_given(text: str, edits: list[SuggestedEdit]) -> list[SuggestedEdit]:
     """Move edits from the composed text onto the text that was sent."""
     absorbed = {
         place

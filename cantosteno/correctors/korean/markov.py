@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from cantosteno.correctors.korean.gaps import letters_of, spaces_of
 from cantosteno.correctors.korean.hangul import SYMBOLS, symbols_of
-from cantosteno.correctors.weights import Floats
+from cantosteno.correctors.weights import Float32s
 
 MARKOV = "markov.npz"
 _SMOOTHING = 5.0  # counts that a context borrows from the distribution without it
@@ -59,7 +59,7 @@ class MarkovSpacer:
         steps: NDArray[np.float64] = self._moves[symbols[:-1]] + emitted[:, :, None]
         return steps
 
-    def odds(self, symbols: NDArray[np.int64], typed: Floats) -> Floats:
+    def odds(self, symbols: NDArray[np.int64], typed: Float32s) -> Float32s:
         """How far the best line with each space leads the best without it: Viterbi both ways."""
         steps = self.steps(symbols)
         ahead, behind = np.zeros((2, len(symbols), symbols.shape[1], 2))

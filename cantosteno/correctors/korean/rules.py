@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from cantosteno.correctors.edits import MOST_ALTERNATIVES, Edit
+from cantosteno.correctors.edits import MOST_ALTERNATIVES, SuggestedEdit
 from cantosteno.text import read_lines
 
 SYLLABLE_RULES, WORD_RULES = "syllables.tsv.xz", "words.tsv.xz"
@@ -21,7 +21,7 @@ _NOT_IN_A_WORD = re.compile("[^가-힣A-Za-z0-9]")
 _FOREIGN = re.compile("[A-Za-z0-9]")
 
 
-class Rule(NamedTuple):
+class SpellingRule(NamedTuple):
     before: str
     source: str
     after: str
@@ -29,17 +29,17 @@ class Rule(NamedTuple):
     confidence: float
 
 
-def save_rules(rules: Iterable[Rule], path: Path) -> None:
+def save_rules(rules: Iterable[SpellingRule], path: Path) -> None:
     rows = sorted(
         f"{r.source}\t{r.target}\t{r.before}\t{r.after}\t{r.confidence:.2f}\n" for r in rules
     )
     path.write_bytes(lzma.compress("".join(rows).encode()))
 
 
-def load_rules(path: Path) -> Iterator[Rule]:
+def load_rules(path: Path) -> Iterator[SpellingRule]:
     for row in read_lines(path):
         source, target, before, after, confidence = row.split("\t")
-        yield Rule(before, source, after, target, float(confidence))
+        yield SpellingRule(before, source, after, target, float(confidence))
 
 
 def as_context(line: str) -> str:
@@ -49,9 +49,9 @@ def as_context(line: str) -> str:
 
 
 class SyllableRules:
-    def __init__(self, rules: Iterable[Rule]) -> None:
+    def __init__(self, rules: Iterable[SpellingRule]) -> None:
         # By first syllable, then by the lengths of context and source, then by all that text.
-        shaped: defaultdict[str, defaultdict[tuple[int, int, int], dict[str, Rule]]]
+        shaped: defaultdict[str, defaultdict[tuple[int, int, int], dict[str, SpellingRule]]]
         shaped = defaultdict(lambda: defaultdict(dict))
         for rule in rules:
             shape = len(rule.before), len(rule.source), len(rule.after)
@@ -64,10 +64,10 @@ class SyllableRules:
             for first, shapes in shaped.items()
         }
 
-    def edits(self, lines: Sequence[str]) -> list[list[Edit]]:
+    def edits(self, lines: Sequence[str]) -> list[list[SuggestedEdit]]:
         return [list(self._edits(line)) for line in lines]
 
-    def _edits(self, line: str) -> Iterator[Edit]:
+    def _edits(self, line: str) -> Iterator[SuggestedEdit]:
         text, free = as_context(line), 0
         for place, tables in enumerate(map(self._tables.get, text)):
             if tables and place >= free:
@@ -86,15 +86,15 @@ class SyllableRules:
 class WordRules:
     """An empty context fits any word, and a space fits only the line's edge."""
 
-    def __init__(self, rules: Iterable[Rule]) -> None:
-        self._rules: defaultdict[str, dict[tuple[str, str], Rule]] = defaultdict(dict)
+    def __init__(self, rules: Iterable[SpellingRule]) -> None:
+        self._rules: defaultdict[str, dict[tuple[str, str], SpellingRule]] = defaultdict(dict)
         for rule in rules:
             self._rules[rule.source][rule.before, rule.after] = rule
 
-    def edits(self, lines: Sequence[str]) -> list[list[Edit]]:
+    def edits(self, lines: Sequence[str]) -> list[list[SuggestedEdit]]:
         return [list(self._edits(line)) for line in lines]
 
-    def _edits(self, line: str) -> Iterator[Edit]:
+    def _edits(self, line: str) -> Iterator[SuggestedEdit]:
         words = [" ", *WORD.findall(line), " "]
         if self._rules.keys().isdisjoint(words):
             return
@@ -107,11 +107,11 @@ class WordRules:
                 yield _edit(word.start(), fitting)
 
 
-def _edit(start: int, fitting: list[Rule]) -> Edit:
+def _edit(start: int, fitting: list[SpellingRule]) -> SuggestedEdit:
     _, source, _, target, confidence = fitting[0]
     others = {
         r.target: None for r in fitting if r.source == source and r.target not in (source, target)
     }
-    return Edit(
+    return SuggestedEdit(
         start, start + len(source), source, target, [*others][:MOST_ALTERNATIVES], confidence
     )

@@ -11,10 +11,10 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from cantosteno.correctors.edits import Edit
+from cantosteno.correctors.edits import SuggestedEdit
 from cantosteno.correctors.korean.gaps import letters_of, spaces_of
 from cantosteno.correctors.korean.hangul import symbols_of
-from cantosteno.correctors.weights import Floats
+from cantosteno.correctors.weights import Float32s
 from cantosteno.decoders.inference import open_network
 
 NETWORK = "spacing.onnx"
@@ -35,7 +35,7 @@ _MAY_JOIN = re.compile(r"[가-힣A-Za-z)][가-힣]|\d(?:입니다|에서|부터|
 class Spacer(Protocol):
     heeds_typing: bool
 
-    def odds(self, symbols: NDArray[np.int64], typed: Floats) -> Floats:
+    def odds(self, symbols: NDArray[np.int64], typed: Float32s) -> Float32s:
         """By place and line: the log odds that a space follows each letter."""
 
 
@@ -45,8 +45,8 @@ class NetworkSpacer:
     def __init__(self, path: Path) -> None:
         self._session = open_network(path)
 
-    def odds(self, symbols: NDArray[np.int64], typed: Floats) -> Floats:
-        odds: Floats = self._session.run(None, {"symbols": symbols, "typed": typed})[0]
+    def odds(self, symbols: NDArray[np.int64], typed: Float32s) -> Float32s:
+        odds: Float32s = self._session.run(None, {"symbols": symbols, "typed": typed})[0]
         return odds[..., 0]
 
 
@@ -55,7 +55,7 @@ class Spacing:
         """`has_seen` says whether two letters were ever in one word of the training text."""
         self._spacer, self._has_seen = spacer, has_seen
 
-    def edits(self, lines: Sequence[str]) -> list[list[Edit]]:
+    def edits(self, lines: Sequence[str]) -> list[list[SuggestedEdit]]:
         letters = [*map(letters_of, lines)]
         ends = [*accumulate(map(len, letters))]
         typed = np.frombuffer(b"".join(map(spaces_of, lines)), np.uint8).astype(np.float32)
@@ -70,7 +70,9 @@ class Spacing:
             for line, start, first, last in zip(lines, [0, *ends], firsts, firsts[1:], strict=False)
         ]
 
-    def _edits(self, line: str, changes: list[tuple[int, float]], first_gap: int) -> list[Edit]:
+    def _edits(
+        self, line: str, changes: list[tuple[int, float]], first_gap: int
+    ) -> list[SuggestedEdit]:
         places = [visible.start() for visible in _VISIBLE.finditer(line)]
         is_careful = (
             self._spacer.heeds_typing
@@ -88,7 +90,7 @@ class Spacing:
             ):
                 continue
             confidence = round(1 / (1 + exp(-odds)), 4)
-            edits.append(Edit(start, end, between, "" if between else " ", [], confidence))
+            edits.append(SuggestedEdit(start, end, between, "" if between else " ", [], confidence))
         return edits
 
     def _is_in_new_word(self, line: str, gap: int) -> bool:
@@ -96,7 +98,7 @@ class Spacing:
         pairs = line[max(0, gap - 2) : gap], line[gap : gap + 2]
         return any(_SYLLABLES.fullmatch(pair) and not self._has_seen(pair) for pair in pairs)
 
-    def _odds(self, symbols: NDArray[np.int64], typed: Floats, ends: list[int]) -> Floats:
+    def _odds(self, symbols: NDArray[np.int64], typed: Float32s, ends: list[int]) -> Float32s:
         by_shape = defaultdict(list)
         for start, *shape in _pieces(ends):
             by_shape[tuple(shape)].append(start)

@@ -16,7 +16,7 @@ _FAMILIARITY_STEPS = np.array([1, 2, 4, 10, 40, 200, 2000])
 _ROUNDS = 60
 
 
-class Trial(NamedTuple):
+class HeldOutText(NamedTuple):
     """A held-out text to predict. Barring its own source makes it stand in for a new genre."""
 
     text: int
@@ -29,7 +29,7 @@ class Mixture(NamedTuple):
     shares: Floats  # each source's mean weight over the held-out text
 
 
-def mix(table: NgramTable, source_count: int, trials: Sequence[Trial]) -> Mixture:
+def mix(table: NgramTable, source_count: int, trials: Sequence[HeldOutText]) -> Mixture:
     """Mix the table's first `source_count` texts."""
     sources = range(source_count)
     models = [kneser_ney(table, source) for source in sources]
@@ -64,7 +64,7 @@ def _familiarity(table: NgramTable, source: int, level: int) -> Ints:
 
 
 def _decided_at(
-    table: NgramTable, sources: range, trials: Sequence[Trial], level: int
+    table: NgramTable, sources: range, trials: Sequence[HeldOutText], level: int
 ) -> tuple[Ints, Mask]:
     """The held-out n-grams that no longer n-gram would have predicted, and each one's sources."""
     has_above = level + 1 < len(table.orders)

@@ -15,7 +15,7 @@ UNKNOWN, START, END = 0, 1, 2
 _MARKERS = ["<unk>", "<s>", "</s>"]
 
 
-class Order(NamedTuple):
+class NgramOrder(NamedTuple):
     """The n-grams of one length, sorted by context. Unigrams have the one empty context."""
 
     context: Ints  # the n-gram without its last word, as an index into the order below
@@ -42,7 +42,7 @@ class NgramTable:
         self.vocabulary = _MARKERS + [chr(code) for code in np.flatnonzero(used)[len(_MARKERS) :]]
 
         nothing = np.zeros(len(self.vocabulary), np.int64)
-        self.orders = [Order(nothing, nothing, np.arange(len(self.vocabulary)), words)]
+        self.orders = [NgramOrder(nothing, nothing, np.arange(len(self.vocabulary)), words)]
         while len(self.orders) < order:
             self.orders.append(self._extend(self.orders[-1], words))
 
@@ -55,7 +55,7 @@ class NgramTable:
     def context_count(self, level: int) -> int:
         return self.orders[level - 1].size if level else 1
 
-    def _extend(self, below: Order, words: NDArray[np.int32]) -> Order:
+    def _extend(self, below: NgramOrder, words: NDArray[np.int32]) -> NgramOrder:
         places = np.flatnonzero((below.ending_at[:-1] >= 0) & (words[1:] != START)) + 1
         base = len(self.vocabulary)
         keys = below.ending_at[places - 1].astype(np.int64) * base + words[places]
@@ -64,4 +64,4 @@ class NgramTable:
         ending_at[places] = found
         suffix = np.empty(len(distinct), np.int64)
         suffix[found] = below.ending_at[places]
-        return Order(distinct // base, suffix, distinct % base, ending_at)
+        return NgramOrder(distinct // base, suffix, distinct % base, ending_at)

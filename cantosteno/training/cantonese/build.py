@@ -18,7 +18,7 @@ from cantosteno.decoders.model import (
     NEIGHBOURS,
     NEURAL,
     Calibration,
-    Manifest,
+    CantoneseManifest,
     Model,
 )
 from cantosteno.decoders.symbols import to_sentences
@@ -37,10 +37,10 @@ from cantosteno.training.cantonese.measuring.evaluation import (
 from cantosteno.training.cantonese.neighbours import count_neighbours
 from cantosteno.training.cantonese.ngrams import estimate_ngrams, pack_trie
 from cantosteno.training.cantonese.readings import estimate_readings
-from cantosteno.training.cantonese.vocabulary import Vocabulary
+from cantosteno.training.cantonese.vocabulary import WordLists
 
 _DOMAINS = ("traffic", "assault", "robbery")
-# Each preview's cutoff is where a wider search stopped gaining on the held-out text.
+# Each context scorer's cutoff is where a wider search stopped gaining on the held-out text.
 _FAST_CUTOFF, _NEURAL_CUTOFF = -2.6, -3.0
 
 
@@ -71,7 +71,7 @@ def _build(
     (folder / "domains").mkdir(parents=True)
     report("reading the text and bringing it to the house style")
     style = HouseStyle.load()
-    vocabulary = Vocabulary(data / "cantonese/lexicon", style)
+    vocabulary = WordLists(data / "cantonese/lexicon", style)
     corpus = read_corpus(data, style, vocabulary)
     gc.freeze()  # A million sentences would be walked at every full collection.
     write_evaluation_set(chain.from_iterable(corpus.held_out.values()), work / "held-out.tsv")
@@ -104,7 +104,7 @@ def _build(
         )
 
     report("fitting the fusion weights and the flagger")
-    manifest = Manifest(
+    manifest = CantoneseManifest(
         id="", ngrams=ngrams.name, neural=Calibration() if neural_syllables else None
     )
     _write_manifest(manifest, folder)
@@ -141,7 +141,7 @@ def _fingerprint(folder: Path) -> str:
     return sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:12]
 
 
-def _write_manifest(manifest: Manifest, folder: Path) -> None:
+def _write_manifest(manifest: CantoneseManifest, folder: Path) -> None:
     (folder / MANIFEST).write_bytes(msgspec.json.format(msgspec.json.encode(manifest)) + b"\n")
 
 

@@ -9,23 +9,25 @@ import numpy as np
 from msgspec.structs import replace
 
 from cantosteno.decoders.estimation.table import Floats
-from cantosteno.decoders.flagger import Evidence
+from cantosteno.decoders.flagger import EVIDENCE_KEYS
 from cantosteno.decoders.lines import LineDecoder
 from cantosteno.decoders.model import Calibration, Model
 from cantosteno.lexicon.theory import Theory
 from cantosteno.training.cantonese.measuring.evaluation import (
-    Line,
+    EvaluationLine,
     Outcome,
     run,
     with_special_codes,
 )
 from cantosteno.training.cantonese.measuring.flag_quality import BUDGET
 
-_GRID = (0.2, 0.3, 0.45, 0.6, 0.8, 1.0, 1.3), (0.3, 0.6, 0.9)  # preview and prior weights
+_GRID = (0.2, 0.3, 0.45, 0.6, 0.8, 1.0, 1.3), (0.3, 0.6, 0.9)  # context and prior weights
 _MISSTROKE_SHARE = 0.002  # of the characters of text that has no misstrokes
 
 
-def calibrate(model: Model, theory: Theory, held_out: Sequence[Line], cutoff: float) -> Calibration:
+def calibrate(
+    model: Model, theory: Theory, held_out: Sequence[EvaluationLine], cutoff: float
+) -> Calibration:
     fused = _fuse(model, theory, held_out, cutoff)
     model.calibration = replace(fused, misstroke_gain=0.0)
     plain = _assessed(model, theory, held_out)
@@ -37,7 +39,7 @@ def calibrate(model: Model, theory: Theory, held_out: Sequence[Line], cutoff: fl
     gains = [outcome.assessment.repair_gain for outcome in plain]
     model.calibration = replace(
         fused,
-        doubt_weights=dict(zip(Evidence._fields, weights.round(4).tolist(), strict=True)),
+        doubt_weights=dict(zip(EVIDENCE_KEYS, weights.round(4).tolist(), strict=True)),
         misstroke_gain=round(float(np.quantile(gains, 1 - _MISSTROKE_SHARE)), 2),
     )
 
@@ -50,11 +52,13 @@ def calibrate(model: Model, theory: Theory, held_out: Sequence[Line], cutoff: fl
     )
 
 
-def _fuse(model: Model, theory: Theory, held_out: Sequence[Line], cutoff: float) -> Calibration:
+def _fuse(
+    model: Model, theory: Theory, held_out: Sequence[EvaluationLine], cutoff: float
+) -> Calibration:
     """Accuracy has a broad plateau whose highest point is noise, so take the plateau's middle."""
     accuracies = {}
-    for (row, preview), (column, prior) in product(*map(enumerate, _GRID)):
-        model.calibration = Calibration(preview, prior, cutoff)
+    for (row, context), (column, prior) in product(*map(enumerate, _GRID)):
+        model.calibration = Calibration(context, prior, cutoff)
         decoder = LineDecoder(model, theory, special_codes=False)
         accuracies[row, column] = run(decoder, held_out).accuracy
 
@@ -65,7 +69,7 @@ def _fuse(model: Model, theory: Theory, held_out: Sequence[Line], cutoff: float)
     return Calibration(_GRID[0][row], _GRID[1][column], cutoff)
 
 
-def _assessed(model: Model, theory: Theory, lines: Sequence[Line]) -> list[Outcome]:
+def _assessed(model: Model, theory: Theory, lines: Sequence[EvaluationLine]) -> list[Outcome]:
     outcomes = run(LineDecoder(model, theory, assess=True), lines).outcomes
     return [outcome for outcome in outcomes if outcome.assessment.evidence]
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cantosteno.decoders.estimation.arpa import prune, write_arpa
-from cantosteno.decoders.estimation.mixture import Trial, mix
+from cantosteno.decoders.estimation.mixture import HeldOutText, mix
 from cantosteno.decoders.estimation.table import NgramTable
 from cantosteno.decoders.ngrams import NgramScorer
 from cantosteno.decoders.symbols import to_sentences
@@ -18,7 +18,7 @@ from cantosteno.lexicon.style import HouseStyle
 from cantosteno.text import is_han, read_lines, without_speaker
 from cantosteno.training import MATERIAL
 from cantosteno.training.cantonese.respelling import as_spoken, respell_by_context, respell_by_sound
-from cantosteno.training.cantonese.vocabulary import Vocabulary
+from cantosteno.training.cantonese.vocabulary import WordLists
 
 # What each source counts for in plain frequencies, so that size alone does not decide.
 SHARES = {
@@ -48,7 +48,7 @@ class Corpus(NamedTuple):
     held_out: dict[str, list[Sentence]]
 
 
-def read_corpus(data: Path, style: HouseStyle, vocabulary: Vocabulary) -> Corpus:
+def read_corpus(data: Path, style: HouseStyle, vocabulary: WordLists) -> Corpus:
     def lines(*paths: Path) -> list[str]:
         distinct = dict.fromkeys(chain.from_iterable(map(read_lines, paths)))
         return [style.respell_outside_words(style.respell(t), vocabulary.words) for t in distinct]
@@ -87,7 +87,7 @@ def pronounced(lines: Iterable[str]) -> list[Sentence]:
     ]
 
 
-def _transcribed(rows: list[str], style: HouseStyle, vocabulary: Vocabulary) -> Iterator[Sentence]:
+def _transcribed(rows: list[str], style: HouseStyle, vocabulary: WordLists) -> Iterator[Sentence]:
     """Sentences from text, TAB, Jyutping: a corpus that gives its own readings."""
     for row in rows:
         text, _, tokens = row.partition("\t")
@@ -105,7 +105,7 @@ def _model_of_careful_text(spoken: list[str], written: list[str]) -> NgramScorer
     sample = spoken[::20]
     rest = [sentence for index, sentence in enumerate(spoken) if index % 20]
     table = NgramTable([rest, written, sample], order=3)
-    mixture = mix(table, 2, [Trial(2)])
+    mixture = mix(table, 2, [HeldOutText(2)])
     kept = prune(table, mixture.probabilities, mixture.frequencies, 1_500_000)
     with tempfile.TemporaryDirectory() as folder:
         write_arpa(Path(folder, "careful.arpa"), table, mixture.probabilities, kept)

@@ -33,7 +33,7 @@ _RELUCTANCE = 1.5  # A court spells more carefully than a forum does.
 _TYPICAL = 2.0  # how many times commoner than usual a character must be to be always searched
 
 
-class Trial(NamedTuple):
+class DomainGain(NamedTuple):
     characters: int
     held_out: int
     before: float
@@ -42,7 +42,7 @@ class Trial(NamedTuple):
 
 def build_domain(
     lines: Sequence[str], model: Model, path: Path, on_stage: Callable[[str], None]
-) -> Trial:
+) -> DomainGain:
     """Write the domain, having tried it on the end of the text with that end left out."""
     on_stage("Bringing the text to the house style")
     spoken = dict.fromkeys(model.style.respell(without_speaker(line)) for line in lines)
@@ -77,7 +77,7 @@ def build_domain(
     on_stage("Counting everything")
     with replacing(path) as unfinished:
         write_domain(sentences, share, model, unfinished)
-    return Trial(total, total - int(ends[cut - 1]), before, after)
+    return DomainGain(total, total - int(ends[cut - 1]), before, after)
 
 
 def fit_share(sentences: Sequence[str], held_out: Sequence[str], model: Model) -> float:

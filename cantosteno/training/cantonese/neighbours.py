@@ -1,4 +1,4 @@
-"""Counts which syllables stand next to each character, for the preview that `--fast` uses."""
+"""Counts which syllables stand beside each character, for the context scorer of `--fast`."""
 
 import json
 from math import log10
@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from cantosteno.decoders.context_scorers import STEPS_PER_DECADE
 from cantosteno.decoders.estimation.table import Floats
 from cantosteno.decoders.lattice import LAZY_SOUND
-from cantosteno.decoders.preview import STEPS_PER_DECADE
 from cantosteno.decoders.shortlist import shortlist
 from cantosteno.lexicon.readings import Readings
 from cantosteno.training.cantonese.corpus import SHARES, Corpus

@@ -18,7 +18,7 @@ _HIDDEN = 192
 _CHARACTER = 96
 
 
-class Network(nn.Module):
+class ContextNetwork(nn.Module):
     """A two-layer BiLSTM over syllables and hashed syllable pairs.
 
     It scores only each syllable's shortlist, which makes the output layer almost free.

@@ -12,7 +12,7 @@ from cantosteno.files import replacing
 from cantosteno.lexicon.jyutping import meant_by_lazy
 from cantosteno.lexicon.readings import Readings
 from cantosteno.training.cantonese.corpus import Corpus
-from cantosteno.training.cantonese.network import Network
+from cantosteno.training.cantonese.network import ContextNetwork
 from cantosteno.training.cantonese.streams import inventory_of, shortlist_codes, stream_of
 
 _WINDOW = 40
@@ -45,12 +45,12 @@ def train_network(
     syllables: int,
     checkpoint: Path,
     report: Callable[[str], None],
-) -> Network:
+) -> ContextNetwork:
     """Train on this many syllables, carrying on from `checkpoint` if it is there."""
     torch.manual_seed(0)
     device = "cuda" if torch.cuda.is_available() else "cpu"
     saved = torch.load(checkpoint, device) if checkpoint.exists() else None
-    network = Network(saved["inventory"] if saved else inventory_of(readings)).to(device)
+    network = ContextNetwork(saved["inventory"] if saved else inventory_of(readings)).to(device)
     # Where a processor has to imitate bfloat16, it is many times slower than full precision.
     has_bfloat16 = device == "cuda" or torch.cpu.get_capabilities().get("avx512_bf16", False)
     optimisers = _optimisers(network, has_bfloat16)
@@ -90,7 +90,7 @@ def train_network(
     return network.cpu()
 
 
-def _optimisers(network: Network, has_bfloat16: bool) -> list[torch.optim.Optimizer]:
+def _optimisers(network: ContextNetwork, has_bfloat16: bool) -> list[torch.optim.Optimizer]:
     """Muon trains the weight matrices in fewer steps than AdamW, but works only in bfloat16."""
     named = dict(network.named_parameters())
     prefixes = ("lower.weight", "upper.weight", "project.weight")
@@ -103,7 +103,7 @@ def _optimisers(network: Network, has_bfloat16: bool) -> list[torch.optim.Optimi
     ]
 
 
-def _loss(network: Network, inputs: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
+def _loss(network: ContextNetwork, inputs: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
     return torch.nn.functional.nll_loss(network(inputs).flatten(0, 1), targets.flatten())
 
 

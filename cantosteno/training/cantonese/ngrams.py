@@ -4,7 +4,7 @@ import subprocess
 from pathlib import Path
 
 from cantosteno.decoders.estimation.arpa import prune, write_arpa
-from cantosteno.decoders.estimation.mixture import Trial, mix
+from cantosteno.decoders.estimation.mixture import HeldOutText, mix
 from cantosteno.decoders.estimation.table import NgramTable
 from cantosteno.errors import CantostenoError
 from cantosteno.training.cantonese.corpus import Corpus
@@ -19,7 +19,7 @@ def estimate_ngrams(corpus: Corpus, arpa: Path) -> dict[str, float]:
     table = NgramTable([[sentence.symbols for sentence in text] for text in texts], _ORDER)
     # Real court speech is like no source, so each held-out text is also predicted without its own.
     trials = [
-        Trial(text, barred)
+        HeldOutText(text, barred)
         for text, name in enumerate(corpus.held_out, len(corpus.sources))
         for barred in (None, list(corpus.sources).index(name))
     ]

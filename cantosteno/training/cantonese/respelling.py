@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from cantosteno.decoders.ngrams import NgramScorer
-from cantosteno.decoders.search import Beam, Search, Slot
+from cantosteno.decoders.search import Beam, BeamSearch, Slot
 from cantosteno.decoders.symbols import to_symbols
 from cantosteno.lexicon.pronunciation import pronounce
 from cantosteno.lexicon.style import HouseStyle
@@ -30,7 +30,7 @@ def respell_by_context(
             [piece, style.by_context[piece]] if index % 2 else [piece]
             for index, piece in enumerate(pieces)
         ]
-        search = Search(careful, careful.start(), Beam())
+        search = BeamSearch(careful, careful.start(), Beam())
         for option in options:
             search.push(Slot([*map(to_symbols, option)], [0.0, -reluctance][: len(option)]))
         yield "".join(option[choice] for option, choice in zip(options, search.best(), strict=True))

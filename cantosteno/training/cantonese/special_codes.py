@@ -29,14 +29,14 @@ _CRITICAL_WEIGHT = 3.0
 _Code = tuple[str, str]  # character and syllable
 
 
-class Proposal(NamedTuple):
+class ProposedCode(NamedTuple):
     character: str
     syllable: str
     key: str
     errors_removed: int
 
 
-def propose_codes(outcomes: Sequence[Outcome]) -> list[Proposal]:
+def propose_codes(outcomes: Sequence[Outcome]) -> list[ProposedCode]:
     """Choose greedily. A code removes the errors on its character, and those that give it."""
     errors = [
         (at // _PASSAGE, o.token.given, o.token.answer, o.chosen)
@@ -44,7 +44,7 @@ def propose_codes(outcomes: Sequence[Outcome]) -> list[Proposal]:
         if o.is_wrong and o.token.given.isascii()
     ]
     written = {(o.token.answer, o.token.given) for o in outcomes}
-    proposals: list[Proposal] = []
+    proposals: list[ProposedCode] = []
     taken: Counter[str] = Counter()
     while len(proposals) < MOST_SPECIAL_CODES:
         by_passage: defaultdict[_Code, defaultdict[int, float]] = defaultdict(
@@ -70,7 +70,7 @@ def propose_codes(outcomes: Sequence[Outcome]) -> list[Proposal]:
         character, syllable = max(worth, key=worth.__getitem__)
         left = [e for e in errors if e[1] != syllable or character not in e[2:]]
         proposals.append(
-            Proposal(character, syllable, KEYS[taken[syllable]], len(errors) - len(left))
+            ProposedCode(character, syllable, KEYS[taken[syllable]], len(errors) - len(left))
         )
         taken[syllable] += 1
         errors = left

@@ -1,4 +1,4 @@
-"""Training text as the previewing scorers read it: numbered inputs beside their characters."""
+"""Training text as the context scorers read it: numbered inputs beside their characters."""
 
 from collections.abc import Iterable
 

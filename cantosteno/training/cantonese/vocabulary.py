@@ -24,7 +24,7 @@ _COMMONEST_SURNAME_COUNT = 20_000
 _FLATTENING = 0.7
 
 
-class Vocabulary:
+class WordLists:
     def __init__(self, lexicon: Path, style: HouseStyle) -> None:
         self._lexicon = lexicon
         self._style = style

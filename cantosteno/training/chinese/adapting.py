@@ -9,14 +9,14 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from cantosteno.correctors.chinese.confusions import STEPS_PER_NAT, Confusions
-from cantosteno.correctors.chinese.tokens import Vocabulary
+from cantosteno.correctors.chinese.tokens import BertVocabulary
 from cantosteno.correctors.scripts import foreign_to, script_of
-from cantosteno.training.chinese.material import Material
-from cantosteno.training.chinese.network import Network
+from cantosteno.training.chinese.material import ChineseMaterial
+from cantosteno.training.chinese.network import CorrectorNetwork
 from cantosteno.training.common.fitting import (
     DEVICE,
-    Lines,
-    Run,
+    PackedLines,
+    TrainingRun,
     by_line,
     chance,
     fit,
@@ -24,7 +24,7 @@ from cantosteno.training.common.fitting import (
 )
 
 
-class Phase(NamedTuple):
+class TrainingPhase(NamedTuple):
     repeats: dict[str, float]  # how often each source is read
     batch_size: int
     rate: float
@@ -34,12 +34,12 @@ class Phase(NamedTuple):
 
 
 PHASES = {
-    "synthetic": Phase(
+    "synthetic": TrainingPhase(
         {"learners": 6, "pupils": 9, "natives": 8, "news": 9, "encyclopedia": 12, "statutes": 3.5,
          "words": 4, "speech": 3, "court": 6, "cantonese": 2},
         batch_size=12_000, rate=1.3e-3, as_written=0.1, errors=3.5, masked=0.08,
     ),
-    "real": Phase(
+    "real": TrainingPhase(
         {"learners": 5.6, "pupils": 2.8, "natives": 1.2, "news": 0.4, "encyclopedia": 0.28,
          "statutes": 0.08, "speech": 0.28, "court": 1.2, "cantonese": 0.04},
         batch_size=4000, rate=4e-4, as_written=0.65, errors=1.2, masked=0.2,
@@ -52,14 +52,18 @@ _ALSO_GOING = 0.05  # So that the upper layers are used to characters that are r
 
 
 class Examples:
-    def __init__(self, material: Material, vocabulary: Vocabulary, confusions: Confusions) -> None:
+    def __init__(
+        self, material: ChineseMaterial, vocabulary: BertVocabulary, confusions: Confusions
+    ) -> None:
         pairs = [pair for source in material.values() for pair in source]
         self._material = material
         self._proneness = torch.tensor(by_line(material, _FEWER_ERRORS, 1), device=DEVICE).float()
-        self._lines = Lines(len(right) + 2 for _, right in pairs)
-        self._written = Lines.joined(vocabulary.encode(written) for written, _ in pairs)
-        self._right = Lines.joined(vocabulary.encode(right) for _, right in pairs)
-        self._simplified = Lines.joined([[script_of(right) == "simplified" for _, right in pairs]])
+        self._lines = PackedLines(len(right) + 2 for _, right in pairs)
+        self._written = PackedLines.joined(vocabulary.encode(written) for written, _ in pairs)
+        self._right = PackedLines.joined(vocabulary.encode(right) for _, right in pairs)
+        self._simplified = PackedLines.joined(
+            [[script_of(right) == "simplified" for _, right in pairs]]
+        )
         self._mask = vocabulary.mask
         self._ids = torch.tensor(vocabulary.han_ids, device=DEVICE)
         self._columns = torch.full((vocabulary.size,), -1, device=DEVICE)
@@ -74,13 +78,17 @@ class Examples:
         ]
         self._chances = chances * torch.tensor(native, device=DEVICE)[:, self._slips] + 1e-12
 
-    def train(self, network: Network, name: str, phase: Phase, run: Run) -> None:
+    def train(
+        self, network: CorrectorNetwork, name: str, phase: TrainingPhase, run: TrainingRun
+    ) -> None:
         batches = self._lines.draw(
             run.effort * by_line(self._material, phase.repeats), phase.batch_size
         )
         fit(name, network, batches, lambda b: self._loss(network, b, phase), phase.rate, run)
 
-    def _loss(self, network: Network, batch: NDArray[np.int64], phase: Phase) -> Tensor:
+    def _loss(
+        self, network: CorrectorNetwork, batch: NDArray[np.int64], phase: TrainingPhase
+    ) -> Tensor:
         places = self._lines.places(batch)
         right = self._right[places].long()
         meant = self._columns[right]
@@ -101,7 +109,7 @@ class Examples:
         )
         return (correcting + 0.5 * probing) / phase.batch_size
 
-    def _slipped(self, meant: Tensor, batch: NDArray[np.int64], phase: Phase) -> Tensor:
+    def _slipped(self, meant: Tensor, batch: NDArray[np.int64], phase: TrainingPhase) -> Tensor:
         """Columns, some of them wrong. Writers differ, so each line has its own rate."""
         lines = torch.tensor(batch, device=DEVICE)[:, None]
         chances = self._chances[self._simplified[lines].long(), meant]

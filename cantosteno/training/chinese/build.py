@@ -10,40 +10,40 @@ import torch
 from cantosteno.correctors.chinese.confusions import CONFUSIONS
 from cantosteno.correctors.chinese.default import ChineseCorrector
 from cantosteno.correctors.chinese.detector import DETECTORS
-from cantosteno.correctors.chinese.dpl import DplCorr, Reader
+from cantosteno.correctors.chinese.dpl import DplCorr, FrozenBert
 from cantosteno.correctors.chinese.graph import MergedWeights
-from cantosteno.correctors.chinese.tokens import Vocabulary
+from cantosteno.correctors.chinese.tokens import BertVocabulary
 from cantosteno.correctors.chinese.windowed import (
     ADAPTER,
     DETECTORS_FILE,
     MANIFEST,
+    ChineseManifest,
     Filters,
-    Manifest,
     WindowedCorrector,
 )
 from cantosteno.correctors.weights import Weights, save_weights
 from cantosteno.training.chinese.adapting import PHASES, Examples
 from cantosteno.training.chinese.detecting import train_detectors
 from cantosteno.training.chinese.likeness import Traits, derive_confusions
-from cantosteno.training.chinese.material import Material, read_material
-from cantosteno.training.chinese.network import Network
+from cantosteno.training.chinese.material import ChineseMaterial, read_material
+from cantosteno.training.chinese.network import CorrectorNetwork
 from cantosteno.training.chinese.plain import PlainBert
 from cantosteno.training.chinese.report import measure
-from cantosteno.training.common.fitting import DEVICE, Run
+from cantosteno.training.common.fitting import DEVICE, TrainingRun
 from cantosteno.training.common.pairs import Pair, read_pairs
 
 _SMOOTHING_WINDOWS = 12  # from each source
 _MOST_ALARMS = 0.182  # the paper's false-positive rate
 
 
-def build_chinese(data: Path, base_model: Path, output: Path, run: Run) -> None:
+def build_chinese(data: Path, base_model: Path, output: Path, run: TrainingRun) -> None:
     torch.manual_seed(0)
-    material, vocabulary = read_material(data), Vocabulary(base_model)
+    material, vocabulary = read_material(data), BertVocabulary(base_model)
     traits = Traits.read(data / "chinese/unihan_subset.tsv", vocabulary.han)
     confusions = derive_confusions(traits, vocabulary.han, material)
     confusions.save(output / CONFUSIONS)
 
-    network = Network(base_model, confusions, torch.tensor(traits.families())).to(DEVICE)
+    network = CorrectorNetwork(base_model, confusions, torch.tensor(traits.families())).to(DEVICE)
     examples = Examples(material, vocabulary, confusions)
     for name, phase in PHASES.items():
         examples.train(network, name, phase, run)
@@ -58,8 +58,10 @@ def build_chinese(data: Path, base_model: Path, output: Path, run: Run) -> None:
     set_thresholds(read_pairs(data / "chinese/sighan/sighan14_test.trad.tsv"), base_model, output)
 
 
-def save_adapter(additions: Weights, material: Material, base_model: Path, output: Path) -> None:
-    vocabulary = Vocabulary(base_model)
+def save_adapter(
+    additions: Weights, material: ChineseMaterial, base_model: Path, output: Path
+) -> None:
+    vocabulary = BertVocabulary(base_model)
     sample = (
         vocabulary.encode(written)
         for source in material.values()
@@ -71,7 +73,7 @@ def save_adapter(additions: Weights, material: Material, base_model: Path, outpu
 
 def set_thresholds(pairs: Sequence[Pair], base_model: Path, output: Path) -> None:
     def write(filters: dict[str, Filters]) -> None:
-        manifest = msgspec.json.encode(Manifest(filters=filters))
+        manifest = msgspec.json.encode(ChineseManifest(filters=filters))
         (output / MANIFEST).write_bytes(msgspec.json.format(manifest) + b"\n")
 
     def best(corrector: WindowedCorrector, options: Iterable[Filters], margin: float) -> Filters:
@@ -90,7 +92,7 @@ def set_thresholds(pairs: Sequence[Pair], base_model: Path, output: Path) -> Non
     confidences = (Filters(confidence=percent / 100) for percent in range(50, 100, 5))
     chosen = {"default": best(ChineseCorrector(base_model, output), confidences, margin=0.01)}
     write(chosen)
-    reader = Reader(base_model, remembered=None)
+    reader = FrozenBert(base_model, remembered=None)
     options = [Filters(*o) for o in product((1, 3, 10, 150), [True], (0, 0.001, 0.01, 0.1, 0.5))]
     for name in DETECTORS:
         chosen[name] = best(DplCorr(reader, output, name), options, margin=0)

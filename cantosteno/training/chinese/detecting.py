@@ -11,10 +11,17 @@ from numpy.typing import NDArray
 
 from cantosteno.correctors.chinese.detector import DETECTORS, WINDOW, Detector, character_tags
 from cantosteno.correctors.chinese.pretrained import load_bert
-from cantosteno.correctors.chinese.tokens import Vocabulary
+from cantosteno.correctors.chinese.tokens import BertVocabulary
 from cantosteno.correctors.weights import Weights
-from cantosteno.training.chinese.material import Material, cut
-from cantosteno.training.common.fitting import DEVICE, Lines, Run, as_arrays, fit, mixed_precision
+from cantosteno.training.chinese.material import ChineseMaterial, cut
+from cantosteno.training.common.fitting import (
+    DEVICE,
+    PackedLines,
+    TrainingRun,
+    as_arrays,
+    fit,
+    mixed_precision,
+)
 from cantosteno.training.common.pairs import Pair
 
 _SWAPPED = "的地得", "在再", "做作", "那哪", "已以"
@@ -22,18 +29,20 @@ _SWAP_RATE = 0.12
 _EPOCHS, _BATCH_SIZE, _RATE = 8, 4000, 2e-3
 
 
-def train_detectors(material: Material, base_model: Path, run: Run) -> dict[str, Weights]:
+def train_detectors(
+    material: ChineseMaterial, base_model: Path, run: TrainingRun
+) -> dict[str, Weights]:
     pairs = material["learners"] + material["pupils"] + material["natives"]
     pairs += _swapped(material["encyclopedia"][::4] + material["news"][::2])
     windows = [window for pair in pairs for window in cut(pair, WINDOW)]
-    vocabulary = Vocabulary(base_model)
-    lines = Lines(len(written) + 2 for written, _ in windows)
-    ids = Lines.joined(vocabulary.encode(written) for written, _ in windows)
-    columns = Lines.joined(
+    vocabulary = BertVocabulary(base_model)
+    lines = PackedLines(len(written) + 2 for written, _ in windows)
+    ids = PackedLines.joined(vocabulary.encode(written) for written, _ in windows)
+    columns = PackedLines.joined(
         [0, *(vocabulary.columns.get(c, -1) + 1 for c in w), 0] for w, _ in windows
     )
-    tags = Lines.joined([0, *character_tags(written), 0] for written, _ in windows)
-    labels = Lines.joined([0, *map(str.__ne__, *window), 0] for window in windows).long()
+    tags = PackedLines.joined([0, *character_tags(written), 0] for written, _ in windows)
+    labels = PackedLines.joined([0, *map(str.__ne__, *window), 0] for window in windows).long()
 
     bert = load_bert(base_model).bert.to(DEVICE)
     sizes = len(vocabulary.han) + 1, bert.config.hidden_size

@@ -15,9 +15,9 @@ from rapidfuzz.process import cdist
 
 from cantosteno.correctors.chinese.confusions import STEPS_PER_NAT, Confusions
 from cantosteno.correctors.scripts import are_variants, foreign_to
-from cantosteno.correctors.weights import Floats
+from cantosteno.correctors.weights import Float32s
 from cantosteno.text import read_lines
-from cantosteno.training.chinese.material import REAL_ERRORS, Material
+from cantosteno.training.chinese.material import REAL_ERRORS, ChineseMaterial
 
 _KEPT = 72  # slips for each character
 _PRIOR_ERRORS = 6  # How many counted errors weigh as much as sound and shape.
@@ -67,7 +67,7 @@ class Traits(NamedTuple):
         )
 
 
-def derive_confusions(traits: Traits, characters: str, material: Material) -> Confusions:
+def derive_confusions(traits: Traits, characters: str, material: ChineseMaterial) -> Confusions:
     columns = {character: column for column, character in enumerate(characters)}
     real = [pair for name in REAL_ERRORS for pair in material[name]]
     errors = np.zeros((len(characters), len(characters)), np.float32)
@@ -76,7 +76,7 @@ def derive_confusions(traits: Traits, characters: str, material: Material) -> Co
             if slip != meant and slip in columns and meant in columns:
                 errors[columns[meant], columns[slip]] += 1
 
-    def uses(texts: Iterable[str]) -> Floats:
+    def uses(texts: Iterable[str]) -> Float32s:
         counts = Counter("".join(texts))
         return np.array([counts[character] for character in characters], np.float32)
 
@@ -104,7 +104,7 @@ def derive_confusions(traits: Traits, characters: str, material: Material) -> Co
     return Confusions(kept.astype(np.uint16), costs.round().astype(np.uint8))
 
 
-def _likeness(traits: Traits) -> Floats:
+def _likeness(traits: Traits) -> Float32s:
     def same(entries: Iterable[str]) -> NDArray[np.bool_]:
         listed = list(entries)
         numbers = _numbered(listed)
@@ -118,7 +118,7 @@ def _likeness(traits: Traits) -> Floats:
     strokes = cdist(traits.cangjie, traits.cangjie, scorer=Indel.normalized_similarity)
     shape = half * same(traits.phonetic) + one / 12 * same(traits.corners)
     shape += np.clip(strokes - 0.6, 0, 0.2)
-    likeness: Floats = sound + half * shape + 6 * sound * shape + 1e-6
+    likeness: Float32s = sound + half * shape + 6 * sound * shape + 1e-6
     return likeness
 
 

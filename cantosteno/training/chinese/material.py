@@ -14,7 +14,7 @@ from cantosteno.text import han_only, read_lines, without_speaker
 from cantosteno.training import MATERIAL
 from cantosteno.training.common.pairs import Pair, read_pairs
 
-Material = dict[str, list[Pair]]
+ChineseMaterial = dict[str, list[Pair]]
 
 REAL_ERRORS = "learners", "pupils", "natives"
 
@@ -27,7 +27,7 @@ _GIVEN_NAMES = (
 )
 
 
-def read_material(data: Path) -> Material:
+def read_material(data: Path) -> ChineseMaterial:
     """Less any passage that is in a set used for tuning or reporting."""
     chinese, cantonese = data / "chinese", data / "cantonese/train"
     choices = random.Random(0)

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 
 from cantosteno.correctors.chinese.confusions import Confusions
 from cantosteno.correctors.chinese.pretrained import load_bert
-from cantosteno.correctors.chinese.tokens import Vocabulary
+from cantosteno.correctors.chinese.tokens import BertVocabulary
 from cantosteno.correctors.weights import Weights
 from cantosteno.training.common.fitting import as_arrays
 
@@ -21,7 +21,7 @@ _FAMILY_WIDTH = 48
 _SUSPICION = -5.0  # the probe's log odds, above which a character goes on
 
 
-class Network(nn.Module):
+class CorrectorNetwork(nn.Module):
     han_ids: Tensor
     families: Tensor
     strengths: Tensor
@@ -34,7 +34,7 @@ class Network(nn.Module):
         config = peft.LoraConfig(r=_RANK, lora_alpha=_RANK, target_modules=linear_maps)
         peft.inject_adapter_in_model(config, self.base)
         self.lower_layers = self.base.config.num_hidden_layers // 2
-        width, han_ids = self.base.config.hidden_size, Vocabulary(base_model).han_ids
+        width, han_ids = self.base.config.hidden_size, BertVocabulary(base_model).han_ids
 
         by_token = torch.zeros(self.base.config.vocab_size, families.shape[1], dtype=torch.long)
         by_token[han_ids] = families + 1

@@ -12,7 +12,7 @@ from torch.nn.functional import linear
 
 from cantosteno.correctors.chinese.graph import MergedWeights
 from cantosteno.correctors.chinese.pretrained import load_bert
-from cantosteno.correctors.weights import Floats, Weights
+from cantosteno.correctors.weights import Float32s, Weights
 
 
 class PlainBert:
@@ -26,7 +26,7 @@ class PlainBert:
                 parameter.data = torch.tensor(weights[name])
 
     @torch.inference_mode()
-    def read(self, ids: list[int], han: NDArray[np.bool_]) -> tuple[list[int], Floats, Floats]:
+    def read(self, ids: list[int], han: NDArray[np.bool_]) -> tuple[list[int], Float32s, Float32s]:
         bert, head = self._model.bert, self._model.cls.predictions
         lower_layers = int(self._weights["lower_layers"])
         hidden = bert.embeddings(torch.tensor([ids]))

@@ -7,7 +7,7 @@ from cantosteno.correctors.chinese.windowed import Filters
 from cantosteno.correctors.edits import Corrector
 from cantosteno.errors import CantostenoError
 from cantosteno.text import han_only
-from cantosteno.training.chinese.scoring import Scores, changes, score
+from cantosteno.training.chinese.scoring import BakeOffScores, changes, score
 from cantosteno.training.common.pairs import Pair, read_rows
 
 COLUMNS = [
@@ -33,7 +33,7 @@ def read_passages(path: Path, encoding: str) -> list[Pair]:
     return pairs
 
 
-def measure(corrector: Corrector, pairs: Sequence[Pair]) -> Scores:
+def measure(corrector: Corrector, pairs: Sequence[Pair]) -> BakeOffScores:
     corrections = corrector.correct([written for written, _ in pairs])
     return score(
         (changes(written, correction.text), changes(written, right))
@@ -41,17 +41,17 @@ def measure(corrector: Corrector, pairs: Sequence[Pair]) -> Scores:
     )
 
 
-def row_of(scores: Scores) -> list[float]:
+def row_of(scores: BakeOffScores) -> list[float]:
     return [scores.false_positive_rate, *scores.detection[:4], *scores.correction]
 
 
 def paper_rows(
     base_model: Path, folder: Path | None, pairs: Sequence[Pair]
-) -> Iterator[tuple[str, Scores]]:
+) -> Iterator[tuple[str, BakeOffScores]]:
     """The paper's Table 1, and a row with the thresholds that the paper chose for itself."""
-    from cantosteno.correctors.chinese.dpl import DplCorr, Reader
+    from cantosteno.correctors.chinese.dpl import DplCorr, FrozenBert
 
-    reader = Reader(base_model, remembered=None)
+    reader = FrozenBert(base_model, remembered=None)
     full = DplCorr(reader, folder)
     full.remember()
     yield "DPL-Corr", measure(full, pairs)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 Changes = Mapping[int, str]  # the character that belongs at each faulty place
 
 
-class Level(NamedTuple):
+class LevelScores(NamedTuple):
     accuracy: float
     precision: float
     recall: float
@@ -14,17 +14,17 @@ class Level(NamedTuple):
     strict_f1: float  # It also counts, against precision, a faulty passage changed wrongly.
 
 
-class Scores(NamedTuple):
+class BakeOffScores(NamedTuple):
     false_positive_rate: float
-    detection: Level
-    correction: Level
+    detection: LevelScores
+    correction: LevelScores
 
 
 def changes(before: str, after: str) -> Changes:
     return {i: new for i, (old, new) in enumerate(zip(before, after, strict=True)) if old != new}
 
 
-def score(results: Iterable[tuple[Changes, Changes]]) -> Scores:
+def score(results: Iterable[tuple[Changes, Changes]]) -> BakeOffScores:
     """Each result is what was changed, and what should have been."""
     passages = list(results)
     faulty = [(made, truth) for made, truth in passages if truth]
@@ -32,8 +32,8 @@ def score(results: Iterable[tuple[Changes, Changes]]) -> Scores:
     alarms = sum(bool(made) for made, truth in passages if not truth)
     changed = sum(bool(made) for made, _ in passages)
 
-    def level(hits: int) -> Level:
-        return Level(
+    def level(hits: int) -> LevelScores:
+        return LevelScores(
             _share(hits + clean - alarms, len(passages)),
             _share(hits, hits + alarms),
             _share(hits, len(faulty)),
@@ -41,7 +41,7 @@ def score(results: Iterable[tuple[Changes, Changes]]) -> Scores:
             _share(2 * hits, changed + len(faulty)),
         )
 
-    return Scores(
+    return BakeOffScores(
         _share(alarms, clean),
         level(sum(made.keys() == truth.keys() for made, truth in faulty)),
         level(sum(made == truth for made, truth in faulty)),

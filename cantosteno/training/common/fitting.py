@@ -20,13 +20,13 @@ torch.backends.cuda.matmul.allow_tf32 = True
 torch.backends.cuda.enable_cudnn_sdp(False)  # It would plan afresh for each shape of batch.
 
 
-class Run(NamedTuple):
+class TrainingRun(NamedTuple):
     work: Path  # keeps checkpoints, so that a stopped run carries on
     report: Callable[[str], None]
     effort: float = 1.0  # the share of the full training to do
 
 
-class Lines:
+class PackedLines:
     """Lines of numbers, end to end in one tensor, drawn in batches that need no padding."""
 
     def __init__(self, lengths: Iterable[int]) -> None:
@@ -70,7 +70,7 @@ def fit(
     batches: Sequence[NDArray[np.int64]],
     loss_of: Callable[[NDArray[np.int64]], Tensor],
     rate: float,
-    run: Run,
+    run: TrainingRun,
 ) -> None:
     """AdamW, with a rate that climbs to `rate` and falls to nothing."""
     trained = {key: value for key, value in network.named_parameters() if value.requires_grad}

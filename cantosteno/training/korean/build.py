@@ -10,12 +10,12 @@ from cantosteno.correctors.korean.rules import SYLLABLE_RULES, WORD_RULES, load_
 from cantosteno.correctors.korean.spacing import NETWORK
 from cantosteno.errors import CantostenoError
 from cantosteno.training.common.pairs import Pair
-from cantosteno.training.korean.material import EDITED, Material, read_material
+from cantosteno.training.korean.material import EDITED, KoreanMaterial, read_material
 from cantosteno.training.korean.misspelling import as_spaced, misspelt_pairs
 from cantosteno.training.korean.rules import learn_rules
 
 if TYPE_CHECKING:
-    from cantosteno.training.common.fitting import Run
+    from cantosteno.training.common.fitting import TrainingRun
 
 
 def build_from_corpus(rows: Sequence[list[str]], output: Path, extended: Path | None) -> list[int]:
@@ -27,13 +27,13 @@ def build_from_corpus(rows: Sequence[list[str]], output: Path, extended: Path | 
     return _write_rules(pairs, output, extended)
 
 
-def build_korean(data: Path, output: Path, run: "Run") -> None:
+def build_korean(data: Path, output: Path, run: "TrainingRun") -> None:
     import torch
 
     from cantosteno.training.korean import spacing
 
     torch.manual_seed(0)
-    text = spacing.Text(read_material(data))
+    text = spacing.SpacingText(read_material(data))
     odds = spacing.opinions(spacing.train_teacher(text, run), text)
     mended = spacing.mend(text, odds)
     spacing.train_shipped(text, odds, mended, run).export(output / NETWORK)
@@ -41,7 +41,7 @@ def build_korean(data: Path, output: Path, run: "Run") -> None:
     build_from_material(text.respaced(mended > 0.5), data, output)
 
 
-def build_from_material(rightly_spaced: Material, data: Path, output: Path) -> None:
+def build_from_material(rightly_spaced: KoreanMaterial, data: Path, output: Path) -> None:
     count_spacing([line for name in EDITED for line in rightly_spaced[name]], output / MARKOV)
     _write_rules(misspelt_pairs(rightly_spaced, data / "korean"), output, None)
 

@@ -8,7 +8,7 @@ from textwrap import wrap
 from cantosteno.text import read_lines
 from cantosteno.training.common.pairs import read_pairs
 
-Material = dict[str, list[str]]
+KoreanMaterial = dict[str, list[str]]
 
 FILES = {
     "dialogue": ["clean/by-sa/krdict_dialogue.txt.xz"],
@@ -27,7 +27,7 @@ EDITED = "dialogue", "sentences", "phrases"
 _LONGEST = 150
 
 
-def read_material(data: Path) -> Material:
+def read_material(data: Path) -> KoreanMaterial:
     """Less any line that differs from an evaluation line only in spaces and punctuation."""
     korean = data / "korean"
     reserved = {

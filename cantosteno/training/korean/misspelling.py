@@ -10,7 +10,7 @@ from rapidfuzz.distance import Levenshtein
 
 from cantosteno.correctors.korean.gaps import letters_of, spaces_of
 from cantosteno.training.common.pairs import Pair, read_pairs
-from cantosteno.training.korean.material import EDITED, Material
+from cantosteno.training.korean.material import EDITED, KoreanMaterial
 from cantosteno.training.korean.slips import meant_by, without_familiar_mistakes
 
 _WORD = re.compile("[가-힣]{2,}")
@@ -20,7 +20,7 @@ _HIGHEST_RATE = 0.08
 _LISTED_COPIES = 4
 
 
-def misspelt_pairs(material: Material, korean: Path) -> list[Pair]:
+def misspelt_pairs(material: KoreanMaterial, korean: Path) -> list[Pair]:
     """`material` must be rightly spaced already."""
     unedited = [line for name in _UNEDITED for line in material[name]]
     clean = [line for name, lines in material.items() if name not in _UNEDITED for line in lines]

@@ -14,7 +14,7 @@ _PAIRS, _TRIPLES = 131_071, 196_613  # Primes, so that hashes spread over all th
 _TYPED_WIDTH = 8
 
 
-class Shape(NamedTuple):
+class NetworkShape(NamedTuple):
     letter: int
     ngram: int
     hidden: int
@@ -24,16 +24,16 @@ class Shape(NamedTuple):
 
 
 # The teacher gives two odds: that a space is right, and that people type one.
-TEACHER = Shape(letter=192, ngram=48, hidden=448, layers=3, dropout=0.25, outputs=2)
-SHIPPED = Shape(letter=48, ngram=32, hidden=128, layers=2, dropout=0.05, outputs=1)
+TEACHER = NetworkShape(letter=192, ngram=48, hidden=448, layers=3, dropout=0.25, outputs=2)
+SHIPPED = NetworkShape(letter=48, ngram=32, hidden=128, layers=2, dropout=0.05, outputs=1)
 
 
-class Network(nn.Module):
+class SpacingNetwork(nn.Module):
     """A BiLSTM. A syllable is known by its three letters too, which helps with misspelt ones."""
 
     parts: Tensor
 
-    def __init__(self, shape: Shape) -> None:
+    def __init__(self, shape: NetworkShape) -> None:
         super().__init__()
         syllables = torch.cartesian_prod(
             *(torch.arange(len(p)) for p in (INITIALS, VOWELS, FINALS))

@@ -17,7 +17,7 @@ from cantosteno.correctors.korean.hangul import is_syllable
 from cantosteno.correctors.korean.rules import (
     SYLLABLE_CONTEXT,
     WORD,
-    Rule,
+    SpellingRule,
     SyllableRules,
     as_context,
 )
@@ -31,7 +31,7 @@ _LEAST_FOR_EXCEPTIONS = 0.6  # Spoiling right text is the worse fault.
 _DOUBT = 1.0  # Added to every count of uses, so that one sighting makes no rule.
 
 
-def learn_rules(pairs: Sequence[Pair]) -> tuple[list[Rule], list[Rule]]:
+def learn_rules(pairs: Sequence[Pair]) -> tuple[list[SpellingRule], list[SpellingRule]]:
     """Syllable rules, and word rules for what those leave wrong."""
     syllables = _syllable_rules(pairs)
     spaced = [text for text, _ in pairs]
@@ -39,7 +39,7 @@ def learn_rules(pairs: Sequence[Pair]) -> tuple[list[Rule], list[Rule]]:
     return syllables, _word_rules(list(zip(halfway, (right for _, right in pairs), strict=True)))
 
 
-def _syllable_rules(pairs: Sequence[Pair]) -> list[Rule]:
+def _syllable_rules(pairs: Sequence[Pair]) -> list[SpellingRule]:
     uses = _substring_counter("".join(as_context(spaced) for spaced, _ in pairs))
     wanted = [list(_differences(*pair)) for pair in pairs]
 
@@ -53,7 +53,7 @@ def _syllable_rules(pairs: Sequence[Pair]) -> list[Rule]:
             (before[n:] for n in range(len(before) + 1)), (after[:n] for n in range(len(after) + 1))
         )
 
-    def choose(changes: Counter[_Change]) -> list[Rule]:
+    def choose(changes: Counter[_Change]) -> list[SpellingRule]:
         repeated = {change: count for change, count in changes.items() if count > 1}
         totals = uses(["".join(change[:3]) for change in repeated])
         return _least_context(zip(repeated, repeated.values(), totals, strict=True), shorter)
@@ -94,7 +94,7 @@ def _differences(spaced: str, right: str) -> Iterator[tuple[int, int, str]]:
             yield start, end, target
 
 
-def _word_rules(pairs: Sequence[Pair]) -> list[Rule]:
+def _word_rules(pairs: Sequence[Pair]) -> list[SpellingRule]:
     def contexts(words: list[str], number: int) -> Iterable[tuple[str, str]]:
         return product(("", words[number - 1]), ("", words[number + 1]))
 
@@ -143,9 +143,9 @@ def _unmatched(ours: Sequence[str], theirs: Sequence[str]) -> Iterator[tuple[int
 def _least_context(
     counted: Iterable[tuple[_Change, int, int]],
     shorter: Callable[[str, str], Iterable[tuple[str, str]]],
-) -> list[Rule]:
+) -> list[SpellingRule]:
     """Each change comes with how often it was right, and how often its context arose."""
-    usual = [Rule(*c, right / (uses + _DOUBT)) for c, right, uses in counted]
+    usual = [SpellingRule(*c, right / (uses + _DOUBT)) for c, right, uses in counted]
     usual = [
         rule
         for rule in usual

@@ -17,10 +17,17 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from cantosteno.correctors.korean.gaps import letters_of, spaced, spaces_of
 from cantosteno.correctors.korean.hangul import symbols_of
-from cantosteno.training.common.fitting import DEVICE, Lines, Run, by_line, chance, fit
+from cantosteno.training.common.fitting import (
+    DEVICE,
+    PackedLines,
+    TrainingRun,
+    by_line,
+    chance,
+    fit,
+)
 from cantosteno.training.korean.conventions import ALWAYS_APART, EITHER_WAY
-from cantosteno.training.korean.material import EDITED, Material
-from cantosteno.training.korean.network import SHIPPED, TEACHER, Network
+from cantosteno.training.korean.material import EDITED, KoreanMaterial
+from cantosteno.training.korean.network import SHIPPED, TEACHER, SpacingNetwork
 
 _BATCH_SIZE = 24_000
 _TEACHER_REPEATS = {
@@ -49,14 +56,14 @@ _LEAST_DROPPING = 0.3  # Even a careful writer leaves out this share of the hard
 _CAREFUL_SHARE = 0.75  # of the spaces that edited text would have
 
 
-class Text:
+class SpacingText:
     """All the material on the device, a value for each letter."""
 
-    def __init__(self, material: Material) -> None:
+    def __init__(self, material: KoreanMaterial) -> None:
         self.material = material
         self._texts = list(chain.from_iterable(material.values()))
         letters = [*map(letters_of, self._texts)]
-        self.lines = Lines(map(len, letters))
+        self.lines = PackedLines(map(len, letters))
         joined = "".join(letters)
         self.symbols = torch.tensor(symbols_of(joined), device=DEVICE)
         typed = np.frombuffer(b"".join(map(spaces_of, self._texts)), np.uint8)
@@ -68,14 +75,14 @@ class Text:
             by_line(self.material, values).repeat(self.lines.lengths), device=DEVICE
         ).float()
 
-    def respaced(self, spaces: Tensor) -> Material:
+    def respaced(self, spaces: Tensor) -> KoreanMaterial:
         each = np.split(spaces.cpu().numpy(), self.lines.lengths.cumsum()[:-1])
         lines = (spaced(letters_of(t), s.tolist()) for t, s in zip(self._texts, each, strict=True))
         return {name: [next(lines) for _ in source] for name, source in self.material.items()}
 
 
-def train_teacher(text: Text, run: Run) -> Network:
-    teacher = Network(TEACHER).to(DEVICE)
+def train_teacher(text: SpacingText, run: TrainingRun) -> SpacingNetwork:
+    teacher = SpacingNetwork(TEACHER).to(DEVICE)
     trusted = text.by_letter(dict.fromkeys(EDITED, 1.0) | dict.fromkeys(_MOSTLY_RIGHT, 0.6))
     loose = text.by_letter({"reviews": 1.0, "speech": 0.5, "prose": 0.3})
 
@@ -93,7 +100,7 @@ def train_teacher(text: Text, run: Run) -> Network:
     return teacher
 
 
-def opinions(teacher: Network, text: Text) -> Tensor:
+def opinions(teacher: SpacingNetwork, text: SpacingText) -> Tensor:
     """The teacher's two log odds for each letter."""
     odds = torch.zeros(len(text.symbols), 2, device=DEVICE)
     with torch.no_grad():
@@ -103,7 +110,7 @@ def opinions(teacher: Network, text: Text) -> Tensor:
     return odds
 
 
-def mend(text: Text, odds: Tensor) -> Tensor:
+def mend(text: SpacingText, odds: Tensor) -> Tensor:
     """The chance that a space belongs after each letter, given what was typed as well."""
     right, habit = odds.unbind(-1)
     lengths = torch.tensor(text.lines.lengths, device=DEVICE)
@@ -120,8 +127,10 @@ def mend(text: Text, odds: Tensor) -> Tensor:
     return torch.where(text.by_letter(dict.fromkeys(EDITED, 1)) > 0, text.typed, mended)
 
 
-def train_shipped(text: Text, odds: Tensor, mended: Tensor, run: Run) -> Network:
-    network = Network(SHIPPED).to(DEVICE)
+def train_shipped(
+    text: SpacingText, odds: Tensor, mended: Tensor, run: TrainingRun
+) -> SpacingNetwork:
+    network = SpacingNetwork(SHIPPED).to(DEVICE)
     habits = odds[:, 1].sigmoid()
     as_typed = text.by_letter({"reviews": 0.5, "speech": 0.4, "prose": 0.3, "manuals": 0.3})
 

@@ -18,16 +18,16 @@ from cantosteno.lexicon.theory import Theory
 from cantosteno.text import HAN, fold_variants, half_width, han_only, is_han, read_lines
 
 
-class Token(NamedTuple):
+class EvaluationToken(NamedTuple):
     given: str  # what the decoder gets
     answer: str = ""  # the reference's Han character, where there is one
 
 
-Line = list[Token]
+EvaluationLine = list[EvaluationToken]
 
 
 class Outcome(NamedTuple):
-    token: Token
+    token: EvaluationToken
     chosen: str
     assessment: Assessment
 
@@ -36,12 +36,12 @@ class Outcome(NamedTuple):
         return fold_variants(self.chosen) != fold_variants(self.token.answer)
 
 
-class Result(NamedTuple):
+class EvaluationResult(NamedTuple):
     accuracy: float
     outcomes: list[Outcome]  # one for each Han character of the reference
 
 
-def read_evaluation_set(path: Path, encoding: str = "utf-8") -> list[Line]:
+def read_evaluation_set(path: Path, encoding: str = "utf-8") -> list[EvaluationLine]:
     """Rows of text, TAB, and a token for each Han character, punctuation mark or Latin word."""
     lines = []
     for number, row in enumerate(read_lines(path, encoding), 1):
@@ -60,7 +60,7 @@ def read_evaluation_set(path: Path, encoding: str = "utf-8") -> list[Line]:
             )
         lines.append(
             [
-                Token(toneless(_plain(t)), next(answers)) if s else Token(t)
+                EvaluationToken(toneless(_plain(t)), next(answers)) if s else EvaluationToken(t)
                 for t, s in zip(tokens, spoken, strict=True)
             ]
         )
@@ -81,29 +81,34 @@ def _plain(token: str) -> str:
     return half_width(token).lower()
 
 
-def line_of(text: str) -> Line:
+def line_of(text: str) -> EvaluationLine:
     """What a writer would give for this text. The readings are machine-made."""
     sounds = pronounce(text)
     return [
-        Token(toneless(sounds[piece.start()]) or piece[0], piece[0])
+        EvaluationToken(toneless(sounds[piece.start()]) or piece[0], piece[0])
         if is_han(piece[0])
-        else Token(piece[0].upper())
+        else EvaluationToken(piece[0].upper())
         for piece in re.finditer(f"[{HAN}]|[A-Za-z0-9]+|\\S", text)
     ]
 
 
-def with_special_codes(lines: Iterable[Line], theory: Theory) -> list[Line]:
+def with_special_codes(lines: Iterable[EvaluationLine], theory: Theory) -> list[EvaluationLine]:
     coded = {
         (fold_variants(code.character), code.syllable): code.character
         for code in theory.special_codes
     }
     return [
-        [Token(coded.get((fold_variants(t.answer), t.given), t.given), t.answer) for t in line]
+        [
+            EvaluationToken(coded.get((fold_variants(t.answer), t.given), t.given), t.answer)
+            for t in line
+        ]
         for line in lines
     ]
 
 
-def with_lazy_sounds(lines: Iterable[Line], readings: Readings, rate: float) -> list[Line]:
+def with_lazy_sounds(
+    lines: Iterable[EvaluationLine], readings: Readings, rate: float
+) -> list[EvaluationLine]:
     """`rate` is the share of the syllables with a lazy form that take it."""
     forms: dict[str, list[str]] = {}
     for heard in readings.syllables:
@@ -113,8 +118,8 @@ def with_lazy_sounds(lines: Iterable[Line], readings: Readings, rate: float) -> 
 
 
 def with_misstrokes(
-    lines: Iterable[Line], theory: Theory, readings: Readings, rate: float
-) -> list[Line]:
+    lines: Iterable[EvaluationLine], theory: Theory, readings: Readings, rate: float
+) -> list[EvaluationLine]:
     """One key too many or too few, giving another syllable. Any other slip shows as raw steno."""
     return list(
         _corrupted(lines, lambda s: [n for n in theory.syllables_like(s) if n in readings], rate)
@@ -122,19 +127,19 @@ def with_misstrokes(
 
 
 def _corrupted(
-    lines: Iterable[Line], slips: Callable[[str], list[str]], rate: float
-) -> Iterator[Line]:
+    lines: Iterable[EvaluationLine], slips: Callable[[str], list[str]], rate: float
+) -> Iterator[EvaluationLine]:
     dice = random.Random(0)
     for line in lines:
         yield [
-            Token(dice.choice(slips(t.given) or [t.given]), t.answer)
+            EvaluationToken(dice.choice(slips(t.given) or [t.given]), t.answer)
             if t.answer and dice.random() < rate
             else t
             for t in line
         ]
 
 
-def run(decoder: LineDecoder, lines: Sequence[Line]) -> Result:
+def run(decoder: LineDecoder, lines: Sequence[EvaluationLine]) -> EvaluationResult:
     decoded = [decoder.decode(" ".join(token.given for token in line)) for line in lines]
     outcomes = [
         Outcome(token, piece, output.assessments[at] if output.assessments else Assessment())
@@ -142,10 +147,10 @@ def run(decoder: LineDecoder, lines: Sequence[Line]) -> Result:
         for at, (token, piece) in enumerate(zip(line, output.pieces, strict=True))
         if token.answer
     ]
-    return Result(accuracy(lines, [output.text for output in decoded]), outcomes)
+    return EvaluationResult(accuracy(lines, [output.text for output in decoded]), outcomes)
 
 
-def accuracy(lines: Sequence[Line], outputs: Sequence[str]) -> float:
+def accuracy(lines: Sequence[EvaluationLine], outputs: Sequence[str]) -> float:
     references = [fold_variants("".join(token.answer for token in line)) for line in lines]
     folded = [fold_variants(han_only(output)) for output in outputs]
     return 1 - sum(map(Levenshtein.distance, references, folded)) / max(

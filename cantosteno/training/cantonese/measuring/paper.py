@@ -37,13 +37,15 @@ _DOMAIN_TEXTS = {
 }
 
 
-class Table(NamedTuple):
+class PaperTable(NamedTuple):
     title: str
     columns: list[str]
     rows: dict[str, list[float]]
 
 
-def paper_tables(data: Path, model: Model, theory: Theory, peers: Path | None) -> Iterator[Table]:
+def paper_tables(
+    data: Path, model: Model, theory: Theory, peers: Path | None
+) -> Iterator[PaperTable]:
     folder = data / "cantonese"
     sets = {Path(name).stem: read_evaluation_set(folder / name) for name in _SETS}
     rows = [
@@ -76,9 +78,9 @@ def paper_tables(data: Path, model: Model, theory: Theory, peers: Path | None) -
 
     def compare(
         title: str, names: Sequence[str], conditions: dict[str, tuple[bool, bool]]
-    ) -> Table:
+    ) -> PaperTable:
         """Each condition says whether the domain and the special codes are applied."""
-        table = Table(title, list(names), {})
+        table = PaperTable(title, list(names), {})
         for label, (in_domain, codes) in conditions.items():
             for kind, order in _ORDERS.items():
                 table.rows[f"paper's {kind}, {label}"] = [
@@ -90,7 +92,7 @@ def paper_tables(data: Path, model: Model, theory: Theory, peers: Path | None) -
             ]
         return table
 
-    yield Table(
+    yield PaperTable(
         "1. Training characters (paper's trigram)",
         list(sets),
         {f"{size:,}": [score(baseline(3, size), name, False) for name in sets] for size in _SIZES},
@@ -106,7 +108,7 @@ def paper_tables(data: Path, model: Model, theory: Theory, peers: Path | None) -
         rows_by_peer = {
             peer: [peer_accuracy(peers / peer, lines) for lines in sets.values()] for peer in PEERS
         }
-        yield Table("Input methods, no codes", list(sets), rows_by_peer)
+        yield PaperTable("Input methods, no codes", list(sets), rows_by_peer)
 
 
 def _first(sentences: Sequence[str], characters: int) -> Sequence[str]:
@@ -114,10 +116,10 @@ def _first(sentences: Sequence[str], characters: int) -> Sequence[str]:
 
 
 def _papers_model(ours: Model, sentences: Sequence[str], order: int) -> Model:
-    """Our lexicon and search, with the paper's language model and no preview."""
+    """Our lexicon and search, with the paper's language model and no context scorer."""
     table = NgramTable([[s for i, s in enumerate(sentences) if i % 20], sentences[::20]], order)
     model = copy(ours)
-    model.calibration = Calibration(preview_cutoff=-1e9)
+    model.calibration = Calibration(context_cutoff=-1e9)
     with tempfile.TemporaryDirectory() as scratch:
         kept = [(table.counts(0, level) > 0) | (level == 0) for level in range(order)]
         write_arpa(Path(scratch, "paper.arpa"), table, list(_weighted_frequencies(table)), kept)

@@ -7,17 +7,17 @@ from itertools import groupby
 from pathlib import Path
 
 from cantosteno.errors import CantostenoError
-from cantosteno.training.cantonese.measuring.evaluation import Line, accuracy
+from cantosteno.training.cantonese.measuring.evaluation import EvaluationLine, accuracy
 
 PEERS = ("libime", "rime")
 
 
-def clauses_of(line: Line) -> list[str]:
+def clauses_of(line: EvaluationLine) -> list[str]:
     runs = groupby(line, lambda token: bool(token.answer))
     return [" ".join(token.given for token in run) for is_han, run in runs if is_han]
 
 
-def peer_accuracy(driver: Path, lines: Sequence[Line]) -> float:
+def peer_accuracy(driver: Path, lines: Sequence[EvaluationLine]) -> float:
     clauses = [clauses_of(line) for line in lines]
     given = "".join(f"{clause}\n" for line in clauses for clause in line)
     with tempfile.TemporaryDirectory() as scratch:  # Rime wants somewhere to keep user data.

@@ -7,15 +7,17 @@ from cantosteno.decoders.lines import LineDecoder
 from cantosteno.decoders.model import Model
 from cantosteno.lexicon.theory import Theory
 from cantosteno.training.cantonese.measuring import evaluation
-from cantosteno.training.cantonese.measuring.evaluation import Line, Result
+from cantosteno.training.cantonese.measuring.evaluation import EvaluationLine, EvaluationResult
 from cantosteno.training.cantonese.measuring.flag_quality import BUDGET, flag_quality, is_offered
 
 _LAZY_RATE = 0.2
 _MISSTROKE_RATE = 0.02
 
 
-class Report:
-    def __init__(self, lines: Sequence[Line], model: Model, theory: Theory, domain: Domain) -> None:
+class EvaluationReport:
+    def __init__(
+        self, lines: Sequence[EvaluationLine], model: Model, theory: Theory, domain: Domain
+    ) -> None:
         self._lines = lines
         self._model = model
         self._theory = theory
@@ -65,7 +67,9 @@ class Report:
             "clean characters flagged as misstrokes": _share(false_alarms),
         }
 
-    def _run(self, lines: Sequence[Line], codes: bool = False, lazy_sounds: bool = True) -> Result:
+    def _run(
+        self, lines: Sequence[EvaluationLine], codes: bool = False, lazy_sounds: bool = True
+    ) -> EvaluationResult:
         decoder = LineDecoder(
             self._model,
             self._theory,

@@ -8,10 +8,12 @@ from cantosteno.lexicon.theory import Theory
 from cantosteno.lexicon.writing import StrokeWriter
 from cantosteno.record.settings import Settings
 from cantosteno.text import han_only
-from cantosteno.training.cantonese.measuring.evaluation import Line, accuracy
+from cantosteno.training.cantonese.measuring.evaluation import EvaluationLine, accuracy
 
 
-def writing_report(lines: Sequence[Line], domains: Domains, theory: Theory) -> dict[str, float]:
+def writing_report(
+    lines: Sequence[EvaluationLine], domains: Domains, theory: Theory
+) -> dict[str, float]:
     rows = {}
     for label, shortcuts in ("sounds alone", False), ("with briefs and codes", True):
         pen = StrokeWriter(theory, domains.model.readings, shortcuts=shortcuts)

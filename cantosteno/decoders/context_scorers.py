@@ -14,38 +14,40 @@ from numpy.typing import NDArray
 
 from cantosteno.decoders.inference import open_network
 
-Scores = NDArray[np.float32]
+ContextScores = NDArray[np.float32]
 STEPS_PER_DECADE = 24  # The neighbour tables hold logarithms in one byte each.
 
 
-class Preview:
+class ContextScorer:
     look_back = 1000  # how many earlier inputs can bear on a score
 
     def __init__(self, shortlists: dict[str, str]) -> None:
         self.shortlists = shortlists
         self._numbers = {name: number for number, name in enumerate(shortlists)}
 
-    def score(self, inputs: Sequence[str]) -> Scores:
+    def score(self, inputs: Sequence[str]) -> ContextScores:
         """For each input, the base-10 log probability of each character on its shortlist."""
         return self._score(np.array([self._numbers.get(name, 0) for name in inputs], np.int64))
 
-    def _score(self, numbers: NDArray[np.int64]) -> Scores:
+    def _score(self, numbers: NDArray[np.int64]) -> ContextScores:
         raise NotImplementedError
 
 
-class NeuralPreview(Preview):
+class NeuralScorer(ContextScorer):
     """The neural scorer, through ONNX Runtime. It reads the whole window."""
 
     def __init__(self, path: Path) -> None:
         self._session = open_network(path)
         super().__init__(json.loads(self._session.get_modelmeta().custom_metadata_map["inventory"]))
 
-    def _score(self, numbers: NDArray[np.int64]) -> Scores:
-        scores: Scores = self._session.run(None, {"inputs": numbers[:, None]})[0][:, 0] / log(10)
+    def _score(self, numbers: NDArray[np.int64]) -> ContextScores:
+        scores: ContextScores = self._session.run(None, {"inputs": numbers[:, None]})[0][
+            :, 0
+        ] / log(10)
         return scores
 
 
-class NeighbourPreview(Preview):
+class NeighbourScorer(ContextScorer):
     """Naive Bayes on the syllable before and the syllable after."""
 
     look_back = 1
@@ -56,10 +58,12 @@ class NeighbourPreview(Preview):
             self._characters, self._priors = tables["characters"], tables["priors"]
             self._after, self._before = tables["after"], tables["before"]
 
-    def _score(self, numbers: NDArray[np.int64]) -> Scores:
+    def _score(self, numbers: NDArray[np.int64]) -> ContextScores:
         characters, scores = self._characters[numbers], self._priors[numbers]
         scores[1:] += self._after[numbers[:-1, None], characters[1:]]
         scores[:-1] += self._before[numbers[1:, None], characters[:-1]]
         scores /= STEPS_PER_DECADE
-        normalised: Scores = scores - np.log10((10**scores).sum(axis=1, keepdims=True) + 1e-30)
+        normalised: ContextScores = scores - np.log10(
+            (10**scores).sum(axis=1, keepdims=True) + 1e-30
+        )
         return normalised
