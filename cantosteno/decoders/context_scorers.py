@@ -6,51 +6,92 @@ An input is a toneless syllable, or a symbol that is not Han, in upper case.
 
 import json
 from collections.abc import Sequence
-from math import log
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cantosteno.decoders.inference import open_network
+from cantosteno.errors import CantostenoError
 
 ContextScores = NDArray[np.float32]
 STEPS_PER_DECADE = 24  # The neighbour tables hold logarithms in one byte each.
+_EDGE = 0  # the number of an unknown input, and of what lies beyond either end of the text
+_OUTPUTS = ["scores", "next_memory"]
 
 
 class ContextScorer:
-    look_back = 1000  # how many earlier inputs can bear on a score
+    """Every hearing shares one, so what it remembers of a text is kept by a `ContextWindow`."""
+
+    look_ahead: int  # A score is final once this many inputs follow it.
+    blank_memory: Any = None
 
     def __init__(self, shortlists: dict[str, str]) -> None:
         self.shortlists = shortlists
-        self._numbers = {name: number for number, name in enumerate(shortlists)}
+        self.numbers = {name: number for number, name in enumerate(shortlists)}
 
     def score(self, inputs: Sequence[str]) -> ContextScores:
         """For each input, the base-10 log probability of each character on its shortlist."""
-        return self._score(np.array([self._numbers.get(name, 0) for name in inputs], np.int64))
+        return ContextWindow(self, []).extend(inputs)
 
-    def _score(self, numbers: NDArray[np.int64]) -> ContextScores:
+    def resume(self, padded: list[int], finished: int, memory: Any) -> tuple[ContextScores, Any]:
+        """Score these numbered inputs, and give the memory after the first `finished` of them.
+
+        The first and last numbers are not scored: they are the input before, and `_EDGE`.
+        """
         raise NotImplementedError
 
 
+class ContextWindow:
+    """Scores one growing text, reading again only the inputs whose scores are not yet final."""
+
+    def __init__(self, scorer: ContextScorer, before: Sequence[str]) -> None:
+        self._scorer = scorer
+        self._memory = scorer.blank_memory
+        # These are the last input whose score is final, and all those after it.
+        self._numbers = [_EDGE, *self._numbered(before)]
+
+    def extend(self, inputs: Sequence[str]) -> ContextScores:
+        """Add inputs. The rows are for the end of the text: these, and a few before them."""
+        numbers = self._numbers + self._numbered(inputs)
+        finished = max(0, len(numbers) - 1 - self._scorer.look_ahead)
+        scores, self._memory = self._scorer.resume([*numbers, _EDGE], finished, self._memory)
+        self._numbers = numbers[finished:]
+        return scores
+
+    def _numbered(self, inputs: Sequence[str]) -> list[int]:
+        return [self._scorer.numbers.get(name, _EDGE) for name in inputs]
+
+
 class NeuralScorer(ContextScorer):
-    """The neural scorer, through ONNX Runtime. It reads the whole window."""
+    """Runs the BiLSTM in ONNX Runtime. Its memory is the state of the forward LSTMs."""
+
+    look_ahead = 4
 
     def __init__(self, path: Path) -> None:
-        self._session = open_network(path)
+        # The fused sum and normalisation is several times slower than the two apart.
+        self._session = open_network(path, disabled=["SkipLayerNormFusion"])
+        shapes = {each.name: each.shape for each in self._session.get_inputs()}
+        if "memory" not in shapes:
+            raise CantostenoError(f"{path} is from an earlier version: train the model again")
+        self.blank_memory = np.zeros(shapes["memory"], np.float32)
         super().__init__(json.loads(self._session.get_modelmeta().custom_metadata_map["inventory"]))
 
-    def _score(self, numbers: NDArray[np.int64]) -> ContextScores:
-        scores: ContextScores = self._session.run(None, {"inputs": numbers[:, None]})[0][
-            :, 0
-        ] / log(10)
-        return scores
+    def resume(self, padded: list[int], finished: int, memory: Any) -> tuple[ContextScores, Any]:
+        # The graph cuts the window in two, and an LSTM cannot read an empty part.
+        if len(padded) < 4:
+            return self.resume([*padded, _EDGE], 0, memory)[0][:-1], memory
+        cut = np.array([max(1, finished)])
+        given = {"padded": np.array(padded), "finished": cut, "memory": memory}
+        scores, after = self._session.run(_OUTPUTS, given)
+        return scores, after if finished else memory
 
 
 class NeighbourScorer(ContextScorer):
-    """Naive Bayes on the syllable before and the syllable after."""
+    """Applies naive Bayes to the syllable before and the syllable after."""
 
-    look_back = 1
+    look_ahead = 1
 
     def __init__(self, path: Path) -> None:
         with np.load(path) as tables:
@@ -58,7 +99,8 @@ class NeighbourScorer(ContextScorer):
             self._characters, self._priors = tables["characters"], tables["priors"]
             self._after, self._before = tables["after"], tables["before"]
 
-    def _score(self, numbers: NDArray[np.int64]) -> ContextScores:
+    def resume(self, padded: list[int], finished: int, memory: Any) -> tuple[ContextScores, Any]:
+        numbers = np.array(padded[:-1])
         characters, scores = self._characters[numbers], self._priors[numbers]
         scores[1:] += self._after[numbers[:-1, None], characters[1:]]
         scores[:-1] += self._before[numbers[1:, None], characters[:-1]]
@@ -66,4 +108,4 @@ class NeighbourScorer(ContextScorer):
         normalised: ContextScores = scores - np.log10(
             (10**scores).sum(axis=1, keepdims=True) + 1e-30
         )
-        return normalised
+        return normalised[1:], None

@@ -3,8 +3,10 @@
 from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
+from cantosteno.decoders.context_scorers import ContextWindow
 from cantosteno.decoders.domain import Domain
 from cantosteno.decoders.glossary import Glossary
 from cantosteno.decoders.lattice import Candidates, Lattice
@@ -39,6 +41,7 @@ class OpenPlace(NamedTuple):
     slot: Slot
     context_scores: list[float]
     bonuses: Mapping[str, float]  # from the glossary
+    weights: dict[str, float]  # before the recent text has swayed them
 
 
 class Decoder:
@@ -66,27 +69,31 @@ class Decoder:
     def restart(self, context: Sequence[Unit]) -> None:
         """Drop the open tail, and go on after this text."""
         self.context.clear()
-        self.context.extend(self._read(context[-CONTEXT:]))
+        self.context.extend(self._read(context[-CONTEXT:], []))
         self.state = self.scorer.advance(
             self.scorer.start(), "".join(h.symbols for h in self.context)
         )
         self.search = BeamSearch(self.scorer, self.state, _BEAM)
         self.places: list[OpenPlace] = []
-        self.path: list[str] = []  # the symbols that the best path takes at each open place
+        self.choices: list[int] = []  # the candidate that the best path takes at each open place
+        self.path: list[str] = []  # the symbols of those candidates
+        self._window: ContextWindow | None = None
 
     def update(self, units: Sequence[Unit]) -> list[str]:
         """The best text for each open unit. The search resumes from the first changed slot."""
-        places = self._places(self._read(units))
+        kept = self._kept_places(units)
+        places = self._places(kept, self._read(units, [place.heard for place in kept]))
         same = 0
         for old, new in zip(self.places, places, strict=False):
-            if old.slot != new.slot:
+            if old is not new and old.slot != new.slot:
                 break
             same += 1
         self.search.truncate(same)
         for place in places[same:]:
             self.search.push(place.slot)
         self.places = places
-        self.path = [p.slot.symbols[i] for p, i in zip(places, self.search.best(), strict=True)]
+        self.choices = self.search.best()
+        self.path = [p.slot.symbols[i] for p, i in zip(places, self.choices, strict=True)]
         texts = [unit.text or symbols for unit, symbols in zip(units, self.path, strict=True)]
         return self._in_style(units, texts, self.style) if self.style else texts
 
@@ -96,12 +103,21 @@ class Decoder:
             unit, _, inputs, _ = place.heard
             self.context.append(Heard(Unit(unit.sounds, unit.text or symbols), symbols, inputs))
         self.state = self.search.settle(count)
-        del self.places[:count], self.path[:count]
+        del self.places[:count], self.choices[:count], self.path[:count]
 
-    def _read(self, units: Sequence[Unit]) -> list[Heard]:
-        last = next((h.symbols[-1] for h in reversed(self.context) if h.symbols), "。")
+    def _kept_places(self, units: Sequence[Unit]) -> list[OpenPlace]:
+        """The open places, if these units only add to them. Any other change starts afresh."""
+        if [place.heard.unit for place in self.places] == list(units[: len(self.places)]):
+            return self.places
+        self._window = None
+        return []
+
+    def _read(self, units: Sequence[Unit], known: list[Heard]) -> list[Heard]:
+        """Read these units, of which the first are `known` already."""
+        earlier = reversed([*self.context, *known])
+        last = next((h.symbols[-1:] for h in earlier if h.symbols or h.candidates), "。")
         tail = []
-        for unit in units:
+        for unit in units[len(known) :]:
             if unit.text:
                 heard = self._read_fixed(unit, last if last in _NEVER_TWICE else "")
                 last = heard.symbols[-1:] or last
@@ -109,7 +125,12 @@ class Decoder:
                 candidates, last = self.lattice.candidates(unit.sounds), ""
                 heard = Heard(unit, "", (candidates.scorer_input,), candidates)
             tail.append(heard)
-        return tail
+        # A special code among the new units changes the candidates of the sounds before it.
+        return [*map(self._with_current_candidates, known), *tail]
+
+    def _with_current_candidates(self, heard: Heard) -> Heard:
+        candidates = heard.candidates and self.lattice.candidates(heard.unit.sounds)
+        return heard if candidates is heard.candidates else heard._replace(candidates=candidates)
 
     def _read_fixed_afresh(self, unit: Unit, last: str) -> Heard:
         self.lattice.notice(unit)
@@ -123,28 +144,48 @@ class Decoder:
         inputs = (next(iter(syllables_of(s)), "") if is_han(s) else s.upper() for s in symbols)
         return Heard(unit, symbols, tuple(inputs))
 
-    def _places(self, tail: list[Heard]) -> list[OpenPlace]:
-        look_back = min(CONTEXT, self.model.context_scorer.look_back)
-        before = [name for heard in self.context for name in heard.inputs][-look_back:] or ["。"]
-        inputs = before + [name for heard in tail for name in heard.inputs]
-        rows: list[list[float]] = self.model.context_scorer.score(inputs)[len(before) :].tolist()
-        units = [_EDGE, *(heard.unit for heard in (*self.context, *tail)), _EDGE]
-        bonuses = self.glossary.bonuses(units)
+    def _places(self, kept: list[OpenPlace], tail: list[Heard]) -> list[OpenPlace]:
+        rows = self._score_context(tail[len(kept) :])
+        units = [_EDGE, *[heard.unit for heard in (*self.context, *tail)], _EDGE]
+        bonuses, start = self.glossary.bonuses(units), 1 + len(self.context)
 
-        places, row = [], 0
-        for at, heard in enumerate(tail, 1 + len(self.context)):
+        places, row = [], len(rows) - sum([len(heard.inputs) for heard in tail])
+        for at, (heard, old) in enumerate(zip_longest(tail, kept), start):
             if heard.candidates:
-                favoured = bonuses.get(at, {})
-                weights = self.lattice.weigh(heard.candidates, rows[row], favoured)
+                scores = rows[row] if row >= 0 else old.context_scores
                 around = units[at - 1], units[at], units[at + 1]
-                for layer in self.glossary.layers:
-                    layer.recent.sway(weights, heard.candidates.shares, around)
-                slot = Slot([*weights], [*weights.values()])
-                places.append(OpenPlace(heard, slot, rows[row], favoured))
+                places.append(self._place(heard, scores, bonuses.get(at, {}), around, old))
             else:
-                places.append(OpenPlace(heard, Slot([heard.symbols], [0.0]), [], {}))
+                places.append(old or OpenPlace(heard, Slot([heard.symbols], [0.0]), [], {}, {}))
             row += len(heard.inputs)
         return places
+
+    def _score_context(self, added: list[Heard]) -> list[list[float]]:
+        """Score the last inputs: those that are added, and those whose scores were not final."""
+        if self._window is None:
+            before = [name for heard in self.context for name in heard.inputs][-CONTEXT:]
+            self._window = ContextWindow(self.model.context_scorer, before or ["。"])
+        inputs = [name for heard in added for name in heard.inputs]
+        rows: list[list[float]] = self._window.extend(inputs).tolist()
+        return rows
+
+    def _place(
+        self,
+        heard: Heard,
+        scores: list[float],
+        bonuses: Mapping[str, float],
+        around: tuple[Unit, Unit, Unit],
+        old: OpenPlace | None,
+    ) -> OpenPlace:
+        assert heard.candidates
+        if old and old.context_scores is scores and old.heard is heard and old.bonuses == bonuses:
+            weights = old.weights
+        else:
+            weights = self.lattice.weigh(heard.candidates, scores, bonuses)
+        swayed = weights.copy()
+        for layer in self.glossary.layers:
+            layer.recent.sway(swayed, heard.candidates.shares, around)
+        return OpenPlace(heard, Slot([*swayed], [*swayed.values()]), scores, bonuses, weights)
 
     def _in_style(self, units: Sequence[Unit], texts: list[str], style: HouseStyle) -> list[str]:
         before = "".join(heard.unit.text for heard in self.context)

@@ -103,7 +103,7 @@ class Flagger:
         for symbols in decoder.path:
             scores += decoder.scorer.score(states[-1:], [symbols])
             states.append(decoder.scorer.advance(states[-1], symbols))
-        odds = list(map(_odds_against, margins, decoder.search.best()))
+        odds = list(map(_odds_against, margins, decoder.choices))
 
         # One character for each place, so that positions in it are positions in the tail.
         before = [*decoder.context][-_LOOK_BACK:]
