@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache, partial
+from itertools import compress
 from math import exp, inf, log10
 from typing import Any, NamedTuple
 
 from cantosteno.decoders.decoder import Decoder, OpenPlace
 from cantosteno.decoders.glossary import NAME_BONUS, SHORT_NAME_BONUS
 from cantosteno.decoders.lattice import context_score
+from cantosteno.decoders.names import NAME_LENGTH
 from cantosteno.lexicon.jyutping import toneless
 from cantosteno.lexicon.readings import Readings
 from cantosteno.text import Flag, han_only
@@ -75,6 +77,8 @@ class Flagger:
         # The same place is assessed after each stroke for as long as it is in the tail.
         self._fit_repairs = lru_cache(32)(self._fit_repairs_afresh)
         self._repair = lru_cache(32)(self._repair_afresh)
+        self._step = lru_cache(32)(self._step_afresh)
+        self._juncture = lru_cache(32)(self._juncture_afresh)
         self._calibration = decoder.model.calibration
         self._bigrams, self._names = decoder.model.bigrams, decoder.model.names
         self._weights = [self._calibration.doubt_weights.get(name, 0.0) for name in EVIDENCE_KEYS]
@@ -101,17 +105,19 @@ class Flagger:
         decoder = self._decoder
         states, scores, margins = [decoder.state], [], decoder.search.margins()
         for symbols in decoder.path:
-            scores += decoder.scorer.score(states[-1:], [symbols])
-            states.append(decoder.scorer.advance(states[-1], symbols))
+            score, state = self._step(states[-1], symbols)
+            scores.append(score)
+            states.append(state)
         odds = list(map(_odds_against, margins, decoder.choices))
 
         # One character for each place, so that positions in it are positions in the tail.
         before = [*decoder.context][-_LOOK_BACK:]
-        text = "".join(s[-1:] or "·" for s in [*(h.symbols for h in before), *decoder.path])
-        everything = [*before, *(place.heard for place in decoder.places)]
+        text = "".join([s[-1:] or "·" for s in [h.symbols for h in before] + decoder.path])
+        everything = before + [place.heard for place in decoder.places]
         syllables = [h.inputs[0] if h.unit.sounds and h.inputs else "" for h in everything]
-        in_names = {at - len(before): s for at, s in self._names.find(syllables, text)}
-        pairs = (text[max(0, at - 1) : at + 1] for at in range(len(before), len(text) + 1))
+        found = self._names.find(syllables, text, max(0, len(before) + 1 - NAME_LENGTH))
+        in_names = {at - len(before): spellings for at, spellings in found}
+        pairs = [text[max(0, at - 1) : at + 1] for at in range(len(before), len(text) + 1)]
         return _Path(states, scores, margins, odds, [*map(self._juncture, pairs)], in_names)
 
     def _assess(self, place: OpenPlace, at: int, path: _Path) -> Provisional:
@@ -145,8 +151,10 @@ class Flagger:
             fit = sum(path.scores[at : at + 1 + _LOOK_AHEAD])
             near = self._near(place.heard.unit.sounds[0])
             repair, gain = self._repair(near, path.states[at], "".join(following), fit)
-            overruled = "".join(c for c, b in place.bonuses.items() if b >= SHORT_NAME_BONUS)
-            as_a_name = overruled + path.in_names.get(at, "")
+            as_a_name = path.in_names.get(at, "")
+            if place.bonuses:
+                overruled = (c for c, b in place.bonuses.items() if b >= SHORT_NAME_BONUS)
+                as_a_name = "".join(overruled) + as_a_name
 
         reasons: dict[Flag, bool] = {
             "doubt": confidence < self._calibration.least_confidence,
@@ -154,7 +162,7 @@ class Flagger:
             "misstroke": gain > self._calibration.misstroke_gain,
             "name": bool(as_a_name),
         }
-        flags = tuple(flag for flag, raised in reasons.items() if raised)
+        flags = tuple(compress(reasons, reasons.values()))
         first = [character, *repair * reasons["misstroke"], *as_a_name]
         forward = self._decoder.search.forward_scores(at)
         return (
@@ -167,7 +175,11 @@ class Flagger:
         spelt = map(style.respell_characters, ranked) if style else ranked
         return tuple(dict.fromkeys(spelt))[:ALTERNATIVES]
 
-    def _juncture(self, pair: str) -> float:
+    def _step_afresh(self, state: Any, symbols: str) -> tuple[float, Any]:
+        scorer = self._decoder.scorer
+        return scorer.score([state], [symbols])[0], scorer.advance(state, symbols)
+
+    def _juncture_afresh(self, pair: str) -> float:
         return self._bigrams.measure(*pair) if len(han_only(pair)) == 2 else inf
 
     def _rank(
@@ -183,9 +195,11 @@ class Flagger:
         self, near: tuple[str, ...], state: Any, following: str, fit: float
     ) -> tuple[str, float]:
         """The best character one key away, and how much better it fits than the chosen one."""
-        if -fit < self._calibration.misstroke_gain:  # Nothing could fit better by enough.
+        needed = fit + self._calibration.misstroke_gain
+        if needed > 0:  # Nothing could fit better by enough.
             return "", 0.0
-        best = self._fit_repairs(near, state)[:_REPAIRS_IN_CONTEXT]
+        # The text that follows can only lower a repair's score, so most need not be tried with it.
+        best = [r for r in self._fit_repairs(near, state)[:_REPAIRS_IN_CONTEXT] if r[0] > needed]
         if not best:
             return "", 0.0
         scores = self._decoder.scorer.score([state], [c + following for _, c, _ in best])
@@ -221,4 +235,8 @@ def _bounded(juncture: float) -> float:
 
 
 def _odds_against(margins: dict[int, float], choice: int) -> float:
-    return log10(1e-3 + sum(10 ** (-m / _SOFTENING) for i, m in margins.items() if i != choice))
+    odds = 1e-3
+    for candidate, margin in margins.items():
+        if candidate != choice:
+            odds += 10 ** (-margin / _SOFTENING)
+    return log10(odds)

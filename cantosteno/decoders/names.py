@@ -6,9 +6,9 @@ likelier as some surname and given name, standing here, than as the text that wa
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from math import inf, log10
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from cantosteno.assets import asset
 from cantosteno.decoders.bigrams import WORD, Bigrams
@@ -21,7 +21,8 @@ TITLES = tuple("先生 小姐 女士 太太 醫生 大律師 律師 警長 警�
 _EVERYDAY = frozenset("係嘅咗唔喺佢我你哋呢嗰啲個就都有冇去嚟話講咁呀㗎啦喇到得同一先小")
 # These start hardly any other word, so what follows them shows what given names are made of.
 _PLAIN_SURNAMES = "李梁劉吳鄭楊郭鄧馮蔡盧譚潘徐趙廖袁彭蕭呂姚孫鄺曹邱沈岑魏尹蔣阮邵詹汪"
-_LOOK_AHEAD = 2
+_LOOK_AHEAD, _LOOK_BACK = 2, 4  # Five-grams see four characters back.
+NAME_LENGTH = 3  # of the names that are spotted by their sounds
 _SPELLINGS = 3
 
 # Base-10 log odds.
@@ -56,25 +57,19 @@ class NameSpotter:
             if r.character in after and r.character not in _EVERYDAY
         }
         self._as_surname, self._as_given = _parts(surnames), _parts(given)
+        # A place is asked about after every stroke while it is in some hearing's tail.
+        self._spell = lru_cache(2048)(self._spell_afresh)
 
-    def find(self, syllables: Sequence[str], text: str) -> Iterator[tuple[int, str]]:
-        """The places that are in names, and how a name would likeliest spell each."""
-        ngrams, states, scores = self._ngrams, [self._ngrams.start()], []
-        for symbol in text:
-            scores += ngrams.score(states[-1:], [symbol])
-            states.append(ngrams.advance(states[-1], symbol))
-
-        for start, syllable in enumerate(syllables):
-            if (surname := self._as_surname.get(syllable)) is None:
-                continue
-            alone = text.startswith(TITLES, start + 1) or text[start - 1 : start] == "姓"
-            end = start + (1 if alone else 3)
-            parts = [surname, *(self._as_given.get(s, _Part()) for s in syllables[start + 1 : end])]
-            as_chosen = sum(scores[start : end + _LOOK_AHEAD])
-            if (alone and text[start] in surname.spellings) or (
-                end <= len(text) and self._beats(as_chosen, states[start], parts, text[start:])
-            ):
-                yield from enumerate((part.spellings[:_SPELLINGS] for part in parts), start)
+    def find(
+        self, syllables: Sequence[str], text: str, first: int = 0
+    ) -> Iterator[tuple[int, str]]:
+        """The places in names that start from `first` on, and how a name would spell each."""
+        for start, syllable in enumerate(syllables[first:], first):
+            if syllable in self._as_surname:
+                end = start + NAME_LENGTH
+                before = text[max(0, start - _LOOK_BACK) : start]
+                sounds, onward = tuple(syllables[start:end]), text[start : end + _LOOK_AHEAD]
+                yield from enumerate(self._spell(before, sounds, onward), start)
 
     def is_name(self, text: str, start: int, length: int) -> bool:
         """Whether these characters, as a person has spelt them, read best as a whole name.
@@ -102,11 +97,25 @@ class NameSpotter:
         as_name, as_text = ngrams.score([state], [stand_in + following, text + following])
         return as_name - as_text
 
-    def _beats(self, as_chosen: float, state: Any, parts: list[_Part], text: str) -> bool:
+    def _spell_afresh(self, before: str, syllables: tuple[str, ...], text: str) -> tuple[str, ...]:
+        """The likeliest spellings of each part of a name that starts `text`, if one does."""
+        parts = [self._as_surname[syllables[0]]]
+        if text.startswith(TITLES, 1) or before.endswith("姓"):
+            is_name = text[0] in parts[0].spellings or self._beats(before, parts, text)
+        else:
+            parts += [self._as_given.get(syllable, _Part()) for syllable in syllables[1:]]
+            is_name = len(parts) == NAME_LENGTH and self._beats(before, parts, text)
+        return tuple(part.spellings[:_SPELLINGS] for part in parts) if is_name else ()
+
+    def _beats(self, before: str, parts: list[_Part], text: str) -> bool:
         """Whether these parts fit better than the start of `text`, with 佢 or 陳 standing in."""
-        pronoun, commonest = self._ngrams.score([state], ["佢", "陳"])
+        if (as_parts := sum([part.score for part in parts])) == -inf:
+            return False
+        state = self._ngrams.advance(self._ngrams.start(), before)
+        chosen = text[: len(parts) + _LOOK_AHEAD]
+        pronoun, commonest, as_chosen = self._ngrams.score([state], ["佢", "陳", chosen])
         score = max(pronoun + _FOR_A_PRONOUN, commonest + _FOR_THE_COMMONEST)
-        score += sum(part.score for part in parts)
+        score += as_parts
         score += _SPELT_AS_A_SURNAME * (text[0] in parts[0].spellings)
         score += _SPELT_AS_A_SURNAME * (text[0] in f"陳{_PLAIN_SURNAMES}")
         if score < as_chosen:  # What follows can only lower it.

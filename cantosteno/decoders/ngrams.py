@@ -51,10 +51,11 @@ class NgramScorer:
         return self._score_run(self._nowhere, symbols)
 
     def _score_run(self, state: kenlm.State, symbols: str) -> float:
-        total = 0.0
+        total, step = 0.0, self._step
         for symbol in symbols:
-            total += self._step(state, symbol, self._unwanted)
-            state = self.advance(state, symbol)
+            after = kenlm.State()
+            total += step(state, symbol, after)
+            state = self._start if symbol in SENTENCE_ENDS else after
         return total
 
 
