@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cantosteno.decoders.bigrams import Bigrams
+from cantosteno.decoders.context_scorers import ContextWindow
 from cantosteno.decoders.decoder import CONTEXT, Decoder
 from cantosteno.decoders.lines import LineDecoder
 from cantosteno.decoders.model import BIGRAMS, Model
@@ -111,3 +112,49 @@ def test_nothing_grows_as_the_day_goes_on(model):
             decoder.settle(1)
             del tail[0]
     assert (len(decoder.search), len(decoder.places), len(decoder.context)) == (8, 8, CONTEXT)
+
+
+def written_one_at_a_time(decoder, units):
+    for count in range(1, len(units) + 1):
+        texts = decoder.update(units[:count])
+    return texts
+
+
+@pytest.mark.parametrize("fast", [False, True])
+def test_a_window_that_grows_scores_much_as_the_whole_text_does(model, fast):
+    scorer = (Model(fast=True) if fast else model).context_scorer
+    inputs = "。 ngo dei mou heoi gwo go dou ， keoi hai ngan hong zou je 。".split()
+    window, rows = ContextWindow(scorer, []), []
+    for count, name in enumerate(inputs, 1):
+        window.add([name])
+        assert window.unfinished <= scorer.look_ahead + 1
+        scores = window.score()
+        rows[count - len(scores) :] = scores
+    for name, row, whole in zip(inputs, rows, scorer.score(inputs), strict=True):
+        if name.isascii():
+            assert 10**row == pytest.approx(10**whole, abs=1e-5 if fast else 0.1)
+
+
+def test_sounds_that_are_taken_back_leave_no_trace(model):
+    kept = [Unit((syllable,)) for syllable in SYLLABLES[:4]]
+    undone, fresh = Decoder(model), Decoder(model)
+    written_one_at_a_time(undone, kept + [Unit((syllable,)) for syllable in SYLLABLES[4:]])
+    assert undone.update(kept) == fresh.update(kept)
+    assert [place.slot for place in undone.places] == [place.slot for place in fresh.places]
+
+
+def test_a_stroke_has_only_a_few_inputs_scored_and_fixed_text_seldom_any(model, monkeypatch):
+    scorer, read = model.context_scorer, []
+    resume = scorer.resume
+
+    def counted(padded, *rest):
+        read.append(len(padded) - 2)
+        return resume(padded, *rest)
+
+    monkeypatch.setattr(scorer, "resume", counted)
+    written_one_at_a_time(Decoder(model), [Unit((syllable,)) for syllable in SYLLABLES])
+    assert max(read) == scorer.look_ahead + 1
+    read.clear()
+    written_one_at_a_time(Decoder(model), [Unit(text="法")] * 100)
+    assert len(read) < 10
+    assert max(read) <= 2 * CONTEXT + 1

@@ -33,7 +33,7 @@ class ContextScorer:
 
     def score(self, inputs: Sequence[str]) -> ContextScores:
         """For each input, the base-10 log probability of each character on its shortlist."""
-        return ContextWindow(self, []).extend(inputs)
+        return ContextWindow(self, inputs).score()
 
     def resume(self, padded: list[int], finished: int, memory: Any) -> tuple[ContextScores, Any]:
         """Score these numbered inputs, and give the memory after the first `finished` of them.
@@ -46,28 +46,32 @@ class ContextScorer:
 class ContextWindow:
     """Scores one growing text, reading again only the inputs whose scores are not yet final."""
 
-    def __init__(self, scorer: ContextScorer, before: Sequence[str]) -> None:
+    def __init__(self, scorer: ContextScorer, inputs: Sequence[str]) -> None:
         self._scorer = scorer
         self._memory = scorer.blank_memory
-        # These are the last input whose score is final, and all those after it.
-        self._numbers = [_EDGE, *self._numbered(before)]
+        self._numbers = [_EDGE]  # the last input whose score is final, and all those after it
+        self.add(inputs)
 
-    def extend(self, inputs: Sequence[str]) -> ContextScores:
-        """Add inputs. The rows are for the end of the text: these, and a few before them."""
-        numbers = self._numbers + self._numbered(inputs)
-        finished = max(0, len(numbers) - 1 - self._scorer.look_ahead)
-        scores, self._memory = self._scorer.resume([*numbers, _EDGE], finished, self._memory)
-        self._numbers = numbers[finished:]
+    @property
+    def unfinished(self) -> int:
+        """How many of the last inputs `score` would give rows for."""
+        return len(self._numbers) - 1
+
+    def add(self, inputs: Sequence[str]) -> None:
+        self._numbers += [self._scorer.numbers.get(name, _EDGE) for name in inputs]
+
+    def score(self) -> ContextScores:
+        """Score the unfinished inputs. Those with enough inputs after them are then finished."""
+        finished = max(0, self.unfinished - self._scorer.look_ahead)
+        scores, self._memory = self._scorer.resume([*self._numbers, _EDGE], finished, self._memory)
+        del self._numbers[:finished]
         return scores
-
-    def _numbered(self, inputs: Sequence[str]) -> list[int]:
-        return [self._scorer.numbers.get(name, _EDGE) for name in inputs]
 
 
 class NeuralScorer(ContextScorer):
     """Runs the BiLSTM in ONNX Runtime. Its memory is the state of the forward LSTMs."""
 
-    look_ahead = 4
+    look_ahead = 4  # Each one more adds a tenth to the decoder's time, for little accuracy.
 
     def __init__(self, path: Path) -> None:
         # The fused sum and normalisation is several times slower than the two apart.

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
-from itertools import zip_longest
+from itertools import accumulate, zip_longest
 from typing import Any, NamedTuple
 
 from cantosteno.decoders.context_scorers import ContextWindow
@@ -145,29 +145,35 @@ class Decoder:
         return Heard(unit, symbols, tuple(inputs))
 
     def _places(self, kept: list[OpenPlace], tail: list[Heard]) -> list[OpenPlace]:
-        rows = self._score_context(tail[len(kept) :])
+        rows = self._score_context(tail, len(kept))
         units = [_EDGE, *[heard.unit for heard in (*self.context, *tail)], _EDGE]
         bonuses, start = self.glossary.bonuses(units), 1 + len(self.context)
 
-        places, row = [], len(rows) - sum([len(heard.inputs) for heard in tail])
-        for at, (heard, old) in enumerate(zip_longest(tail, kept), start):
+        places = []
+        for at, (heard, old, row) in enumerate(zip_longest(tail, kept, rows), start):
             if heard.candidates:
-                scores = rows[row] if row >= 0 else old.context_scores
                 around = units[at - 1], units[at], units[at + 1]
+                scores = row or old.context_scores
                 places.append(self._place(heard, scores, bonuses.get(at, {}), around, old))
             else:
                 places.append(old or OpenPlace(heard, Slot([heard.symbols], [0.0]), [], {}, {}))
-            row += len(heard.inputs)
         return places
 
-    def _score_context(self, added: list[Heard]) -> list[list[float]]:
-        """Score the last inputs: those that are added, and those whose scores were not final."""
+    def _score_context(self, tail: list[Heard], known: int) -> list[list[float] | None]:
+        """New context scores for each open sound, unless those that it has are final."""
         if self._window is None:
             before = [name for heard in self.context for name in heard.inputs][-CONTEXT:]
             self._window = ContextWindow(self.model.context_scorer, before or ["。"])
-        inputs = [name for heard in added for name in heard.inputs]
-        rows: list[list[float]] = self._window.extend(inputs).tolist()
-        return rows
+        window = self._window
+        window.add([name for heard in tail[known:] for name in heard.inputs])
+        lengths = [len(heard.inputs) for heard in tail]
+        starts = accumulate(lengths, initial=window.unfinished - sum(lengths))
+        rows = [row if heard.candidates else -1 for heard, row in zip(tail, starts, strict=False)]
+        # Fixed text needs no scores, so it is read only when a sound follows or it has piled up.
+        if max(rows, default=-1) < 0 and window.unfinished <= 2 * CONTEXT:
+            return []
+        scores = window.score()
+        return [scores[row].tolist() if row >= 0 else None for row in rows]
 
     def _place(
         self,
@@ -180,6 +186,8 @@ class Decoder:
         assert heard.candidates
         if old and old.context_scores is scores and old.heard is heard and old.bonuses == bonuses:
             weights = old.weights
+            if len(weights) == 1:  # With no rival, the recent text has nothing to sway.
+                return old
         else:
             weights = self.lattice.weigh(heard.candidates, scores, bonuses)
         swayed = weights.copy()

@@ -120,12 +120,18 @@ class Glossary:
         if not layers:
             return bonuses
         heard = [_heard(unit.sounds) for unit in units]
-        for start in range(len(units) - 1):
+        starts = {  # Few places start any phrase, so those are found first.
+            start: pairs
+            for layer in layers
+            for start, pairs in enumerate(map(_pairs, heard, heard[1:]))
+            if not layer._by_first_syllables.keys().isdisjoint(pairs)
+        }
+        for start, pairs in sorted(starts.items()):
             lessons = [
                 ((depth, turns[-1]), phrase)
                 for depth, layer in enumerate(layers)
-                for first, second in product(*heard[start : start + 2])
-                for phrase, turns in layer._by_first_syllables.get((first, second), {}).items()
+                for pair in pairs
+                for phrase, turns in layer._by_first_syllables.get(pair, {}).items()
                 if _fits(phrase, heard[start : start + len(phrase.text)])
             ]
             for phrase in _standing(lessons):
@@ -138,8 +144,8 @@ class Glossary:
 
     def _filed(self, phrases: Iterable[Phrase]) -> Iterator[tuple[Phrase, _Turns]]:
         for phrase in phrases:
-            for first, second in product(*phrase.syllables[:2]):
-                yield phrase, self._by_first_syllables[first, second]
+            for pair in _pairs(*phrase.syllables[:2]):
+                yield phrase, self._by_first_syllables[pair]
 
     def _units(self, text: str) -> list[Unit]:
         return [Unit(tuple(self._readings.syllables_of(c)), c) for c in text]
@@ -173,6 +179,11 @@ class Glossary:
 @cache
 def _heard(sounds: tuple[str, ...]) -> frozenset[str]:
     return frozenset(map(toneless, sounds))
+
+
+@lru_cache(4096)
+def _pairs(first: frozenset[str], second: frozenset[str]) -> tuple[tuple[str, str], ...]:
+    return tuple(product(first, second))
 
 
 def _lift(rarity: float) -> float:
