@@ -122,7 +122,7 @@ def test_the_korean_model_learns_spacing_and_mines_a_misspelling(tmp_path, run, 
 def test_a_stopped_run_carries_on_from_its_own_checkpoint(run):
     import torch
 
-    from cantosteno.training.common.fitting import fit
+    from cantosteno.training.common.fitting import adamw, fit
 
     def train(name, stop_at=None, steps=20):
         torch.manual_seed(0)
@@ -133,7 +133,7 @@ def test_a_stopped_run_carries_on_from_its_own_checkpoint(run):
                 raise KeyboardInterrupt
             return network(torch.tensor([float(batch)])).square().sum()
 
-        fit(name, network, range(steps), loss_of, 0.1, run)
+        fit(name, network, range(steps), loss_of, adamw(network, 0.1), run)
         return network.weight.item()
 
     with pytest.raises(KeyboardInterrupt):

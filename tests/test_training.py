@@ -75,14 +75,17 @@ def test_one_command_builds_a_model_that_decodes(data, tmp_path):
 
 @pytest.mark.neural
 def test_the_neural_scorer_trains_and_runs_without_torch(data, tmp_path):
+    import torch
+
     from cantosteno.training.cantonese.neural import train_network
+    from cantosteno.training.common.fitting import TrainingRun
 
     style = HouseStyle.load()
     vocabulary = WordLists(data / "cantonese/lexicon", style)
     corpus = read_corpus(data, style, vocabulary)
     Readings.save(estimate_readings(corpus, vocabulary.character_readings), tmp_path / "readings")
     readings = Readings.load(tmp_path / "readings")
-    network = train_network(corpus, readings, 150_000, tmp_path / "checkpoint", print)
+    network = train_network(corpus, readings, 400_000, TrainingRun(tmp_path, print))
     network.export(tmp_path / "neural.onnx")
     scorer = NeuralScorer(tmp_path / "neural.onnx")
 
@@ -90,6 +93,11 @@ def test_the_neural_scorer_trains_and_runs_without_torch(data, tmp_path):
         return scorer.shortlists["si"][scorer.score(inputs)[inputs.index("si")].argmax()]
 
     assert (best_si("。", "dong", "si", "，"), best_si("。", "gung", "si", "，")) == ("時", "司")
+
+    inputs = "。 keoi dong si hai gung si zou je 。".split()
+    with torch.no_grad():
+        expected = network(torch.tensor([[scorer.numbers[name]] for name in inputs])).exp()
+    assert 10 ** scorer.score(inputs) == pytest.approx(expected[:, 0].numpy(), abs=0.03)
 
 
 def test_the_papers_tables_are_reproduced(data):

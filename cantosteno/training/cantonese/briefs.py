@@ -39,7 +39,7 @@ def brief_by_rule(sounds: Sequence[str], theory: Theory) -> Stroke | None:
 def propose_briefs(
     texts: Sequence[str], words: Container[str], theory: Theory, count: int
 ) -> Iterator[tuple[Stroke, str, list[str]]]:
-    """Each text counts equally, whatever its size. A phrase must save strokes in several."""
+    """Choose phrases that save strokes in several texts. Each text counts equally."""
     taken = {chord for chord, entry in theory.entries.items() if "briefs." not in entry.place}
     runs = [" ".join(_RUN.findall(text)) for text in texts]
     sizes, tried, proposed = [*map(len, runs)], set[str](), 0

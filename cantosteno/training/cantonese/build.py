@@ -52,7 +52,10 @@ def build_model(
     neural_syllables: int,
     report: Callable[[str], None],
 ) -> None:
-    """`output` changes only at the end. `work` keeps the checkpoint and the held-out text."""
+    """Build the model in `output`, which changes only at the end.
+
+    `work` keeps the checkpoint and the held-out text.
+    """
     work.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=work) as scratch:
         folder = Path(scratch, "model")
@@ -96,12 +99,12 @@ def _build(
         ngrams = ngrams.with_suffix(".trie")
 
     if neural_syllables:
-        # It is imported here because nothing else in the build needs torch.
+        # These are imported here because nothing else in the build needs torch.
         from cantosteno.training.cantonese.neural import train_network
+        from cantosteno.training.common.fitting import TrainingRun
 
-        train_network(corpus, readings, neural_syllables, work / "neural.pt", report).export(
-            folder / NEURAL
-        )
+        network = train_network(corpus, readings, neural_syllables, TrainingRun(work, report))
+        network.export(folder / NEURAL)
 
     report("fitting the fusion weights and the flagger")
     manifest = CantoneseManifest(
@@ -146,6 +149,6 @@ def _write_manifest(manifest: CantoneseManifest, folder: Path) -> None:
 
 
 def _replace_file(source: str, target: str) -> None:
-    """A running server has the old file mapped, so it must not be written over in place."""
+    """Replace the file without writing over it, since a running server has the old one mapped."""
     Path(target).unlink(missing_ok=True)
     shutil.copyfile(source, target)

@@ -55,7 +55,7 @@ def calibrate(
 def _fuse(
     model: Model, theory: Theory, held_out: Sequence[EvaluationLine], cutoff: float
 ) -> Calibration:
-    """Accuracy has a broad plateau whose highest point is noise, so take the plateau's middle."""
+    """Choose the weights at the middle of accuracy's plateau, since its highest point is noise."""
     accuracies = {}
     for (row, context), (column, prior) in product(*map(enumerate, _GRID)):
         model.calibration = Calibration(context, prior, cutoff)
@@ -75,7 +75,7 @@ def _assessed(model: Model, theory: Theory, lines: Sequence[EvaluationLine]) -> 
 
 
 def _logistic_regression(features: Floats, labels: Floats) -> Floats:
-    """Newton's method, with a little ridge."""
+    """Fit the weights by Newton's method, with a little ridge."""
     weights = np.zeros(features.shape[1])
     for _ in range(20):
         predicted = 1 / (1 + np.exp(-features @ weights))

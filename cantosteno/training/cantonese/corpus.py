@@ -1,4 +1,4 @@
-"""The training text: each source in the house style, with its sounds, less a held-out part."""
+"""Reads each source of training text in the house style, with its sounds, and holds part out."""
 
 import re
 import sys
@@ -88,7 +88,7 @@ def pronounced(lines: Iterable[str]) -> list[Sentence]:
 
 
 def _transcribed(rows: list[str], style: HouseStyle, vocabulary: WordLists) -> Iterator[Sentence]:
-    """Sentences from text, TAB, Jyutping: a corpus that gives its own readings."""
+    """Read a corpus that gives its own readings, in rows of text, TAB, Jyutping."""
     for row in rows:
         text, _, tokens = row.partition("\t")
         given = re.findall(r"\b[a-z]+[1-6]\b", tokens)

@@ -81,7 +81,7 @@ def build_domain(
 
 
 def fit_share(sentences: Sequence[str], held_out: Sequence[str], model: Model) -> float:
-    """The domain's share of the mixture that best predicts the held-out text."""
+    """Find the domain's share of the mixture that best predicts the held-out text."""
     table = NgramTable([sentences, held_out], _ORDER)
     words = table.orders[0].ending_at[table.spans[1]]
     own = np.zeros(len(words))

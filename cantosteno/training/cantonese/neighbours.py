@@ -53,7 +53,7 @@ def count_neighbours(corpus: Corpus, readings: Readings, path: Path) -> None:
 
 
 def _association(counts: Floats) -> NDArray[np.int8]:
-    """log P(neighbour | character) / P(neighbour)."""
+    """Work out log P(neighbour | character) / P(neighbour)."""
     chance = (counts.sum(axis=1, keepdims=True) + 1) / counts.sum()
     ratio = (counts + _SMOOTHING * chance) / (counts.sum(axis=0) + _SMOOTHING) / chance
     ratio[:, 0] = 1

@@ -20,7 +20,7 @@ _CHARACTER = 96
 
 
 class ContextNetwork(nn.Module):
-    """A two-layer BiLSTM over syllables and hashed syllable pairs.
+    """Runs a two-layer BiLSTM over syllables and hashed syllable pairs.
 
     It scores only each syllable's shortlist, which makes the output layer almost free.
     """
@@ -28,7 +28,7 @@ class ContextNetwork(nn.Module):
     shortlists: Tensor
 
     def __init__(self, inventory: dict[str, str]) -> None:
-        """`inventory` gives the shortlist of each input: a syllable, or a symbol with none."""
+        """Make a network for `inventory`, which gives each input's shortlist, if it has one."""
         super().__init__()
         self.inventory = inventory
         characters = {c: n for n, c in enumerate(sorted(set("".join(inventory.values()))), 1)}
@@ -123,7 +123,7 @@ class _Resumable(nn.Module):
 
     def forward(self, padded: Tensor, finished: Tensor, memory: Tensor) -> tuple[Tensor, Tensor]:
         """Give base-10 scores, and the memory as it stands after the first `finished` inputs."""
-        padded, states = padded[:, None], memory.split(1)
+        padded, states = padded[:, None], torch.split(memory, 1)
         embedded = self.network.embed(padded)
         lower, lower_state = self.lower(embedded, finished[0], states[:2])
         upper, upper_state = self.upper(lower, finished[0], states[2:])

@@ -1,26 +1,25 @@
 """Trains the neural scorer. Two CPU cores are enough; a GPU is used if there is one."""
 
-from collections.abc import Callable
+import json
 from functools import partial
-from pathlib import Path
+from hashlib import sha256
 
 import numpy as np
 import torch
 
 from cantosteno.decoders.estimation.table import Ints
-from cantosteno.files import replacing
 from cantosteno.lexicon.jyutping import meant_by_lazy
 from cantosteno.lexicon.readings import Readings
 from cantosteno.training.cantonese.corpus import Corpus
 from cantosteno.training.cantonese.network import ContextNetwork
 from cantosteno.training.cantonese.streams import inventory_of, shortlist_codes, stream_of
+from cantosteno.training.common.fitting import DEVICE, Recipe, TrainingRun, fit
 
 _WINDOW = 40
 _BATCH = 128
 _MATRIX_RATE, _TABLE_RATE = 6e-3, 1e-2  # at their peak
 _WEIGHT_DECAY = 0.02
 _WARM_UP_STEPS = 100
-_CHECKPOINT_STEPS = 250
 _IGNORED = -100
 _LAZY_WINDOWS = 0.08
 _LAZY_SYLLABLES = 0.35  # of those in a lazy speaker's window that have a lazy form
@@ -40,58 +39,35 @@ _SHARES = {
 
 
 def train_network(
-    corpus: Corpus,
-    readings: Readings,
-    syllables: int,
-    checkpoint: Path,
-    report: Callable[[str], None],
+    corpus: Corpus, readings: Readings, syllables: int, run: TrainingRun
 ) -> ContextNetwork:
-    """Train on this many syllables, carrying on from `checkpoint` if it is there."""
+    """Train the network on this many syllables."""
     torch.manual_seed(0)
-    device = "cuda" if torch.cuda.is_available() else "cpu"
-    saved = torch.load(checkpoint, device) if checkpoint.exists() else None
-    network = ContextNetwork(saved["inventory"] if saved else inventory_of(readings)).to(device)
+    network = ContextNetwork(inventory_of(readings)).to(DEVICE)
     # Where a processor has to imitate bfloat16, it is many times slower than full precision.
-    has_bfloat16 = device == "cuda" or torch.cpu.get_capabilities().get("avx512_bf16", False)
-    optimisers = _optimisers(network, has_bfloat16)
-    if saved:
-        network.load_state_dict(saved["network"])
-        for optimiser, state in zip(optimisers, saved["optimisers"], strict=True):
-            optimiser.load_state_dict(state)
-
+    has_bfloat16 = DEVICE == "cuda" or torch.cpu.get_capabilities().get("avx512_bf16", False)
     examples = _Examples(corpus, network.inventory)
     steps = max(1, syllables // (_WINDOW * _BATCH))
-    for step in range(saved["step"] if saved else 0, steps):
-        progress = step / steps
-        inputs, targets = examples.batch(np.random.default_rng(step), progress)
-        with torch.autocast("cpu", enabled=has_bfloat16):
-            loss = _loss(network, inputs.to(device), targets.to(device))
-        network.zero_grad()
-        torch.autograd.backward(loss)
-        torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
-        schedule = min((step + 1) / _WARM_UP_STEPS, 1, (1 - progress) / 0.7)
-        for optimiser in optimisers:
-            optimiser.param_groups[0]["lr"] = optimiser.defaults["lr"] * schedule
-            optimiser.step()
 
-        if (step + 1) % _CHECKPOINT_STEPS == 0 or step + 1 == steps:
-            state = {
-                "inventory": network.inventory,
-                "network": network.state_dict(),
-                "optimisers": [optimiser.state_dict() for optimiser in optimisers],
-                "step": step + 1,
-            }
-            with replacing(checkpoint) as unfinished, unfinished.open("wb") as file:
-                torch.save(state, file)
-            with torch.no_grad():
-                held_out = _loss(network.eval(), *(part.to(device) for part in examples.held_out))
-            network.train()
-            report(f"neural scorer: step {step + 1} of {steps}, held-out loss {held_out:.4f}")
+    def loss_of(step: int) -> torch.Tensor:
+        inputs, targets = examples.batch(np.random.default_rng(step), step / steps)
+        with torch.autocast("cpu", enabled=has_bfloat16):
+            return _loss(network, inputs, targets)
+
+    # Other readings give other shortlists, which this run's checkpoint would not fit.
+    name = "neural-" + sha256(json.dumps(network.inventory).encode()).hexdigest()[:6]
+    recipe = Recipe(_optimisers(network, has_bfloat16), _schedule)
+    held_out_loss = partial(_loss, network, *examples.held_out)
+    fit(name, network, range(steps), loss_of, recipe, run, held_out_loss)
     return network.cpu()
 
 
+def _schedule(step: int, steps: int) -> float:
+    return min(step / _WARM_UP_STEPS, 1, (1 - (step - 1) / steps) / 0.7)
+
+
 def _optimisers(network: ContextNetwork, has_bfloat16: bool) -> list[torch.optim.Optimizer]:
-    """Muon trains the weight matrices in fewer steps than AdamW, but works only in bfloat16."""
+    """Choose Muon for the matrices if there is bfloat16, since it needs fewer steps than AdamW."""
     named = dict(network.named_parameters())
     prefixes = ("lower.weight", "upper.weight", "project.weight")
     matrices = [named.pop(name) for name in list(named) if name.startswith(prefixes)]
@@ -104,11 +80,12 @@ def _optimisers(network: ContextNetwork, has_bfloat16: bool) -> list[torch.optim
 
 
 def _loss(network: ContextNetwork, inputs: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
-    return torch.nn.functional.nll_loss(network(inputs).flatten(0, 1), targets.flatten())
+    scores = network(inputs.to(DEVICE))
+    return torch.nn.functional.nll_loss(scores.flatten(0, 1), targets.to(DEVICE).flatten())
 
 
 class _Examples:
-    """Windows of training text as a writer might give them, with the right answers."""
+    """Draws windows of training text as a writer might give them, with the right answers."""
 
     def __init__(self, corpus: Corpus, inventory: dict[str, str]) -> None:
         self._numbers = {name: number for number, name in enumerate(inventory)}

@@ -13,7 +13,7 @@ _DEMONSTRATIVE = re.compile("呢(?=[個啲度件次位條份種樣段張間邊�
 
 
 def as_spoken(lines: Iterable[str]) -> Iterator[str]:
-    """Many speakers say 依個 for 呢個, but few write it, so one line in eight is made to."""
+    """Change 呢個 to 依個 in one line in eight, since many say it but few write it."""
     for number, line in enumerate(lines):
         yield line if number % 8 else _DEMONSTRATIVE.sub("依", line)
 

@@ -1,4 +1,4 @@
-"""Training text as the context scorers read it: numbered inputs beside their characters."""
+"""Turns training text into what the context scorers read: numbered inputs, and characters."""
 
 from collections.abc import Iterable
 
@@ -13,7 +13,7 @@ from cantosteno.training.cantonese.corpus import Sentence
 
 
 def inventory_of(readings: Readings) -> dict[str, str]:
-    """Every input and its shortlist. The first stands for any other input."""
+    """List every input and its shortlist. The first stands for any other input."""
     inventory = dict.fromkeys(["", *NON_HAN_SYMBOLS.upper()], "")  # "a" is also a syllable.
     for syllable in readings.syllables:
         inventory[syllable] = "".join(
@@ -23,7 +23,7 @@ def inventory_of(readings: Readings) -> dict[str, str]:
 
 
 def shortlist_codes(inventory: dict[str, str]) -> Ints:
-    """The shortlists as rows of code points, padded with zeros."""
+    """Give the shortlists as rows of code points, padded with zeros."""
     codes = np.zeros((len(inventory), SHORTLIST_SIZE), np.int64)
     for row, characters in zip(codes, inventory.values(), strict=True):
         row[: len(characters)] = [*map(ord, characters)]
@@ -31,7 +31,7 @@ def shortlist_codes(inventory: dict[str, str]) -> Ints:
 
 
 def stream_of(sentences: Iterable[Sentence], inventory: dict[str, str]) -> Ints:
-    """A row for each symbol: its input's number, and its code point."""
+    """Make a row for each symbol: its input's number, and its code point."""
     symbols: list[str] = []
     names: list[str] = []
     for sentence in sentences:

@@ -1,4 +1,4 @@
-"""What the dictionaries and word lists know: words, their readings and how common they are."""
+"""Reads words, their readings and how common they are from the dictionaries and word lists."""
 
 import random
 import re
@@ -43,7 +43,7 @@ class WordLists:
                 self.character_readings[character].setdefault(sound, 0.03)
 
     def sample(self, characters: int) -> Iterator[tuple[str, list[str]]]:
-        """Runs of words drawn by frequency: a text that teaches the inside of each word."""
+        """Draw runs of words by frequency, to make a text that teaches the inside of each word."""
         counts, sounds = self._counts()
         words = list(counts)
         weights = [count**_FLATTENING for count in counts.values()]
@@ -56,7 +56,7 @@ class WordLists:
             yield "".join(run), [sound for word in run for sound in sounds[word]]
 
     def commonest(self, count: int) -> list[str]:
-        """Dictionary words and single characters, the commonest first."""
+        """List dictionary words and single characters, the commonest first."""
         ranked = (word for word, _ in self._counts()[0].most_common())
         return [word for word in ranked if len(word) == 1 or word in self.words][:count]
 
@@ -93,7 +93,7 @@ class WordLists:
 
 
 def _character_readings(path: Path) -> defaultdict[str, dict[str, float]]:
-    """Each character's readings, weighted 1 for a usual one and less for a rare one."""
+    """Read each character's readings, weighted 1 for a usual one and less for a rare one."""
     readings: defaultdict[str, dict[str, float]] = defaultdict(dict)
     for line in read_lines(path):
         character, sound, *share = line.split("\t")

@@ -17,6 +17,7 @@ from cantosteno.training.common.fitting import (
     DEVICE,
     PackedLines,
     TrainingRun,
+    adamw,
     by_line,
     chance,
     fit,
@@ -84,7 +85,8 @@ class Examples:
         batches = self._lines.draw(
             run.effort * by_line(self._material, phase.repeats), phase.batch_size
         )
-        fit(name, network, batches, lambda b: self._loss(network, b, phase), phase.rate, run)
+        recipe = adamw(network, phase.rate)
+        fit(name, network, batches, lambda b: self._loss(network, b, phase), recipe, run)
 
     def _loss(
         self, network: CorrectorNetwork, batch: NDArray[np.int64], phase: TrainingPhase

@@ -18,6 +18,7 @@ from cantosteno.training.common.fitting import (
     DEVICE,
     PackedLines,
     TrainingRun,
+    adamw,
     as_arrays,
     fit,
     mixed_precision,
@@ -60,7 +61,8 @@ def train_detectors(
         return torch.stack(losses).sum() / _BATCH_SIZE
 
     batches = lines.draw(np.full(len(windows), _EPOCHS * run.effort), _BATCH_SIZE)
-    fit("detectors", torch.nn.ModuleDict(detectors).to(DEVICE), batches, loss_of, _RATE, run)
+    network = torch.nn.ModuleDict(detectors).to(DEVICE)
+    fit("detectors", network, batches, loss_of, adamw(network, _RATE), run)
     return {name: as_arrays(detector.state_dict()) for name, detector in detectors.items()}
 
 

@@ -1,9 +1,9 @@
-"""The training loop that the correctors' networks share. A GPU is used if there is one."""
+"""Runs the training loop that every network shares. A GPU is used if there is one."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
 from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import torch
@@ -16,6 +16,8 @@ from cantosteno.files import replacing
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 _REPORTS = 10
 
+_Batch = TypeVar("_Batch")
+
 torch.backends.cuda.matmul.allow_tf32 = True
 torch.backends.cuda.enable_cudnn_sdp(False)  # It would plan afresh for each shape of batch.
 
@@ -26,8 +28,15 @@ class TrainingRun(NamedTuple):
     effort: float = 1.0  # the share of the full training to do
 
 
+class Recipe(NamedTuple):
+    """Says how a network's weights are moved."""
+
+    optimisers: Sequence[torch.optim.Optimizer]  # each made with its highest rate
+    schedule: Callable[[int, int], float]  # the share of that rate at a step, of so many steps
+
+
 class PackedLines:
-    """Lines of numbers, end to end in one tensor, drawn in batches that need no padding."""
+    """Keeps lines of numbers end to end in one tensor, and draws batches that need no padding."""
 
     def __init__(self, lengths: Iterable[int]) -> None:
         self.lengths = np.fromiter(lengths, np.int64)
@@ -38,12 +47,12 @@ class PackedLines:
         return torch.tensor(np.fromiter(chain.from_iterable(lines), np.int32), device=DEVICE)
 
     def places(self, batch: NDArray[np.int64]) -> Tensor:
-        """Where these lines are in a joined tensor, by line and character."""
+        """Say where these lines are in a joined tensor, by line and character."""
         offsets = torch.arange(self.lengths[batch[0]], device=DEVICE)
         return self._starts[torch.tensor(batch, device=DEVICE), None] + offsets
 
     def draw(self, repeats: NDArray[Any], batch_size: int) -> list[NDArray[np.int64]]:
-        """Shuffled batches in which each line comes, on average, as often as `repeats` says."""
+        """Draw shuffled batches in which each line comes about as often as `repeats` says."""
         random = np.random.default_rng(0)
         counts = (repeats + random.random(len(repeats))).astype(np.int64)
         batches = self.grouped(
@@ -52,7 +61,7 @@ class PackedLines:
         return [batches[number] for number in random.permutation(len(batches))]
 
     def grouped(self, lines: NDArray[np.int64], batch_size: int) -> list[NDArray[np.int64]]:
-        """Batches of about this many characters, each of lines of one length."""
+        """Make batches of about this many characters, each of lines of one length."""
         lines = lines[self.lengths[lines].argsort(kind="stable")]
         groups = np.split(lines, np.flatnonzero(np.diff(self.lengths[lines])) + 1)
         return [
@@ -64,52 +73,72 @@ class PackedLines:
         ]
 
 
+def adamw(network: nn.Module, rate: float) -> Recipe:
+    """Give the usual recipe: AdamW, with a rate that climbs to `rate` and falls to nothing."""
+
+    def schedule(step: int, steps: int) -> float:
+        progress = (step - 0.5) / steps
+        return min(progress / 0.04, (1 - progress) / 0.96)
+
+    weights = _trained(network).values()
+    optimiser = torch.optim.AdamW(weights, rate, (0.9, 0.98), weight_decay=0.02, fused=True)
+    return Recipe([optimiser], schedule)
+
+
 def fit(
     name: str,
     network: nn.Module,
-    batches: Sequence[NDArray[np.int64]],
-    loss_of: Callable[[NDArray[np.int64]], Tensor],
-    rate: float,
+    batches: Sequence[_Batch],
+    loss_of: Callable[[_Batch], Tensor],
+    recipe: Recipe,
     run: TrainingRun,
+    held_out_loss: Callable[[], Tensor] | None = None,
 ) -> None:
-    """AdamW, with a rate that climbs to `rate` and falls to nothing."""
-    trained = {key: value for key, value in network.named_parameters() if value.requires_grad}
-    optimiser = torch.optim.AdamW(
-        trained.values(), rate, (0.9, 0.98), weight_decay=0.02, fused=True
-    )
+    """Take a step for each batch, carrying on from the run's checkpoint if there is one."""
+    trained, steps = _trained(network), len(batches)
     # A run with another `effort` must not take up this one's checkpoint.
-    checkpoint, first = run.work / f"{name}-{len(batches)}.pt", 0
+    checkpoint, first = run.work / f"{name}-{steps}.pt", 0
     if checkpoint.exists():
         saved = torch.load(checkpoint, DEVICE)
         network.load_state_dict(saved["network"], strict=False)
-        optimiser.load_state_dict(saved["optimiser"])
+        for optimiser, state in zip(recipe.optimisers, saved["optimisers"], strict=True):
+            optimiser.load_state_dict(state)
         first = saved["step"]
     network.train()
     losses = []
     for step, batch in enumerate(batches[first:], first + 1):
         loss = loss_of(batch)
-        optimiser.zero_grad()
+        network.zero_grad()
         torch.autograd.backward(loss)
         nn.utils.clip_grad_norm_(trained.values(), 1.0)
-        progress = (step - 0.5) / len(batches)
-        optimiser.param_groups[0]["lr"] = rate * min(progress / 0.04, (1 - progress) / 0.96)
-        optimiser.step()
+        for optimiser in recipe.optimisers:
+            rate = optimiser.defaults["lr"] * recipe.schedule(step, steps)
+            optimiser.param_groups[0]["lr"] = rate
+            optimiser.step()
         losses.append(loss.detach())
-        if step * _REPORTS % len(batches) < _REPORTS:
-            state = {"network": trained, "optimiser": optimiser.state_dict(), "step": step}
+        if step * _REPORTS % steps < _REPORTS:
+            states = [optimiser.state_dict() for optimiser in recipe.optimisers]
             with replacing(checkpoint) as unfinished, unfinished.open("wb") as file:
-                torch.save(state, file)
-            run.report(
-                f"{name}: step {step} of {len(batches)}, loss {torch.stack(losses).mean():.4f}"
-            )
+                torch.save({"network": trained, "optimisers": states, "step": step}, file)
+            line = f"{name}: step {step} of {steps}, loss {torch.stack(losses).mean():.4f}"
+            if held_out_loss:
+                network.eval()
+                with torch.no_grad():
+                    line += f", held-out loss {held_out_loss():.4f}"
+                network.train()
+            run.report(line)
             losses.clear()
     network.eval()
+
+
+def _trained(network: nn.Module) -> dict[str, nn.Parameter]:
+    return {key: value for key, value in network.named_parameters() if value.requires_grad}
 
 
 def by_line(
     material: Mapping[str, Sized], values: Mapping[str, float], otherwise: float = 0.0
 ) -> NDArray[np.float64]:
-    """Each source's value, once for each of its lines."""
+    """Repeat each source's value once for each of its lines."""
     each = [values.get(name, otherwise) for name in material]
     return np.repeat(each, [*map(len, material.values())])
 

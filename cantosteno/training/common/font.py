@@ -51,7 +51,7 @@ def cut_font(collection: Path, readings: Readings, output: Path) -> None:
 
 
 def _to_truetype(font: TTFont) -> None:
-    """Some PDF readers cannot extract text that is set in PostScript outlines keyed by CID."""
+    """Convert the outlines, since some PDF readers cannot extract text from CID-keyed ones."""
     outlines, glyphs = font.getGlyphSet(), {}
     for name in font.getGlyphOrder():
         pen = TTGlyphPen(None)

@@ -1,4 +1,4 @@
-"""Files of faulty and right text, a TAB between them."""
+"""Reads files of faulty and right text, with a TAB between them."""
 
 from pathlib import Path
 

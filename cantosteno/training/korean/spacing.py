@@ -21,6 +21,7 @@ from cantosteno.training.common.fitting import (
     DEVICE,
     PackedLines,
     TrainingRun,
+    adamw,
     by_line,
     chance,
     fit,
@@ -96,7 +97,7 @@ def train_teacher(text: SpacingText, run: TrainingRun) -> SpacingNetwork:
         return _loss(odds, typed[..., None].expand_as(odds), weights)
 
     batches = text.lines.draw(run.effort * by_line(text.material, _TEACHER_REPEATS), _BATCH_SIZE)
-    fit("teacher", teacher, batches, loss_of, 2.5e-3, run)
+    fit("teacher", teacher, batches, loss_of, adamw(teacher, 2.5e-3), run)
     return teacher
 
 
@@ -145,7 +146,7 @@ def train_shipped(
         return _loss(scores, wanted.masked_fill(joined, 0)[..., None], torch.ones_like(scores))
 
     batches = text.lines.draw(run.effort * by_line(text.material, _SHIPPED_REPEATS), _BATCH_SIZE)
-    fit("spacing", network, batches, loss_of, 6e-3, run)
+    fit("spacing", network, batches, loss_of, adamw(network, 6e-3), run)
     return network
 
 

@@ -42,7 +42,7 @@ class EvaluationResult(NamedTuple):
 
 
 def read_evaluation_set(path: Path, encoding: str = "utf-8") -> list[EvaluationLine]:
-    """Rows of text, TAB, and a token for each Han character, punctuation mark or Latin word."""
+    """Read rows of text, TAB, and a token for each character, punctuation mark or Latin word."""
     lines = []
     for number, row in enumerate(read_lines(path, encoding), 1):
         if not row.strip():
@@ -70,7 +70,7 @@ def read_evaluation_set(path: Path, encoding: str = "utf-8") -> list[EvaluationL
 
 
 def write_evaluation_set(sentences: Iterable[tuple[str, Sequence[str]]], path: Path) -> None:
-    """`sentences` are symbols and their sounds."""
+    """Write an evaluation set from sentences, each given as symbols and their sounds."""
     with path.open("w", encoding="utf-8") as file:
         for symbols, sounds in sentences:
             tokens = (sound or s.upper() for s, sound in zip(symbols, sounds, strict=True))
@@ -82,7 +82,7 @@ def _plain(token: str) -> str:
 
 
 def line_of(text: str) -> EvaluationLine:
-    """What a writer would give for this text. The readings are machine-made."""
+    """Work out what a writer would give for this text. The readings are machine-made."""
     sounds = pronounce(text)
     return [
         EvaluationToken(toneless(sounds[piece.start()]) or piece[0], piece[0])
@@ -109,7 +109,7 @@ def with_special_codes(lines: Iterable[EvaluationLine], theory: Theory) -> list[
 def with_lazy_sounds(
     lines: Iterable[EvaluationLine], readings: Readings, rate: float
 ) -> list[EvaluationLine]:
-    """`rate` is the share of the syllables with a lazy form that take it."""
+    """Give this share of the syllables that have a lazy form that form."""
     forms: dict[str, list[str]] = {}
     for heard in readings.syllables:
         for meant in meant_by_lazy(heard):
@@ -120,7 +120,7 @@ def with_lazy_sounds(
 def with_misstrokes(
     lines: Iterable[EvaluationLine], theory: Theory, readings: Readings, rate: float
 ) -> list[EvaluationLine]:
-    """One key too many or too few, giving another syllable. Any other slip shows as raw steno."""
+    """Add or drop a key, so as to give another syllable. Any other slip shows as raw steno."""
     return list(
         _corrupted(lines, lambda s: [n for n in theory.syllables_like(s) if n in readings], rate)
     )

@@ -1,4 +1,4 @@
-"""How well the flagger points at errors."""
+"""Measures how well the flagger points at errors."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -48,7 +48,7 @@ def flag_quality(outcomes: Sequence[Outcome]) -> FlagQuality:
 
 
 def is_offered(outcome: Outcome) -> bool:
-    """Whether the right character is among the five that follow the chosen one."""
+    """Say whether the right character is among the five that follow the chosen one."""
     return fold_variants(outcome.token.answer) in map(
         fold_variants, outcome.assessment.alternatives[1:6]
     )

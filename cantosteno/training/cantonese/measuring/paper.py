@@ -1,4 +1,4 @@
-"""The four tables of Tsou and others (2006): the paper's model on our data, and ours beside it."""
+"""Makes the four tables of Tsou and others (2006), with their model and ours on our data."""
 
 import random
 import tempfile
@@ -79,7 +79,7 @@ def paper_tables(
     def compare(
         title: str, names: Sequence[str], conditions: dict[str, tuple[bool, bool]]
     ) -> PaperTable:
-        """Each condition says whether the domain and the special codes are applied."""
+        """Measure under each condition, which says whether the domain and the codes apply."""
         table = PaperTable(title, list(names), {})
         for label, (in_domain, codes) in conditions.items():
             for kind, order in _ORDERS.items():
@@ -116,7 +116,7 @@ def _first(sentences: Sequence[str], characters: int) -> Sequence[str]:
 
 
 def _papers_model(ours: Model, sentences: Sequence[str], order: int) -> Model:
-    """Our lexicon and search, with the paper's language model and no context scorer."""
+    """Give our lexicon and search the paper's language model and no context scorer."""
     table = NgramTable([[s for i, s in enumerate(sentences) if i % 20], sentences[::20]], order)
     model = copy(ours)
     model.calibration = Calibration(context_cutoff=-1e9)
@@ -128,7 +128,7 @@ def _papers_model(ours: Model, sentences: Sequence[str], order: int) -> Model:
 
 
 def _weighted_frequencies(table: NgramTable) -> Iterator[Floats]:
-    """Relative frequencies of each order, with weights fitted on the table's second text."""
+    """Mix the relative frequencies of each order, with weights fitted on the second text."""
     below = np.array([1 / len(table.vocabulary)])
     for level, order in enumerate(table.orders):
         counts = table.counts(0, level) * (order.word != START)

@@ -1,4 +1,4 @@
-"""The figures that `cantosteno evaluate cantonese` prints for one evaluation set."""
+"""Works out the figures that `cantosteno evaluate cantonese` prints for one evaluation set."""
 
 from collections.abc import Sequence
 

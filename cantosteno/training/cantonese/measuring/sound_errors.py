@@ -17,7 +17,7 @@ _HOMOPHONES = 0.5  # The paper's Table 5 has as many homophones as sound-alikes.
 
 
 def with_sound_errors(lines: Sequence[str], readings: Readings, power: float) -> Iterator[str]:
-    """A wrong character is drawn by its frequency to this power."""
+    """Put in wrong characters that sound alike, each drawn by its frequency to this power."""
     choices, alikes = random.Random(0), SoundAlikes(readings)
 
     def slip(character: str, syllable: str) -> str:
