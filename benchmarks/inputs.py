@@ -25,7 +25,7 @@ from cantosteno.record.events import Change, Edited, Event, Token
 from cantosteno.record.store.log import HearingLog
 from cantosteno.steno import Stroke
 from cantosteno.text import han_only, read_lines
-from cantosteno.training import evaluation
+from cantosteno.training.cantonese.measuring import evaluation
 
 NAME, RARE_NAME = "陳美玲", "黃麗珊"
 _SPEECH = 15_000  # strokes, after which it repeats
@@ -44,13 +44,16 @@ def sentences(seed: int = 0) -> Iterator[str]:
         yield "，".join(clauses) + "。"
 
 
-def syllable_lines(run: Run) -> Iterator[evaluation.Line]:
+def syllable_lines(run: Run) -> Iterator[evaluation.EvaluationLine]:
     """Endless."""
     for path in itertools.cycle(run.speech):
         yield from evaluation.read_evaluation_set(path)
     for text in sentences():
         said = zip(text, pronounce(text), strict=True)
-        yield [evaluation.Token(toneless(s), c) if s else evaluation.Token(c) for c, s in said]
+        yield [
+            evaluation.EvaluationToken(toneless(s), c) if s else evaluation.EvaluationToken(c)
+            for c, s in said
+        ]
 
 
 def speech(run: Run, start: int = 0) -> Iterator[Stroke]:

@@ -24,10 +24,10 @@ READINGS = """我 wǒ ngo5,門 mén mun4,們 men mun4,在 zài zoi6,再 zài zoi
 
 @pytest.fixture
 def run(tmp_path):
-    from cantosteno.training.fitting import Run
+    from cantosteno.training.common.fitting import TrainingRun
 
     (tmp_path / "work").mkdir()
-    return Run(tmp_path / "work", lambda line: None)
+    return TrainingRun(tmp_path / "work", lambda line: None)
 
 
 def test_the_chinese_model_learns_its_errors_and_nothing_reserved(tmp_path, run, monkeypatch):
@@ -122,7 +122,7 @@ def test_the_korean_model_learns_spacing_and_mines_a_misspelling(tmp_path, run, 
 def test_a_stopped_run_carries_on_from_its_own_checkpoint(run):
     import torch
 
-    from cantosteno.training.fitting import fit
+    from cantosteno.training.common.fitting import adamw, fit
 
     def train(name, stop_at=None, steps=20):
         torch.manual_seed(0)
@@ -133,7 +133,7 @@ def test_a_stopped_run_carries_on_from_its_own_checkpoint(run):
                 raise KeyboardInterrupt
             return network(torch.tensor([float(batch)])).square().sum()
 
-        fit(name, network, range(steps), loss_of, 0.1, run)
+        fit(name, network, range(steps), loss_of, adamw(network, 0.1), run)
         return network.weight.item()
 
     with pytest.raises(KeyboardInterrupt):

@@ -11,10 +11,10 @@ from cantosteno.assets import asset
 from cantosteno.correctors.chinese.tokens import DEFAULT_WINDOW, WindowSize, windows
 from cantosteno.correctors.scripts import vary_spelling
 from cantosteno.text import han_only, read_lines, without_speaker
-from cantosteno.training.pairs import Pair, read_pairs
-from cantosteno.training.vocabulary import MATERIAL
+from cantosteno.training import MATERIAL
+from cantosteno.training.common.pairs import Pair, read_pairs
 
-Material = dict[str, list[Pair]]
+ChineseMaterial = dict[str, list[Pair]]
 
 REAL_ERRORS = "learners", "pupils", "natives"
 
@@ -27,7 +27,7 @@ _GIVEN_NAMES = (
 )
 
 
-def read_material(data: Path) -> Material:
+def read_material(data: Path) -> ChineseMaterial:
     """Less any passage that is in a set used for tuning or reporting."""
     chinese, cantonese = data / "chinese", data / "cantonese/train"
     choices = random.Random(0)

@@ -4,10 +4,10 @@ import subprocess
 from pathlib import Path
 
 from cantosteno.decoders.estimation.arpa import prune, write_arpa
-from cantosteno.decoders.estimation.mixture import Trial, mix
+from cantosteno.decoders.estimation.mixture import HeldOutText, mix
 from cantosteno.decoders.estimation.table import NgramTable
 from cantosteno.errors import CantostenoError
-from cantosteno.training.corpus import Corpus
+from cantosteno.training.cantonese.corpus import Corpus
 
 _ORDER = 5
 _MOST_NGRAMS = 4_500_000
@@ -19,7 +19,7 @@ def estimate_ngrams(corpus: Corpus, arpa: Path) -> dict[str, float]:
     table = NgramTable([[sentence.symbols for sentence in text] for text in texts], _ORDER)
     # Real court speech is like no source, so each held-out text is also predicted without its own.
     trials = [
-        Trial(text, barred)
+        HeldOutText(text, barred)
         for text, name in enumerate(corpus.held_out, len(corpus.sources))
         for barred in (None, list(corpus.sources).index(name))
     ]

@@ -19,8 +19,8 @@ from cantosteno.errors import CantostenoError
 from cantosteno.files import replacing
 from cantosteno.lexicon.theory import Theory
 from cantosteno.text import han_only, without_speaker
-from cantosteno.training.evaluation import line_of, run
-from cantosteno.training.respelling import respell_by_context
+from cantosteno.training.cantonese.measuring.evaluation import line_of, run
+from cantosteno.training.cantonese.respelling import respell_by_context
 
 STAGES = 5
 _ORDER = 5
@@ -33,7 +33,7 @@ _RELUCTANCE = 1.5  # A court spells more carefully than a forum does.
 _TYPICAL = 2.0  # how many times commoner than usual a character must be to be always searched
 
 
-class Trial(NamedTuple):
+class DomainGain(NamedTuple):
     characters: int
     held_out: int
     before: float
@@ -42,7 +42,7 @@ class Trial(NamedTuple):
 
 def build_domain(
     lines: Sequence[str], model: Model, path: Path, on_stage: Callable[[str], None]
-) -> Trial:
+) -> DomainGain:
     """Write the domain, having tried it on the end of the text with that end left out."""
     on_stage("Bringing the text to the house style")
     spoken = dict.fromkeys(model.style.respell(without_speaker(line)) for line in lines)
@@ -77,11 +77,11 @@ def build_domain(
     on_stage("Counting everything")
     with replacing(path) as unfinished:
         write_domain(sentences, share, model, unfinished)
-    return Trial(total, total - int(ends[cut - 1]), before, after)
+    return DomainGain(total, total - int(ends[cut - 1]), before, after)
 
 
 def fit_share(sentences: Sequence[str], held_out: Sequence[str], model: Model) -> float:
-    """The domain's share of the mixture that best predicts the held-out text."""
+    """Find the domain's share of the mixture that best predicts the held-out text."""
     table = NgramTable([sentences, held_out], _ORDER)
     words = table.orders[0].ending_at[table.spans[1]]
     own = np.zeros(len(words))

@@ -1,4 +1,4 @@
-"""The four tables of Tsou and others (2006): the paper's model on our data, and ours beside it."""
+"""Makes the four tables of Tsou and others (2006), with their model and ours on our data."""
 
 import random
 import tempfile
@@ -19,9 +19,13 @@ from cantosteno.decoders.ngrams import NgramScorer
 from cantosteno.decoders.symbols import to_sentences
 from cantosteno.lexicon.theory import Theory
 from cantosteno.text import read_lines
-from cantosteno.training.domains import build_domain
-from cantosteno.training.evaluation import read_evaluation_set, run, with_special_codes
-from cantosteno.training.peers import PEERS, peer_accuracy
+from cantosteno.training.cantonese.domains import build_domain
+from cantosteno.training.cantonese.measuring.evaluation import (
+    read_evaluation_set,
+    run,
+    with_special_codes,
+)
+from cantosteno.training.cantonese.measuring.peers import PEERS, peer_accuracy
 
 _SIZES = (200_000, 350_000, 500_000, 630_000, 730_000, 850_000)
 _ORDERS = {"bigram": 2, "trigram": 3}
@@ -33,13 +37,15 @@ _DOMAIN_TEXTS = {
 }
 
 
-class Table(NamedTuple):
+class PaperTable(NamedTuple):
     title: str
     columns: list[str]
     rows: dict[str, list[float]]
 
 
-def paper_tables(data: Path, model: Model, theory: Theory, peers: Path | None) -> Iterator[Table]:
+def paper_tables(
+    data: Path, model: Model, theory: Theory, peers: Path | None
+) -> Iterator[PaperTable]:
     folder = data / "cantonese"
     sets = {Path(name).stem: read_evaluation_set(folder / name) for name in _SETS}
     rows = [
@@ -72,9 +78,9 @@ def paper_tables(data: Path, model: Model, theory: Theory, peers: Path | None) -
 
     def compare(
         title: str, names: Sequence[str], conditions: dict[str, tuple[bool, bool]]
-    ) -> Table:
-        """Each condition says whether the domain and the special codes are applied."""
-        table = Table(title, list(names), {})
+    ) -> PaperTable:
+        """Measure under each condition, which says whether the domain and the codes apply."""
+        table = PaperTable(title, list(names), {})
         for label, (in_domain, codes) in conditions.items():
             for kind, order in _ORDERS.items():
                 table.rows[f"paper's {kind}, {label}"] = [
@@ -86,7 +92,7 @@ def paper_tables(data: Path, model: Model, theory: Theory, peers: Path | None) -
             ]
         return table
 
-    yield Table(
+    yield PaperTable(
         "1. Training characters (paper's trigram)",
         list(sets),
         {f"{size:,}": [score(baseline(3, size), name, False) for name in sets] for size in _SIZES},
@@ -102,7 +108,7 @@ def paper_tables(data: Path, model: Model, theory: Theory, peers: Path | None) -
         rows_by_peer = {
             peer: [peer_accuracy(peers / peer, lines) for lines in sets.values()] for peer in PEERS
         }
-        yield Table("Input methods, no codes", list(sets), rows_by_peer)
+        yield PaperTable("Input methods, no codes", list(sets), rows_by_peer)
 
 
 def _first(sentences: Sequence[str], characters: int) -> Sequence[str]:
@@ -110,10 +116,10 @@ def _first(sentences: Sequence[str], characters: int) -> Sequence[str]:
 
 
 def _papers_model(ours: Model, sentences: Sequence[str], order: int) -> Model:
-    """Our lexicon and search, with the paper's language model and no preview."""
+    """Give our lexicon and search the paper's language model and no context scorer."""
     table = NgramTable([[s for i, s in enumerate(sentences) if i % 20], sentences[::20]], order)
     model = copy(ours)
-    model.calibration = Calibration(preview_cutoff=-1e9)
+    model.calibration = Calibration(context_cutoff=-1e9)
     with tempfile.TemporaryDirectory() as scratch:
         kept = [(table.counts(0, level) > 0) | (level == 0) for level in range(order)]
         write_arpa(Path(scratch, "paper.arpa"), table, list(_weighted_frequencies(table)), kept)
@@ -122,7 +128,7 @@ def _papers_model(ours: Model, sentences: Sequence[str], order: int) -> Model:
 
 
 def _weighted_frequencies(table: NgramTable) -> Iterator[Floats]:
-    """Relative frequencies of each order, with weights fitted on the table's second text."""
+    """Mix the relative frequencies of each order, with weights fitted on the second text."""
     below = np.array([1 / len(table.vocabulary)])
     for level, order in enumerate(table.orders):
         counts = table.counts(0, level) * (order.word != START)

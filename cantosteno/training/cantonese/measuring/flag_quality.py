@@ -1,11 +1,11 @@
-"""How well the flagger points at errors."""
+"""Measures how well the flagger points at errors."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from cantosteno.decoders.flagger import Assessment
 from cantosteno.text import fold_variants
-from cantosteno.training.evaluation import Outcome
+from cantosteno.training.cantonese.measuring.evaluation import Outcome
 
 BUDGET = 0.06  # the share of characters that an editor can look at
 _CONFIDENCE_BANDS = 10
@@ -48,7 +48,7 @@ def flag_quality(outcomes: Sequence[Outcome]) -> FlagQuality:
 
 
 def is_offered(outcome: Outcome) -> bool:
-    """Whether the right character is among the five that follow the chosen one."""
+    """Say whether the right character is among the five that follow the chosen one."""
     return fold_variants(outcome.token.answer) in map(
         fold_variants, outcome.assessment.alternatives[1:6]
     )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from cantosteno.decoders.ngrams import NgramScorer
-from cantosteno.decoders.search import Beam, Search, Slot
+from cantosteno.decoders.search import Beam, BeamSearch, Slot
 from cantosteno.decoders.symbols import to_symbols
 from cantosteno.lexicon.pronunciation import pronounce
 from cantosteno.lexicon.style import HouseStyle
@@ -13,7 +13,7 @@ _DEMONSTRATIVE = re.compile("呢(?=[個啲度件次位條份種樣段張間邊�
 
 
 def as_spoken(lines: Iterable[str]) -> Iterator[str]:
-    """Many speakers say 依個 for 呢個, but few write it, so one line in eight is made to."""
+    """Change 呢個 to 依個 in one line in eight, since many say it but few write it."""
     for number, line in enumerate(lines):
         yield line if number % 8 else _DEMONSTRATIVE.sub("依", line)
 
@@ -30,7 +30,7 @@ def respell_by_context(
             [piece, style.by_context[piece]] if index % 2 else [piece]
             for index, piece in enumerate(pieces)
         ]
-        search = Search(careful, careful.start(), Beam())
+        search = BeamSearch(careful, careful.start(), Beam())
         for option in options:
             search.push(Slot([*map(to_symbols, option)], [0.0, -reluctance][: len(option)]))
         yield "".join(option[choice] for option, choice in zip(options, search.best(), strict=True))

@@ -1,4 +1,4 @@
-"""Counts which syllables stand next to each character, for the preview that `--fast` uses."""
+"""Counts which syllables stand beside each character, for the context scorer of `--fast`."""
 
 import json
 from math import log10
@@ -7,13 +7,13 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from cantosteno.decoders.context_scorers import STEPS_PER_DECADE
 from cantosteno.decoders.estimation.table import Floats
 from cantosteno.decoders.lattice import LAZY_SOUND
-from cantosteno.decoders.preview import STEPS_PER_DECADE
 from cantosteno.decoders.shortlist import shortlist
 from cantosteno.lexicon.readings import Readings
-from cantosteno.training.corpus import SHARES, Corpus
-from cantosteno.training.streams import inventory_of, shortlist_codes, stream_of
+from cantosteno.training.cantonese.corpus import SHARES, Corpus
+from cantosteno.training.cantonese.streams import inventory_of, shortlist_codes, stream_of
 
 _RAREST = 0.3  # per million characters; rarer ones share a row that says nothing
 _SMOOTHING = 2.0  # occurrences per million, spread over the neighbours as chance would
@@ -53,7 +53,7 @@ def count_neighbours(corpus: Corpus, readings: Readings, path: Path) -> None:
 
 
 def _association(counts: Floats) -> NDArray[np.int8]:
-    """log P(neighbour | character) / P(neighbour)."""
+    """Work out log P(neighbour | character) / P(neighbour)."""
     chance = (counts.sum(axis=1, keepdims=True) + 1) / counts.sum()
     ratio = (counts + _SMOOTHING * chance) / (counts.sum(axis=0) + _SMOOTHING) / chance
     ratio[:, 0] = 1

@@ -1,4 +1,4 @@
-"""The training text: each source in the house style, with its sounds, less a held-out part."""
+"""Reads each source of training text in the house style, with its sounds, and holds part out."""
 
 import re
 import sys
@@ -9,15 +9,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cantosteno.decoders.estimation.arpa import prune, write_arpa
-from cantosteno.decoders.estimation.mixture import Trial, mix
+from cantosteno.decoders.estimation.mixture import HeldOutText, mix
 from cantosteno.decoders.estimation.table import NgramTable
 from cantosteno.decoders.ngrams import NgramScorer
 from cantosteno.decoders.symbols import to_sentences
 from cantosteno.lexicon.pronunciation import pronounce
 from cantosteno.lexicon.style import HouseStyle
 from cantosteno.text import is_han, read_lines, without_speaker
-from cantosteno.training.respelling import as_spoken, respell_by_context, respell_by_sound
-from cantosteno.training.vocabulary import MATERIAL, Vocabulary
+from cantosteno.training import MATERIAL
+from cantosteno.training.cantonese.respelling import as_spoken, respell_by_context, respell_by_sound
+from cantosteno.training.cantonese.vocabulary import WordLists
 
 # What each source counts for in plain frequencies, so that size alone does not decide.
 SHARES = {
@@ -47,7 +48,7 @@ class Corpus(NamedTuple):
     held_out: dict[str, list[Sentence]]
 
 
-def read_corpus(data: Path, style: HouseStyle, vocabulary: Vocabulary) -> Corpus:
+def read_corpus(data: Path, style: HouseStyle, vocabulary: WordLists) -> Corpus:
     def lines(*paths: Path) -> list[str]:
         distinct = dict.fromkeys(chain.from_iterable(map(read_lines, paths)))
         return [style.respell_outside_words(style.respell(t), vocabulary.words) for t in distinct]
@@ -86,8 +87,8 @@ def pronounced(lines: Iterable[str]) -> list[Sentence]:
     ]
 
 
-def _transcribed(rows: list[str], style: HouseStyle, vocabulary: Vocabulary) -> Iterator[Sentence]:
-    """Sentences from text, TAB, Jyutping: a corpus that gives its own readings."""
+def _transcribed(rows: list[str], style: HouseStyle, vocabulary: WordLists) -> Iterator[Sentence]:
+    """Read a corpus that gives its own readings, in rows of text, TAB, Jyutping."""
     for row in rows:
         text, _, tokens = row.partition("\t")
         given = re.findall(r"\b[a-z]+[1-6]\b", tokens)
@@ -104,7 +105,7 @@ def _model_of_careful_text(spoken: list[str], written: list[str]) -> NgramScorer
     sample = spoken[::20]
     rest = [sentence for index, sentence in enumerate(spoken) if index % 20]
     table = NgramTable([rest, written, sample], order=3)
-    mixture = mix(table, 2, [Trial(2)])
+    mixture = mix(table, 2, [HeldOutText(2)])
     kept = prune(table, mixture.probabilities, mixture.frequencies, 1_500_000)
     with tempfile.TemporaryDirectory() as folder:
         write_arpa(Path(folder, "careful.arpa"), table, mixture.probabilities, kept)

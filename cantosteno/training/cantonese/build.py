@@ -18,7 +18,7 @@ from cantosteno.decoders.model import (
     NEIGHBOURS,
     NEURAL,
     Calibration,
-    Manifest,
+    CantoneseManifest,
     Model,
 )
 from cantosteno.decoders.symbols import to_sentences
@@ -26,17 +26,21 @@ from cantosteno.lexicon.readings import READINGS, Readings
 from cantosteno.lexicon.style import HouseStyle
 from cantosteno.lexicon.theory import Theory
 from cantosteno.text import read_lines, without_speaker
-from cantosteno.training.calibration import calibrate
-from cantosteno.training.corpus import Corpus, read_corpus
-from cantosteno.training.domains import fit_share, write_domain
-from cantosteno.training.evaluation import read_evaluation_set, write_evaluation_set
-from cantosteno.training.neighbours import count_neighbours
-from cantosteno.training.ngrams import estimate_ngrams, pack_trie
-from cantosteno.training.readings import estimate_readings
-from cantosteno.training.vocabulary import MATERIAL, Vocabulary
+from cantosteno.training import MATERIAL
+from cantosteno.training.cantonese.calibration import calibrate
+from cantosteno.training.cantonese.corpus import Corpus, read_corpus
+from cantosteno.training.cantonese.domains import fit_share, write_domain
+from cantosteno.training.cantonese.measuring.evaluation import (
+    read_evaluation_set,
+    write_evaluation_set,
+)
+from cantosteno.training.cantonese.neighbours import count_neighbours
+from cantosteno.training.cantonese.ngrams import estimate_ngrams, pack_trie
+from cantosteno.training.cantonese.readings import estimate_readings
+from cantosteno.training.cantonese.vocabulary import WordLists
 
 _DOMAINS = ("traffic", "assault", "robbery")
-# Each preview's cutoff is where a wider search stopped gaining on the held-out text.
+# Each context scorer's cutoff is where a wider search stopped gaining on the held-out text.
 _FAST_CUTOFF, _NEURAL_CUTOFF = -2.6, -3.0
 
 
@@ -48,7 +52,10 @@ def build_model(
     neural_syllables: int,
     report: Callable[[str], None],
 ) -> None:
-    """`output` changes only at the end. `work` keeps the checkpoint and the held-out text."""
+    """Build the model in `output`, which changes only at the end.
+
+    `work` keeps the checkpoint and the held-out text.
+    """
     work.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=work) as scratch:
         folder = Path(scratch, "model")
@@ -67,7 +74,7 @@ def _build(
     (folder / "domains").mkdir(parents=True)
     report("reading the text and bringing it to the house style")
     style = HouseStyle.load()
-    vocabulary = Vocabulary(data / "cantonese/lexicon", style)
+    vocabulary = WordLists(data / "cantonese/lexicon", style)
     corpus = read_corpus(data, style, vocabulary)
     gc.freeze()  # A million sentences would be walked at every full collection.
     write_evaluation_set(chain.from_iterable(corpus.held_out.values()), work / "held-out.tsv")
@@ -92,14 +99,15 @@ def _build(
         ngrams = ngrams.with_suffix(".trie")
 
     if neural_syllables:
-        from cantosteno.training.neural import train_network  # Nothing else here needs torch.
+        # These are imported here because nothing else in the build needs torch.
+        from cantosteno.training.cantonese.neural import train_network
+        from cantosteno.training.common.fitting import TrainingRun
 
-        train_network(corpus, readings, neural_syllables, work / "neural.pt", report).export(
-            folder / NEURAL
-        )
+        network = train_network(corpus, readings, neural_syllables, TrainingRun(work, report))
+        network.export(folder / NEURAL)
 
     report("fitting the fusion weights and the flagger")
-    manifest = Manifest(
+    manifest = CantoneseManifest(
         id="", ngrams=ngrams.name, neural=Calibration() if neural_syllables else None
     )
     _write_manifest(manifest, folder)
@@ -136,11 +144,11 @@ def _fingerprint(folder: Path) -> str:
     return sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:12]
 
 
-def _write_manifest(manifest: Manifest, folder: Path) -> None:
+def _write_manifest(manifest: CantoneseManifest, folder: Path) -> None:
     (folder / MANIFEST).write_bytes(msgspec.json.format(msgspec.json.encode(manifest)) + b"\n")
 
 
 def _replace_file(source: str, target: str) -> None:
-    """A running server has the old file mapped, so it must not be written over in place."""
+    """Replace the file without writing over it, since a running server has the old one mapped."""
     Path(target).unlink(missing_ok=True)
     shutil.copyfile(source, target)

@@ -1,4 +1,4 @@
-"""The figures that `cantosteno evaluate cantonese` prints for one evaluation set."""
+"""Works out the figures that `cantosteno evaluate cantonese` prints for one evaluation set."""
 
 from collections.abc import Sequence
 
@@ -6,16 +6,18 @@ from cantosteno.decoders.domain import Domain
 from cantosteno.decoders.lines import LineDecoder
 from cantosteno.decoders.model import Model
 from cantosteno.lexicon.theory import Theory
-from cantosteno.training import evaluation
-from cantosteno.training.evaluation import Line, Result
-from cantosteno.training.flag_quality import BUDGET, flag_quality, is_offered
+from cantosteno.training.cantonese.measuring import evaluation
+from cantosteno.training.cantonese.measuring.evaluation import EvaluationLine, EvaluationResult
+from cantosteno.training.cantonese.measuring.flag_quality import BUDGET, flag_quality, is_offered
 
 _LAZY_RATE = 0.2
 _MISSTROKE_RATE = 0.02
 
 
-class Report:
-    def __init__(self, lines: Sequence[Line], model: Model, theory: Theory, domain: Domain) -> None:
+class EvaluationReport:
+    def __init__(
+        self, lines: Sequence[EvaluationLine], model: Model, theory: Theory, domain: Domain
+    ) -> None:
         self._lines = lines
         self._model = model
         self._theory = theory
@@ -65,7 +67,9 @@ class Report:
             "clean characters flagged as misstrokes": _share(false_alarms),
         }
 
-    def _run(self, lines: Sequence[Line], codes: bool = False, lazy_sounds: bool = True) -> Result:
+    def _run(
+        self, lines: Sequence[EvaluationLine], codes: bool = False, lazy_sounds: bool = True
+    ) -> EvaluationResult:
         decoder = LineDecoder(
             self._model,
             self._theory,
