@@ -7,7 +7,7 @@ from cantosteno.errors import CantostenoError
 from cantosteno.lexicon.name_forms import Form, forms_of, next_alias
 from cantosteno.lexicon.readings import Readings
 from cantosteno.lexicon.romanisation import romanisations_of
-from cantosteno.training.romanisations import romanisation_rows
+from cantosteno.training.cantonese.romanisations import romanisation_rows
 
 
 def texts(written, *kinds):

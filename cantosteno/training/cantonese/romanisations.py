@@ -1,6 +1,6 @@
 """Builds the table of how characters are spelt in Hong Kong names.
 
-Run it as `python -m cantosteno.training.romanisations hk_romanisation.tsv`.
+Run it as `python -m cantosteno.training.cantonese.romanisations hk_romanisation.tsv`.
 """
 
 import lzma
