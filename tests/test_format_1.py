@@ -48,7 +48,7 @@ def test_a_server_reads_it_whole_and_then_carries_on_with_it(case):
     assert case.text == TEXT
     for_counsel = case.text_for("counsel")
     assert not [word for word in ("九龍塘", "三千", "休息", "張") if word in for_counsel]
-    assert for_counsel.replace("X小姐", "X") == THEN["texts"]["counsel"]
+    assert for_counsel == THEN["texts"]["counsel"]
     certificates = case.editor("GET", "certificates")["certificates"]
     assert [each["hash"] for each in certificates] == THEN["hashes"]
     standing = [each["event"] for each in case.editor("GET", "globals")]

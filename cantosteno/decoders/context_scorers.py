@@ -6,6 +6,7 @@ An input is a toneless syllable, or a symbol that is not Han, in upper case.
 
 import json
 from collections.abc import Sequence
+from math import log
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +14,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cantosteno.decoders.inference import open_network
-from cantosteno.errors import CantostenoError
 
 ContextScores = NDArray[np.float32]
 STEPS_PER_DECADE = 24  # The neighbour tables hold logarithms in one byte each.
 _EDGE = 0  # the number of an unknown input, and of what lies beyond either end of the text
+_REREAD = 16  # how many earlier inputs a network with no memory is given
 _OUTPUTS = ["scores", "next_memory"]
 
 
@@ -77,12 +78,13 @@ class NeuralScorer(ContextScorer):
         # The fused sum and normalisation is several times slower than the two apart.
         self._session = open_network(path, disabled=["SkipLayerNormFusion"])
         shapes = {each.name: each.shape for each in self._session.get_inputs()}
-        if "memory" not in shapes:
-            raise CantostenoError(f"{path} is from an earlier version: train the model again")
-        self.blank_memory = np.zeros(shapes["memory"], np.float32)
+        self._has_memory = "memory" in shapes
+        self.blank_memory = np.zeros(shapes["memory"], np.float32) if self._has_memory else []
         super().__init__(json.loads(self._session.get_modelmeta().custom_metadata_map["inventory"]))
 
     def resume(self, padded: list[int], finished: int, memory: Any) -> tuple[ContextScores, Any]:
+        if not self._has_memory:
+            return self._reread(padded[1:-1], finished, memory)
         # The graph cuts the window in two, and an LSTM cannot read an empty part.
         if len(padded) < 4:
             return self.resume([*padded, _EDGE], 0, memory)[0][:-1], memory
@@ -90,6 +92,14 @@ class NeuralScorer(ContextScorer):
         given = {"padded": np.array(padded), "finished": cut, "memory": memory}
         scores, after = self._session.run(_OUTPUTS, given)
         return scores, after if finished else memory
+
+    def _reread(
+        self, numbers: list[int], finished: int, earlier: list[int]
+    ) -> tuple[ContextScores, list[int]]:
+        """Runs a format 1 network, which keeps no state and gives natural logarithms."""
+        inputs = np.array([*earlier, *numbers] or [_EDGE])[:, None]
+        scores = self._session.run(None, {"inputs": inputs})[0][len(earlier) :, 0] / log(10)
+        return scores[: len(numbers)], [*earlier, *numbers[:finished]][-_REREAD:]
 
 
 class NeighbourScorer(ContextScorer):

@@ -12,6 +12,7 @@ from cantosteno.record.read.search import query_pattern
 from cantosteno.record.read.views import View
 from cantosteno.text import half_width
 
+_REMARK = re.compile(r"[(（][^)）]*[)）]")
 _RUNS = (r"\d", "[A-Za-zＡ-Ｚａ-ｚ]", "[〇零一二三四五六七八九十廿卅百]")
 
 
@@ -62,7 +63,9 @@ def _limits(view: View, request: ExportRequest) -> Iterator[list[Span]]:
         yield [days[request.day - 1]]
     if request.witness.strip():
         witnesses, wanted = list(contents.witnesses(view)), _whole_words(request.witness)
-        if not (spans := [span for heading, span in witnesses if wanted.search(heading)]):
+        # A remark in brackets may name another witness: PW2 李先生（PW1之兄）.
+        spans = [span for heading, span in witnesses if wanted.search(_REMARK.sub("", heading))]
+        if not (spans := spans or [span for heading, span in witnesses if wanted.search(heading)]):
             known = "; ".join(heading for heading, _ in witnesses) or "none"
             raise CantostenoError(
                 f"no witness's heading has {request.witness!r}. They are: {known}"

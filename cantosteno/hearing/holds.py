@@ -1,17 +1,20 @@
 """Makes counsel and the public wait whenever a restriction may have been meant."""
 
-from collections.abc import Callable
+from collections.abc import Iterable
 from itertools import islice, takewhile
 
 from msgspec.structs import replace
 
 from cantosteno.hearing.draft import Draft
-from cantosteno.lexicon.meanings import Meaning, SwitchSeal, SwitchState
+from cantosteno.lexicon.meanings import Restriction, SwitchSeal, SwitchState
 from cantosteno.lexicon.theory import Theory
-from cantosteno.record.events import NO_HOLD, Hold, HoldCause, Token
+from cantosteno.record.events import ENDLESS, NO_HOLD, Hold, HoldCause, Token
 from cantosteno.record.state.history import History
+from cantosteno.record.state.marks import QUESTION
+from cantosteno.record.state.restrictions import strictest
 
 _LOOK_BACK = 20_000  # tokens, or about two hours
+_WORST_MISSTROKE = 3  # wrong keys
 
 
 def after_gap(draft: Draft, gap: Token) -> None:
@@ -22,10 +25,28 @@ def after_gap(draft: Draft, gap: Token) -> None:
 
 
 def begin(draft: Draft, first: int, cause: HoldCause) -> None:
-    if draft.hold == NO_HOLD:
-        draft.hold = Hold(first, cause)
-    else:  # Neither checking the gap nor writing the stroke again can now end it.
-        draft.hold = Hold(min(draft.hold.first, first), "gap")
+    """Once a hold has two reasons, only a person's decision ends it."""
+    draft.hold = Hold(min(draft.hold.first, first), cause)
+
+
+def after_misstroke(draft: Draft, token_id: int, near: Iterable[Restriction]) -> None:
+    """An untranslated stroke may have been meant for one of these."""
+    if not (meant := [each for each in near if not _is_in_force(draft, each)]):
+        return
+    before, missed = draft.hold, tuple(map(_name_of, meant))
+    goes_back = any(isinstance(each, SwitchSeal) and each.back for each in meant)
+    begin(draft, start_of_paragraph(draft) if goes_back else token_id, "misstroke")
+    if before == NO_HOLD:
+        draft.hold = replace(draft.hold, misstroke=token_id, missed=missed)
+    elif _is_still_trying(draft, before):
+        missed = tuple(name for name in missed if name in before.missed)
+        draft.hold = replace(draft.hold, misstroke=before.misstroke, missed=missed)
+
+
+def restriction_begun(draft: Draft, restriction: Restriction) -> None:
+    """If it follows a misstroke of itself at once, the reporter has only written it again."""
+    if _name_of(restriction) in draft.hold.missed and _is_still_trying(draft, draft.hold):
+        draft.hold = NO_HOLD
 
 
 def gap_checked(draft: Draft, gap_id: int) -> None:
@@ -35,44 +56,68 @@ def gap_checked(draft: Draft, gap_id: int) -> None:
         draft.hold = replace(draft.hold, gaps=left) if left else NO_HOLD
 
 
-def restriction_begun(draft: Draft) -> None:
-    """If it follows a misstroke at once, the reporter has only written that stroke again."""
-    hold = draft.hold
-    since = draft.transcript.tokens.between(hold.first)
-    if hold.cause == "misstroke" and all(token.kind == "raw" for token in since):
-        draft.hold = NO_HOLD
-
-
 def note_written(draft: Draft) -> None:
     """The court's own note of a recess need not wait, if no testimony is waiting before it."""
     if draft.hold != NO_HOLD and not draft.transcript.has_testimony_from(draft.hold.first):
         draft.hold = replace(draft.hold, first=draft.next_id)
 
 
-def restriction_unbegun(draft: Draft, history: History, theory: Theory, ended: Meaning) -> None:
+def restriction_unbegun(draft: Draft, history: History, theory: Theory, ended: Restriction) -> None:
     """A seal, or a time off the record, was ended that never began. Find where it would have."""
+    first = draft.hold.first if draft.hold != NO_HOLD else _likely_start(history, theory, ended)
+    if draft.transcript.has_testimony_from(first):
+        draft.hold = Hold(first, "unbegun", draft.transcript.written_through)
+
+
+def start_of_paragraph(draft: Draft) -> int:
+    """The id that starts the last paragraph with text on the record."""
     transcript = draft.transcript
-    first = draft.hold.first
-    if draft.hold == NO_HOLD:
-        is_seal = isinstance(ended, SwitchSeal)
-        sealed_until, state_from = transcript.restrictions.sealed_until, transcript.states[-1]
-        start = sealed_until if is_seal else state_from.written_through
-        start = max(start, transcript.certified_through, *transcript.marks["day"][-1:])
-        since = takewhile(lambda token: token.id > start, transcript.tokens.backwards())
-        recent = [token for token in islice(since, _LOOK_BACK) if not token.off_record]
+    written = next((t for t in transcript.tokens.backwards() if t.text and not t.off_record), None)
+    opener = written and transcript.opener_of(written.id)
+    return opener.id if opener else 1
 
-        def is_misstruck(token: Token) -> bool:
-            record = history.undo_records.get(token.strokes[0]) if token.strokes else None
-            near = theory.restrictions_near(theory.layout.chord(record.pressed)) if record else []
-            return any(isinstance(each, SwitchSeal if is_seal else SwitchState) for each in near)
 
-        signs: list[Callable[[Token], bool]] = [lambda t: t.kind == "gap" or is_misstruck(t)]
-        if is_seal:  # A reporter resumes twice by habit, but does not end a seal without reason.
-            signs += [
-                lambda t: t.kind == "raw",
-                lambda t: bool(t.speaker),
-                lambda t: t is recent[-1],
-            ]
-        first = next((token.id for sign in signs for token in recent if sign(token)), first)
-    if transcript.has_testimony_from(first):
-        draft.hold = Hold(first, "unbegun", transcript.written_through)
+def _likely_start(history: History, theory: Theory, ended: Restriction) -> int:
+    transcript, is_seal = history.transcript, isinstance(ended, SwitchSeal)
+    start = transcript.states[-1].written_through
+    start = transcript.restrictions.sealed_until if is_seal else start
+    start = max(start, transcript.certified_through, *transcript.marks["day"][-1:])
+    since = takewhile(lambda token: token.id > start, transcript.tokens.backwards())
+    recent = [token for token in islice(since, _LOOK_BACK) if not token.off_record]
+
+    def is_misstruck(token: Token, keys: int) -> bool:
+        record = history.undo_records.get(token.strokes[0]) if token.strokes else None
+        near = theory.restrictions_near(theory.layout.chord(record.pressed), keys) if record else []
+        return any(isinstance(each, type(ended)) for each in near)
+
+    if sign := next((t for t in recent if t.kind == "gap" or is_misstruck(t, 1)), None):
+        return sign.id
+    if not (is_seal and recent):  # A reporter resumes twice by habit, but ends no seal so.
+        return ENDLESS
+    raw = [token for token in recent if token.kind == "raw"]
+    if sign := next((token for token in raw if is_misstruck(token, _WORST_MISSTROKE)), None):
+        return sign.id
+    if raw:
+        return raw[0].id
+    last_said = next((token.id for token in recent if token.text), ENDLESS)
+    questions = (t.id for t in recent if t.id <= last_said and t.speaker == QUESTION)
+    return next(questions, recent[-1].id)
+
+
+def _is_still_trying(draft: Draft, hold: Hold) -> bool:
+    """Whether nothing but untranslated strokes has been written since the hold's misstroke."""
+    since = draft.transcript.tokens.between(hold.misstroke)
+    return bool(hold.missed) and all(token.kind == "raw" for token in since)
+
+
+def _is_in_force(draft: Draft, restriction: Restriction) -> bool:
+    if isinstance(restriction, SwitchState):
+        return draft.state != "sitting" and not draft.when.is_untimed
+    is_as_strict = strictest(draft.sealing, restriction.hidden_from) == draft.sealing
+    return is_as_strict and not restriction.back
+
+
+def _name_of(restriction: Restriction) -> str:
+    if isinstance(restriction, SwitchState):
+        return restriction.state
+    return f"seal {'paragraph ' * restriction.back}from {restriction.hidden_from}"

@@ -51,14 +51,9 @@ def switch_state(
 
 def seal(draft: Draft, command: SwitchSeal) -> None:
     """Only the stroke that ends a seal can weaken it."""
-    transcript = draft.transcript
     draft.sealing = command.hidden_from and strictest(command.hidden_from, draft.sealing)
     if command.back:
-        written = next(
-            (t for t in transcript.tokens.backwards() if t.text and not t.off_record), None
-        )
-        opener = written and transcript.opener_of(written.id)
-        draft.sealed_from = opener.id if opener else 1
+        draft.sealed_from = holds.start_of_paragraph(draft)
 
 
 def put_gap(draft: Draft, cause: GapCause, time: int) -> None:

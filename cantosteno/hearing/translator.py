@@ -122,8 +122,8 @@ class Translator:
         if is_overtaken and isinstance(meaning, meanings.Undo | meanings.Revision | meanings.GoOn):
             return False  # It would act on text that its writer had not seen.
         if self._history.after_gap and isinstance(meaning, meanings.Command):
-            # It may be meant for a stroke that was lost. Ignoring a seal would be worse, though.
-            return meanings.restricts(meaning) or isinstance(meaning, meanings.GoOn)
+            # It may be meant for a stroke that was lost. These act on no stroke.
+            return isinstance(meaning, meanings.Restriction | meanings.GoOn)
         return True
 
     def _meaning(self, stroke: Stroke, chord: Stroke) -> meanings.Meaning | None:
@@ -137,7 +137,7 @@ class Translator:
         """False if there was nothing to act on."""
         transcript = draft.transcript
         if meanings.restricts(meaning):
-            holds.restriction_begun(draft)
+            holds.restriction_begun(draft, meaning)
         match meaning:
             case meanings.Write(units):
                 for unit in self._in_style(units):
@@ -191,11 +191,9 @@ class Translator:
         draft.put(replace(blank, text=text, kind="raw"))
         chord = self._theory.layout.chord(stroke)
         meaning = self._theory.meaning(chord)
-        may_restrict = self._theory.restrictions_near(chord) or (
-            meaning and meanings.restricts(meaning)
-        )
-        if may_restrict and draft.state != "closed":
-            holds.begin(draft, blank.id, "misstroke")
+        meant = [meaning] if meanings.restricts(meaning) else self._theory.restrictions_near(chord)
+        if draft.state != "closed":
+            holds.after_misstroke(draft, blank.id, meant)
 
     def _in_style(self, units: Sequence[meanings.Unit]) -> Sequence[meanings.Unit]:
         """A court's own style also governs the theory's briefs and codes."""

@@ -1,15 +1,19 @@
 """What the reporter's undo stroke does."""
 
 from cantosteno.hearing.draft import Draft
-from cantosteno.record.events import Hold, with_insertions
+from cantosteno.record.events import ENDLESS, Hold, with_insertions
 from cantosteno.record.state.history import History, UndoRecord
 from cantosteno.record.state.restrictions import strictest
 
 
 def next_to_undo(history: History) -> UndoRecord | None:
-    """Undo stops at a new day, a certificate, and wherever the hearing left the record."""
+    """Undo stops at a new day, a certificate, a gap, and wherever the hearing left the record."""
     record = next(history.undo_records.backwards(), None)
-    return record if record and record.stroke > history.undo_floor else None
+    if not record or record.stroke <= history.undo_floor:
+        return None
+    # Beyond a gap, it may be meant for a stroke that was lost.
+    later = history.transcript.tokens.between(min(record.added, default=ENDLESS))
+    return None if any(token.kind == "gap" for token in later) else record
 
 
 def undo(draft: Draft, record: UndoRecord) -> None:

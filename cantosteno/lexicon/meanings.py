@@ -1,7 +1,7 @@
 """What a stroke can mean."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeGuard
 
 from cantosteno.steno import Mode
 
@@ -134,7 +134,10 @@ Reserved = Undo | Speaker | Heading | SwitchMode | SwitchState | SwitchSeal | Go
 Meaning = Write | Speaker | Heading | Command
 
 
-def restricts(meaning: Meaning) -> bool:
+Restriction = SwitchState | SwitchSeal
+
+
+def restricts(meaning: Meaning | None) -> TypeGuard[Restriction]:
     """Whether it keeps what follows from some readers."""
     if isinstance(meaning, SwitchState):
         return meaning.state != "sitting"

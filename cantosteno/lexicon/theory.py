@@ -7,7 +7,7 @@ from pathlib import Path
 from cantosteno.assets import asset
 from cantosteno.errors import CantostenoError, blaming
 from cantosteno.lexicon.layout import hands, mirrored
-from cantosteno.lexicon.meanings import Meaning, Tones, Unit, Write, restricts
+from cantosteno.lexicon.meanings import Meaning, Restriction, Tones, Unit, Write, restricts
 from cantosteno.lexicon.theory_file import Tables, TheoryEntry, TheoryFile
 from cantosteno.steno import Stroke
 from cantosteno.tomlfile import parse_toml, read_source
@@ -61,12 +61,12 @@ class Theory:
         near = (Stroke(chord.keys ^ {key}) for key in self.layout.keys)
         return [sound for stroke in near for sound in self._sounds.get(stroke, ())]
 
-    def restrictions_near(self, chord: Stroke) -> list[Meaning]:
-        """The seals and ways off the record whose chords have one key more, fewer or moved."""
+    def restrictions_near(self, chord: Stroke, wrong: int = 1) -> list[Restriction]:
+        """The seals and ways off the record whose chords have so many keys more, fewer or moved."""
         return [
             meaning
             for keys, meaning in self._restricting
-            if max(len(keys - chord.keys), len(chord.keys - keys)) == 1
+            if 0 < max(len(keys - chord.keys), len(chord.keys - keys)) <= wrong
         ]
 
     def syllables_like(self, syllable: str) -> list[str]:

@@ -80,6 +80,8 @@ class Hold(Struct, frozen=True, omit_defaults=True):
     cause: HoldCause = "gap"
     last: int = ENDLESS  # the end of the passage that may have been meant to be restricted
     gaps: tuple[int, ...] = ()  # the ids of those that caused it, if nothing else did
+    misstroke: int = 0  # the id of the one that caused it, if nothing else did
+    missed: tuple[str, ...] = ()  # the restrictions that it may have been meant for
 
 
 NO_HOLD = Hold(ENDLESS)

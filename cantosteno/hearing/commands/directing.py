@@ -8,7 +8,7 @@ from cantosteno.hearing import proceedings
 from cantosteno.hearing.commands.base import Command, Context
 from cantosteno.hearing.draft import Draft
 from cantosteno.lexicon.meanings import State
-from cantosteno.record.events import Certified, Directed, Erratum, Event, Token
+from cantosteno.record.events import NO_CHANGE, Certified, Directed, Erratum, Event, Token
 from cantosteno.record.pages.layout import PageLayout
 from cantosteno.record.pages.wording import wording
 from cantosteno.record.roles import WRITERS
@@ -25,7 +25,8 @@ class Direct(Command, frozen=True):
     def carry_out(self, draft: Draft, context: Context) -> Event:
         blank = Token(0, context.time, "")
         proceedings.switch_state(draft, context.history, blank, self.state, self.new_day)
-        context.settle(draft)
+        if draft.change() != NO_CHANGE:
+            context.settle(draft)
         return Directed()
 
 
@@ -47,10 +48,16 @@ class Certify(Command, frozen=True):
                 "counsel and the public are waiting for a decision on part of the text: "
                 "say to go on, or seal it, before certifying"
             )
+        if transcript.marks["untimed"]:
+            raise CantostenoError(
+                "some strokes came with no time and wait off the record: "
+                "put them on the record, or leave them off, before certifying"
+            )
         lines = layout.numbered[bisect_right(layout.numbered, transcript.certified_through) :]
-        if not (lines or transcript.corrected or transcript.is_cover_changed):
-            raise CantostenoError("there is nothing new to certify")
         remaining = len(transcript.marks["unresolved"])
+        is_clearer = any(remaining < last.unresolved for last in transcript.certificates[-1:])
+        if not (lines or transcript.corrected or transcript.is_cover_changed or is_clearer):
+            raise CantostenoError("there is nothing new to certify")
         if remaining > self.accepted:
             raise CantostenoError(
                 f"{remaining:,} places are unresolved: put them right, or accept them"

@@ -9,7 +9,7 @@ from cantosteno.errors import CantostenoError, ConflictError
 from cantosteno.hearing import holds
 from cantosteno.hearing.checks import Author
 from cantosteno.hearing.commands.base import Command, Context
-from cantosteno.hearing.draft import Draft
+from cantosteno.hearing.draft import Draft, Part
 from cantosteno.hearing.typing_over import typed_over
 from cantosteno.lexicon.dictionaries.operators import escaped, pieces_of
 from cantosteno.lexicon.meanings import Reserved
@@ -69,15 +69,18 @@ class SetParagraph(_OnSelection, frozen=True):
     def carry_out(self, draft: Draft, context: Context) -> Event:
         token, speaker = self.tokens(draft, context.role)[0], self.speaker
         earlier = draft.transcript.tokens.backwards(token.id)
-        before = takewhile(lambda each: not (each.text or each.speaker), earlier)
-        empty = [t for t in before if t.speaker is not None and t.off_record == token.off_record]
-        for each in [token, *empty] if speaker is None else [token]:
+        before = takewhile(lambda each: not each.text, earlier)
+        empty = [each for each in before if each.off_record == token.off_record]
+        # A speaker's stroke opens its paragraph with a token that has no text.
+        openers = [each for each in (token, *empty) if each.speaker is not None]
+        if speaker is None and not openers:
+            raise ConflictError("no paragraph starts there")
+        labelled = next((at + 1 for at, each in enumerate(openers) if each.speaker), len(openers))
+        for each in openers[:labelled] if speaker is None else openers[:1] or [token]:
             draft.put(
                 replace(each, speaker=speaker, style=each.style if speaker == "" else "speech")
             )
-        if speaker is None:
-            return Edited(how="joined")
-        return Edited(how="split" if token.speaker is None else "speaker")
+        return Edited(how="joined" if speaker is None else "speaker" if openers else "split")
 
 
 class ClearAsNoName(_OnSelection, frozen=True):
@@ -121,7 +124,7 @@ class CheckGap(_OnSelection, frozen=True):
 
 
 def clear_gap(draft: Draft, gap: Token) -> None:
-    draft.put(replace(gap, text="", kind="text"))
+    draft.put(replace(gap, text="", kind="text"), Part(gap.id))
     holds.gap_checked(draft, gap.id)
     following = takewhile(
         lambda t: "after-gap" in t.flags, draft.transcript.tokens.between(gap.id + 1)

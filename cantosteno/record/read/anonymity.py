@@ -1,7 +1,7 @@
 """Puts aliases in place of anonymised names. It goes only by the text, as a reader would."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import accumulate
 from typing import NamedTuple, Protocol
@@ -71,7 +71,8 @@ class Names:
             return {}
         before = self._near(transcript.tokens.backwards(tokens[0].id))
         after = self._near(transcript.tokens.between(tokens[-1].id + 1))
-        return self._masks(_without_sealed([*reversed(before), *tokens, *after], unread))
+        run = _without_sealed([*reversed(before), *tokens, *after], unread)
+        return self._masks(run, transcript.edits)
 
     def affected_by(self, transcript: Transcript, touched: Iterable[int]) -> Iterator[int]:
         """The tokens that may have become part of a name, or stopped being one."""
@@ -116,7 +117,9 @@ class Names:
                     break
         return near
 
-    def _masks(self, tokens: Sequence[Token]) -> dict[int, Mask]:
+    def _masks(
+        self, tokens: Sequence[Token], edits: Mapping[int, Sequence[int]]
+    ) -> dict[int, Mask]:
         pieces = [
             t.text if t.speaker is None and t.kind == "text" and not t.off_record else _piece(t)
             for t in tokens
@@ -132,9 +135,19 @@ class Names:
         def offsets_of(match: NameMatch) -> list[int]:
             return [offset for offset in range(match.start, match.end) if text[offset] != UNREAD]
 
+        def last_edits(start: int, end: int) -> list[int]:
+            near = tokens[owner(max(0, start)) : owner(min(end, len(text)) - 1) + 1]
+            return [edits[token.id][-1] for token in near if token.id in edits]
+
         def is_cleared(match: NameMatch) -> bool:
-            is_marked = all(tokens[owner(offset)].not_a_name for offset in offsets_of(match))
-            return is_marked and not self._is_as_ordered(match, text)
+            """An editor's word counts for the orders and the wording of that time."""
+            if not all(tokens[owner(offset)].not_a_name for offset in offsets_of(match)):
+                return False
+            cleared = max(last_edits(match.start, match.end), default=0)
+            title = max(len(form.text) for form in match.forms.values()) - match.end + match.start
+            beside = last_edits(match.end, match.end + title) if title > 0 else []
+            ordered = (self._orders[order].number for order in match.forms)
+            return max([*beside, *ordered]) <= cleared and not self._is_as_ordered(match, text)
 
         replaced, doubted = dict[int, str](), set[int]()
         for match in without_overlaps((each for each in matches if not is_cleared(each)), text):

@@ -15,7 +15,7 @@ from cantosteno.record.state.transcript import Transcript
 from cantosteno.steno import LONGEST_RECESS_MS, Bookmark, GapCause, Mode, Stroke
 
 # No outline reaches back over one of these.
-_BREAKS = (events.Settled, events.Interrupted, events.Directed, events.Opened, events.Stopped)
+_BREAKS = (events.Settled, events.Interrupted, events.Opened, events.Stopped)
 
 
 class UndoRecord(Struct, frozen=True, array_like=True, gc=False):
@@ -164,6 +164,9 @@ class History:
                 self._note_gap(event)
             case events.Edited():
                 self._note_edit(event)
+            case events.Sealed():
+                for token in transcript.before(event.last + 1, 1):
+                    self.timeline.note_sealed(token.time)
             case events.Defined(text=""):
                 self.entries.pop(event.outline, None)
             case events.Defined():
@@ -179,7 +182,9 @@ class History:
             case events.Opened() | events.Stopped():
                 self.is_running = isinstance(event, events.Opened)
                 self.turn_back(event.time)
-        if isinstance(event, _BREAKS) or transcript.settings.reporter != settings.reporter:
+        is_directed = isinstance(event, events.Directed) and change != events.NO_CHANGE
+        is_handed_over = transcript.settings.reporter != settings.reporter
+        if isinstance(event, _BREAKS) or is_directed or is_handed_over:
             self.outline_floor = event.number
         return touched
 
@@ -196,7 +201,7 @@ class History:
 
     def _note_gap(self, event: events.Interrupted) -> None:
         """Only the source that was cut off can vouch for a gap, and none can for damage."""
-        self.after_gap, earlier = True, self.open_gap
+        self.after_gap, earlier = self._ends_in_a_gap(), self.open_gap
         source = event.origin.source if event.origin else self.last_source
         is_alone = event.origin or source == LOCAL_WRITER or not self.transcript.settings.writer
         self.open_gap = None
@@ -246,7 +251,10 @@ class History:
         self.undone_globals.discard(event.resumes)
         if event.how == "gap-checked":
             self.open_gap = None
-            self.after_gap &= any(t.kind == "gap" for t in self.transcript.before(ENDLESS, 1))
+            self.after_gap &= self._ends_in_a_gap()
+
+    def _ends_in_a_gap(self) -> bool:
+        return any(token.kind == "gap" for token in self.transcript.before(ENDLESS, 1))
 
 
 def _stands(event: Event) -> bool:

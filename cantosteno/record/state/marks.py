@@ -10,7 +10,7 @@ Mark = Literal[
     "paragraph", "question", "landmark", "day", "unresolved", "untimed", "chosen", "name"
 ]
 
-_QUESTION = "問"
+QUESTION = "問"
 
 
 class Marks:
@@ -69,7 +69,7 @@ def marks_of(token: Token) -> list[Mark | int]:
             marks.append("day")
         if token.style != "speech" and not token.off_record:
             marks.append("landmark")
-        if token.speaker == _QUESTION and not token.off_record:
+        if token.speaker == QUESTION and not token.off_record:
             marks.append("question")
     if (token.flags or token.kind != "text") and token.text and not token.off_record:
         marks.append("unresolved")

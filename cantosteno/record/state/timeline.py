@@ -85,6 +85,10 @@ class Timeline:
             if event.settings.reporter != last.name:
                 self._reporters.append(_Change(max(event.time, last.time), event.settings.reporter))
 
+    def note_sealed(self, time: int) -> None:
+        """A person has sealed a passage that was written up to this time."""
+        self._sealings[""] = max(time, self._sealings.get("", time))
+
     def turn_back(self, time: int) -> None:
         """The clock now reads so. What it leaves in doubt counts as off the record."""
         kept = bisect_right(self._states, time, key=_time_of)

@@ -18,6 +18,7 @@ from cantosteno.steno import Mode
 
 _BLOCK = 32  # tokens, which unpack in 40 µs
 _OPEN_BLOCKS = 4096  # two days' text, or the places of the largest global
+_REVISIONS_KEPT = 4096  # An editor's selection is never that much older than the text.
 
 
 class StateChange(NamedTuple):
@@ -53,6 +54,7 @@ class Transcript:
         self.edits: dict[int, tuple[int, ...]] = {}  # event numbers by token id
         # By token id, the last event to change it that neither its strokes nor its edits show.
         self._changed_by: dict[int, int] = {}
+        self._revised_by: dict[int, int] = {}  # the same, for the model's latest changes of mind
         self.taken_off: set[int] = set()  # the ids of what was once on the record, and is not now
         self.checkpoint: events.Checkpointed | None = None  # the latest
         self.certified_settings = Settings()
@@ -89,9 +91,8 @@ class Transcript:
 
     def last_changed(self, token: Token) -> int:
         """The number of the latest stroke or edit that made it what it is."""
-        return max(
-            self._changed_by.get(token.id, 0), 0, *token.strokes, *self.edits.get(token.id, ())
-        )
+        unshown = self._changed_by.get(token.id, 0), self._revised_by.get(token.id, 0)
+        return max(*unshown, *token.strokes, *self.edits.get(token.id, ()))
 
     def before(self, token_id: int, count: int) -> list[Token]:
         """The last `count` tokens with lower ids, in order."""
@@ -134,6 +135,7 @@ class Transcript:
         self.restrictions.apply(event, self.written_through)
         if change.state:
             self.states.append(StateChange(event.number, change.state, self.written_through))
+        self._note_revisions(event)
         touched: list[int] = []
         for token_id in change.retracted:
             self._put(token_id, None, touched)
@@ -164,6 +166,13 @@ class Transcript:
                 self.certificates.append(event)
                 self.corrected, self.certified_settings = {}, self.settings
         return touched
+
+    def _note_revisions(self, event: Event) -> None:
+        for token in event.change.revised:
+            if token.text != self.tokens[token.id].text:
+                self._revised_by[token.id] = event.number
+        if len(self._revised_by) > 2 * _REVISIONS_KEPT:
+            self._revised_by = dict(sorted(self._revised_by.items())[-_REVISIONS_KEPT:])
 
     def _note_arrival(self, time: int) -> None:
         """It keeps one for each second, and forgets those that no delay can reach back to."""

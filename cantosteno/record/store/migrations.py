@@ -11,7 +11,15 @@ from msgspec.structs import replace
 
 from cantosteno.errors import CantostenoError
 from cantosteno.lexicon.name_forms import Form, forms_of
-from cantosteno.record.events import Anonymised, Edited, EditKind, Event, Overwritten, Token
+from cantosteno.record.events import (
+    Anonymised,
+    Edited,
+    EditKind,
+    Event,
+    Overwritten,
+    Token,
+    with_insertions,
+)
 
 FORMAT_VERSION = 2
 APPLICATION_ID = int.from_bytes(b"CSTN")
@@ -48,11 +56,17 @@ def upgrade_event(event: Event) -> Event:
     if isinstance(event, Edited) and not event.how:
         return _upgrade_edit(event)
     if isinstance(event, Anonymised) and not event.forms:
-        try:
-            return replace(event, forms=forms_of(event.name))
-        except CantostenoError:  # Format 1 took any two letters for a name, even a bare title.
-            return replace(event, forms=(Form(event.name, "name"),))
+        return replace(event, forms=_forms_of(event.name))
     return event
+
+
+def _forms_of(name: str) -> tuple[Form, ...]:
+    """Format 1 hid the name as it was typed, title and all, and took any two letters for one."""
+    try:
+        forms = forms_of(name)
+    except CantostenoError:
+        forms = ()
+    return forms if any(form.text == name for form in forms) else (Form(name, "name"), *forms)
 
 
 def _upgrade_edit(edit: Edited) -> Edited:
@@ -61,11 +75,17 @@ def _upgrade_edit(edit: Edited) -> Edited:
     if not edit.rule:
         return replace(edit, how=_kind_of(edit))
     was = {token.id: token for token in edit.was}
+    # Format 1 did not store a global's places, so each run of changed tokens is taken for one.
+    runs = list[list[int]]()
+    for token_id in sorted(token.id for token in (*edit.change.added, *edit.change.replaced)):
+        if not runs or token_id > with_insertions(runs[-1][-1]) + 1:
+            runs.append([])
+        runs[-1].append(token_id)
+    places = {token_id: (run[0], run[-1]) for run in runs for token_id in run}
 
     def named(tokens: tuple[Token, ...]) -> tuple[Token, ...]:
-        """Format 1 did not store a global's places, so each token is taken for one."""
         return tuple(
-            replace(t, overwritten=Overwritten(edit.number, t.id, t.id, was.get(t.id)))
+            replace(t, overwritten=Overwritten(edit.number, *places[t.id], was.get(t.id)))
             for t in tokens
         )
 
