@@ -5,7 +5,7 @@ PYTHON ?= $(firstword $(foreach name,python3 python3.12 python3.11,$(shell \
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --quiet --disable-pip-version-check
 
-.PHONY: demo test test-neural lint model pin
+.PHONY: demo test test-neural coverage lint model pin
 
 demo: .venv/runtime
 	$(BIN)/cantosteno demo $(ARGS)
@@ -17,6 +17,12 @@ test: .venv/dev
 
 test-neural: .venv/train
 	$(BIN)/pytest -m neural $(ARGS)
+
+coverage: .venv/dev
+	$(BIN)/coverage erase
+	-$(BIN)/coverage run -m pytest -n 3 --dist worksteal $(ARGS)
+	$(BIN)/coverage combine --quiet
+	$(BIN)/coverage report
 
 lint: .venv/train
 	$(BIN)/ruff check

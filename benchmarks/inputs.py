@@ -25,7 +25,7 @@ from cantosteno.record.events import Change, Edited, Event, Token
 from cantosteno.record.store.log import HearingLog
 from cantosteno.steno import Stroke
 from cantosteno.text import han_only, read_lines
-from cantosteno.training.cantonese.measuring import evaluation
+from cantosteno.training.cantonese import evaluation
 
 NAME, RARE_NAME = "陳美玲", "黃麗珊"
 _SPEECH = 15_000  # strokes, after which it repeats

@@ -26,7 +26,7 @@ def cantonese(
 ) -> None:
     """Measure the decoder and the flagger, without the special codes and with them."""
     from cantosteno.lexicon.theory import Theory
-    from cantosteno.training.cantonese.measuring.evaluation import read_evaluation_set
+    from cantosteno.training.cantonese.evaluation import read_evaluation_set
     from cantosteno.training.cantonese.measuring.report import EvaluationReport
 
     sets = [read_evaluation_set(file, encoding) for file in files]
@@ -49,7 +49,7 @@ def writing(
 ) -> None:
     """Measure a theory: the strokes that it needs, and the accuracy of their live translation."""
     from cantosteno.lexicon.theory import Theory
-    from cantosteno.training.cantonese.measuring.evaluation import read_evaluation_set
+    from cantosteno.training.cantonese.evaluation import read_evaluation_set
     from cantosteno.training.cantonese.measuring.writing_report import writing_report
 
     sets = [read_evaluation_set(file, encoding) for file in files]

@@ -3,8 +3,10 @@
 import io
 import logging
 import sys
+from importlib.metadata import version
+from typing import Annotated
 
-from typer import Typer
+from typer import Exit, Option, Typer
 
 from cantosteno.cli import (
     clerk,
@@ -20,7 +22,6 @@ from cantosteno.cli import (
 from cantosteno.errors import CantostenoError, explain
 
 app = Typer(
-    help="Real-time Cantonese stenography for Hong Kong courts.",
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,  # It would take [writer] in a help text for markup.
@@ -34,6 +35,21 @@ evaluate.app.add_typer(correcting.evaluate)
 app.add_typer(lexicon.dictionary_app, name="dictionary")
 app.add_typer(train.app, name="train")
 app.add_typer(evaluate.app, name="evaluate")
+
+
+def _print_version(is_asked_for: bool) -> None:
+    if is_asked_for:
+        print(f"cantosteno {version('cantosteno')}")
+        raise Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool, Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Real-time Cantonese stenography for Hong Kong courts."""
 
 
 def main() -> None:

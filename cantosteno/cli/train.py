@@ -68,7 +68,7 @@ def special_codes(
     from cantosteno.decoders.model import Model
     from cantosteno.lexicon.theory import Theory
     from cantosteno.text import without_speaker
-    from cantosteno.training.cantonese.measuring.evaluation import line_of, read_evaluation_set, run
+    from cantosteno.training.cantonese.evaluation import line_of, read_evaluation_set, run
     from cantosteno.training.cantonese.special_codes import KEYS, propose_codes
     from cantosteno.training.common.transcripts import read_transcript
 

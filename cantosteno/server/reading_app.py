@@ -11,7 +11,7 @@ from cantosteno.server.api.common import add_refusals
 from cantosteno.server.feed.reading import Feeds
 from cantosteno.server.feed.socket_handler import follow
 
-WEB = Path(__file__).with_name("web")
+WEB = Path(__file__).parents[1] / "web"
 
 
 def add_reading(app: FastAPI, feeds: Feeds) -> None:

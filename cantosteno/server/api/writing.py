@@ -35,7 +35,7 @@ class ListedPort(BaseModel):
     description: str
 
 
-class Machine(body_like(WriterSettings, "Machine")):  # type: ignore[misc]
+class FoundWriter(body_like(WriterSettings, "FoundWriter")):  # type: ignore[misc]
     pass
 
 
@@ -72,7 +72,7 @@ async def list_ports(_: ServerAdmin) -> list[ListedPort]:
 
 
 @router.put("/hearings/{hearing}/writer")
-async def attach_writer(_: ServerAdmin, caller: Admin, machine: Machine) -> Done:
+async def attach_writer(_: ServerAdmin, caller: Admin, machine: FoundWriter) -> Done:
     """It is taken from any other hearing that has it, unless that one is sitting."""
     try:
         writer = msgspec.convert(dict(machine), WriterSettings)

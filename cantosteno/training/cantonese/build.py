@@ -30,7 +30,7 @@ from cantosteno.training import MATERIAL
 from cantosteno.training.cantonese.calibration import calibrate
 from cantosteno.training.cantonese.corpus import Corpus, read_corpus
 from cantosteno.training.cantonese.domains import fit_share, write_domain
-from cantosteno.training.cantonese.measuring.evaluation import (
+from cantosteno.training.cantonese.evaluation import (
     read_evaluation_set,
     write_evaluation_set,
 )

@@ -13,13 +13,13 @@ from cantosteno.decoders.flagger import EVIDENCE_KEYS
 from cantosteno.decoders.lines import LineDecoder
 from cantosteno.decoders.model import Calibration, Model
 from cantosteno.lexicon.theory import Theory
-from cantosteno.training.cantonese.measuring.evaluation import (
+from cantosteno.training.cantonese.evaluation import (
     EvaluationLine,
     Outcome,
     run,
     with_special_codes,
 )
-from cantosteno.training.cantonese.measuring.flag_quality import BUDGET
+from cantosteno.training.cantonese.flag_quality import BUDGET
 
 _GRID = (0.2, 0.3, 0.45, 0.6, 0.8, 1.0, 1.3), (0.3, 0.6, 0.9)  # context and prior weights
 _MISSTROKE_SHARE = 0.002  # of the characters of text that has no misstrokes

@@ -19,7 +19,7 @@ from cantosteno.errors import CantostenoError
 from cantosteno.files import replacing
 from cantosteno.lexicon.theory import Theory
 from cantosteno.text import han_only, without_speaker
-from cantosteno.training.cantonese.measuring.evaluation import line_of, run
+from cantosteno.training.cantonese.evaluation import line_of, run
 from cantosteno.training.cantonese.respelling import respell_by_context
 
 STAGES = 5

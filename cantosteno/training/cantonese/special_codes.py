@@ -6,7 +6,7 @@ from math import sqrt
 from typing import NamedTuple
 
 from cantosteno.lexicon.theory_file import MOST_SPECIAL_CODES
-from cantosteno.training.cantonese.measuring.evaluation import Outcome
+from cantosteno.training.cantonese.evaluation import Outcome
 
 KEYS = ("*", "-D", "-Z")
 _PASSAGE = 1500  # characters

@@ -20,7 +20,7 @@ from cantosteno.decoders.symbols import to_sentences
 from cantosteno.lexicon.theory import Theory
 from cantosteno.text import read_lines
 from cantosteno.training.cantonese.domains import build_domain
-from cantosteno.training.cantonese.measuring.evaluation import (
+from cantosteno.training.cantonese.evaluation import (
     read_evaluation_set,
     run,
     with_special_codes,

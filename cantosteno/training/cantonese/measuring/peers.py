@@ -7,7 +7,7 @@ from itertools import groupby
 from pathlib import Path
 
 from cantosteno.errors import CantostenoError
-from cantosteno.training.cantonese.measuring.evaluation import EvaluationLine, accuracy
+from cantosteno.training.cantonese.evaluation import EvaluationLine, accuracy
 
 PEERS = ("libime", "rime")
 

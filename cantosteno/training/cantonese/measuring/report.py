@@ -6,9 +6,9 @@ from cantosteno.decoders.domain import Domain
 from cantosteno.decoders.lines import LineDecoder
 from cantosteno.decoders.model import Model
 from cantosteno.lexicon.theory import Theory
-from cantosteno.training.cantonese.measuring import evaluation
-from cantosteno.training.cantonese.measuring.evaluation import EvaluationLine, EvaluationResult
-from cantosteno.training.cantonese.measuring.flag_quality import BUDGET, flag_quality, is_offered
+from cantosteno.training.cantonese import evaluation
+from cantosteno.training.cantonese.evaluation import EvaluationLine, EvaluationResult
+from cantosteno.training.cantonese.flag_quality import BUDGET, flag_quality, is_offered
 
 _LAZY_RATE = 0.2
 _MISSTROKE_RATE = 0.02

@@ -8,7 +8,7 @@ from cantosteno.lexicon.theory import Theory
 from cantosteno.lexicon.writing import StrokeWriter
 from cantosteno.record.settings import Settings
 from cantosteno.text import han_only
-from cantosteno.training.cantonese.measuring.evaluation import EvaluationLine, accuracy
+from cantosteno.training.cantonese.evaluation import EvaluationLine, accuracy
 
 
 def writing_report(

@@ -1,0 +1,55 @@
+// The correctors' suggestions for the editor: for the selection, or else for the lines near it.
+
+import { questions } from "../shared/panel.js";
+import { attempt, button, choice, fill, h, t } from "../shared/ui.js";
+import { LANGUAGES, citation } from "../shared/words.js";
+
+const LINES_EACH_WAY = 50;
+
+export function suggestionsTool(editor) {
+  const { yue, zh } = LANGUAGES;
+  const language = choice("language", { yue, zh }, "yue", { ariaLabel: t("語言", "Language"), onchange: () => attempt(refresh) });
+  const [summary, list] = [h("p.quiet", { role: "status" }), h("ol.suggestions")];
+  const { begin, forget } = questions(summary, list);
+
+  function nearby() {
+    const { cursor, transcript } = editor;
+    if (cursor.tokens.length > 1) return cursor.tokens;
+    const here = transcript.lines.findLastIndex(({ id }) => id <= (cursor.first ?? Infinity));
+    return transcript.lines.slice(Math.max(0, here - LINES_EACH_WAY), here + LINES_EACH_WAY).flatMap((line) => line.tokens);
+  }
+
+  async function refresh() {
+    forget();
+    const [isWanted, tokens] = [begin(), nearby()];
+    if (!tokens.length) return;
+    summary.textContent = t("檢查中…", "Checking…");
+    const extent = { first: tokens[0].id, last: tokens.at(-1).id, language: language.value };
+    const { suggestions, seen } = await editor.api.post("suggestions", extent).finally(() => isWanted() && fill(summary));
+    if (!isWanted()) return;
+    const cite = ({ id }) => citation(editor.transcript.lineOf(id) ?? {}, editor.transcript.margin);
+    const range = `${cite(tokens[0])}–${cite(tokens.at(-1))}`;
+    summary.textContent = t(`${range}：${suggestions.length} 項建議`, `${range}: ${suggestions.length} suggested`);
+    fill(list, suggestions.map((suggestion) => row(suggestion, seen)));
+  }
+
+  function row(suggestion, seen) {
+    const { first, last, before, text, after, replacement, alternatives, confidence } = suggestion;
+    function dismiss() {
+      node.nextSibling?.querySelector(".primary").focus();
+      node.remove();
+    }
+    const take = (character) => editor.typeOver(character, { first, last, seen }).then(dismiss);
+    const quote = [h("span.citation", citation(suggestion, editor.transcript.margin)), h("span", before, h("del", text), h("ins", replacement), after)];
+    const actions = [
+      button(t("接受", "Accept"), () => take(replacement), { looks: "primary" }),
+      button(t("不要", "Reject"), dismiss),
+      alternatives.map((other) => button(other, () => take(other))),
+    ];
+    const node = h("li", button(quote, () => editor.cursor.moveTo(first), { looks: "place" }), h("div.actions", actions, h("small", `${Math.floor(confidence * 100)}%`)));
+    return node;
+  }
+
+  const again = button(t("再檢查", "Check again"), refresh);
+  return { title: t("校對建議", "Suggestions"), node: h("div", h("div.suggesting", language, again), summary, list), refresh, forget };
+}

@@ -1,0 +1,44 @@
+import re
+import shutil
+import subprocess
+import sys
+import tomllib
+import zipfile
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+
+
+def test_the_wheel_holds_every_file_of_the_package(tmp_path):
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
+    subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
+    (wheel,) = tmp_path.glob("*.whl")
+    files = (path for path in (ROOT / "cantosteno").rglob("*") if path.is_file())
+    wanted = {str(path.relative_to(ROOT)) for path in files if path.suffix != ".pyc"}
+    with zipfile.ZipFile(wheel) as archive:
+        assert wanted <= set(archive.namelist())
+
+
+def test_every_dependency_is_pinned_and_the_demo_needs_no_torch():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    pinned = re.findall(r"^(\S+)==", (ROOT / "requirements/runtime.txt").read_text(), re.MULTILINE)
+    assert {re.split(r"[<>=\[]", name)[0].lower() for name in project["dependencies"]} <= set(
+        pinned
+    )
+    assert "torch" not in pinned
+
+
+@pytest.mark.parametrize(
+    ("setting", "named"), [("CXX=absent", "a C++ compiler"), ("PYTHON=absent", "Python 3.11")]
+)
+def test_make_names_a_missing_prerequisite_in_one_line(program, tmp_path, setting, named):
+    shutil.copytree(ROOT / "requirements", tmp_path / "requirements")
+    for name in ["Makefile", "pyproject.toml"]:
+        shutil.copy(ROOT / name, tmp_path)
+    make = [program("make"), "--no-print-directory", "demo", f"PYTHON={sys.executable}", setting]
+    made = subprocess.run(make, cwd=tmp_path, capture_output=True, text=True)
+    (line,) = (made.stdout + made.stderr).splitlines()
+    assert made.returncode != 0
+    assert f"needs {named}" in line
