@@ -5,7 +5,11 @@ PYTHON ?= $(firstword $(foreach name,python3 python3.12 python3.11,$(shell \
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --quiet --disable-pip-version-check
 
-.PHONY: demo test test-neural coverage lint model pin
+# A script asks to be checked with `// @ts-check` on its first line.
+WEB_TESTS = $(wildcard tests/web/*.test.js)
+CHECKED_SCRIPTS = $(shell grep -rlx --include='*.js' '// @ts-check' cantosteno/web) $(wildcard tests/web/*.js)
+
+.PHONY: demo test test-neural test-web coverage lint lint-web format-web model pin
 
 demo: .venv/runtime
 	$(BIN)/cantosteno demo $(ARGS)
@@ -18,6 +22,9 @@ test: .venv/dev
 test-neural: .venv/train
 	$(BIN)/pytest -m neural $(ARGS)
 
+test-web:
+	node --test $(WEB_TESTS)
+
 coverage: .venv/dev
 	$(BIN)/coverage erase
 	-$(BIN)/coverage run -m pytest -n 3 --dist worksteal $(ARGS)
@@ -29,6 +36,13 @@ lint: .venv/train
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+lint-web: node_modules/.package-lock.json
+	node_modules/.bin/biome check --error-on-warnings biome.json $(CHECKED_SCRIPTS)
+	node_modules/.bin/tsc
+
+format-web: node_modules/.package-lock.json
+	node_modules/.bin/biome check --write biome.json $(CHECKED_SCRIPTS)
 
 # glibc otherwise hands torch's large buffers back after every step, which costs a third of the time.
 model: .venv/train build/kenlm/bin/build_binary
@@ -60,6 +74,10 @@ pin: .venv/dev
 .venv/train: requirements/train.txt .venv/dev
 	$(INSTALL) --no-compile -r $< -c requirements/runtime.txt
 	@touch $@
+
+node_modules/.package-lock.json: package-lock.json
+	$(call require,npm --version,Node.js 18 or later and npm to check the pages (npm on Debian))
+	npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
 
 build/kenlm/bin/build_binary: | .venv/runtime
 	$(BIN)/python -m pip download --quiet --no-deps --no-binary kenlm -c requirements/runtime.txt -d build kenlm
