@@ -1,5 +1,6 @@
 // Calls the HTTP API with the token in the page's address. After it, /NAME picks a hearing, and /ID a place in it.
 
+import { Retries } from "./retries.js";
 import { t } from "./ui.js";
 
 export const [token, namedHearing, namedPlace] = location.hash.slice(1).split("/");
@@ -10,32 +11,55 @@ export const CONFLICT = 409;
 
 addEventListener("hashchange", () => location.reload());
 
-async function request(method, path, { query = {}, body } = {}) {
+const retries = new Retries();
+
+function noAnswer() {
+  throw new Error(t("伺服器沒有回應。", "The server did not answer."));
+}
+
+function addressOf(path, query = {}) {
   const given = Object.entries(query).filter(([, value]) => value !== "" && value != null);
+  return `v1/${path}?${new URLSearchParams(given)}`;
+}
+
+async function request(method, address, { body, key } = {}) {
   const headers = { Authorization: `Bearer ${token}` };
+  if (key) headers["Idempotency-Key"] = key;
   if (body && !(body instanceof Blob)) {
     headers["Content-Type"] = "application/json";
     body = JSON.stringify(body);
   }
-  const reply = await fetch(`v1/${path}?${new URLSearchParams(given)}`, { method, headers, body }).catch(() => {
-    throw new Error(t("伺服器沒有回應。", "The server did not answer."));
-  });
+  const reply = await fetch(address, { method, headers, body }).catch(noAnswer);
   if (reply.ok) return reply;
   const { detail } = await reply.json().catch(() => ({ detail: reply.statusText }));
   throw Object.assign(new Error(detail), { status: reply.status });
 }
 
+const answerTo = async (method, address, options) => (await request(method, address, options)).json().catch(noAnswer);
+
+// Only a success or a refusal says what became of a change. A server's or a proxy's fault does not.
+async function change(method, address, body) {
+  const attempt = retries.begin(method, address, body, Date.now());
+  try {
+    const answer = await answerTo(method, address, attempt);
+    retries.answered(attempt);
+    return answer;
+  } catch (error) {
+    if (error.status < 500) retries.answered(attempt);
+    throw error;
+  }
+}
+
 // The routes below `prefix`.
 export function routes(prefix = "") {
-  const at = (path) => [prefix, path].filter(Boolean).join("/");
-  const call = async (method, path, options) => (await request(method, at(path), options)).json();
+  const at = (path, query) => addressOf([prefix, path].filter(Boolean).join("/"), query);
   return {
-    get: (path, query) => call("GET", path, { query }),
-    post: (path, body) => call("POST", path, { body }),
-    put: (path, body, query) => call("PUT", path, { body, query }),
-    patch: (body) => call("PATCH", "", { body }),
-    delete: (path, query) => call("DELETE", path, { query }),
-    file: (path, query) => request("GET", at(path), { query }),
+    get: (path, query) => answerTo("GET", at(path, query)),
+    post: (path, body) => change("POST", at(path), body),
+    put: (path, body, query) => change("PUT", at(path, query), body),
+    patch: (body) => change("PATCH", at(""), body),
+    delete: (path, query) => change("DELETE", at(path, query)),
+    file: (path, query) => request("GET", at(path, query)),
   };
 }
 
