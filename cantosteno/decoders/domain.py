@@ -47,7 +47,11 @@ class Domains:
                 self._loaded[name] = Domain(self.model.ngrams)
             else:
                 known = ", ".join(self.names())
-                raise CantostenoError(f"there is no domain {name!r}; these exist: {known}")
+                raise CantostenoError(
+                    f"there is no domain {name!r}; these exist: {known}",
+                    code="invalid",
+                    field="domain",
+                )
         return self._loaded[name]
 
     def names(self) -> list[str]:

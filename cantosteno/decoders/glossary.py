@@ -59,10 +59,18 @@ class Glossary:
         phrases: list[Phrase] = []
         for name in ("".join(name.split()) for name in names):
             if len(name) < 2 or name != han_only(name):
-                raise CantostenoError(f"the name {name!r} must be two or more Chinese characters")
+                raise CantostenoError(
+                    f"the name {name!r} must be two or more Chinese characters",
+                    code="name-not-chinese",
+                    name=name,
+                )
             units = self._units(name)
             if unread := [unit.text for unit in units if not unit.sounds]:
-                raise CantostenoError(f"the name {name!r}: the lexicon cannot read {unread[0]}")
+                raise CantostenoError(
+                    f"the name {name!r}: the lexicon cannot read {unread[0]}",
+                    code="no-reading",
+                    text=unread[0],
+                )
             phrases += self.name(tuple(units))
         self.teach("names", phrases)
 

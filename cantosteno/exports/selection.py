@@ -22,11 +22,13 @@ def chosen_spans(view: View, request: ExportRequest) -> list[Span]:
         overlaps = ((max(a, c), min(b, d)) for a, b in spans for c, d in narrower)
         spans = [(start, end) for start, end in overlaps if start < end]
         if not _lines_in(view, spans):
-            raise CantostenoError("the transcript has no lines in that range")
+            raise CantostenoError("the transcript has no lines in that range", code="no-lines")
     if request.most_pages and _lines_in(view, spans) > request.most_pages * len(view.layout.margin):
         raise CantostenoError(
             f"the server exports {request.most_pages:,} pages at most: "
-            "choose a day, a witness or some pages, or use `cantosteno export`"
+            "choose a day, a witness or some pages, or use `cantosteno export`",
+            code="too-many-pages",
+            most=request.most_pages,
         )
     return spans
 
@@ -59,7 +61,11 @@ def _limits(view: View, request: ExportRequest) -> Iterator[list[Span]]:
     if request.day is not None:
         days = contents.days(view)
         if not 0 < request.day <= len(days):
-            raise CantostenoError(f"there is no day {request.day}; the last is {len(days)}")
+            raise CantostenoError(
+                f"there is no day {request.day}; the last is {len(days)}",
+                code="no-such-day",
+                last=len(days),
+            )
         yield [days[request.day - 1]]
     if request.witness.strip():
         witnesses, wanted = list(contents.witnesses(view)), _whole_words(request.witness)
@@ -68,12 +74,15 @@ def _limits(view: View, request: ExportRequest) -> Iterator[list[Span]]:
         if not (spans := spans or [span for heading, span in witnesses if wanted.search(heading)]):
             known = "; ".join(heading for heading, _ in witnesses) or "none"
             raise CantostenoError(
-                f"no witness's heading has {request.witness!r}. They are: {known}"
+                f"no witness's heading has {request.witness!r}. They are: {known}",
+                code="no-such-witness",
             )
         yield spans
     if request.pages:
         pages = re.fullmatch(r" *(\d{1,9}) *(?:([-–至]) *(\d{0,9}))? *", half_width(request.pages))
         if not pages:
-            raise CantostenoError(f"give pages as 12, 12-30 or 12-, and not {request.pages!r}")
+            raise CantostenoError(
+                f"give pages as 12, 12-30 or 12-, and not {request.pages!r}", code="bad-pages"
+            )
         last = int(pages[3] or ENDLESS) if pages[2] else int(pages[1])
         yield [(view.layout.first_on_page(int(pages[1])), view.layout.first_on_page(last + 1))]

@@ -60,27 +60,33 @@ def check(draft: Draft, author: Author) -> None:
         if moves_words and crosses_an_edge(draft, tokens):
             raise CantostenoError(
                 "a change cannot cross the edge of a seal, of text that is waiting for a decision, "
-                "of the record or of a day"
+                "of the record or of a day",
+                code="crosses-edge",
             )
 
 
 def _check_right(draft: Draft, author: Author, old: Token | None, tokens: list[Token]) -> None:
     if any(token.off_record for token in tokens) and not RIGHTS[author.role].off_record:
-        raise ForbiddenError("only the reporter may change what is on or off the record")
+        raise ForbiddenError(
+            "only the reporter may change what is on or off the record", code="reporter-only"
+        )
     if old and draft.transcript.last_changed(old) > author.seen:
-        raise ConflictError("someone else has changed that text since you saw it")
+        raise ConflictError(
+            "someone else has changed that text since you saw it", code="text-changed"
+        )
 
 
 def _check_fixed_text(draft: Draft, author: Author, old: Token, new: Token | None) -> None:
     is_cleared = old.kind == "gap" and not (new and new.kind == "gap")
     if is_cleared and not (author.may_clear_gaps and author.role in WRITERS):
         raise CantostenoError(
-            "a gap cannot be typed over: only the reporter can mark it as checked"
+            "a gap cannot be typed over: only the reporter can mark it as checked",
+            code="gap-typed-over",
         )
     is_joined = old.speaker is not None and new is not None and new.speaker is None
     before = draft.transcript.opener_of(old.id - 1) if is_joined else None
     if (old.style == "day" and new != old) or (before and before.style == "day"):
-        raise CantostenoError("a day's heading cannot be changed")
+        raise CantostenoError("a day's heading cannot be changed", code="day-heading")
 
 
 def _exchanges_tokens(draft: Draft, tokens: list[Token]) -> bool:

@@ -100,7 +100,7 @@ class Draft:
     def take_in(self, other: "Draft", event: int) -> None:
         """Add another draft's tokens, which have passed their check. `event` will record them."""
         if not self._parts.keys().isdisjoint(other._parts):
-            raise ConflictError("two of the places overlap")
+            raise ConflictError("two of the places overlap", code="places-overlap")
         for token_id, token in other._tokens.items():
             if token and token.overwritten and not token.overwritten.event:
                 token = replace(token, overwritten=replace(token.overwritten, event=event))

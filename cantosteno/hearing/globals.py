@@ -41,7 +41,11 @@ def rule_for(find: str, replacement: str, by_sound: bool, readings: Readings) ->
     sounds = syllables_in(find, readings) if by_sound else ()
     spellings = [sounding_like(each, readings) for each in sounds] or list(find.strip())
     if not 0 < len(spellings) <= LONGEST_FIND:
-        raise CantostenoError(f"a global finds from 1 to {LONGEST_FIND} characters")
+        raise CantostenoError(
+            f"a global finds from 1 to {LONGEST_FIND} characters",
+            code="find-length",
+            most=LONGEST_FIND,
+        )
     return Rule(tuple(spellings), replacement, sounds)
 
 

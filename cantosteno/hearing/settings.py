@@ -19,7 +19,11 @@ def checked(settings: Settings, theory: Theory, domains: Domains, prefix: str = 
     for key in "title", "case_number", "court", "judge", "reporter", "speakers":
         texts = settings.speakers.values() if key == "speakers" else [getattr(settings, key)]
         if not all(re.fullmatch(ONE_LINE, text) for text in texts):
-            raise CantostenoError(f"{prefix}{key}: it must be one line, with no control character")
+            raise CantostenoError(
+                f"{prefix}{key}: it must be one line, with no control character",
+                code="one-line",
+                field=key,
+            )
     with blaming(f"{prefix}domain"):
         domains[settings.domain]
     for key, names in ("names", settings.names), ("terms", settings.terms):
@@ -48,9 +52,15 @@ def _by_stroke(speakers: Mapping[str, str], theory: Theory) -> Iterator[tuple[st
             yield from ((stroke, label) for stroke in strokes)
             continue
         if not key.isascii():
-            raise CantostenoError(f"the theory has no speaker {key}")
+            raise CantostenoError(
+                f"the theory has no speaker {key}", code="no-such-speaker", speaker=key
+            )
         chord = theory.layout.parse(key.strip())
         if theory.layout.format(chord) not in usual and theory.meaning(chord):
             entry = theory.entries.get(chord)
-            raise CantostenoError(f"{key} is taken: {entry.place if entry else 'two syllables'}")
+            raise CantostenoError(
+                f"{key} is taken: {entry.place if entry else 'two syllables'}",
+                code="stroke-taken",
+                stroke=key,
+            )
         yield theory.layout.format(chord), label

@@ -69,7 +69,9 @@ class MirroredLayout(KeyLayout):
     def parse(self, notation: str) -> Stroke:
         if not self.usual_notation.fullmatch(notation.removesuffix("-")):
             raise CantostenoError(
-                f"{notation[:30]!r} is not a stroke: each hand's keys must follow {self._hand}"
+                f"{notation[:30]!r} is not a stroke: each hand's keys must follow {self._hand}",
+                code="not-a-stroke",
+                stroke=notation[:30],
             )
         left, _, right = notation.partition("-")
         return Stroke.of([*(k if k == "#" else f"{k}-" for k in left), *(f"-{k}" for k in right)])

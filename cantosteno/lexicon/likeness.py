@@ -33,7 +33,11 @@ def syllables_in(written: str, readings: Readings) -> tuple[tuple[str, ...], ...
     for part in re.findall(r"[a-z]+[1-6]?|\S", half_width(written).lower()):
         syllables = readings.syllables_of(part) if is_han(part) else [toneless(part)]
         if not syllables or syllables[0] not in readings:
-            raise CantostenoError(f"{part!r} is neither Jyutping nor a character with a reading")
+            raise CantostenoError(
+                f"{part!r} is neither Jyutping nor a character with a reading",
+                code="no-reading",
+                text=part,
+            )
         places.append(tuple(syllables))
     return tuple(places)
 

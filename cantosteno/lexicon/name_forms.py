@@ -66,7 +66,9 @@ def forms_of(written: str) -> tuple[Form, ...]:
             kind = "name" if form.kind == "name" else known.kind
             forms[key] = Form(known.text, kind, known.han or form.han)
     if not forms:
-        raise CantostenoError("a name needs two characters or more, besides any title")
+        raise CantostenoError(
+            "a name needs two characters or more, besides any title", code="name-too-short"
+        )
     return tuple(sorted(forms.values(), key=lambda form: form.kind != "name"))
 
 

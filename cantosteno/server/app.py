@@ -31,7 +31,8 @@ from cantosteno.server.reading_app import WEB, add_reading
 
 _OWN = hearings, links, history, writing, editing, correcting, restricting, publishing
 _DESCRIPTION = """Give a link's token, the part after `#`, as a bearer token. A refusal's `detail`
-names its cause. A change to a hearing is answered once it is on disk. Repeating it with the same
+names its cause, and its `code` does so in a word that will not change.
+A change to a hearing is answered once it is on disk. Repeating it with the same
 `Idempotency-Key` does nothing more, and another request with that key gets 409. Live text comes
 from the WebSocket at `/feed`."""
 

@@ -68,6 +68,6 @@ def _correct(
     try:
         corrector = _loaded(language, method, models)
     except (CantostenoError, OSError) as error:  # It is no fault of the caller's.
-        raise UnavailableError(explain(error)) from None
+        raise UnavailableError(explain(error), code="no-corrector") from None
     [correction] = corrector.correct([text], terms)
     return msgspec.json.encode(correction if phases else correction.without_phases())

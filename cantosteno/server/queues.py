@@ -12,6 +12,8 @@ LONGEST_QUEUE = 8  # counting the request that is being worked on
 class BusyError(CantostenoError):
     """The same request may succeed later."""
 
+    code = "busy"
+
 
 class BoundedQueue:
     """Lets one request through at a time. `what` names them in a refusal."""

@@ -26,7 +26,9 @@ class _Configuring(Command, frozen=True):
         transcript = draft.transcript
         settings = checked(self.changed(transcript.settings), context.theory, context.domains)
         if transcript.certificates and settings.margin != transcript.settings.margin:
-            raise CantostenoError("margin: the pages are certified, so it cannot change")
+            raise CantostenoError(
+                "margin: the pages are certified, so it cannot change", code="margin-certified"
+            )
         return configured(draft, settings, context)
 
 
@@ -50,7 +52,11 @@ class ChangeParticulars(_Configuring, frozen=True):
 
     def changed(self, settings: Settings) -> Settings:
         if others := self.changes.keys() - _PARTICULARS:
-            raise CantostenoError(f"{min(others)} is not one of a case's particulars")
+            raise CantostenoError(
+                f"{min(others)} is not one of a case's particulars",
+                code="invalid",
+                field=min(others),
+            )
         return replace(settings, **self.changes)
 
 
@@ -122,5 +128,7 @@ class SetDictionary(_Configuring, frozen=True):
         )
         if not self.path and others == settings.dictionaries:
             whose = f" for {file.reporter}" if file.reporter else ""
-            raise ConflictError(f"no {self.shelf} dictionary has been uploaded{whose}")
+            raise ConflictError(
+                f"no {self.shelf} dictionary has been uploaded{whose}", code="no-dictionary"
+            )
         return replace(settings, dictionaries=(file, *others) if self.path else others)

@@ -42,25 +42,31 @@ class Certify(Command, frozen=True):
         transcript, layout = draft.transcript, context.layout()
         assert layout.transcript.event_count == transcript.event_count
         if transcript.state not in ("recess", "closed"):
-            raise CantostenoError("recess or close the hearing before certifying it")
+            raise CantostenoError(
+                "recess or close the hearing before certifying it", code="still-sitting"
+            )
         if transcript.has_testimony_from(draft.hold.first):
             raise CantostenoError(
                 "counsel and the public are waiting for a decision on part of the text: "
-                "say to go on, or seal it, before certifying"
+                "say to go on, or seal it, before certifying",
+                code="hold-undecided",
             )
         if transcript.marks["untimed"]:
             raise CantostenoError(
                 "some strokes came with no time and wait off the record: "
-                "put them on the record, or leave them off, before certifying"
+                "put them on the record, or leave them off, before certifying",
+                code="untimed-undecided",
             )
         lines = layout.numbered[bisect_right(layout.numbered, transcript.certified_through) :]
         remaining = len(transcript.marks["unresolved"])
         is_clearer = any(remaining < last.unresolved for last in transcript.certificates[-1:])
         if not (lines or transcript.corrected or transcript.is_cover_changed or is_clearer):
-            raise CantostenoError("there is nothing new to certify")
+            raise CantostenoError("there is nothing new to certify", code="nothing-to-certify")
         if remaining > self.accepted:
             raise CantostenoError(
-                f"{remaining:,} places are unresolved: put them right, or accept them"
+                f"{remaining:,} places are unresolved: put them right, or accept them",
+                code="unresolved",
+                count=remaining,
             )
         context.settle(draft)
         revision, errata = len(transcript.certificates) + 1, tuple(_errata(layout))

@@ -42,9 +42,13 @@ class _OnSelection(Command, frozen=True):
         visible = (token for token in whole if RIGHTS[role].off_record or not token.off_record)
         tokens = list(islice(visible, limit + 1))
         if len(tokens) > limit:
-            raise CantostenoError(f"an edit can cover {limit:,} characters at most")
+            raise CantostenoError(
+                f"an edit can cover {limit:,} characters at most", code="edit-too-long", most=limit
+            )
         if not tokens or (tokens[0].id, tokens[-1].id) != (first, last):
-            raise ConflictError("that text is not in the transcript; it may have been undone")
+            raise ConflictError(
+                "that text is not in the transcript; it may have been undone", code="text-gone"
+            )
         return tokens
 
 
@@ -74,7 +78,7 @@ class SetParagraph(_OnSelection, frozen=True):
         # A speaker's stroke opens its paragraph with a token that has no text.
         openers = [each for each in (token, *empty) if each.speaker is not None]
         if speaker is None and not openers:
-            raise ConflictError("no paragraph starts there")
+            raise ConflictError("no paragraph starts there", code="no-paragraph")
         labelled = next((at + 1 for at, each in enumerate(openers) if each.speaker), len(openers))
         for each in openers[:labelled] if speaker is None else openers[:1] or [token]:
             draft.put(
@@ -100,7 +104,9 @@ class PutOnRecord(_OnSelection, frozen=True):
     def carry_out(self, draft: Draft, context: Context) -> Event:
         hidden = [t for t in self.tokens(draft, context.role, _LONGEST_RESCUE) if t.off_record]
         if not hidden:
-            raise ConflictError("all of that text is on the record already")
+            raise ConflictError(
+                "all of that text is on the record already", code="on-record-already"
+            )
         for token in hidden:
             flags = tuple(flag for flag in token.flags if flag != "untimed")
             draft.put(replace(token, off_record=False, flags=flags))
@@ -117,7 +123,7 @@ class CheckGap(_OnSelection, frozen=True):
 
     def carry_out(self, draft: Draft, context: Context) -> Event:
         if not (gaps := [t for t in self.tokens(draft, context.role) if t.kind == "gap"]):
-            raise ConflictError("there is no gap there")
+            raise ConflictError("there is no gap there", code="no-gap")
         for gap in gaps:
             clear_gap(draft, gap)
         return Edited(how="gap-checked")
@@ -147,10 +153,14 @@ class Define(Command, frozen=True):
         chords = [*map(theory.layout.parse, notations)]
         for chord in chords:
             if isinstance(theory.meaning(chord), Reserved):
-                raise CantostenoError(f"the theory keeps {theory.entries[chord].place}")
+                raise CantostenoError(
+                    f"the theory keeps {theory.entries[chord].place}", code="stroke-reserved"
+                )
         outline = "/".join(map(theory.layout.format, chords))
         if self.text:
             pieces_of(escaped(self.text))
         elif outline not in context.history.entries:
-            raise ConflictError(f"no entry for {outline} has been defined during the hearing")
+            raise ConflictError(
+                f"no entry for {outline} has been defined during the hearing", code="no-entry"
+            )
         return Defined(outline, escaped(self.text))

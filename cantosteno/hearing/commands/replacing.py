@@ -42,13 +42,19 @@ class ApplyGlobal(Command, frozen=True):
 
     def places(self, context: Context) -> dict[int, Callable[[Draft], bool]]:
         if len(self.ticked) > rules.MOST_PLACES:
-            raise CantostenoError(f"a global can change {rules.MOST_PLACES:,} places at most")
+            raise CantostenoError(
+                f"a global can change {rules.MOST_PLACES:,} places at most",
+                code="too-many-places",
+                most=rules.MOST_PLACES,
+            )
         change = partial(self._change, self._rule(context), context.role)
         return {first: partial(change, first) for first in sorted(self.ticked)}
 
     def carry_out(self, draft: Draft, context: Context) -> Event:
         if not (self.ticked or self.onward):
-            raise CantostenoError("no place is ticked, so there is nothing to change")
+            raise CantostenoError(
+                "no place is ticked, so there is nothing to change", code="nothing-ticked"
+            )
         if not self.onward:
             return Edited(how="global", places=len(context.places))
         rule = replace(self._rule(context), **_reach_of(draft, context.places)._asdict())
@@ -65,7 +71,9 @@ class ApplyGlobal(Command, frozen=True):
     def _change(self, rule: Rule, role: Role, first: int, draft: Draft) -> bool:
         place = rules.place_at(rule, draft, first)
         if not place or (place[0].off_record and not RIGHTS[role].off_record):
-            raise ConflictError("the text has changed since the global's preview")
+            raise ConflictError(
+                "the text has changed since the global's preview", code="preview-stale"
+            )
         rules.write(0, rule, draft, place, Part(first))  # It gets its number as it is recorded.
         return True
 
@@ -106,7 +114,8 @@ class UndoEdit(Command, frozen=True):
         )
         if is_undone != bool(edit.stops):
             raise ConflictError(
-                f"that global {'has been undone' if is_undone else 'is in force'} already"
+                f"that global {'has been undone' if is_undone else 'is in force'} already",
+                code="done-already",
             )
         if not edit.stops:
             tokens = map(transcript.tokens.__getitem__, transcript.marks[made.number])
@@ -132,7 +141,7 @@ class UndoEdit(Command, frozen=True):
             _undo_whole(edit, draft)
             return Edited(how="undo", undoes=self.event)
         if not (any(context.places.values()) or made.rule):
-            raise ConflictError(_CHANGED_AGAIN)
+            raise ConflictError(_CHANGED_AGAIN, code="changed-again")
         firsts = _visible(filter(None, map(draft.get, context.places)), context.role)
         done = sum(context.places[token.id] for token in firsts)
         undo = Edited(how="undo", undoes=self.event, places=done, places_left=len(firsts) - done)
@@ -143,7 +152,7 @@ class UndoEdit(Command, frozen=True):
     def _edit_and_global(self, history: History) -> tuple[Edited, Edited | None]:
         """The edit to undo, and the global that it made, undid or brought back, if any."""
         if not (edit := history.edits.get(self.event)):
-            raise CantostenoError(f"event {self.event} is not an edit")
+            raise CantostenoError(f"event {self.event} is not an edit", code="not-an-edit")
         made = history.edits[edit.resumes or edit.stops or edit.number]
         return edit, made if made.how == "global" else None
 
@@ -161,10 +170,10 @@ def _undo_whole(edit: Edited, draft: Draft) -> None:
                         )
                     )
         if not draft.last_changed:
-            raise ConflictError("that text is off the record already")
+            raise ConflictError("that text is off the record already", code="done-already")
         return
     if not (results and _stands(results, edit, draft)):
-        raise ConflictError(_CHANGED_AGAIN)
+        raise ConflictError(_CHANGED_AGAIN, code="changed-again")
     _restore(results, {token.id: token for token in edit.was}, draft, Part())
     if edit.how == "gap-checked" and edit.change.hold:  # That check had ended a wait.
         holds.begin(draft, with_insertions(results[0].id) + 1, "gap")

@@ -27,7 +27,7 @@ class SealPassage(Command, frozen=True):
 
     def carry_out(self, draft: Draft, context: Context) -> Event:
         if not 0 < self.first <= self.last <= draft.transcript.written_through:
-            raise CantostenoError("that passage is not in the transcript")
+            raise CantostenoError("that passage is not in the transcript", code="text-gone")
         return Sealed(*draft.transcript.around(self.first, self.last), self.hidden_from)
 
 
@@ -44,15 +44,21 @@ class Anonymise(Command, frozen=True):
     def carry_out(self, draft: Draft, context: Context) -> Event:
         restrictions, every = draft.transcript.restrictions, forms_of(self.name)
         if unknown := set(self.omit).difference(form.text for form in every):
-            raise CantostenoError(f"omit: {min(unknown)} is not one of that name's forms")
+            raise CantostenoError(
+                f"omit: {min(unknown)} is not one of that name's forms", code="no-such-form"
+            )
         if not (forms := tuple(form for form in every if form.text not in self.omit)):
-            raise CantostenoError("omit: no form of the name is left to hide")
+            raise CantostenoError("omit: no form of the name is left to hide", code="no-form-left")
         alias = restrictions.free_alias() if self.alias is None else self.alias
         others = restrictions.orders.values()
         if not letters_of(alias):
-            raise CantostenoError("the alias needs a letter or a character in place of the name")
+            raise CantostenoError(
+                "the alias needs a letter or a character in place of the name", code="alias-empty"
+            )
         if gives_away(alias, every) or (others and Names(others).mask(alias) != alias):
-            raise CantostenoError("the alias gives the name away, or that of another order")
+            raise CantostenoError(
+                "the alias gives the name away, or that of another order", code="alias-reveals"
+            )
         return Anonymised(self.name, alias, self.hidden_from, forms)
 
 
@@ -64,7 +70,9 @@ class Lift(Command, frozen=True):
     def carry_out(self, draft: Draft, context: Context) -> Event:
         restrictions, number = draft.transcript.restrictions, self.restriction
         if number not in restrictions.seals and number not in restrictions.orders:
-            raise CantostenoError(f"there is no seal or order {number} in force")
+            raise CantostenoError(
+                f"there is no seal or order {number} in force", code="not-in-force"
+            )
         if number == restrictions.running:
             draft.sealing = ""
         return Lifted(number)
@@ -82,9 +90,13 @@ class DecideHold(Command, frozen=True):
     def carry_out(self, draft: Draft, context: Context) -> Event:
         hold, draft.hold = draft.hold, NO_HOLD
         if hold == NO_HOLD:
-            raise ConflictError("nobody is waiting: someone else may have decided already")
+            raise ConflictError(
+                "nobody is waiting: someone else may have decided already", code="nobody-waiting"
+            )
         if draft.transcript.restrictions.held_by > self.seen:
-            raise ConflictError("there is a new reason to wait, which you have not seen")
+            raise ConflictError(
+                "there is a new reason to wait, which you have not seen", code="new-hold"
+            )
         if self.decision == "seal" and hold.last < ENDLESS:
             return Sealed(hold.first, hold.last, self.hidden_from)
         if self.decision == "seal":

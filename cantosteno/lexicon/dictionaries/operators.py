@@ -37,19 +37,21 @@ class Piece(NamedTuple):
 def pieces_of(translation: str) -> tuple[Piece, ...]:
     """Raises CantostenoError, with the reason, for one that cannot be used."""
     if not translation.strip():
-        raise CantostenoError("it is empty")
+        raise CantostenoError("it is empty", code="bad-entry")
     if len(translation) > LONGEST_TRANSLATION:
-        raise CantostenoError(f"it is longer than {LONGEST_TRANSLATION} characters")
+        raise CantostenoError(
+            f"it is longer than {LONGEST_TRANSLATION} characters", code="bad-entry"
+        )
     if _UNPRINTABLE.search(translation):
-        raise CantostenoError("it has a control character")
+        raise CantostenoError("it has a control character", code="bad-entry")
     if re.match(r"=\w", translation):
-        raise CantostenoError(NEVER_RUN)
+        raise CantostenoError(NEVER_RUN, code="bad-entry")
     if _MENU.search(translation):
-        raise CantostenoError("it is a menu of choices")
+        raise CantostenoError("it is a menu of choices", code="bad-entry")
     pieces = []
     for part in _PARTS.finditer(translation):
         if part[3]:
-            raise CantostenoError("its braces do not match")
+            raise CantostenoError("its braces do not match", code="bad-entry")
         if part[1] is not None:
             pieces.append(_operator(_unescaped(part[1])))
         elif text := _unescaped(part[2]).strip(" "):
@@ -77,8 +79,8 @@ def _operator(inside: str) -> Piece:
     if inside.startswith("&"):
         return Piece(inside[1:], glue=True)
     if _COMMAND.match(inside):
-        raise CantostenoError(NEVER_RUN)
+        raise CantostenoError(NEVER_RUN, code="bad-entry")
     parts = _ATTACHED.fullmatch(inside)
     if not parts or parts[3] == inside:
-        raise CantostenoError(f"the operator {{{inside[:30]}}} is not supported")
+        raise CantostenoError(f"the operator {{{inside[:30]}}} is not supported", code="bad-entry")
     return Piece(parts[3], bool(parts[1]), bool(parts[4]), next_case="carry" if parts[2] else "")

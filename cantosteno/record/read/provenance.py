@@ -45,7 +45,11 @@ def events_behind(view: View, first: int, last: int) -> range:
     for token in filter(lambda token: view.rights.off_record or not token.off_record, tokens):
         lowest, highest = min([lowest, *token.strokes]), max([highest, *token.strokes])
         if highest - lowest >= MOST_EVENTS:
-            raise CantostenoError(f"a passage's history can cover {MOST_EVENTS:,} strokes at most")
+            raise CantostenoError(
+                f"a passage's history can cover {MOST_EVENTS:,} strokes at most",
+                code="history-too-long",
+                most=MOST_EVENTS,
+            )
     # What was deleted beside it, or written after it and undone, belongs to it too.
     start, last = transcript.around(first, last)
     lowest = min(

@@ -45,6 +45,8 @@ _INSERT = "INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?)"
 class SaveError(CantostenoError):
     """The events may or may not be on disk. Appending them again is safe."""
 
+    code = "not-saved"
+
 
 class HearingLog:
     """The one writer of a hearing's file. Use it from one thread at a time."""

@@ -54,7 +54,11 @@ def read_view(path: Path, request: ViewRequest) -> StoredView:
                 "stopped. If you are sure of this one, `export` takes --unfinished"
             )
         if revision and revision < (count := len(today.certificates)):
-            raise CantostenoError(f"this role may have only the latest revision, {count}")
+            raise CantostenoError(
+                f"this role may have only the latest revision, {count}",
+                code="latest-revision-only",
+                latest=count,
+            )
     released = (released or Delay(today, now()).released(0)) if role == "public" else EVERYTHING
     certified = max((each.number for each in layout.transcript.certificates), default=0)
     checkpoint = today.checkpoint
@@ -96,4 +100,6 @@ def _through_revision(events: Iterator[Event], revision: int, count: int) -> Ite
         yield event
         if isinstance(event, Certified) and (count := event.revision) == revision:
             return
-    raise CantostenoError(f"there is no revision {revision}; there are {count}")
+    raise CantostenoError(
+        f"there is no revision {revision}; there are {count}", code="no-such-revision", count=count
+    )

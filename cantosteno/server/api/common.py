@@ -3,7 +3,7 @@
 from collections.abc import Callable, Coroutine
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, FastAPI, HTTPException, Request, Response
+from fastapi import APIRouter, Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.routing import APIRoute
@@ -14,7 +14,8 @@ from cantosteno.errors import (
     CantostenoError,
     ConflictError,
     ForbiddenError,
-    NoSuchHearingError,
+    InvalidLinkError,
+    NotFoundError,
     UnavailableError,
     log_fault,
 )
@@ -28,12 +29,24 @@ from cantosteno.text import ONE_LINE
 
 _BEARER = HTTPBearer(auto_error=False)
 _STATUSES = {
+    InvalidLinkError: 401,
     ForbiddenError: 403,
-    NoSuchHearingError: 404,
+    NotFoundError: 404,
     ConflictError: 409,
     BusyError: 429,
     SaveError: 503,
     UnavailableError: 503,
+}
+# The code for each of pydantic's kinds of error in a field.
+_FIELD_CODES = {
+    "missing": "required",
+    "string_too_short": "required",
+    "string_too_long": "too-long",
+    "string_pattern_mismatch": "one-line",
+    "too_long": "too-many",
+    "greater_than": "too-low",
+    "greater_than_equal": "too-low",
+    "less_than_equal": "too-high",
 }
 
 Id = Annotated[int, Field(ge=0, le=ENDLESS)]
@@ -59,7 +72,9 @@ def _whole(value: object) -> object:
 
 
 class Refusal(BaseModel):
-    detail: str
+    detail: str = Field(description="The cause, in English. Its wording may change.")
+    code: str = Field("", description="A name for the cause, which does not change.")
+    facts: dict[str, str | float] = Field({}, description="What it concerns: a `field`, a `limit`.")
 
 
 class Done(BaseModel):
@@ -94,8 +109,7 @@ async def _holder(
     feeds: Feeds = request.app.state.feeds
     if link := credentials and await feeds.link_with(id_of(credentials.credentials)):
         return link
-    challenge = {"WWW-Authenticate": "Bearer"}
-    raise HTTPException(401, "this link is not valid, or has expired or been revoked", challenge)
+    raise InvalidLinkError("this link is not valid, or has expired or been revoked")
 
 
 Holder = Annotated[Link, Depends(_holder)]
@@ -103,24 +117,34 @@ Holder = Annotated[Link, Depends(_holder)]
 
 def check_admitted(link: Link, hearing: str) -> None:
     if not link.admits_to(hearing):
-        raise ForbiddenError("this link is for another hearing")
+        raise ForbiddenError("this link is for another hearing", code="other-hearing")
 
 
 def add_refusals(app: FastAPI) -> None:
-    """Give each error a status, and a `detail` that names its cause."""
+    """Give each error a status, a `detail` that names its cause, and a `code`."""
 
     @app.exception_handler(CantostenoError)
     async def refuse(_: Request, error: CantostenoError) -> JSONResponse:
         fitting = (status for kind, status in _STATUSES.items() if isinstance(error, kind))
-        return JSONResponse({"detail": str(error)}, next(fitting, 400))
+        return _refusal(error, next(fitting, 400))
 
     @app.exception_handler(OSError)
     async def blame_the_machine(_: Request, error: OSError) -> JSONResponse:
         log_fault("Answering a request", error)
-        return JSONResponse({"detail": f"the server cannot do that now: {error.strerror}"}, 503)
+        return _refusal(UnavailableError(f"the server cannot do that now: {error.strerror}"), 503)
 
     @app.exception_handler(RequestValidationError)
     async def name_the_field(_: Request, error: RequestValidationError) -> JSONResponse:
         first = error.errors()[0]
         field = ascii(".".join(map(str, first["loc"][1:] or first["loc"])))[1:-1]
-        return JSONResponse({"detail": f"{field}: {first['msg']}"}, 422)
+        code, limits = _FIELD_CODES.get(first["type"], "invalid"), first.get("ctx", {})
+        limit = limits.get("max_length", limits.get("le"))
+        facts = {} if limit is None else {"limit": limit}
+        detail = f"{field}: {first['msg']}"
+        return _refusal(CantostenoError(detail, code=code, field=field, **facts), 422)
+
+
+def _refusal(error: CantostenoError, status: int) -> JSONResponse:
+    challenge = {"WWW-Authenticate": "Bearer"} if isinstance(error, InvalidLinkError) else None
+    body = {"detail": str(error), "code": error.code, "facts": error.facts}
+    return JSONResponse(body, status, challenge)

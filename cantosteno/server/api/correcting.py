@@ -4,12 +4,12 @@ from itertools import accumulate
 from typing import Annotated
 
 import msgspec
-from fastapi import HTTPException, Request, Response
+from fastapi import Request, Response
 from pydantic import BaseModel, Field
 
 from cantosteno.correctors.edits import LONGEST_REQUEST, LONGEST_TERM, Correction, Language
 from cantosteno.correctors.loading import Method
-from cantosteno.errors import CantostenoError
+from cantosteno.errors import CantostenoError, ForbiddenError
 from cantosteno.record.pages.wording import spoken
 from cantosteno.record.read.search import Match
 from cantosteno.record.roles import RIGHTS
@@ -62,7 +62,7 @@ async def correct(
     if wording.hearing is not None:
         # What is left alone would show which names a hearing has, and some are anonymised.
         if not (link.admits_to(wording.hearing) and RIGHTS[link.role].history):
-            raise HTTPException(403, "only a hearing's own editors may use its names")
+            raise ForbiddenError("only a hearing's own editors may use its names")
         terms = [*terms, *_terms_of((await registry.hearing(wording.hearing)).reader(link.role))]
     corrections: Corrections = request.app.state.corrections
     reply = await corrections.correct(language, wording.method, wording.text, terms, wording.phases)
@@ -73,11 +73,17 @@ async def correct(
 async def suggest(caller: Editor, extent: Extent, request: Request) -> Suggestions:
     """For settled characters that no person, dictionary or special code has spelt."""
     if extent.language == "ko":
-        raise CantostenoError("language: a hearing's text is yue or zh")
+        raise CantostenoError(
+            "language: a hearing's text is yue or zh", code="invalid", field="language"
+        )
     view = caller.reader.view()
     transcript = view.layout.transcript
     if view.near(extent.first, 0, _MOST_LINES)[1] <= extent.last:
-        raise CantostenoError(f"suggestions are for {_MOST_LINES} lines at most")
+        raise CantostenoError(
+            f"suggestions are for {_MOST_LINES} lines at most",
+            code="too-many-lines",
+            most=_MOST_LINES,
+        )
     tokens = view.tokens(extent.first, min(extent.last, transcript.settled_through) + 1)
     pieces, seen = [*map(spoken, tokens)], transcript.event_count
     text = "".join(pieces)[:LONGEST_REQUEST]

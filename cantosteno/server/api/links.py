@@ -3,11 +3,10 @@
 import asyncio
 
 import segno
-from fastapi import HTTPException
 from msgspec import structs
 from pydantic import Field
 
-from cantosteno.errors import CantostenoError
+from cantosteno.errors import CantostenoError, NotFoundError
 from cantosteno.hearing.commands.configuring import SetRelaying
 from cantosteno.record.roles import Role
 from cantosteno.server.api.callers import Admin
@@ -50,7 +49,7 @@ async def make_link(caller: Admin, new: NewLink) -> MadeLink:
         url = link_url(address, hearing, token)
         qr_code = segno.make(url, error="m").svg_data_uri(scale=5, light="white")
         if not (link := links.with_id(id_of(token))):
-            raise HTTPException(400, "hours: it would expire at once")
+            raise CantostenoError("hours: it would expire at once", code="expires-at-once")
         return MadeLink(**structs.asdict(link), url=url, qr_code=qr_code)
 
     return await asyncio.to_thread(make)
@@ -61,7 +60,7 @@ async def revoke_link(caller: Admin, link_id: str) -> Granted:
     """Its open screens are cleared and cut off before this is answered."""
     link = caller.registry.links.with_id(link_id)
     if not link or link.hearing != caller.hearing.name:
-        raise HTTPException(404, "this hearing has no such link")
+        raise NotFoundError("this hearing has no such link", code="no-such-link")
     await asyncio.to_thread(caller.registry.links.revoke, link)
     caller.registry.enforce_links()
     return Granted.of(link)
@@ -71,5 +70,7 @@ async def revoke_link(caller: Admin, link_id: str) -> Granted:
 async def set_relaying(caller: Admin, relaying: Relaying) -> Done:
     """Whether the public feed, and the hashes of the public's links, also go to the relays."""
     if relaying.on and not caller.registry.config.broker:
-        raise CantostenoError("relays need a [broker] in the server's configuration")
+        raise CantostenoError(
+            "relays need a [broker] in the server's configuration", code="no-broker"
+        )
     return await caller.execute(SetRelaying(relaying.on))

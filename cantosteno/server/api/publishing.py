@@ -3,9 +3,10 @@
 from functools import partial
 from typing import Annotated
 
-from fastapi import HTTPException, Query, Request, Response
+from fastapi import Query, Request, Response
 from pydantic import BaseModel, ConfigDict, Field
 
+from cantosteno.errors import ForbiddenError
 from cantosteno.exports import request as exports
 from cantosteno.exports.making import export_hearing
 from cantosteno.hearing.commands.directing import Certify
@@ -113,12 +114,12 @@ async def export(caller: Anyone, request: Request, wanted: Annotated[Wanted, Que
 def _check_rights(caller: Caller, role: Role) -> None:
     link = caller.registry.links.with_id(caller.link.id)
     if not link or not link.may_save:
-        raise HTTPException(403, "this link has no right to save")
+        raise ForbiddenError("this link has no right to save", code="may-not-save")
     own, other = RIGHTS[link.role], RIGHTS[role]
     if not (set(own.bound_by) <= set(other.bound_by) and set(own.fields) >= set(other.fields)):
-        raise HTTPException(403, f"this link may not have the {role}'s copy")
+        raise ForbiddenError(f"this link may not have the {role}'s copy", code="not-this-copy")
     if link.role == "public" and not caller.hearing.settings.public:
-        raise HTTPException(403, "the public feed is off")
+        raise ForbiddenError("the public feed is off", code="feed-off")
 
 
 async def _described(caller: Caller, certificate: Certified) -> Certificate:

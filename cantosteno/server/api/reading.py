@@ -77,7 +77,7 @@ class Sought(BaseModel):
 
     def pattern(self) -> re.Pattern[str]:
         if not self.q.strip():
-            raise CantostenoError("there is nothing to search for")
+            raise CantostenoError("there is nothing to search for", code="empty-search")
         return query_pattern(self.q)
 
     def hits(self, found: Found, pages: Citing) -> Hits:

@@ -2,10 +2,10 @@
 
 from collections import Counter
 
-from fastapi import HTTPException
 from msgspec import structs
 from pydantic import BaseModel, Field
 
+from cantosteno.errors import NotFoundError
 from cantosteno.hearing.commands.restricting import (
     Anonymise,
     DecideHold,
@@ -137,7 +137,7 @@ async def anonymise(caller: Officer, new: NewOrder) -> Ordered:
 @router.get("/hearings/{hearing}/orders/{event}")
 async def describe_order(caller: Officer, event: Id) -> Coverage:
     if not (order := caller.reader.view().restrictions.orders.get(event)):
-        raise HTTPException(404, f"there is no order {event} in force")
+        raise NotFoundError(f"there is no order {event} in force", code="not-in-force")
     return await _coverage(caller, order.forms, order.alias)
 
 

@@ -77,13 +77,17 @@ async def attach_writer(_: ServerAdmin, caller: Admin, machine: FoundWriter) -> 
     try:
         writer = msgspec.convert(dict(machine), WriterSettings)
     except msgspec.ValidationError as error:
-        raise CantostenoError(str(error)) from None
+        raise CantostenoError(str(error), code="bad-writer") from None
     for other in list(caller.registry.open_hearings.values()):
         held = other.settings.writer
         if other is not caller.hearing and held and held.is_same_machine(writer):
             if other.summary.state not in ("recess", "closed"):
                 case = other.settings.case_number or other.name
-                raise ConflictError(f"{case} is sitting with that writer: recess or close it first")
+                raise ConflictError(
+                    f"{case} is sitting with that writer: recess or close it first",
+                    code="writer-in-use",
+                    case=case,
+                )
             origin = Origin(caller.origin.source, secrets.token_hex(8), 1)
             await other.execute(origin, caller.link.author, caller.link.role, SetWriter(None))
     return await caller.execute(SetWriter(writer))
@@ -98,7 +102,9 @@ async def detach_writer(_: ServerAdmin, caller: Admin) -> Done:
 async def pair_agent(caller: Admin) -> AgentKey:
     """A key for `cantosteno agent` on a reporter's laptop."""
     if not caller.registry.config.broker:
-        raise CantostenoError("agents need a [broker] in the server's configuration")
+        raise CantostenoError(
+            "agents need a [broker] in the server's configuration", code="no-broker"
+        )
     return AgentKey(
         key=await asyncio.to_thread(pair, caller.registry.config.data, caller.hearing.name)
     )
@@ -139,7 +145,7 @@ async def put_dictionary(
     except CantostenoError as error:
         if file not in caller.hearing.settings.dictionaries:
             await asyncio.to_thread(path.unlink, missing_ok=True)
-        raise CantostenoError(str(error).replace(f"{path}: ", "")) from None
+        raise CantostenoError(str(error).replace(f"{path}: ", ""), code="bad-dictionary") from None
     done = await caller.execute(command)
     return Loaded(event=done.event, entries=entries, problems=problems)
 

@@ -94,7 +94,9 @@ class Finder:
                 crossing.append(match)
             if len(places) > MOST_PLACES:
                 raise CantostenoError(
-                    f"a global can change {MOST_PLACES:,} places at most: find more words"
+                    f"a global can change {MOST_PLACES:,} places at most: find more words",
+                    code="too-many-places",
+                    most=MOST_PLACES,
                 )
 
         async for match in paced((await self.find(role, pattern)).matches(), f"looking as {role}"):

@@ -107,7 +107,9 @@ class HearingRegistry:
 
     async def create(self, theory_name: str, settings: Settings) -> LiveHearing:
         if theory_name not in (theories := self.config.theories()):
-            raise CantostenoError(f"theory: expected one of {', '.join(theories)}")
+            raise CantostenoError(
+                f"theory: expected one of {', '.join(theories)}", code="invalid", field="theory"
+            )
         theory = await asyncio.to_thread(Theory.load, theories[theory_name])
         name = f"{court_time(now()):%Y-%m-%d}-{secrets.token_hex(4)}"
         async with self._opening[name]:

@@ -3,6 +3,7 @@
 import ipaddress
 import re
 import socket
+from http import HTTPStatus
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers
@@ -57,7 +58,10 @@ class RequestChecks:
         if refusal and scope["type"] == "websocket":
             await send({"type": "websocket.close"})
         elif refusal:
-            await JSONResponse({"detail": refusal[1]}, refusal[0])(scope, receive, send)
+            status, detail = refusal
+            code = "too-big" if status == HTTPStatus.REQUEST_ENTITY_TOO_LARGE else "wrong-address"
+            body = {"detail": detail, "code": code, "facts": {}}
+            await JSONResponse(body, status)(scope, receive, send)
         else:
             try:
                 await self._app(scope, receive, send_marked)

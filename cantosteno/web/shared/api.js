@@ -1,5 +1,6 @@
 // Calls the HTTP API with the token in the page's address. After it, /NAME picks a hearing, and /ID a place in it.
 
+import { wordRefusal } from "./refusals.js";
 import { Retries } from "./retries.js";
 import { t } from "./ui.js";
 
@@ -31,8 +32,9 @@ async function request(method, address, { body, key } = {}) {
   }
   const reply = await fetch(address, { method, headers, body }).catch(noAnswer);
   if (reply.ok) return reply;
-  const { detail } = await reply.json().catch(() => ({ detail: reply.statusText }));
-  throw Object.assign(new Error(detail), { status: reply.status });
+  const refusal = await reply.json().catch(() => ({}));
+  const { status } = reply;
+  throw Object.assign(new Error(wordRefusal(refusal, status, t)), { status, code: refusal.code, field: refusal.facts?.field });
 }
 
 const answerTo = async (method, address, options) => (await request(method, address, options)).json().catch(noAnswer);
