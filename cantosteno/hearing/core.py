@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from cantosteno.decoders.domain import Domains
 from cantosteno.errors import CantostenoError, ConflictError
-from cantosteno.hearing import proceedings
+from cantosteno.hearing import holds, proceedings
 from cantosteno.hearing.checks import check
 from cantosteno.hearing.commands.base import Command, Context
 from cantosteno.hearing.commands.configuring import configured
@@ -24,6 +24,7 @@ from cantosteno.hearing.lessons import Lessons
 from cantosteno.hearing.preparation import Preparation, Steps
 from cantosteno.hearing.translator import Translator
 from cantosteno.lexicon.dictionaries.stack import Stack
+from cantosteno.lexicon.meanings import State, SwitchState
 from cantosteno.lexicon.style import HouseStyle
 from cantosteno.lexicon.theory import Theory
 from cantosteno.record import events
@@ -52,7 +53,7 @@ class Received(NamedTuple):
 
     epoch: str
     sequence: int
-    signal: Signal | None
+    signal: Signal | SwitchState | None
     bookmark: Bookmark | None = None
     written: Written | None = None  # None for what was written just now
 
@@ -201,6 +202,8 @@ class Hearing:
             case Stroke():
                 recorded = self._turn_the_day(when, time)
                 event = self._translator.translate(signal, when, time)
+            case SwitchState(state) if state != "sitting" or when.may_resume:
+                event = self._directed(state, when, time)
             case Unbroken():
                 event = self._gap_cleared_by(origin.source)
             case Gap(cause) if cause != "joined" or self._could_have_missed(when):
@@ -229,6 +232,13 @@ class Hearing:
         # A link that was down all night was most likely found to be down this morning.
         is_new_day = not when.is_untimed and proceedings.is_new_day(self.history, latest)
         return when, latest if is_new_day else written.earliest
+
+    def _directed(self, state: State, when: Circumstances, time: int) -> Event:
+        """The reporter pressed a button at this time, perhaps while the page had no connection."""
+        draft = Draft(self.transcript, when)
+        if when.state == "sitting" != state:
+            holds.after_late_pause(draft, time)
+        return self._finished(Direct(state).carry_out(draft, self._context(time)), draft)
 
     def _could_have_missed(self, when: Circumstances) -> bool:
         """Whether a writer that has only now been heard may have lost some of the hearing."""

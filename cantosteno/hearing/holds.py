@@ -15,6 +15,7 @@ from cantosteno.record.state.restrictions import strictest
 
 _LOOK_BACK = 20_000  # tokens, or about two hours
 _WORST_MISSTROKE = 3  # wrong keys
+_PROMPT_MS = 2000  # A working network is never slower than this.
 
 
 def after_gap(draft: Draft, gap: Token) -> None:
@@ -41,6 +42,15 @@ def after_misstroke(draft: Draft, token_id: int, near: Iterable[Restriction]) ->
     elif _is_still_trying(draft, before):
         missed = tuple(name for name in missed if name in before.missed)
         draft.hold = replace(draft.hold, misstroke=before.misstroke, missed=missed)
+
+
+def after_late_pause(draft: Draft, time: int) -> None:
+    """The record was stopped at this time, but another writer's later text is already on it."""
+    recent = islice(draft.transcript.tokens.backwards(), _LOOK_BACK)
+    since = takewhile(lambda token: token.time > time, recent)
+    said = [token for token in since if token.strokes and not token.off_record]
+    if said and said[0].time > time + _PROMPT_MS:
+        begin(draft, said[-1].id, "late")
 
 
 def restriction_begun(draft: Draft, restriction: Restriction) -> None:

@@ -11,7 +11,7 @@ from cantosteno.hearing.draft import Draft
 from cantosteno.hearing.settings import checked
 from cantosteno.lexicon.dictionaries.stack import Shelf
 from cantosteno.record.events import Configured, Event
-from cantosteno.record.roles import ADMINS, AUTHORITIES, WRITERS
+from cantosteno.record.roles import ADMINS, AUTHORITIES, WRITERS, check_role
 from cantosteno.record.settings import DictionaryFile, Particulars, Settings
 from cantosteno.writers import WriterSettings
 
@@ -49,6 +49,7 @@ class ChangeParticulars(_Configuring, frozen=True):
     ROLES = WRITERS
 
     changes: dict[str, Any]  # by the name of the setting
+    relabel: dict[str, str] = {}  # by stroke; an empty label restores the theory's own
 
     def changed(self, settings: Settings) -> Settings:
         if others := self.changes.keys() - _PARTICULARS:
@@ -57,7 +58,9 @@ class ChangeParticulars(_Configuring, frozen=True):
                 code="invalid",
                 field=min(others),
             )
-        return replace(settings, **self.changes)
+        settings = replace(settings, **self.changes)
+        speakers = settings.speakers | self.relabel
+        return replace(settings, speakers={key: label for key, label in speakers.items() if label})
 
 
 class SetPublicFeed(_Configuring, frozen=True):
@@ -65,11 +68,18 @@ class SetPublicFeed(_Configuring, frozen=True):
 
     on: bool | None = None
     delay: float | None = None
+    relayed: bool | None = None
+
+    def carry_out(self, draft: Draft, context: Context) -> Event:
+        if self.relayed is not None:
+            check_role(context.role, SetRelaying.ROLES)
+        return super().carry_out(draft, context)
 
     def changed(self, settings: Settings) -> Settings:
         on = settings.public if self.on is None else self.on
         delay = settings.public_delay if self.delay is None else self.delay
-        return replace(settings, public=on, public_delay=delay)
+        relayed = settings.relayed if self.relayed is None else self.relayed
+        return replace(settings, public=on, public_delay=delay, relayed=relayed)
 
 
 class SetRelaying(_Configuring, frozen=True):

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from itertools import filterfalse, pairwise
+from itertools import filterfalse, islice, pairwise
 from typing import Literal, NamedTuple
 
 from cantosteno.lexicon.meanings import Style
@@ -11,6 +11,8 @@ from cantosteno.record.pages.layout import Span
 from cantosteno.record.pages.wording import wording
 from cantosteno.record.read.views import View
 from cantosteno.record.state.marks import Mark, marks_of
+
+_MOST_PARAGRAPHS = 500  # Labels have no index, and reading a whole trial would hold up strokes.
 
 
 class Landmark(NamedTuple):
@@ -50,14 +52,27 @@ def nearest(
 ) -> int | None:
     """The id of the first one beyond `start`, as this role sees it."""
     mark: Mark = "unresolved" if kind == "doubt" else "question"
+    for token_id in _beyond(view, mark, start, backwards):
+        seen = view.tokens(token_id, token_id + 1)
+        if any(token.kind != "gap" and mark in marks_of(token) for token in seen):
+            return token_id
+    return None
+
+
+def nearest_labelled(view: View, labels: set[str], start: int, backwards: bool) -> int | None:
+    """The first paragraph beyond `start` that has one of these labels, if it is not too far."""
+    for token_id in islice(_beyond(view, "paragraph", start, backwards), _MOST_PARAGRAPHS):
+        seen = view.tokens(token_id, token_id + 1)
+        if any(token.speaker in labels and not token.off_record for token in seen):
+            return token_id
+    return None
+
+
+def _beyond(view: View, mark: Mark, start: int, backwards: bool) -> Iterator[int]:
     ids = view.layout.transcript.marks[mark]
     end = bisect_right(ids, view.horizon)
     if backwards:
         places = range(bisect_left(ids, start, hi=end) - 1, -1, -1)
     else:
         places = range(bisect_right(ids, start), end)
-    for token_id in filterfalse(view.withholds, map(ids.__getitem__, places)):
-        seen = view.tokens(token_id, token_id + 1)
-        if any(token.kind != "gap" and mark in marks_of(token) for token in seen):
-            return token_id
-    return None
+    return filterfalse(view.withholds, map(ids.__getitem__, places))

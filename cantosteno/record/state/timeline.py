@@ -72,7 +72,9 @@ class Timeline:
 
     def apply(self, event: Event) -> None:
         change, origin = event.change, event.origin
-        source = origin.run if origin and isinstance(event, events.Stroked) else ""
+        # A direction that is no request came among its source's strokes.
+        is_written = isinstance(event, events.Stroked | events.Directed) and not event.request
+        source = origin.run if origin and is_written else ""
         if change.state:
             time = max(event.time, self._states[-1].time)
             self._states.append(_StateChange(time, change.state, source))

@@ -13,7 +13,8 @@ from cantosteno.lexicon.meanings import State
 from cantosteno.record.settings import LONGEST_DELAY_SECONDS, Particulars, Settings
 from cantosteno.record.store.reading import Summary
 from cantosteno.server.api.callers import Authority, Officer, Registry, Reporter, ServerAdmin
-from cantosteno.server.api.common import Body, Done, Holder, Name, router_for
+from cantosteno.server.api.common import Body, Done, Holder, Label, Name, router_for
+from cantosteno.server.api.links import check_can_relay
 from cantosteno.server.api.struct_bodies import body_like
 from cantosteno.server.hearings.registry import HearingRegistry
 
@@ -26,6 +27,15 @@ _Case = body_like(Particulars, "Particulars")
 
 class CaseDetails(_Case):  # type: ignore[misc, valid-type]
     """`speakers` gives labels by stroke, over the theory's own."""
+
+
+class ChangedDetails(CaseDetails):
+    relabel: dict[Name, Label] = Field(
+        {},
+        description="Labels by stroke. Unlike `speakers`, it leaves the others as they are. An "
+        "empty label restores the theory's own.",
+        json_schema_extra={"additionalProperties": False},
+    )
 
 
 class NewHearing(CaseDetails):
@@ -67,6 +77,7 @@ class PublicFeed(Body):
 
     on: bool | None = None
     delay: float | None = Field(None, ge=0, le=LONGEST_DELAY_SECONDS, description="In seconds.")
+    relayed: bool | None = Field(None, description="Only an admin may give it.")
 
 
 @router.get("/hearings")
@@ -105,9 +116,10 @@ async def get_details(caller: Officer) -> Details:
 
 
 @router.patch("/hearings/{hearing}")
-async def change_particulars(caller: Reporter, particulars: CaseDetails) -> Done:
+async def change_particulars(caller: Reporter, particulars: ChangedDetails) -> Done:
     """Only the fields that are given change. They apply from the next stroke."""
-    return await caller.execute(ChangeParticulars(particulars.model_dump(exclude_unset=True)))
+    changes = particulars.model_dump(exclude_unset=True, exclude={"relabel"})
+    return await caller.execute(ChangeParticulars(changes, particulars.relabel))
 
 
 @router.put("/hearings/{hearing}/state")
@@ -118,7 +130,9 @@ async def direct(caller: Reporter, direction: Direction) -> Done:
 
 @router.put("/hearings/{hearing}/public")
 async def set_public_feed(caller: Authority, feed: PublicFeed) -> Done:
-    return await caller.execute(SetPublicFeed(feed.on, feed.delay))
+    if feed.relayed:
+        check_can_relay(caller)
+    return await caller.execute(SetPublicFeed(feed.on, feed.delay, feed.relayed))
 
 
 def _listed(registry: HearingRegistry, name: str, summary: Summary | None) -> Listed:

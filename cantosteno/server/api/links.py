@@ -9,7 +9,7 @@ from pydantic import Field
 from cantosteno.errors import CantostenoError, NotFoundError
 from cantosteno.hearing.commands.configuring import SetRelaying
 from cantosteno.record.roles import Role
-from cantosteno.server.api.callers import Admin
+from cantosteno.server.api.callers import Admin, Caller
 from cantosteno.server.api.common import Body, Done, Text, router_for
 from cantosteno.server.api.reading import Granted
 from cantosteno.server.links import MOST_HOURS, USUAL_HOURS, id_of, link_url
@@ -69,8 +69,13 @@ async def revoke_link(caller: Admin, link_id: str) -> Granted:
 @router.put("/hearings/{hearing}/relayed")
 async def set_relaying(caller: Admin, relaying: Relaying) -> Done:
     """Whether the public feed, and the hashes of the public's links, also go to the relays."""
-    if relaying.on and not caller.registry.config.broker:
+    if relaying.on:
+        check_can_relay(caller)
+    return await caller.execute(SetRelaying(relaying.on))
+
+
+def check_can_relay(caller: Caller) -> None:
+    if not caller.registry.config.broker:
         raise CantostenoError(
             "relays need a [broker] in the server's configuration", code="no-broker"
         )
-    return await caller.execute(SetRelaying(relaying.on))

@@ -44,7 +44,7 @@ class AgentKey(BaseModel):
 
 
 class Relief(Body):
-    name: Text
+    name: Text = Field(description="With none, strokes go under their link's name again.")
 
 
 class Loaded(Done):
@@ -113,7 +113,7 @@ async def pair_agent(caller: Admin) -> AgentKey:
 @router.put("/hearings/{hearing}/reporter")
 async def hand_over(caller: Reporter, relief: Relief) -> Done:
     """From now on, the writer's strokes are this reporter's, read by their dictionaries."""
-    return await caller.execute(HandOver(relief.name))
+    return await caller.execute(HandOver(relief.name.strip()))
 
 
 @router.put("/hearings/{hearing}/dictionaries/{shelf}", openapi_extra=_A_FILE)

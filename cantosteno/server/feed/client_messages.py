@@ -9,6 +9,7 @@ from cantosteno.errors import CantostenoError
 from cantosteno.record.events import ENDLESS
 
 _LineCount = Annotated[int, Field(ge=0, le=200)]
+_Time = Annotated[int, Field(ge=0, le=ENDLESS)]
 
 
 class Greeting(msgspec.Struct):
@@ -26,13 +27,16 @@ class LinesWanted(BaseModel):
     after: _LineCount = 60
 
 
-class Strokes(BaseModel):
-    """Each is a list of physical keys. Sending the same ones again is harmless."""
-
+class _Numbered(BaseModel):
     epoch: Annotated[str, Field(min_length=8, max_length=64, description="A random string.")]
     first: Annotated[int, Field(ge=1, le=2**48, description="The first one's number in the epoch.")]
+
+
+class Strokes(_Numbered):
+    """Each is a list of physical keys. Sending the same ones again is harmless."""
+
     strokes: list[Annotated[list[str], Field(min_length=1)]]
-    times: list[Annotated[int, Field(ge=0, le=ENDLESS)] | None] | None = Field(
+    times: list[_Time | None] | None = Field(
         None,
         description="When each was written, in milliseconds since 1970 by the server's clock, or "
         "null if that is not known. Without this list, they count as written now.",
@@ -48,12 +52,20 @@ class StrokesMessage(Strokes):
     type: Literal["strokes"]
 
 
+class StateMessage(_Numbered):
+    """It is numbered among its sender's strokes, and like them it counts by when it was made."""
+
+    type: Literal["state"]
+    state: Literal["sitting", "off-record", "recess"]
+    time: _Time | None
+
+
 class KeyboardMessage(BaseModel):
     type: Literal["keyboard"]
     open: bool
 
 
-WritingMessage = StrokesMessage | KeyboardMessage
+WritingMessage = StrokesMessage | StateMessage | KeyboardMessage
 ClientMessage = LinesMessage | WritingMessage
 _ANY: TypeAdapter[ClientMessage] = TypeAdapter(
     Annotated[ClientMessage, Field(discriminator="type")]

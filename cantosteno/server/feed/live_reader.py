@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Literal, TypeVar
 
+from cantosteno.hearing.settings import speakers_of
 from cantosteno.lexicon.name_forms import Form
 from cantosteno.lexicon.theory import Theory
 from cantosteno.record.events import ENDLESS, Edited, Rule
@@ -19,6 +20,7 @@ from cantosteno.record.read.search import Found, Match
 from cantosteno.record.read.views import View
 from cantosteno.record.roles import EDITORS, OFFICERS, Role, check_role
 from cantosteno.record.state.history import History
+from cantosteno.record.state.marks import QUESTION
 from cantosteno.record.store.reading import hash_of, read_some
 from cantosteno.server.feed.audience import lines_message
 from cantosteno.server.feed.client_messages import LinesWanted
@@ -38,6 +40,11 @@ class LiveReader:
     ) -> None:
         self.role, self.theory = role, theory
         self._feed, self._history, self._path = feed, history, path
+
+    @property
+    def created(self) -> int:
+        """When the hearing was opened."""
+        return self._history.created
 
     def view(self) -> View:
         return self._feed.view(self.role)
@@ -79,7 +86,10 @@ class LiveReader:
         self, kind: Literal["doubt", "question"], to: int, backwards: bool
     ) -> int | None:
         """To an editor, a near miss of an anonymised name is a doubt too."""
-        found = contents.nearest(view := self.view(), kind, to, backwards)
+        view = self.view()
+        if kind == "question" and (labels := self._question_labels()):
+            return contents.nearest_labelled(view, labels | {QUESTION}, to, backwards)
+        found = contents.nearest(view, kind, to, backwards)
         orders = [order.forms for order in view.restrictions.orders.values()]
         if kind == "doubt" and orders and self.role in EDITORS:
             start, end = (found or 0, to) if backwards else (to, found or ENDLESS)
@@ -87,6 +97,11 @@ class LiveReader:
             misses = [p.match.first for p in places if not p.form and start < p.match.first < end]
             return (max if backwards else min)(misses, default=found)
         return found
+
+    def _question_labels(self) -> set[str]:
+        """What this hearing calls the question, where that is not what the theory calls it."""
+        usual, own = speakers_of(self.theory), self._feed.transcript.settings.speakers
+        return {label for stroke, label in own.items() if usual.get(stroke) == QUESTION}
 
     def in_turns(self, items: Iterable[Item]) -> AsyncIterator[tuple[View, Item]]:
         """Each item with the view as it then stands, giving way to strokes."""

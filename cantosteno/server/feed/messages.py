@@ -35,12 +35,20 @@ class Hello(Message, frozen=True, tag="hello"):
     patches: int = 0
 
 
+class HeldGap(Struct, frozen=True):
+    id: int
+    cause: str
+    time: int
+    citation: str
+
+
 class HoldStatus(Struct, frozen=True):
     cause: HoldCause
     first: int
     last: int | None
     citation: str
     seen: int
+    gaps: tuple[HeldGap, ...] = ()  # Checking all of these ends the hold.
 
 
 class Status(Message, frozen=True, tag="status"):
@@ -57,6 +65,7 @@ class Status(Message, frozen=True, tag="status"):
     sealing: Sealing | UnsetType = UNSET
     mode: Mode | UnsetType = UNSET
     reporter: str | UnsetType = UNSET
+    failing_writer: WriterState | UnsetType | None = UNSET
     backlog: int | UnsetType = UNSET
     stale_dictionary: bool | UnsetType = UNSET
     damaged: bool | UnsetType = UNSET
@@ -105,6 +114,7 @@ class KeyboardLayout(Message, frozen=True, tag="layout"):
     order: list[str]
     keys: dict[str, str]
     practice: list[PracticeChord]
+    created: int  # It tells this hearing from an earlier one of the same name.
 
 
 class Parcel:

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from cantosteno.record.events import ENDLESS, NO_HOLD
 from cantosteno.record.read.views import View
-from cantosteno.server.feed.messages import HoldStatus, Status, WriterState
+from cantosteno.server.feed.messages import HeldGap, HoldStatus, Status, WriterState
 
 
 @dataclass(frozen=True)
@@ -14,6 +14,7 @@ class Health:
     """What the server knows of a hearing, and its record does not."""
 
     writer: WriterState = "none"
+    failing_writer: WriterState | None = None  # Another writer may be working meanwhile.
     saving: bool = True
     backlog: int = 0  # strokes that were on the writer, and wait for the reporter
     stale_dictionary: bool = False
@@ -42,6 +43,7 @@ def status_for(view: View, health: Health) -> Status:
             sealing=view.restrictions.sealing,
             mode=transcript.mode,
             reporter=settings.reporter,
+            failing_writer=health.failing_writer,
             backlog=health.backlog,
             stale_dictionary=health.stale_dictionary,
             damaged=health.damaged,
@@ -58,4 +60,8 @@ def _hold_in(view: View) -> HoldStatus | None:
         return None
     last = hold.last if hold.last < ENDLESS else None
     citation, seen = view.layout.cite(hold.first), view.restrictions.held_by
-    return HoldStatus(hold.cause, hold.first, last, citation, seen)
+    tokens = filter(None, map(view.layout.transcript.tokens.get, hold.gaps))
+    gaps = (
+        HeldGap(t.id, t.text, t.time, view.layout.cite(t.id)) for t in tokens if t.kind == "gap"
+    )
+    return HoldStatus(hold.cause, hold.first, last, citation, seen, tuple(gaps))

@@ -207,13 +207,15 @@ class LiveHearing:
         self._feed.report(health)
 
     def report_writer(self, source: str, state: LinkState | None) -> None:
-        """Tell viewers of the healthiest writer. None takes a source off the list."""
+        """Tell viewers of the healthiest writer, and of any that fails. None drops a source."""
         if state:
             self.writers[source] = state
         else:
             self.writers.pop(source, None)
-        best = max(self.writers.values(), key=get_args(LinkState).index, default=None)
-        self.report(replace(self.health, writer=best or "none"))
+        states = sorted(self.writers.values(), key=get_args(LinkState).index)
+        failing = next((each for each in states if each not in ("open", "writing")), None)
+        best = states[-1] if states else None
+        self.report(replace(self.health, writer=best or "none", failing_writer=failing))
 
     def check_clock(self) -> None:
         """Follow a jump of the machine's clock, but only in a recess or once closed."""

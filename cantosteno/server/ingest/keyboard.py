@@ -4,9 +4,15 @@ import secrets
 
 from cantosteno.errors import CantostenoError
 from cantosteno.hearing.core import Batch, Received
+from cantosteno.lexicon.meanings import SwitchState
 from cantosteno.record.events import ENDLESS
 from cantosteno.record.state.timeline import Written
-from cantosteno.server.feed.client_messages import KeyboardMessage, Strokes, WritingMessage
+from cantosteno.server.feed.client_messages import (
+    KeyboardMessage,
+    StateMessage,
+    Strokes,
+    WritingMessage,
+)
 from cantosteno.server.feed.messages import KeyboardLayout, Message, PracticeChord, StrokesSaved
 from cantosteno.server.hearings.live_hearing import Ingested, LiveHearing
 from cantosteno.server.links import Link
@@ -21,10 +27,15 @@ async def write(sent: Strokes, live: LiveHearing, link: Link) -> Ingested:
         raise CantostenoError("a stroke has a key that no machine has")
     if sent.times is not None and len(sent.times) != len(sent.strokes):
         raise CantostenoError("times: give one for each stroke")
+    times = [*map(_written, sent.times)] if sent.times else [None] * len(sent.strokes)
     items = [
-        Received(sent.epoch, sent.first + at, Stroke.of(keys), written=_written(sent, at))
+        Received(sent.epoch, sent.first + at, Stroke.of(keys), written=times[at])
         for at, keys in enumerate(sent.strokes)
     ]
+    return await _ingest(items, live, link)
+
+
+async def _ingest(items: list[Received], live: LiveHearing, link: Link) -> Ingested:
     return await live.ingest(Batch(live.name, KEYBOARD, items, link.author, link.label))
 
 
@@ -34,13 +45,21 @@ class PageKeyboard:
     def __init__(self, live: LiveHearing, link: Link) -> None:
         self._live, self._link = live, link
         self._source = f"{KEYBOARD} {secrets.token_hex(8)}"
+        self._is_shut = False  # A program that never speaks of a keyboard writes all the same.
 
     async def answer(self, message: WritingMessage) -> Message:
         if isinstance(message, KeyboardMessage):
+            self._is_shut = not message.open
             self._live.report_writer(self._source, "open" if message.open else None)
             return self._layout()
+        if isinstance(message, StateMessage):
+            switch, written = SwitchState(message.state), _written(message.time)
+            item = Received(message.epoch, message.first, switch, written=written)
+            await _ingest([item], self._live, self._link)
+            return StrokesSaved(message.epoch, message.first)
         await write(message, self._live, self._link)
-        self._live.report_writer(self._source, "writing")
+        if not self._is_shut:
+            self._live.report_writer(self._source, "writing")
         return StrokesSaved(message.epoch, message.first + len(message.strokes) - 1)
 
     def close(self) -> None:
@@ -48,19 +67,17 @@ class PageKeyboard:
 
     def _layout(self) -> KeyboardLayout:
         """What the page's keyboard shows: the theory's keys, and a first word to try."""
-        theory = self._live.reader(self._link.role).theory
-        layout = theory.layout
+        reader = self._live.reader(self._link.role)
+        theory, layout = reader.theory, reader.theory.layout
         chords = {text: theory.syllable_chords.get(sound) for text, sound in _PRACTICE.items()}
         return KeyboardLayout(
             self._live.clock.now(),
             list(layout.keys),
             {key: min(layout.chord(Stroke.of([key])).keys, default="") for key in PHYSICAL_KEYS},
             [PracticeChord(t, layout.format(c), sorted(c.keys)) for t, c in chords.items() if c],
+            reader.created,
         )
 
 
-def _written(sent: Strokes, index: int) -> Written | None:
-    if sent.times is None:
-        return None
-    time = sent.times[index]
+def _written(time: int | None) -> Written:
     return Written(0, ENDLESS) if time is None else Written(time, time)
