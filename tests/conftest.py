@@ -123,6 +123,13 @@ def court(new_court):
     return new_court().start()
 
 
+@pytest.fixture(scope="module")
+def shared_court(tmp_path_factory):
+    """One server for a whole module. Each test must allow for what the others have written."""
+    with Court(tmp_path_factory.mktemp("court")) as court:
+        yield court.start()
+
+
 @pytest.fixture
 def in_court(tmp_path, domains):
     """Runs a coroutine function with a `Court` in this process."""

@@ -6,16 +6,22 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from support.live import PATIENCE
+from support.live import PATIENCE, eventually
 
 NO_BACKGROUND_TRAFFIC = ["--disable-background-networking", "--disable-component-update"]
+PHONE, LAPTOP, COURTROOM = (390, 760), (1280, 720), (1920, 1080)
 expect.set_options(timeout=PATIENCE * 500)
 
 
 def new_page(browser, complaints, size=(1180, 700), language="en", **options):
-    """Script errors, and anything that the content security policy blocks, go in `complaints`."""
+    """Script errors, and anything that the content security policy blocks, go in `complaints`.
+
+    With no `language`, the reader has yet to choose one.
+    """
     context = browser.new_context(viewport={"width": size[0], "height": size[1]}, **options)
-    context.add_init_script(f"localStorage.preferences ??= '{json.dumps({'language': language})}'")
+    if language:
+        chosen = json.dumps({"language": language})
+        context.add_init_script(f"localStorage.preferences ??= '{chosen}'")
     page = context.new_page()
     page.on("pageerror", lambda error: complaints.append(error))
     page.on("console", lambda said: "Security Policy" in said.text and complaints.append(said.text))
@@ -61,3 +67,16 @@ def revoke(court, role):
     admin = court.api("admin")
     [link] = [link for link in admin("GET", "links") if link["role"] == role]
     admin("DELETE", f"links/{link['id']}")
+
+
+def write_and_wait(court, text):
+    """Its last five characters must be new to the hearing, and written as they are given."""
+    court.write(text)
+    editor = court.api("editor")
+    eventually(lambda: editor("GET", "search", q=text[-5:])["count"])
+
+
+def seal(court, text):
+    editor = court.api("editor")
+    passage = editor.passage(text)
+    editor("POST", "seals", {"first": passage["first"], "last": passage["last"]})

@@ -1,6 +1,5 @@
-// How the text looks and sounds: type size, contrast, timecodes, captions, and a screen reader's feed.
+// How the text looks and sounds: type size, contrast, timecodes, and a screen reader's feed.
 
-import { closePanel } from "../shared/panel.js";
 import { button, byId, choice, field, fill, h, input, languageButton, prefer, preferences, t, tick } from "../shared/ui.js";
 import { wording } from "../shared/words.js";
 
@@ -14,7 +13,7 @@ const THEMES = {
 };
 const setting = (name) => preferences[name] ?? USUAL[name];
 
-export function displayTool({ transcript }) {
+export function displayTool(transcript, captions) {
   const { dataset, style } = document.documentElement;
   const size = input("size", { type: "range", ...SIZES, value: setting("size"), oninput: () => change({ size: Number(size.value) }) });
   const toggle = (name, label) => tick(name, label, setting(name), { onchange: ({ target }) => change({ [name]: target.checked }) });
@@ -30,23 +29,8 @@ export function displayTool({ transcript }) {
     size.oninput();
   }
 
-  function setCaptions(on = !("captions" in dataset)) {
-    if (on) dataset.captions = "";
-    else delete dataset.captions;
-    closePanel();
-    blank(0);
-    transcript.follow();
-  }
-
-  // Captions stay blank until more is said.
-  function blank(through = transcript.tokens.at(-1)?.id) {
-    transcript.highlight("blanked", 0, "captions" in dataset ? through : 0);
-  }
-
   change({});
   announceSentences(transcript);
-  const leave = button(t("離開字幕", "Leave captions"), () => setCaptions(false), { key: "Esc" });
-  document.body.append(h("div", { id: "caption-tools" }, button(t("清除", "Clear"), () => blank(), { key: "B" }), leave));
   const keys = [
     ["End", t("返回即時", "Back to live")],
     ["/", t("搜尋", "Search")],
@@ -59,10 +43,10 @@ export function displayTool({ transcript }) {
     field(t("對比", "Contrast"), choice("theme", THEMES, setting("theme"), { onchange: ({ target }) => change({ theme: target.value }) })),
     toggle("times", t("顯示時間", "Show timecodes")),
     toggle("announce", t("讓讀屏軟件朗讀新句子", "Give new sentences to a screen reader")),
-    h("div.actions", button(t("字幕模式", "Captions"), () => setCaptions(true), { key: "C" }), languageButton()),
+    h("div.actions", button(t("字幕模式", "Captions"), () => captions.turn(true), { key: "C" }), languageButton()),
     h("dl.keys", keys.map(([key, what]) => [h("dt", key.split(" ").map((each) => h("kbd", each))), h("dd", what)])),
   );
-  return { title: t("顯示", "Display"), node, resize, setCaptions, blank };
+  return { title: t("顯示", "Display"), node, resize };
 }
 
 // Whole settled clauses, once each. Announcing every patch would read half-words and their revisions.

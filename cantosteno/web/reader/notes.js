@@ -1,82 +1,165 @@
-// A reader's own marks and notes. They never leave this browser, and they hold no testimony:
-// each keeps a token's id, and its words are fetched afresh.
+// @ts-check
+// The tool for a reader's own marks and notes, which never leave this browser.
 
 import { makeWay, place, questions } from "../shared/panel.js";
-import { ask, button, byId, field, fill, h, saveFile, t, toast } from "../shared/ui.js";
+import { ask, attempt, button, byId, field, fill, h, saveFile, t, toast } from "../shared/ui.js";
 import { citation, wording } from "../shared/words.js";
+import { isWritten, Notebook, tabbedRow, wordsOf } from "./notebook.js";
 
-export function notesTool({ api, transcript, hearing, link }) {
-  const key = `notes ${hearing} ${link.id}`;
-  const stored = () => new Map(JSON.parse(localStorage.getItem(key)) ?? []);
+const MOST_FETCHED_LINES = 200;
+const REMARKS = {
+  whole: "",
+  "partly gone": t("部分文字已不在謄本內", "Some of these words have gone"),
+  gone: t("這些文字已不在謄本內", "These words have gone"),
+  unknown: t("連線後才能顯示文字", "The words cannot be shown until the server answers"),
+};
+const ADVICE = t(
+  "選取文字後按 M 鍵標記，或按 N 鍵寫筆記；亦可按行號標記整行。只存於此瀏覽器。",
+  "Select words and press M to mark them, or N for a note. Tap a line's number to mark the line. Notes stay in this browser.",
+);
+
+export function notesTool({ api, transcript, feed, hearing, link }) {
+  const notebook = new Notebook(localStorage, hearing, link);
   const list = h("ol.places");
-  const { begin, forget } = questions(list);
-  let notes = stored();
+  const { begin, forget, isNew } = questions(list);
+  let hit = null;
+  let isConnected = false;
 
-  function set(id, text) {
-    notes = stored(); // Another tab may have added some.
-    if (text === undefined) notes.delete(id);
-    else notes.set(id, text);
-    localStorage.setItem(key, JSON.stringify([...notes].sort(([a], [b]) => a - b)));
-    drawMarks();
-    if (list.isConnected) return refresh();
-  }
+  const isLoaded = ({ first, last }) => transcript.lineOf(first) && transcript.lineOf(last);
+  const spansOf = ({ first, last }) => transcript.spansBetween(first, last);
 
   function drawMarks() {
-    for (const node of byId("transcript").querySelectorAll(".marked")) node.classList.remove("marked");
-    for (const id of notes.keys()) transcript.nodeOf(id)?.classList.add("marked");
+    for (const node of byId("transcript").querySelectorAll(".marked, .noted")) node.classList.remove("marked", "noted");
+    for (const spans of notebook.all.map(spansOf)) {
+      spans[0]?.closest(".line").classList.add("marked");
+      for (const span of spans) span.classList.add("noted");
+    }
   }
 
-  // The live line, or else the one that is selected or at the top.
-  function lineInHand() {
-    const selected = getSelection().anchorNode?.parentElement?.closest(".line");
-    if (selected && !getSelection().isCollapsed) return Number(selected.dataset.id);
-    return (transcript.following ? transcript.lines.at(-1) : transcript.topLine)?.id;
+  function changed() {
+    drawMarks();
+    if (list.isConnected) attempt(refresh);
   }
 
-  const markOn = (lineId) => [...notes.keys()].find((id) => transcript.lineOf(id)?.id === lineId);
-
-  function mark(lineId = lineInHand()) {
-    if (!lineId) return;
-    const id = markOn(lineId);
-    if (notes.get(id)) return annotate(id);
-    set(id ?? lineId, id ? undefined : "");
-    if (!id) toast(t("已標記 ", "Marked ") + citation(transcript.lineOf(lineId), transcript.margin));
+  // The note that is on exactly these tokens, or else a new one.
+  function noteOn(tokens) {
+    const written = tokens.filter(isWritten);
+    if (!written.length) return undefined;
+    const passage = { first: written[0].id, last: written.at(-1).id };
+    const cited = citation(transcript.lineOf(passage.first), transcript.margin);
+    return notebook.on(passage) ?? { ...passage, size: written.length, text: "", cited };
   }
 
-  function annotate(id = markOn(lineInHand()) ?? lineInHand()) {
-    const box = h("textarea", { name: "note", rows: 4, value: notes.get(id) ?? "" });
-    if (id) ask(t("私人筆記", "Private note"), ({ note }) => set(id, note), t("儲存", "Save"), field(t("筆記", "Note"), box));
+  function noteOnLine(line) {
+    const startsHere = (note) => spansOf(note)[0]?.closest(".line") === transcript.nodeOf(line.id);
+    return line && (notebook.all.find(startsHere) ?? noteOn(line.tokens));
   }
 
-  function withLines() {
-    return Promise.all(
-      [...stored()].map(async ([id, note]) => {
-        const line = transcript.lineOf(id) ?? (await api.get("lines", { at: id, before: 0, after: 1 })).lines[0];
-        return { id, note, cited: line ? citation(line, transcript.margin) : "", words: wording(line?.tokens ?? []) };
-      }),
-    );
+  // The selected words, or the search hit in sight, or the live line, or the top line.
+  function noteInHand() {
+    const selected = noteOn(selectedTokens(transcript));
+    if (selected) return selected;
+    if (transcript.following) return noteOnLine(transcript.lines.findLast(({ tokens }) => tokens.some(isWritten)));
+    if (!hit || !spansOf(hit).some((span) => transcript.isInSight(span))) return noteOnLine(transcript.topLine);
+    return noteOn(transcript.tokens.filter(({ id }) => id >= hit.first && id <= hit.last));
+  }
+
+  function mark(note = noteInHand()) {
+    if (!note) return;
+    if (note.text) return annotate(note);
+    if (notebook.on(note)) return remove(note);
+    notebook.put(note);
+    changed();
+    toast(t("已標記 ", "Marked ") + note.cited);
+  }
+
+  function annotate(note = noteInHand()) {
+    if (!note) return;
+    function save({ note: text }) {
+      notebook.put({ ...note, text });
+      changed();
+    }
+    const box = h("textarea", { name: "note", rows: 4, value: note.text });
+    ask(t("私人筆記", "Private note"), save, t("儲存", "Save"), field(t("筆記", "Note"), box));
+  }
+
+  function remove(note) {
+    notebook.remove(note);
+    changed();
+  }
+
+  // Null if they are not loaded and the server does not answer.
+  async function linesOf(note) {
+    if (isLoaded(note)) return transcript.lines;
+    if (!isConnected) return null;
+    const query = { at: note.first, before: 0, after: Math.min(note.size + 1, MOST_FETCHED_LINES) };
+    return (await api.get("lines", query).catch(() => null))?.lines;
+  }
+
+  async function describe(note) {
+    const lines = await linesOf(note);
+    const { tokens, line, fate } = lines ? wordsOf(note, lines) : { tokens: [], line: undefined, fate: "unknown" };
+    const cited = line ? citation(line, transcript.margin) : note.cited;
+    const stored = cited !== note.cited && notebook.on(note);
+    if (stored) notebook.put({ ...stored, cited });
+    return { note: { ...note, cited }, words: wording(tokens), remark: REMARKS[fate] };
+  }
+
+  function drawRow({ note, words, remark }) {
+    const content = [words, remark && h("small.remark", remark), note.text && h("em", note.text)];
+    const row = place(note.cited, content, () => transcript.reveal(note.first).then(makeWay));
+    const actions = [button(t("筆記", "Note"), () => annotate(note)), button(t("刪除", "Delete"), () => remove(note))];
+    row.append(h("div.actions", actions));
+    return row;
   }
 
   async function refresh() {
     const isWanted = begin();
-    const rows = (await withLines()).map(({ id, note, cited, words }) => {
-      const row = place(cited, [words, note && h("em", note)], () => transcript.reveal(id).then(makeWay));
-      row.append(h("div.actions", button(t("筆記", "Note"), () => annotate(id)), button(t("刪除", "Delete"), () => set(id))));
-      return row;
-    });
-    if (isWanted()) fill(list, rows);
+    const described = await Promise.all(notebook.all.map(describe));
+    if (isWanted() && isNew(described)) fill(list, described.map(drawRow));
   }
 
-  async function save() {
-    const rows = (await withLines()).map(({ note, cited, words }) => [cited, link.may_save ? words : "", note].join("\t"));
+  async function download() {
+    const rows = (await Promise.all(notebook.all.map(describe))).map(({ note, words, remark }) =>
+      tabbedRow([note.cited, (link.may_save ? words : "") + (remark && `[${remark}]`), note.text]),
+    );
     saveFile(`${hearing}-notes.txt`, new Blob([[byId("draft").textContent, ...rows, ""].join("\n")]));
   }
 
-  transcript.addEventListener("change", drawMarks);
-  byId("transcript").addEventListener("click", ({ target }) => {
-    if (target.matches(".cite")) mark(Number(target.parentNode.dataset.id));
+  feed.addEventListener("hello", () => {
+    isConnected = true;
   });
-  const advice = t("按行號或 M 鍵標記，N 鍵寫筆記。只存於此瀏覽器。", "Tap a line's number or press M to mark it, or N for a note. They stay in this browser.");
-  const node = h("div", h("p.quiet", advice), list, button(t("下載筆記", "Download notes"), save));
-  return { title: t("筆記", "Notes"), node, refresh, forget, mark, annotate };
+  feed.addEventListener("lost", () => {
+    isConnected = false;
+  });
+  transcript.addEventListener("found", ({ detail }) => {
+    hit = detail;
+  });
+  transcript.addEventListener("change", drawMarks);
+  byId("transcript").addEventListener("click", (event) => {
+    const line = /** @type {Element} */ (event.target).closest(".cite")?.parentElement;
+    const note = line && noteOnLine(transcript.lineOf(Number(line.dataset.id)));
+    if (note) mark(note);
+  });
+
+  const node = h("div", h("p.quiet", ADVICE), list, button(t("下載筆記", "Download notes"), download));
+  return { title: t("筆記", "Notes"), node, refresh, update: refresh, forget, mark, annotate };
+}
+
+function selectedTokens(transcript) {
+  const selection = getSelection();
+  if (selection.isCollapsed) return [];
+  const range = selection.getRangeAt(0);
+  // A selection can touch a token's edge and hold none of its text.
+  function holdsSomeOf(span) {
+    if (!range.intersectsNode(span)) return false;
+    const part = document.createRange();
+    part.selectNodeContents(span);
+    if (span.contains(range.startContainer)) part.setStart(range.startContainer, range.startOffset);
+    if (span.contains(range.endContainer)) part.setEnd(range.endContainer, range.endOffset);
+    return part.toString() !== "";
+  }
+  const spans = transcript.spansBetween(0, Infinity).filter(holdsSomeOf);
+  const ids = new Set(spans.map(({ dataset }) => Number(dataset.id)));
+  return transcript.tokens.filter(({ id }) => ids.has(id));
 }

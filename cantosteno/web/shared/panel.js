@@ -2,9 +2,13 @@
 
 import { attempt, button, byId, closeButton, fill, h } from "./ui.js";
 
-let shown;
+const UPDATE_MS = 1500;
 
-// A tool has a `title`, a `node`, and may have `refresh()` and `forget()`.
+let shown;
+let isUpdating = false;
+let isBehind = false;
+
+// A tool has a `title`, a `node`, and may have `refresh()`, `update()` and `forget()`.
 // Returns its button, and how to open it.
 export function addTool(tool, key) {
   const open = () => show(tool);
@@ -37,25 +41,48 @@ export function withdrawPanel(isWelcome) {
   if (isWelcome) attempt(() => shown?.refresh?.());
 }
 
+// The text has changed. A tool is told at once, and then no more often than the server can bear.
+export async function updatePanel() {
+  isBehind = true;
+  if (isUpdating) return;
+  isUpdating = true;
+  while (isBehind && shown?.update) {
+    isBehind = false;
+    await attempt(shown.update);
+    await new Promise((resolve) => setTimeout(resolve, UPDATE_MS));
+  }
+  isUpdating = false;
+}
+
 // For a tool that draws the server's answers in `nodes`. `begin()` returns a test of whether
 // that question's answer is still wanted, which it is not after a later one, or `forget()`.
 export function questions(...nodes) {
   let asked = 0;
+  let drawn;
   return {
     begin() {
       const mine = ++asked;
       return () => mine === asked;
     },
+    // Drawing the same answer again would take the focus from whoever is using it.
+    isNew(answer) {
+      const previous = drawn;
+      drawn = JSON.stringify(answer);
+      return drawn !== previous;
+    },
     forget() {
       asked++;
+      drawn = undefined;
       for (const node of nodes) fill(node);
     },
   };
 }
 
 // On a phone the panel covers the text.
+export const isPanelOverText = () => Boolean(shown) && getComputedStyle(byId("panel")).position === "absolute";
+
 export function makeWay() {
-  if (getComputedStyle(byId("panel")).position === "absolute") closePanel();
+  if (isPanelOverText()) closePanel();
 }
 
 // A row in a list of places.

@@ -1,0 +1,253 @@
+// @ts-check
+// One state machine for joining the feed, following its live end, paging and reconnecting. It has no
+// DOM: the page tells it what the reader did, and draws what it holds. docs/feed.md has the messages.
+//
+//   connecting -> joining   at a `hello`, which also comes again after a seal or an order
+//   joining    -> joined    when the live end arrives, or the place that was being read
+//   any        -> lost      at a close, a silence or a missed patch; it then connects again
+//   any        -> refused   when the link is not valid, for good
+//
+// Apart from that, it is `following` or it is not. Only the reader changes which, and never a message.
+
+import { LIVE_END, LineWindow } from "./line-window.js";
+
+const SILENCE_MS = 5000; // three missed heartbeats
+const RETRY_MS = 1000;
+const UNAUTHORISED = 4401;
+const MORE_LINES = 80;
+// Paging stops here while following, well short of where the window would be trimmed and paged again.
+const MOST_FOLLOWED_LINES = 200;
+
+const startTimer = (action, delay) => {
+  const timer = setTimeout(action, delay);
+  return () => clearTimeout(timer);
+};
+
+/**
+ * @typedef {object} Request
+ * @property {"jump" | "page" | "sync"} purpose A jump may move the window, and a page may only extend it.
+ * @property {object} query
+ * @property {(stretch?: object) => void} resolve
+ */
+
+// It fires `lines` when they change, `follow` when it stops or starts following, `state` when
+// `phase`, `status` or `isAtLiveEnd` may have changed, and `message` with each message once applied.
+export class FeedClient extends EventTarget {
+  /** @type {"connecting" | "joining" | "joined" | "lost" | "refused"} */
+  phase = "connecting";
+  following = true;
+  status = null;
+  margin = [];
+  // Whoever draws the lines replaces this, to say which token is being read.
+  readingAt = () => /** @type {number | undefined} */ (undefined);
+  #window = new LineWindow();
+  /** @type {Map<number, Request>} */
+  #requests = new Map();
+  #requestCount = 0;
+  #patches = 0;
+  #socket = null;
+  #greeting;
+  #cancelTimer = () => {};
+  #openSocket;
+  #after;
+
+  // `after(action, delay)` starts a timer, and returns how to cancel it.
+  constructor(openSocket, after = startTimer) {
+    super();
+    this.#openSocket = openSocket;
+    this.#after = after;
+  }
+
+  get lines() {
+    return this.#window.lines;
+  }
+
+  // No line with this id or a later one is held.
+  get end() {
+    return this.#window.end;
+  }
+
+  // Whether the last of `lines` is the newest that there is.
+  get isAtLiveEnd() {
+    const { reachesLiveEnd, lines, start } = this.#window;
+    return this.phase === "joined" && reachesLiveEnd && (lines.length > 0 || start === 0);
+  }
+
+  join(greeting) {
+    this.#greeting = greeting;
+    const socket = this.#openSocket();
+    this.#socket = socket;
+    socket.onopen = () => socket.send(JSON.stringify(greeting));
+    socket.onclose = ({ code }) => (code === UNAUTHORISED ? this.refuse() : this.#reconnect());
+    socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
+    this.#expectMore();
+  }
+
+  refuse() {
+    this.#disconnect("refused");
+    this.#window = new LineWindow();
+    this.#setFollowing(true);
+    this.#announce("lines", "state", "refused");
+  }
+
+  // False if there is no connection to send on.
+  send(message) {
+    const isOpen = this.phase === "joining" || this.phase === "joined";
+    if (isOpen) this.#socket.send(JSON.stringify(message));
+    return isOpen;
+  }
+
+  follow() {
+    this.#cancel("jump");
+    this.#setFollowing(true);
+    if (!this.#window.reachesLiveEnd) this.#ask("jump", { at: LIVE_END });
+  }
+
+  pause() {
+    this.#setFollowing(false);
+  }
+
+  // Fetches the lines around `{ at }` or `{ page }`. It gives nothing if the reader has since gone
+  // elsewhere, or there is no connection.
+  goTo(place) {
+    this.#cancel("jump");
+    this.pause();
+    return this.#ask("jump", place);
+  }
+
+  // Stays among the lines that are held, whatever was being fetched.
+  stay() {
+    this.#cancel("jump");
+    this.pause();
+  }
+
+  // It resolves after every patch that the server has sent so far.
+  catchUp() {
+    return this.#ask("sync", { at: LIVE_END, before: 0, after: 0 });
+  }
+
+  // The reader is close to the first line that is held, to the last, or to both.
+  nearEdges({ older, newer }) {
+    if (this.phase !== "joined" || this.#isAsking("page") || this.#isAsking("jump")) return;
+    const { start, end, lines } = this.#window;
+    if (older && start > 0 && !(this.following && lines.length >= MOST_FOLLOWED_LINES)) {
+      this.#ask("page", { at: start, before: MORE_LINES, after: 1 });
+    } else if (newer && end < LIVE_END) {
+      this.#ask("page", { at: end, before: 0, after: MORE_LINES });
+    }
+  }
+
+  #receive(message) {
+    if (message.type === "patch" && message.number !== ++this.#patches) return this.#reconnect();
+    this.#expectMore();
+    if (message.type === "hello") this.#restart(message);
+    else if (message.type === "lines") this.#takeLines(message);
+    else if (message.type === "patch") this.#patch(message);
+    else if (message.type === "status") this.status = message;
+    this.dispatchEvent(Object.assign(new Event("message"), { message }));
+    this.#announce("state");
+  }
+
+  // Every line goes at once, since some may have been sealed.
+  #restart({ margin, patches }) {
+    const at = this.following ? undefined : this.readingAt();
+    this.phase = "joining";
+    this.margin = margin;
+    this.#patches = patches;
+    this.#window = new LineWindow();
+    if (!margin.length) this.status = null; // A relay has lost its server.
+    this.#cancel("page");
+    if (this.following) this.#cancel("jump");
+    else if (at && !this.#isAsking("jump")) this.#ask("jump", { at });
+    // Whoever waits to catch up expects lines to be there, so they are answered last.
+    for (const request of this.#withdraw("sync")) this.#submit(request);
+    this.#announce("lines");
+  }
+
+  #takeLines(stretch) {
+    const request = this.#requests.get(stretch.request);
+    this.#requests.delete(stretch.request);
+    const isGreeting = stretch.request == null && this.phase === "joining";
+    const isWanted =
+      request?.purpose === "jump" ||
+      (request?.purpose === "page" && this.#window.touches(stretch)) ||
+      (isGreeting && (this.following || !this.#isAsking("jump")));
+    if (isWanted) {
+      this.phase = "joined";
+      // The reader is about to be taken to the lines of a jump, so those are the ones to keep.
+      const keep = request?.purpose === "jump" ? stretch.start : undefined;
+      this.#window.add(stretch);
+      this.#settle(keep);
+    }
+    request?.resolve(stretch);
+  }
+
+  #patch({ stretches, shifts = [] }) {
+    this.#window.shift(shifts, this.margin.length);
+    for (const stretch of stretches) this.#window.replace(stretch);
+    this.#settle();
+  }
+
+  #settle(keep) {
+    this.#window.trim(this.following ? LIVE_END : (keep ?? this.readingAt() ?? LIVE_END));
+    // An undo or a hold can take away every line that was held.
+    if (!this.lines.length) this.nearEdges({ older: true, newer: true });
+    this.#announce("lines");
+  }
+
+  #ask(purpose, query) {
+    return new Promise((resolve) => this.#submit({ purpose, query, resolve }));
+  }
+
+  #submit(request) {
+    const number = ++this.#requestCount;
+    if (this.send({ type: "lines", request: number, ...request.query })) this.#requests.set(number, request);
+    else request.resolve();
+  }
+
+  #isAsking(purpose) {
+    return [...this.#requests.values()].some((request) => request.purpose === purpose);
+  }
+
+  // The answers to these requests will be ignored.
+  #withdraw(purpose) {
+    const withdrawn = [...this.#requests].filter(([, request]) => request.purpose === purpose);
+    for (const [number] of withdrawn) this.#requests.delete(number);
+    return withdrawn.map(([, request]) => request);
+  }
+
+  #cancel(...purposes) {
+    for (const request of purposes.flatMap((purpose) => this.#withdraw(purpose))) request.resolve();
+  }
+
+  // A pulled cable or a frozen server closes nothing, so silence has to count as loss.
+  #expectMore() {
+    this.#cancelTimer();
+    this.#cancelTimer = this.#after(() => this.#reconnect(), SILENCE_MS);
+  }
+
+  #reconnect() {
+    this.#disconnect("lost");
+    // The jitter keeps a courtroom of viewers from all returning in the same instant.
+    this.#cancelTimer = this.#after(() => this.join(this.#greeting), RETRY_MS * (0.5 + Math.random()));
+    this.#announce("state", "lost");
+  }
+
+  #disconnect(phase) {
+    this.#cancelTimer();
+    if (this.#socket) Object.assign(this.#socket, { onopen: null, onclose: null, onmessage: null }).close();
+    this.#socket = this.status = null;
+    this.phase = phase;
+    this.#cancel("jump", "page", "sync");
+  }
+
+  #setFollowing(following) {
+    if (following === this.following) return;
+    this.following = following;
+    this.#announce("follow", "state");
+  }
+
+  #announce(...types) {
+    for (const type of types) this.dispatchEvent(new Event(type));
+  }
+}
