@@ -77,10 +77,12 @@ export function orderForm(api, hiddenFrom, refresh) {
   }
 
   // The server picks the free alias again, since another order may have taken the one that is shown.
-  async function make(order) {
+  async function make(order, node) {
     const omit = [...coverage.querySelectorAll("input:not(:checked)")].map(({ value }) => value);
     await api.post("orders", { ...order, alias: order.alias && order.alias !== freeAlias ? order.alias : null, omit });
-    clearTimeout(timer);
+    node.reset();
+    freeAlias = "";
+    retype();
     await refresh();
   }
 

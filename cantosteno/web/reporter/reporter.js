@@ -1,27 +1,30 @@
-// The reporter's desk: what state everything is in, the candidates, the tape, and read-back.
+// The reporter's desk: what state everything is in, the candidates and the tape.
 
-import { Keyboard } from "./keyboard.js";
-import { ask, attempt, button, byId, clock, closeButton, field, fill, h, input, say, t, toast } from "../shared/ui.js";
-import { HIDDEN_FROM, STATES, WRITERS, citation, wording } from "../shared/words.js";
+import { askToTakeOver } from "./hand-over.js";
+import { TOGGLE_KEY } from "./keyboard.js";
+import { ReadBack } from "./read-back.js";
+import { startSending } from "./sending.js";
+import { attempt, button, byId, changeButton, clock, fill, h, say, t } from "../shared/ui.js";
+import { HIDDEN_FROM, STATES, WRITERS } from "../shared/words.js";
 
 const TAPE_LINES = 60;
-const READ_BACK_LINES = 8;
 const DIRECTIONS = { sitting: t("恢復記錄", "Go on record"), "off-record": t("不作記錄", "Go off record"), recess: t("休庭", "Recess") };
 const MODES = { "": t("粵語", "Cantonese"), english: t("英文", "English"), "english word": t("一個英文字", "One English word") };
 
 export function addDesk(session) {
-  const { api, feed, send, hearing } = session;
+  const { api, feed } = session;
   const on = (type, handle) => feed.addEventListener(type, ({ detail }) => handle(detail));
   const lamps = Object.fromEntries(["writer", "saving", "mode", "record"].map((name) => [name, h("dd", { id: name })]));
   const labels = { writer: t("速記機", "Writer"), saving: t("儲存", "Saving"), mode: t("模式", "Mode"), record: t("紀錄", "Record") };
   const [candidates, tape, unsaved] = ["candidates", "tape", "unsaved"].map((id) => h("ol", { id }));
   const readBack = new ReadBack(session);
-  const keyboard = new Keyboard(hearing, send, (waiting) => fill(unsaved, waiting.map((steno) => h("li", steno))));
-  const direct = ([state, label]) => [state, button(label, () => api.put("state", { state }))];
-  const directions = Object.fromEntries(Object.entries(DIRECTIONS).map(direct));
-  const relief = button("", () => handOver(api));
+  const { keyboard, outbox, warning, direct } = startSending(session, on);
+  const direction = ([state, label]) => [state, changeButton(label, () => direct(state))];
+  const directions = Object.fromEntries(Object.entries(DIRECTIONS).map(direction));
+  const relief = button(t("接替", "Take over"), () => askToTakeOver(api, latest?.reporter));
   const untimed = untimedWarning(session);
   let isNewConnection = true;
+  let latest;
 
   function light(name, text, isWell) {
     say(lamps[name], text);
@@ -29,16 +32,37 @@ export function addDesk(session) {
   }
 
   function showStatus(status) {
-    const [writer, advice] = WRITERS[status.writer];
+    latest = status;
+    const [writer, advice] = WRITERS[status.failing_writer ?? status.writer];
     light("writer", writer, !advice);
     light("saving", status.saving ? t("已儲存", "On disk") : t("未能儲存", "NOT saving"), status.saving);
     light("mode", MODES[status.mode], !status.mode);
-    const isOpen = status.state === "sitting" && !status.sealing;
-    light("record", status.state === "sitting" && status.sealing ? t("封存中", "Sealed") : STATES[status.state], isOpen);
-    for (const [state, node] of Object.entries(directions)) node.hidden = (state === "sitting") === (status.state === "sitting");
+    showRecord();
     relief.textContent = status.reporter ? t(`接替 ${status.reporter}`, `Relieve ${status.reporter}`) : t("接替", "Take over");
     say(byId("notice"), warnings(status, advice).filter(Boolean).join("\n"));
     untimed.show(status.untimed);
+  }
+
+  // Each button keeps its place in every state, so that a second click cannot land on its opposite.
+  function showRecord() {
+    const unsent = outbox.waiting.findLast(({ state }) => state)?.state;
+    const { state, sealing } = latest ?? {};
+    if (unsent) light("record", t(`${STATES[unsent]}（未送出）`, `${STATES[unsent]} (unsent)`), false);
+    else if (state) light("record", state === "sitting" && sealing ? t("封存中", "Sealed") : STATES[state], state === "sitting" && !sealing);
+    // With no connection the state may have changed unseen, so every button can be pressed.
+    const known = unsent ?? (!isNewConnection && state);
+    for (const [each, node] of Object.entries(directions)) node.disabled = each === known || (known === "closed" && each !== "sitting");
+  }
+
+  function showWaiting() {
+    const newest = outbox.waiting.slice(-TAPE_LINES);
+    fill(unsaved, newest.map(({ keys, state }) => h("li", DIRECTIONS[state] ?? (keyboard.lettersOf(keys) || "…"))));
+    showRecord();
+  }
+
+  function switchKeyboard() {
+    toggle.ariaExpanded = keyboard.isOpen = !keyboard.isOpen;
+    toggle.blur(); // Enter lies beside the steno keys, and would shut it again.
   }
 
   function showCandidates({ end, lines }) {
@@ -63,11 +87,11 @@ export function addDesk(session) {
     h("h2", t("候選字", "Candidates")),
     candidates,
     h("h2", t("紙帶", "Tape")),
-    h("div", { id: "paper" }, h("div", tape, unsaved)),
+    h("div", { id: "paper", tabIndex: 0, role: "group", ariaLabel: t("紙帶", "Tape") }, h("div", tape, unsaved)),
   );
-  const toggle = button(t("鍵盤", "Keyboard"), () => (toggle.ariaExpanded = keyboard.isOpen = !keyboard.isOpen), { ariaExpanded: false });
+  const toggle = button(t("鍵盤", "Keyboard"), switchKeyboard, { ariaExpanded: keyboard.isOpen, title: TOGGLE_KEY });
   byId("tools").append(toggle);
-  byId("notice").after(untimed.node);
+  byId("notice").after(warning, untimed.node);
   byId("workspace").append(desk);
   byId("workspace").after(readBack.node, keyboard.node);
 
@@ -75,20 +99,21 @@ export function addDesk(session) {
     if (!isNewConnection) return;
     isNewConnection = false;
     fill(tape);
-    keyboard.connected();
   });
   on("lost", () => {
     isNewConnection = true;
     light("saving", t("不明", "Unknown"), false);
     light("writer", t("不明", "Unknown"), false);
+    showRecord();
   });
-  on("refused", () => [desk, untimed.node, readBack.node, keyboard.node].forEach((node) => node.remove()));
+  on("refused", () => [desk, untimed.node, readBack.node].forEach((node) => node.remove()));
   on("status", showStatus);
   on("lines", showCandidates);
   on("patch", ({ stretches }) => stretches.forEach(showCandidates));
   on("tape", print);
-  on("layout", (layout) => keyboard.showLayout(layout));
-  on("saved", (message) => keyboard.saved(message));
+  on("patch", ({ stretches }) => stretches.forEach((stretch) => readBack.changed(stretch)));
+  outbox.addEventListener("change", showWaiting);
+  addEventListener("keydown", (event) => event.code === TOGGLE_KEY && !event.repeat && switchKeyboard(), { capture: true });
 }
 
 function warnings({ saving, state, sealing, backlog, stale_dictionary, damaged, disk_low, clock_jumped }, advice) {
@@ -117,76 +142,4 @@ function untimedWarning(session) {
   );
   const node = h("div", { id: "untimed", hidden: true }, h("p", { role: "alert" }, advice), button(t("前往選取", "Select them"), () => session.selectUntimed(first)));
   return { node, show: (id) => (node.hidden = !(first = id)) };
-}
-
-// A question and what follows it, each character over its strokes, while the live text goes on.
-class ReadBack {
-  node = h("section", { id: "read-back", hidden: true, ariaLabel: t("回讀", "Read-back") });
-  #question;
-  #session;
-  #turn = Promise.resolve();
-
-  constructor(session) {
-    this.#session = session;
-  }
-
-  // Strokes can come faster than the answers, and each must go back one more question.
-  earlier() {
-    const step = this.#turn.then(() => this.#stepBack());
-    this.#turn = step.catch(() => {});
-    return step;
-  }
-
-  async close() {
-    await this.#turn;
-    this.#question = undefined;
-    fill(this.node).hidden = true;
-  }
-
-  async #stepBack() {
-    const { api, transcript } = this.#session;
-    const { id } = await api.get("nearest/question", { to: this.#question, backwards: true });
-    if (!id) return toast(t("之前沒有問題。", "There is no earlier question."));
-    const { lines } = await api.get("lines", { at: id, before: 0, after: READ_BACK_LINES });
-    const following = lines.flatMap((line) => line.tokens);
-    const next = following.findIndex((token, index) => index && token.speaker === "問");
-    const tokens = next < 0 ? following : following.slice(0, next);
-    const { strokes } = await api.get("history", { first: id, last: tokens.at(-1).id });
-    const written = strokes.filter(({ text }) => text).map(({ text, steno }) => h("ruby", text, h("rt", steno)));
-    const paragraphs = tokens.map((token) => (token.speaker === undefined ? "" : "\n") + wording([token])).join("");
-    this.#question = id;
-    fill(
-      this.node,
-      h("h2", `${t("回讀", "Read-back")} ${citation(lines[0], transcript.margin)}　${clock(lines[0].time)}`),
-      h("p.spoken", paragraphs.trim()),
-      h("p.written", written),
-      closeButton(() => this.close()),
-    ).hidden = false;
-  }
-}
-
-// The dictionaries load first, so that the change falls between two strokes.
-function handOver(api) {
-  async function takeOver({ name, ...files }) {
-    const loaded = [];
-    for (const [shelf, file] of Object.entries(files)) if (file.size) loaded.push(await upload(api, shelf, file, name));
-    await api.put("reporter", { name });
-    toast([t(`${name} 已接替。`, `${name} has taken over.`), ...loaded].join(" "));
-  }
-  const file = (shelf) => input(shelf, { type: "file", accept: ".json,.rtf" });
-  const kept = t("同名速記員之前載入的字典會沿用。", "Dictionaries loaded earlier under this name are kept.");
-  ask(
-    t("接替速記", "Take over"),
-    takeOver,
-    t("接替", "Take over"),
-    field(t("速記員姓名", "Reporter's name"), input("name"), kept),
-    field(t("個人字典", "Personal dictionary"), file("personal")),
-    field(t("英文字典", "English dictionary"), file("english")),
-  );
-}
-
-export async function upload(api, shelf, file, reporter) {
-  const format = file.name.toLowerCase().endsWith(".rtf") ? "rtf" : "json";
-  const { entries, problems } = await api.put(`dictionaries/${shelf}`, file, { format, reporter });
-  return t(`${file.name}：${entries} 項，${problems} 項有問題。`, `${file.name}: ${entries} entries, ${problems} unusable or clashing.`);
 }

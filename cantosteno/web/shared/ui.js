@@ -58,9 +58,26 @@ export async function attempt(action) {
   }
 }
 
+/** @type {(label: any, action: Function, properties?: Record<string, any>) => any} */
 export function button(label, action, { key, looks, ...properties } = {}) {
   const onclick = (event) => attempt(() => action(event));
   return h(looks ? `button.${looks}` : "button", { type: "button", onclick, ...properties }, label, key && h("kbd", key));
+}
+
+// For a button that changes something at once. The second click of a double click is not meant for
+// it, whether the first was on this button or on another that stood in its place.
+export function changeButton(label, action, properties) {
+  let isBusy = false;
+  async function once(event) {
+    if (isBusy || event.detail > 1) return;
+    isBusy = true;
+    try {
+      await action(event);
+    } finally {
+      isBusy = false;
+    }
+  }
+  return button(label, once, properties);
 }
 
 export const closeButton = (action) => button("×", action, { looks: "close", ariaLabel: t("關閉", "Close") });
@@ -75,16 +92,34 @@ export function choice(name, options, value, properties) {
   return h("select", { name, ...properties }, nodes);
 }
 
-// `action` gets the fields by name.
+export const labelOf = (control) => (control.closest(".field")?.firstChild ?? control.closest("label"))?.textContent;
+
+// A refusal of one field is given that field's label, as the person sees it.
+function blameField(node, error) {
+  const control = error.field && node.elements.namedItem(error.field.split(".")[0]);
+  if (control instanceof Element && labelOf(control)) {
+    error.message = `${labelOf(control)}${t("：", ": ")}${error.message}`;
+    control.focus();
+  }
+  return error;
+}
+
+// `action` gets the fields by name. It runs once at a time, and a refusal leaves the form as it was.
 export function form(action, submitLabel, ...children) {
-  const submit = h("button.primary", { type: "submit" }, submitLabel);
+  const submit = h("button.primary", { type: "submit", onclick: ({ detail }) => detail < 2 }, submitLabel);
   const node = h("form", children, h("div.actions", submit));
   let isBusy = false;
   node.onsubmit = async (event) => {
     event.preventDefault();
     if (isBusy) return;
     isBusy = submit.ariaBusy = true;
-    await attempt(() => action(Object.fromEntries(new FormData(node)), node));
+    await attempt(async () => {
+      try {
+        await action(Object.fromEntries(new FormData(node)), node);
+      } catch (error) {
+        throw blameField(node, error);
+      }
+    });
     isBusy = submit.ariaBusy = false;
   };
   return node;
@@ -109,6 +144,13 @@ export function ask(title, action, submitLabel, ...children) {
   }
   const node = dialog(title, form(submit, submitLabel, ...children));
   return node;
+}
+
+// Whether the person said yes, once the dialog has closed.
+export function agreed(title, submitLabel, ...children) {
+  let isAgreed = false;
+  const node = ask(title, () => (isAgreed = true), submitLabel, ...children);
+  return new Promise((resolve) => node.addEventListener("close", () => resolve(isAgreed)));
 }
 
 export function table(headings, rows) {
