@@ -48,7 +48,7 @@ def check(draft: Draft, author: Author) -> None:
     for part, old, new in draft.changed():
         tokens = [token for token in (old, new) if token]
         parts[part] += tokens
-        if old and new and old.text != new.text:
+        if old and new and (old.text != new.text or _gains_a_label(old, new)):
             reworded.add(part)
         if not part.is_automatic:
             _check_right(draft, author, old, tokens)
@@ -81,6 +81,11 @@ def _check_fixed_text(draft: Draft, author: Author, old: Token, new: Token | Non
     before = draft.transcript.opener_of(old.id - 1) if is_joined else None
     if (old.style == "day" and new != old) or (before and before.style == "day"):
         raise CantostenoError("a day's heading cannot be changed")
+
+
+def _gains_a_label(old: Token, new: Token) -> bool:
+    """A label is words too, and may have come from another token of the same part."""
+    return bool(new.speaker) and new.speaker != old.speaker
 
 
 def _exchanges_tokens(draft: Draft, tokens: list[Token]) -> bool:

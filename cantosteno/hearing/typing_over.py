@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 
 from msgspec.structs import replace
 from rapidfuzz.distance import Levenshtein
@@ -11,7 +12,7 @@ from cantosteno.hearing.draft import Draft
 from cantosteno.hearing.revisions import chosen
 from cantosteno.record.events import ID_STEP, Token, with_insertions
 
-_WIDEST_STEP = 32  # between inserted ids, so that there is room both among and around them
+WIDEST_STEP = 32  # between inserted ids, so that there is room both among and around them
 
 
 def typed_over(draft: Draft, tokens: Sequence[Token], text: str) -> Iterator[Token]:
@@ -41,18 +42,23 @@ def typed_over(draft: Draft, tokens: Sequence[Token], text: str) -> Iterator[Tok
             )
 
 
+def room_after(draft: Draft, token: Token, to_next_token: bool = True) -> range:
+    """The ids that text inserted after the token can have, under the same seals."""
+    last, following = with_insertions(token.id), to_next_token and draft.after(token.id)
+    seals = draft.transcript.restrictions.seals_over(token.id, last)
+    edges = (edge for seal in seals for edge in (seal.first, seal.last + 1) if edge > token.id)
+    return range(token.id + 1, min(following.id if following else last + 1, *edges, last + 1))
+
+
 def _free_ids(draft: Draft, token: Token, count: int) -> range:
     """So many for text inserted after the token, under the same seals, or else none."""
     if not count:
         return range(0)
-    last, following = with_insertions(token.id), draft.after(token.id)
-    seals = draft.transcript.restrictions.seals_over(token.id, last)
-    edges = (edge for seal in seals for edge in (seal.first, seal.last + 1) if edge > token.id)
-    end = min(following.id if following else last + 1, *edges, last + 1)
+    following, end = draft.after(token.id), room_after(draft, token).stop
     room = end - token.id - 1
     if room < count:
         return range(0)
-    step = max(1, min(_WIDEST_STEP, room // (4 * count)))
+    step = max(1, min(WIDEST_STEP, room // (4 * count)))
     spare = room - step * count
     # People go on typing where they last typed, so the room is left on the other side.
     follows_insertion = bool(token.id % ID_STEP)
@@ -72,7 +78,24 @@ def _shares(tokens: Sequence[Token], text: str) -> list[str]:
     owners = [index for index, token in enumerate(tokens) for _ in token.text] or [0]
     shares = [""] * len(tokens)
     old = "".join(token.text for token in tokens)
+    offsets = accumulate((len(token.text) for token in tokens), initial=0)
+    openers = {
+        at: index
+        for index, at in zip(range(len(tokens)), offsets, strict=False)
+        if tokens[index].speaker is not None
+    }
     for step in Levenshtein.opcodes(old, text):
-        for at, character in enumerate(text[step.dest_start : step.dest_end], step.src_start):
-            shares[owners[max(0, step.src_start - 1) if step.tag == "insert" else at]] += character
+        start, new = step.src_start, text[step.dest_start : step.dest_end]
+        if step.tag != "insert":
+            for at, character in enumerate(new, start):
+                shares[owners[at]] += character
+        elif start and start in openers and _begins_a_sentence(old[start - 1], new):
+            shares[openers[start]] += new
+        else:
+            shares[owners[max(0, start - 1)]] += new
     return shares
+
+
+def _begins_a_sentence(before: str, inserted: str) -> bool:
+    """Text put between two paragraphs belongs to the second if the first is already complete."""
+    return not before.isalnum() and any(map(str.isalnum, inserted))

@@ -26,6 +26,9 @@ EditKind = Literal[
     "split",
     "joined",
     "speaker",
+    "renamed",
+    "heading",
+    "inserted",
     "global",
     "not-a-name",
     "on-the-record",
@@ -202,7 +205,7 @@ class Edited(_Event, frozen=True, tag="edited"):
     how: EditKind | None = None  # Format 1 did not store it.
     stops: int = 0  # the global that it undoes
     resumes: int = 0  # the undone global that it brings back
-    places: int = 0  # how many of a global's it changed
+    places: int = 0  # how many places a global or a renaming changed
     places_left: int = 0  # how many it had to leave as they were
 
 

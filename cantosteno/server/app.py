@@ -17,6 +17,7 @@ from cantosteno.server.api import (
     history,
     links,
     monitoring,
+    paragraphs,
     publishing,
     reading,
     restricting,
@@ -29,7 +30,7 @@ from cantosteno.server.metrics import watch_queue
 from cantosteno.server.queues import BoundedQueue
 from cantosteno.server.reading_app import WEB, add_reading
 
-_OWN = hearings, links, history, writing, editing, correcting, restricting, publishing
+_OWN = hearings, links, history, writing, editing, paragraphs, correcting, restricting, publishing
 _DESCRIPTION = """Give a link's token, the part after `#`, as a bearer token. A refusal's `detail`
 names its cause. A change to a hearing is answered once it is on disk. Repeating it with the same
 `Idempotency-Key` does nothing more, and another request with that key gets 409. Live text comes

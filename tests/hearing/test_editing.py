@@ -4,6 +4,8 @@ from support.strokes import OFF_RECORD, ON_RECORD
 
 from cantosteno.errors import CantostenoError, ConflictError
 from cantosteno.hearing.commands.editing import Define, SetParagraph, TypeOver
+from cantosteno.hearing.commands.paragraphs import InsertParagraphs, Paragraph
+from cantosteno.hearing.commands.restricting import DecideHold
 from cantosteno.record.events import ENDLESS
 from cantosteno.record.read import contents, provenance
 from cantosteno.record.read.search import query_pattern
@@ -173,3 +175,14 @@ def test_search_treats_variants_alike(desk, query, found):
         "".join(t.text for t in desk.transcript.tokens.between(match.first, match.last + 1))
         == found
     )
+
+
+def test_a_gap_is_not_filled_in_the_open_while_the_text_after_it_waits(desk):
+    desk.write("問：好。").gap().write("我知。")
+    [gap] = [token for token in desk.transcript if token.kind == "gap"]
+    lost = (Paragraph("九龍。", "答"),)
+    for beside in [gap], desk.tokens("好。"):
+        with pytest.raises(CantostenoError, match="sealed or waiting"):
+            desk.do(InsertParagraphs(selection(beside), lost))
+    desk.do(DecideHold("go-on")).do(InsertParagraphs(selection([gap]), lost))
+    assert desk.text_for("counsel") == "問：好。[紀錄中斷]\n答：九龍。\n問：我知。"

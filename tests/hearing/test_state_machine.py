@@ -20,7 +20,7 @@ from cantosteno.errors import CantostenoError, ConflictError
 from cantosteno.exports.making import export_hearing
 from cantosteno.exports.request import ExportRequest
 from cantosteno.hearing import globals as rules
-from cantosteno.hearing.commands import configuring, editing, restricting
+from cantosteno.hearing.commands import configuring, editing, paragraphs, renaming, restricting
 from cantosteno.hearing.commands.directing import Direct
 from cantosteno.hearing.commands.editing import Selection
 from cantosteno.lexicon.likeness import sounding_like
@@ -54,10 +54,15 @@ GLOBALS = [
 TYPING = ["", "甲", "乙丙", "丁戊己庚辛"]
 PLACE, LENGTH = st.integers(0, 40), st.integers(1, 6)
 EDITOR = st.sampled_from([0, 1])
+MISSED = (paragraphs.Paragraph("辰巳", "官"), paragraphs.Paragraph("午未", style="exhibit"))
 
 
 def wording(desk):
     return [(t.id, t.text, t.speaker, t.off_record) for t in desk.transcript if t.text or t.speaker]
+
+
+def structure(desk):
+    return [(t.id, t.speaker, t.style) for t in desk.transcript if t.speaker is not None]
 
 
 class TwoHearings(RuleBasedStateMachine):
@@ -248,12 +253,41 @@ class TwoHearings(RuleBasedStateMachine):
                 if is_speaker
                 else editing.ClearAsNoName(selection)
             )
+        self.do_undo_and_redo(command)
+
+    @rule(
+        place=PLACE,
+        length=LENGTH,
+        style=st.sampled_from(["witness", "stage", "note", "speech"]),
+        text=st.sampled_from([None, "申酉"]),
+    )
+    def set_a_heading(self, place, length, style, text):
+        selection = Selection(*self.passage(place, length))
+        self.do_undo_and_redo(paragraphs.SetHeading(selection, style, text))
+
+    @rule(place=PLACE, count=st.integers(1, 2), before=st.booleans())
+    def insert_paragraphs(self, place, count, before):
+        selection = Selection(*self.passage(place, 1))
+        self.do_undo_and_redo(paragraphs.InsertParagraphs(selection, MISSED[:count], before))
+
+    @rule(place=PLACE, labels=st.permutations(["問", "答", "官"]), is_everywhere=st.booleans())
+    def rename_a_speaker(self, place, labels, is_everywhere):
+        def words():
+            return [(token.id, token.text) for token in self.one]
+
+        before, extent = words(), () if is_everywhere else self.passage(place, 20)
+        self.do_undo_and_redo(renaming.RenameSpeaker(*labels[:2], *extent))
+        assert words() == before
+
+    def do_undo_and_redo(self, command):
+        def state(desk):
+            return wording(desk), structure(desk)
 
         def there_and_back(desk):
-            before = wording(desk)
-            after = wording(desk.do(command))
+            before = state(desk)
+            after = state(desk.do(command))
             try:
-                assert (wording(desk.undo()), wording(desk.undo())) == (before, after)
+                assert (state(desk.undo()), state(desk.undo())) == (before, after)
             except CantostenoError as error:
                 raise AssertionError("an edit could not be undone at once") from error
 

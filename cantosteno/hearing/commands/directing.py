@@ -1,7 +1,9 @@
 """Directing the course of a hearing, and certifying it."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+
+from msgspec.structs import replace
 
 from cantosteno.errors import CantostenoError
 from cantosteno.hearing import proceedings
@@ -12,6 +14,14 @@ from cantosteno.record.events import NO_CHANGE, Certified, Directed, Erratum, Ev
 from cantosteno.record.pages.layout import PageLayout
 from cantosteno.record.pages.wording import wording
 from cantosteno.record.roles import WRITERS
+
+_HEADINGS = {
+    "witness": "證人標題",
+    "stage": "階段標題",
+    "exhibit": "證物標題",
+    "excused": "證人退席附註",
+    "note": "附註",
+}
 
 
 class Direct(Command, frozen=True):
@@ -83,8 +93,17 @@ def _errata(layout: PageLayout) -> Iterator[Erratum]:
         end = frozen[index + 1] if index + 1 < len(frozen) else transcript.certified_through + 1
         new = {t.id: t for t in transcript.tokens.between(frozen[index] if index else 0, end)}
         old = new | {token_id: transcript.corrected[token_id] for token_id in corrected}
-        before, after = (
-            wording([t for _, t in sorted(tokens.items()) if t and not t.off_record])
-            for tokens in (old, new)
-        )
-        yield Erratum(frozen[index], before, after)
+        yield Erratum(frozen[index], _quoted(old, new), _quoted(new, old))
+
+
+def _quoted(line: Mapping[int, Token | None], other: Mapping[int, Token | None]) -> str:
+    """A heading that the other line lacks is named, since their words may be the same."""
+    tokens = []
+    for token in filter(None, map(line.get, sorted(line))):
+        counterpart = other.get(token.id)
+        if token.style in _HEADINGS and not (counterpart and counterpart.style == token.style):
+            tokens.append(replace(token, text=f"[{_HEADINGS[token.style]}]", kind="text"))
+            tokens.append(replace(token, speaker=None))
+        else:
+            tokens.append(token)
+    return wording(token for token in tokens if not token.off_record)

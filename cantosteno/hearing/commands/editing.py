@@ -1,6 +1,6 @@
 """What an editor can do to a passage."""
 
-from itertools import islice, takewhile
+from itertools import islice, pairwise, takewhile
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -28,7 +28,7 @@ class Selection(Struct, frozen=True):
     seen: int = ENDLESS
 
 
-class _OnSelection(Command, frozen=True):
+class OnSelection(Command, frozen=True):
     ROLES = EDITORS
 
     selection: Selection
@@ -48,20 +48,34 @@ class _OnSelection(Command, frozen=True):
         return tokens
 
 
-class TypeOver(_OnSelection, frozen=True):
+class TypeOver(OnSelection, frozen=True):
     """The same text confirms it and clears its flags, and no text deletes it."""
 
     text: str
+    later_paragraphs: tuple[str, ...] | None = None  # Given these, `text` is only for the first.
 
     def carry_out(self, draft: Draft, context: Context) -> Event:
+        texts = self.text, *(self.later_paragraphs or ())
+        if sum(map(len, texts)) > LONGEST_SELECTION:
+            raise CantostenoError(f"an edit can cover {LONGEST_SELECTION:,} characters at most")
         tokens = self.tokens(draft, context.role)
-        for token in list(typed_over(draft, tokens, self.text)):
-            draft.put(token)
-        is_same = self.text == "".join(token.text for token in tokens)
-        return Edited(how="confirmed" if is_same else "typed")
+        pieces = [tokens] if self.later_paragraphs is None else _by_paragraph(tokens)
+        if len(pieces) != len(texts):
+            raise ConflictError("the paragraphs there are not those that were typed over")
+        pairs = list(zip(pieces, texts, strict=True))
+        changed = [pair for pair in pairs if pair[1] != "".join(token.text for token in pair[0])]
+        for piece, text in changed or pairs:
+            for token in list(typed_over(draft, piece, text)):
+                draft.put(token)
+        return Edited(how="typed" if changed else "confirmed")
 
 
-class SetParagraph(_OnSelection, frozen=True):
+def _by_paragraph(tokens: list[Token]) -> list[list[Token]]:
+    starts = [at for at, token in enumerate(tokens) if not at or token.speaker is not None]
+    return [tokens[start:end] for start, end in pairwise([*starts, len(tokens)])]
+
+
+class SetParagraph(OnSelection, frozen=True):
     """Start a paragraph at the first token, or with None, join it to the one before."""
 
     speaker: str | None
@@ -75,15 +89,15 @@ class SetParagraph(_OnSelection, frozen=True):
         openers = [each for each in (token, *empty) if each.speaker is not None]
         if speaker is None and not openers:
             raise ConflictError("no paragraph starts there")
+        if speaker == "" and openers:  # A split there would only erase the paragraph's speaker.
+            raise CantostenoError("a paragraph starts there already")
         labelled = next((at + 1 for at, each in enumerate(openers) if each.speaker), len(openers))
         for each in openers[:labelled] if speaker is None else openers[:1] or [token]:
-            draft.put(
-                replace(each, speaker=speaker, style=each.style if speaker == "" else "speech")
-            )
+            draft.put(replace(each, speaker=speaker, style="speech"))
         return Edited(how="joined" if speaker is None else "speaker" if openers else "split")
 
 
-class ClearAsNoName(_OnSelection, frozen=True):
+class ClearAsNoName(OnSelection, frozen=True):
     """It only sounds like an anonymised name, so everyone may read it."""
 
     def carry_out(self, draft: Draft, context: Context) -> Event:
@@ -92,7 +106,7 @@ class ClearAsNoName(_OnSelection, frozen=True):
         return Edited(how="not-a-name")
 
 
-class PutOnRecord(_OnSelection, frozen=True):
+class PutOnRecord(OnSelection, frozen=True):
     """Testimony was written off the record by mistake, or at a time that is not known."""
 
     ROLES = WRITERS
@@ -107,7 +121,7 @@ class PutOnRecord(_OnSelection, frozen=True):
         return Edited(how="on-the-record")
 
 
-class CheckGap(_OnSelection, frozen=True):
+class CheckGap(OnSelection, frozen=True):
     """The reporter has made sure that nothing is missing at the gaps in the selection."""
 
     ROLES = WRITERS

@@ -11,6 +11,7 @@ from cantosteno.errors import CantostenoError, ConflictError
 from cantosteno.hearing import globals as rules
 from cantosteno.hearing import holds
 from cantosteno.hearing.checks import Author, crosses_an_edge
+from cantosteno.hearing.commands import renaming
 from cantosteno.hearing.commands.base import Command, Context
 from cantosteno.hearing.draft import Draft, Part
 from cantosteno.hearing.revisions import flagged
@@ -82,7 +83,7 @@ class ApplyGlobal(Command, frozen=True):
 
 
 class UndoEdit(Command, frozen=True):
-    """An edit is undone whole or not at all. A global's places are undone each for itself."""
+    """An edit is undone whole or not at all. A global or a renaming goes place by place."""
 
     ROLES = EDITORS
 
@@ -99,7 +100,8 @@ class UndoEdit(Command, frozen=True):
         """Undoing a global goes wherever it wrote, then or since."""
         edit, made = self._edit_and_global(context.history)
         if not made:
-            return {}
+            is_renaming = renaming.is_renaming(edit, context.history)
+            return renaming.places_to_undo(edit) if is_renaming else {}
         is_undone, transcript = (
             made.number in context.history.undone_globals,
             context.history.transcript,
@@ -128,14 +130,16 @@ class UndoEdit(Command, frozen=True):
 
     def carry_out(self, draft: Draft, context: Context) -> Event:
         edit, made = self._edit_and_global(context.history)
-        if not made:
+        if not (made or context.places):
             _undo_whole(edit, draft)
             return Edited(how="undo", undoes=self.event)
-        if not (any(context.places.values()) or made.rule):
+        if not (any(context.places.values()) or (made and made.rule)):
             raise ConflictError(_CHANGED_AGAIN)
         firsts = _visible(filter(None, map(draft.get, context.places)), context.role)
         done = sum(context.places[token.id] for token in firsts)
         undo = Edited(how="undo", undoes=self.event, places=done, places_left=len(firsts) - done)
+        if not made:
+            return undo
         if edit.stops:
             return replace(undo, rule=made.rule, resumes=made.number)
         return replace(undo, stops=made.number)
@@ -213,7 +217,7 @@ def _stands(results: Sequence[Token], edit: Edited, draft: Draft) -> bool:
 
 def _restore(results: Sequence[Token], was: Mapping[int, Token], draft: Draft, part: Part) -> None:
     for token in results:
-        draft.put(was.get(token.id) or replace(token, text=""), part)
+        draft.put(was.get(token.id) or replace(token, text="", speaker=None, style="speech"), part)
 
 
 def _visible(tokens: Iterable[Token], role: Role) -> list[Token]:

@@ -7,6 +7,7 @@ from typing_extensions import TypedDict
 
 from cantosteno.errors import CantostenoError
 from cantosteno.lexicon.layout import KeyLayout
+from cantosteno.lexicon.meanings import Style
 from cantosteno.record.events import ENDLESS, Change, Edited, EditKind, Event, Stroked, Token
 from cantosteno.record.pages.wording import wording
 from cantosteno.record.read.views import View
@@ -33,6 +34,7 @@ class EditLine(TypedDict):
     was: str
     now: str
     kind: EditKind
+    style: Style | None  # what it made a paragraph, if it made, changed or removed a heading
     is_global: bool
     undoes: int | None
 
@@ -111,11 +113,19 @@ def edits(
                     was=wording(was),
                     now=wording(now),
                     kind=edit.how or "typed",
+                    style=_style_given(edit),
                     is_global=edit.how == "global",
                     undoes=edit.undoes,
                 )
             )
     return lines
+
+
+def _style_given(edit: Edited) -> Style | None:
+    if edit.how == "heading":
+        return next(token.style for token in edit.change.replaced if token.speaker is not None)
+    styles = (token.style for token in edit.change.added if token.style != "speech")
+    return next(styles, None)
 
 
 def _by_standing_globals(history: History, events: Iterable[Event]) -> Iterator[Edited]:

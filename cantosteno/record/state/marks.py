@@ -2,25 +2,32 @@
 
 from array import array
 from bisect import bisect_left
-from typing import Literal
+from typing import Literal, NewType
 
 from cantosteno.record.events import Token
 
 Mark = Literal[
     "paragraph", "question", "landmark", "day", "unresolved", "untimed", "chosen", "name"
 ]
+_Spoken = NewType("_Spoken", str)
+_Key = Mark | _Spoken | int
 
 QUESTION = "問"
 
 
+def spoken_by(label: str) -> _Spoken:
+    """The mark of the paragraphs that have this speaker."""
+    return _Spoken(f"speaker {label}")
+
+
 class Marks:
-    """Lists ids by mark, and by the number of the global that wrote them."""
+    """Lists ids by mark, by speaker, and by the number of the global that wrote them."""
 
     def __init__(self) -> None:
-        self._ids: dict[Mark | int, array[int]] = {}
-        self._pending: dict[Mark | int, dict[int, bool]] = {}  # whether each id now has the mark
+        self._ids: dict[_Key, array[int]] = {}
+        self._pending: dict[_Key, dict[int, bool]] = {}  # whether each id now has the mark
 
-    def __getitem__(self, mark: Mark | int) -> "array[int]":
+    def __getitem__(self, mark: _Key) -> "array[int]":
         """In order."""
         if mark in self._pending:
             self._flush(mark)
@@ -43,7 +50,7 @@ class Marks:
         for mark in [*self._pending]:
             self._flush(mark)
 
-    def _flush(self, mark: Mark | int) -> None:
+    def _flush(self, mark: _Key) -> None:
         """Only the stretch that changes is rebuilt, and only once, however many ids change."""
         ids, changes = (
             self._ids.setdefault(mark, array("q")),
@@ -60,11 +67,13 @@ class Marks:
         ids[start:done] = stretch
 
 
-def marks_of(token: Token) -> list[Mark | int]:
+def marks_of(token: Token) -> list[_Key]:
     """`unresolved` is what a certifier must know of: flags, untranslated strokes and gaps."""
-    marks: list[Mark | int] = []
+    marks: list[_Key] = []
     if token.speaker is not None:
         marks.append("paragraph")
+        if token.speaker:
+            marks.append(spoken_by(token.speaker))
         if token.style == "day":
             marks.append("day")
         if token.style != "speech" and not token.off_record:

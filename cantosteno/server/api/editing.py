@@ -15,23 +15,30 @@ from cantosteno.text import ONE_LINE
 
 router = router_for("Editing")
 
-_Seen = Annotated[
-    Id, Field(description="The `seen` that came with the text that is being changed.")
-]
+Seen = Annotated[Id, Field(description="The `seen` that came with the text that is being changed.")]
 
 
 class Passage(Body):
     first: Id
     last: Id
-    seen: _Seen
+    seen: Seen
 
     @property
     def selection(self) -> Selection:
         return Selection(self.first, self.last, self.seen)
 
 
+_Typed = Annotated[str, Field(max_length=LONGEST_SELECTION, pattern=ONE_LINE)]
+
+
 class Typing(Passage):
-    text: str = Field(max_length=LONGEST_SELECTION, pattern=ONE_LINE)
+    text: _Typed
+    later_paragraphs: list[_Typed] | None = Field(
+        None,
+        max_length=LONGEST_SELECTION,
+        description="The text for each paragraph that starts after `first`. Given these, `text` "
+        "is only for the paragraph of `first`, and no word can land in the wrong one.",
+    )
 
 
 class Paragraphing(Passage):
@@ -46,7 +53,7 @@ class Global(Body):
 
 class Application(Global):
     places: list[Id] = Field(description="The `first` of each previewed place that is to change.")
-    seen: _Seen
+    seen: Seen
     onward: bool = Field(True, description="Whether text written later is changed too.")
 
 
@@ -56,7 +63,7 @@ class GlobalPlace(Hit):
 
 
 class Replaced(Done):
-    places: int = Field(description="How many of a global's places were changed.")
+    places: int = Field(description="How many places were changed.")
     places_left: int = Field(description="How many an undo left, as they were changed again.")
 
 
@@ -80,7 +87,8 @@ class JobEntry(Body):
 @router.post("/hearings/{hearing}/edits")
 async def type_over(caller: Editor, typing: Typing) -> Done:
     """The same text confirms it and clears its flags, and no text deletes it."""
-    return await caller.execute(editing.TypeOver(typing.selection, typing.text))
+    later = None if typing.later_paragraphs is None else tuple(typing.later_paragraphs)
+    return await caller.execute(editing.TypeOver(typing.selection, typing.text, later))
 
 
 @router.post("/hearings/{hearing}/edits/{event}/undo")
@@ -88,8 +96,9 @@ async def undo_edit(caller: Editor, event: Id) -> Replaced:
     """An edit whose text has been changed again gets 409.
 
     A global stops applying, and goes from every place where it wrote but those changed again.
+    So does a speaker's new label.
     """
-    return _replaced(caller, await caller.execute(UndoEdit(event)))
+    return replaced(caller, await caller.execute(UndoEdit(event)))
 
 
 @router.post("/hearings/{hearing}/paragraphs")
@@ -137,7 +146,7 @@ async def apply_global(caller: Editor, wanted: Application) -> Replaced:
     command = ApplyGlobal(
         wanted.find, wanted.replacement, by_sound, places, wanted.seen, wanted.onward
     )
-    return _replaced(caller, await caller.execute(command))
+    return replaced(caller, await caller.execute(command))
 
 
 @router.get("/hearings/{hearing}/globals")
@@ -165,6 +174,6 @@ async def define_entry(caller: Editor, entry: JobEntry) -> Done:
     return await caller.execute(editing.Define(entry.outline, entry.text))
 
 
-def _replaced(caller: Caller, done: Done) -> Replaced:
+def replaced(caller: Caller, done: Done) -> Replaced:
     edit = caller.reader.edit(done.event)
     return Replaced(event=done.event, places=edit.places, places_left=edit.places_left)

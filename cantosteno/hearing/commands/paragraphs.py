@@ -1,0 +1,187 @@
+"""Putting in what the reporter missed: a heading, a note, or whole paragraphs."""
+
+from collections.abc import Sequence
+from itertools import takewhile
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from cantosteno.errors import CantostenoError
+from cantosteno.hearing.commands.base import Context
+from cantosteno.hearing.commands.editing import OnSelection
+from cantosteno.hearing.draft import Draft
+from cantosteno.hearing.typing_over import WIDEST_STEP, room_after, typed_over
+from cantosteno.record.events import Edited, Event, Token, with_insertions
+from cantosteno.record.read.anonymity import Names
+from cantosteno.record.state.restrictions import STRICTNESS
+from cantosteno.record.state.transcript import Transcript, is_written
+
+EditableStyle = Literal["speech", "note", "stage", "witness", "excused", "exhibit"]
+LONGEST_INSERTION = 5000  # characters
+
+
+class Paragraph(Struct, frozen=True):
+    text: str
+    speaker: str = ""  # Empty when the same speaker goes on, and for a heading.
+    style: EditableStyle = "speech"
+
+
+class SetHeading(OnSelection, frozen=True):
+    """Make the selection a heading or a note of its own, or with "speech", no longer one."""
+
+    style: EditableStyle
+    text: str | None = None  # None keeps its words.
+
+    def carry_out(self, draft: Draft, context: Context) -> Event:
+        transcript, tokens = draft.transcript, self.tokens(draft, context.role)
+        first_word = next((token for token in tokens if token.text), tokens[-1])
+        if any(token.speaker is not None for token in tokens if token.id > first_word.id):
+            raise CantostenoError("a heading's words must be in one paragraph")
+        opener, start = _opener_of(transcript, first_word), _start_of(transcript, first_word)
+        if self.style == opener.style == "speech":
+            raise CantostenoError("there is no heading there")
+        if start.speaker is None or opener.style == "speech":
+            _keep_names_whole(transcript, first_word)
+
+        words = [token for token in tokens if token.id >= first_word.id]
+        is_reworded = self.text not in (None, "".join(token.text for token in words))
+        words = list(typed_over(draft, words, self.text or "")) if is_reworded else words
+        for token in words:
+            draft.put(token)
+        draft.put(replace(draft.get(start.id) or start, speaker="", style=self.style))
+
+        following = _following(transcript, words[-1])
+        # A heading at the live end may be only half written.
+        if following.speaker is None if following else opener.style == "speech":
+            _keep_names_whole(transcript, following)
+            resumption = Token(0, start.time, "", off_record=start.off_record, style=opener.style)
+            label = start.speaker or ""  # The heading has taken its place, so it goes to the rest.
+            _insert(draft, words[-1], [[replace(resumption, speaker=label)]])
+        return Edited(how="heading")
+
+
+class InsertParagraphs(OnSelection, frozen=True):
+    """They go after the selection, or before it. The text that follows keeps its speaker."""
+
+    paragraphs: tuple[Paragraph, ...]
+    before: bool = False
+
+    def carry_out(self, draft: Draft, context: Context) -> Event:
+        self._check_paragraphs()
+        transcript, tokens = draft.transcript, self.tokens(draft, context.role)
+        beside = _start_of(transcript, tokens[0]) if self.before else tokens[-1]
+        previous = replace(
+            _place_for(transcript, beside, self.before), off_record=beside.off_record
+        )
+        following = _following(transcript, previous)
+        _keep_out_of_hidden_gaps(transcript, previous, following)
+
+        blank = Token(0, beside.time, "", spelt_by="person", off_record=beside.off_record)
+        new = [
+            [
+                replace(blank, speaker=each.speaker, style=each.style),
+                *(replace(blank, text=character) for character in each.text),
+            ]
+            for each in self.paragraphs
+        ]
+        if not following or following.speaker is None:
+            _keep_names_whole(transcript, following)
+            style = _opener_of(transcript, following or beside).style
+            label = self._label_to_resume(transcript, previous) if style == "speech" else ""
+            new.append([replace(blank, speaker=label, style=style)])
+        # It is unchanged, but the check then holds the new text to its side of every edge, and
+        # refuses a second editor who fills the same hole without having seen the first one's work.
+        draft.put(beside)
+        _insert(draft, previous, new)
+        return Edited(how="inserted")
+
+    def _check_paragraphs(self) -> None:
+        if not self.paragraphs or not all(each.text.strip() for each in self.paragraphs):
+            raise CantostenoError("every paragraph needs some words")
+        if any(each.speaker and each.style != "speech" for each in self.paragraphs):
+            raise CantostenoError("a heading has no speaker")
+        if sum(len(each.text) for each in self.paragraphs) > LONGEST_INSERTION:
+            raise CantostenoError(f"an insertion can have {LONGEST_INSERTION:,} characters at most")
+
+    def _label_to_resume(self, transcript: Transcript, previous: Token) -> str:
+        """Who was speaking at that place, unless the new paragraphs end with the same speaker."""
+        last = next((each.speaker for each in reversed(self.paragraphs) if each.speaker), "")
+        opener = transcript.opener_of(previous.id) if last else None
+        while opener and not (opener.speaker and opener.off_record <= previous.off_record):
+            opener = None if opener.style == "day" else transcript.opener_of(opener.id - 1)
+        if not opener or opener.speaker == last:
+            return ""
+        if _is_more_hidden(transcript, opener.id, previous.id):
+            raise CantostenoError("the speaker of the words after that place is named under a seal")
+        return opener.speaker or ""
+
+
+def _opener_of(transcript: Transcript, token: Token) -> Token:
+    """Text that no token has opened is speech with no speaker."""
+    opener = transcript.opener_of(token.id)
+    return opener if opener and opener.off_record == token.off_record else Token(0, 0, "")
+
+
+def _start_of(transcript: Transcript, token: Token) -> Token:
+    """The token that opens its paragraph if no word lies between them, or else itself."""
+    opener = _opener_of(transcript, token)
+    between = transcript.tokens.between(opener.id, token.id)
+    return token if not opener.id or any(each.text for each in between) else opener
+
+
+def _place_for(transcript: Transcript, beside: Token, before: bool) -> Token:
+    """The token that new paragraphs will follow."""
+    previous = [Token(0, 0, ""), *transcript.before(beside.id, 1)][-1] if before else beside
+    # A day's heading ends with an empty paragraph, and nothing may come between the two.
+    return transcript.starting_at(previous.id + 1, 1)[0] if previous.style == "day" else previous
+
+
+def _following(transcript: Transcript, token: Token) -> Token | None:
+    later = filter(is_written, transcript.tokens.between(token.id + 1))
+    return next((each for each in later if each.off_record <= token.off_record), None)
+
+
+def _is_more_hidden(transcript: Transcript, one: int, other: int) -> bool:
+    secrecy_of = transcript.restrictions.secrecy_of
+    return STRICTNESS.index(secrecy_of(one)) > STRICTNESS.index(secrecy_of(other))
+
+
+def _keep_out_of_hidden_gaps(
+    transcript: Transcript, previous: Token, following: Token | None
+) -> None:
+    """The stroke for a seal may be among those that were lost, and so may the words after it."""
+    for gap in (token for token in (previous, following) if token and token.kind == "gap"):
+        if _is_more_hidden(transcript, with_insertions(gap.id) + 1, previous.id):
+            raise CantostenoError(
+                "the text after this gap is sealed or waiting, and what was lost may be secret: "
+                "go on, or seal the gap as well, before filling it"
+            )
+
+
+def _keep_names_whole(transcript: Transcript, token: Token | None) -> None:
+    """A paragraph that started within an anonymised name would show both halves to everyone."""
+    if token and (orders := transcript.restrictions.orders):
+        mask = Names(orders.values()).masks(transcript, [token]).get(token.id)
+        if mask and not mask.text:
+            raise CantostenoError("a paragraph cannot start within an anonymised name")
+
+
+def _insert(draft: Draft, previous: Token, paragraphs: Sequence[Sequence[Token]]) -> None:
+    """Give them ids, with the spare room shared out so that more can go between them later."""
+    later = draft.between(
+        previous.id + 1, room_after(draft, previous, to_next_token=False).stop - 1
+    )
+    deleted = takewhile(lambda token: not is_written(token), later)
+    room = max((room_after(draft, token) for token in (previous, *deleted)), key=len)
+    count = sum(map(len, paragraphs))
+    if len(room) < count:
+        raise CantostenoError("there is no room for that much text there: try the next character")
+    step = max(1, min(WIDEST_STEP, len(room) // (4 * count)))
+    spare = (len(room) - step * count) // (len(paragraphs) + 1)
+    next_id = room.start
+    for paragraph in paragraphs:
+        next_id += spare
+        for token in paragraph:
+            draft.put(replace(token, id=next_id))
+            next_id += step
