@@ -85,7 +85,7 @@ def test_a_stuck_corrector_fills_only_its_queue_and_a_crashed_one_is_replaced(co
 def test_the_page_changes_only_what_is_accepted(court, new_page):
     page = new_page(permissions=["clipboard-read", "clipboard-write"])
     page.goto(court.url("editor").replace("#", "correct.html#"))
-    page.get_by_label("Language").select_option("yue")
+    expect(page.get_by_label("Language")).to_have_value("yue")  # It needs no extra.
     page.get_by_label("Paste the text").fill("𨋢<b>我唔記得左嗰日嘅時肩。\n我打電話去報景。")
     photograph(page, "paste")
     press(page, "Check")
@@ -112,6 +112,23 @@ def test_the_page_changes_only_what_is_accepted(court, new_page):
     expect(page.locator("#marked")).to_have_text(
         "증인은 법정에 나올 수 없었던 것입니다. 이러면 안 돼요"
     )
+
+
+def test_changing_the_pages_language_keeps_the_work(court, page):
+    page.goto(court.url("editor").replace("#", "correct.html#"))
+    page.get_by_label("Language").select_option("yue")
+    page.get_by_label("Paste the text").fill("我唔記得左。我打電話去報景。")
+    page.get_by_label("Names and terms").fill("陳生")
+    press(page, "中文")
+    expect(page.get_by_label("貼上文字")).to_have_value("我唔記得左。我打電話去報景。")
+    expect(page.get_by_label("人名及用語")).to_have_value("陳生")
+    press(page, "檢查")
+    press(page, "接受其餘")
+    press(page, "不要")
+    press(page, "English")
+    expect(page.get_by_role("status")).to_have_text("2 suggested, 0 undecided")
+    expect(page.locator("#marked")).to_have_text("我唔記得左。我打電話去報警。")
+    assert page.evaluate("sessionStorage.length") == 0
 
 
 def test_the_editor_accepts_a_suggestion_as_an_edit_of_their_own(new_court, page):

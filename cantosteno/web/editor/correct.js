@@ -6,24 +6,31 @@ import { LANGUAGES } from "../shared/words.js";
 
 const TAGS = { zh: "zh", yue: "zh-HK", ko: "ko" };
 const QUOTED = 7; // characters on each side of an edit
+const CARRIED = "correcting"; // The work is kept under this name only while the page reloads.
 
-const pasted = h("textarea", { name: "text", required: true, spellcheck: false, autofocus: true });
-const language = choice("language", LANGUAGES, preferences.correcting ?? "zh");
+const carried = JSON.parse(sessionStorage.getItem(CARRIED)) ?? {};
+sessionStorage.removeItem(CARRIED);
+let reviewed = null; // the edits, while they are being reviewed
+
+const pasted = h("textarea", { name: "text", required: true, spellcheck: false, autofocus: true, value: carried.text ?? "" });
+const termsBox = input("terms", { value: carried.terms ?? "" });
+// Standard Chinese needs an extra that may not be installed, and Cantonese needs none.
+const language = choice("language", LANGUAGES, carried.language ?? preferences.correcting ?? "yue");
 const asking = form(
   check,
   t("檢查", "Check"),
   h(
     "div.fields",
     field(t("語言", "Language"), language),
-    field(t("不要改動的人名及用語", "Names and terms to leave alone"), input("terms"), t("以逗號分隔", "With commas between them")),
+    field(t("不要改動的人名及用語", "Names and terms to leave alone"), termsBox, t("以逗號分隔", "With commas between them")),
   ),
   field(t("貼上文字", "Paste the text"), pasted),
 );
 
 async function check({ terms }) {
-  prefer({ correcting: language.value });
   const body = { text: pasted.value, terms: terms.split(/[,，、]/).filter((term) => term.trim()) };
   const { edits } = await routes().post(`correct/${language.value}`, body);
+  prefer({ correcting: language.value });
   review([...body.text], edits); // The server counts code points, as spreading does.
 }
 
@@ -31,6 +38,7 @@ const visible = (text) => text.replaceAll(/\s/g, "␣");
 const change = ({ original, replacement }) => [original && h("del", visible(original)), replacement && h("ins", visible(replacement))];
 
 function review(characters, edits) {
+  reviewed = edits;
   const between = (start, end) => characters.slice(Math.max(0, start), end).join("");
   const inOrder = (show) => [edits.map((edit, index) => [between(edits[index - 1]?.end ?? 0, edit.start), show(edit)]), between(edits.at(-1)?.end ?? 0)];
   const outcome = (edit) => (edit.verdict === "accepted" ? edit.replacement : edit.original);
@@ -74,6 +82,7 @@ function review(characters, edits) {
 
   function back() {
     pasted.value = result();
+    reviewed = null;
     fill(byId("page"), asking);
     pasted.focus();
   }
@@ -89,6 +98,15 @@ function review(characters, edits) {
   edits[0]?.accept.focus();
 }
 
+// Changing the page's language reloads it.
+function carryOver({ target }) {
+  if (!target.closest("button")) return;
+  const work = { text: pasted.value, terms: termsBox.value, language: language.value, edits: reviewed };
+  sessionStorage.setItem(CARRIED, JSON.stringify(work, (_, value) => (value instanceof Node ? undefined : value)));
+}
+
 document.title = byId("title").textContent = t("校對文字", "Correct text");
 byId("tools").append(languageButton());
+byId("tools").addEventListener("click", carryOver, true);
 fill(byId("page"), asking);
+if (carried.edits) review([...pasted.value], carried.edits);

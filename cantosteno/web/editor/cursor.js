@@ -26,9 +26,25 @@ export class Cursor {
     return this.#transcript.tokens.filter(({ id }) => id >= this.first && id <= this.last);
   }
 
+  // The page holds only the lines near those in sight, and the selection may be far from them.
+  get isLoaded() {
+    return !this.#anchor || Boolean(this.#transcript.lineOf(this.first) && this.#transcript.lineOf(this.last));
+  }
+
   // The token that starts its paragraph, if that is among the lines that are loaded.
   get opener() {
     return this.#transcript.tokens.findLast(({ id, speaker }) => id <= this.first && speaker !== undefined);
+  }
+
+  get paragraph() {
+    const start = this.opener?.id ?? this.first;
+    const onward = this.#transcript.tokens.filter(({ id }) => id >= start);
+    const end = onward.findIndex(({ id, speaker }) => id > start && speaker !== undefined);
+    return end < 0 ? onward : onward.slice(0, end);
+  }
+
+  async bringBack() {
+    if (!this.isLoaded) await this.#transcript.reveal(this.#focus);
   }
 
   async moveTo(id, extend = false) {

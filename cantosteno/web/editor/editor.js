@@ -3,18 +3,27 @@
 
 import { CONFLICT, WRITING_ROLES } from "../shared/api.js";
 import { Cursor } from "./cursor.js";
-import { askForEntry, askForGlobal, askForSeal, askForSpeaker, historyTool } from "./editor-tools.js";
+import { askForEntry, askForSeal, historyTool } from "./editor-tools.js";
+import { keepKeysIn } from "./focus.js";
+import { askForGlobal } from "./global-dialog.js";
+import { chordOf, isDeadKey, isForInputMethod } from "./keys.js";
 import { show } from "../shared/panel.js";
+import { askForHeading, askForParagraphs, askForSpeaker, askToRename } from "./paragraph-dialogs.js";
 import { suggestionsTool } from "./suggestions.js";
+import { PARAGRAPH_MARK, amendable, amendment, breaksIn } from "./typed-text.js";
 import { attempt, button, byId, fill, h, input, t, toast } from "../shared/ui.js";
 import { GAPS, NEAR_MISS, NOTHING_MISSING, REASONS, SELECT_FIRST, citation, textOf } from "../shared/words.js";
 
 const LONGEST_SELECTION = 2000;
 const TOO_MANY = 429; // From here up, a refusal may pass.
+const ANYWHERE = ["Tab", "Shift+Tab", "Ctrl+Z", "End"]; // These keys need no sight of the selection.
+const TYPE_HERE = t("輸入以取代所選文字", "Type over the selection");
+const CLICK_HERE = t("按此繼續編輯", "Click here to go on editing");
 
 const isUntimed = ({ flags }) => flags?.includes("untimed");
 
 export function addEditor(session, isAlwaysOn) {
+  document.head.append(h("link", { rel: "stylesheet", href: "editor/editor.css" }));
   const editor = new Editor(session);
   byId("legend").before(editor.node);
   session.feed.addEventListener("refused", () => editor.node.remove());
@@ -35,7 +44,10 @@ class Editor {
   #target = null; // While something is being typed, it is a `target()` or the promise of one.
   #targetAtComposition = null;
   #done = []; // this editor's own edits, for undo
+  #refused = []; // Each is some typing that was not put in, and waits to go back in the box.
   #turn = Promise.resolve();
+  #waiting = 0; // how many actions are in the queue
+  #isAfterDeadKey = false;
   #described = "";
 
   constructor(session) {
@@ -55,6 +67,9 @@ class Editor {
       [t("講者", "Speaker"), "Alt+S", () => askForSpeaker(this)],
       [t("分段", "Split"), "Alt+Enter", () => this.setParagraph(this.selected()[0], "")],
       [t("併段", "Join"), "Alt+J", () => this.setParagraph(this.cursor.opener, null)],
+      [t("改名", "Rename"), "Alt+P", () => askToRename(this)],
+      [t("標題", "Heading"), "Alt+T", () => askForHeading(this)],
+      [t("插入段落", "Insert"), "Alt+A", () => askForParagraphs(this)],
       [t("全文取代", "Global"), "Alt+G", () => askForGlobal(this)],
       [t("加入字典", "Job entry"), "Alt+K", () => askForEntry(this)],
       [t("筆劃及歷史", "History"), "Alt+H", () => show(history)],
@@ -65,8 +80,11 @@ class Editor {
       WRITING_ROLES.includes(session.link.role) && [NOTHING_MISSING, "Alt+M", () => this.#checkGap()],
     ].filter(Boolean);
 
-    const buttons = this.commands.map(([label, key, run]) => label && button(label, () => this.#queue(run), { key, tabIndex: -1 }));
-    this.#box.placeholder = this.#box.ariaLabel = t("輸入以取代所選文字", "Type over the selection");
+    const buttons = this.commands.map(([label, key, run]) => label && button(label, () => this.#command(key, run), { key, tabIndex: -1 }));
+    Object.assign(this.#box, { ariaLabel: TYPE_HERE, placeholder: CLICK_HERE });
+    this.#box.onfocus = () => (this.#box.placeholder = TYPE_HERE);
+    this.#box.onblur = () => (this.#box.placeholder = CLICK_HERE);
+    keepKeysIn(this.#box, (event) => this.#press(event));
     const bar = h("div.bar", this.#where, this.#alternatives, this.#box);
     this.node = h("section", { id: "editor", hidden: true, ariaLabel: t("編輯", "Editor") }, bar, h("div.commands", buttons));
     this.node.onmousedown = (event) => event.target !== this.#box && event.preventDefault(); // It keeps the focus.
@@ -77,6 +95,7 @@ class Editor {
     byId("transcript").addEventListener("click", (event) => this.#click(event));
     this.transcript.addEventListener("change", () => this.#describe());
     this.transcript.addEventListener("follow", () => this.transcript.following && this.cursor.clear());
+    this.transcript.addEventListener("found", ({ detail }) => this.#found(detail));
     this.onSelect = () => history.node.isConnected && attempt(history.refresh);
   }
 
@@ -88,9 +107,18 @@ class Editor {
     this.#describe();
   }
 
+  get seen() {
+    return this.#session.seen;
+  }
+
+  focus() {
+    this.#box.focus();
+  }
+
   selected() {
     const { tokens } = this.cursor;
     if (!tokens.length) throw new Error(SELECT_FIRST);
+    if (!this.cursor.isLoaded) throw new Error(t("所選文字太長。", "That selection is too long."));
     return tokens;
   }
 
@@ -99,13 +127,13 @@ class Editor {
   }
 
   // Fixes the passage as it is seen now, for a change that is sent later: `target(change)` calls
-  // `change(passage)`. After a conflict, the passage is whatever then stands in its place.
+  // `change(passage, breaks)`, and `target.select()` goes back to it. After a conflict, the passage is whatever then stands in its place.
   target(tokens = this.selected()) {
-    let passage = this.passage(tokens);
+    let [passage, breaks] = [this.passage(tokens), breaksIn(tokens)];
     const next = this.transcript.tokens.find(({ id }) => id > passage.last)?.id ?? Infinity;
-    return async (change) => {
+    const target = async (change) => {
       try {
-        return await change(passage);
+        return await change(passage, breaks);
       } catch (error) {
         if (error.status !== CONFLICT) throw error;
       }
@@ -113,9 +141,15 @@ class Editor {
       // What someone has inserted after its last character has no strokes, and is now part of it.
       const standing = this.transcript.tokens.filter(({ id, strokes }) => id >= passage.first && (id <= passage.last || (id < next && !strokes)));
       passage = standing.length ? this.passage(standing) : { ...passage, seen: this.#session.seen };
+      if (standing.length) breaks = breaksIn(standing);
       if (passage.first <= this.cursor.last && this.cursor.first <= passage.last) this.cursor.select(passage.first, passage.last);
       throw new Error(t("這段文字剛被改動。看過後再按 Enter 取代，或按 Esc 放棄。", "That text has just been changed. Look, then press Enter to replace it or Esc to leave it."));
     };
+    target.select = () => {
+      this.cursor.select(passage.first, passage.last);
+      return this.transcript.reveal(passage.first);
+    };
+    return target;
   }
 
   async edit(path, body) {
@@ -159,12 +193,35 @@ class Editor {
 
   // Keys can come faster than the server answers, and each must act on the last one's result.
   #queue(action) {
-    return (this.#turn = this.#turn.then(() => attempt(action)));
+    this.#waiting++;
+    return (this.#turn = this.#turn.then(async () => {
+      const result = await attempt(action);
+      if (!--this.#waiting) this.#returnRefused();
+      return result;
+    }));
+  }
+
+  #command(key, run) {
+    if (key === "Enter") return this.#enter();
+    return this.#queue(async () => {
+      if (!ANYWHERE.includes(key)) await this.cursor.bringBack();
+      return run();
+    });
+  }
+
+  // It waits for the keys that were pressed meanwhile, which were meant for other places.
+  #returnRefused() {
+    if (this.#waiting || this.#target || this.#box.value || !this.#refused.length) return;
+    const { text, target, error } = this.#refused.shift();
+    if (target) attempt(target.select);
+    this.#box.value = text;
+    this.#target = Promise.resolve(target);
+    toast(error.message, true);
   }
 
   // It waits its turn, since the keys before it may still be moving the cursor.
   #aim() {
-    return this.#queue(() => this.cursor.tokens.length > 0 && this.target());
+    return this.#command(null, () => this.cursor.tokens.length > 0 && this.target());
   }
 
   // Choosing other text means that what is half typed is for that text.
@@ -174,10 +231,12 @@ class Editor {
   }
 
   #press(event) {
-    if (event.isComposing || event.key === "Process") return;
     const { shiftKey: extend, code } = event;
-    const name = code.replace(/^Key|^Numpad(?=Enter)/, "");
-    const chord = [(event.ctrlKey || event.metaKey) && "Ctrl", event.altKey && "Alt", extend && "Shift", name].filter(Boolean).join("+");
+    const chord = chordOf(event);
+    const command = this.commands.find(([, key]) => key === chord)?.[2];
+    this.#isAfterDeadKey = Boolean(command) && isDeadKey(event) && !this.#target;
+    if (this.#isAfterDeadKey) this.#dropAccent();
+    else if (isForInputMethod(event)) return;
     const moves = {
       ArrowLeft: () => this.cursor.step(-1, extend),
       ArrowRight: () => this.cursor.step(1, extend),
@@ -187,25 +246,28 @@ class Editor {
       PageDown: () => this.cursor.stepLines(10, extend),
       End: () => this.transcript.follow(),
     };
-    if (chord === "Escape" && this.#target) this.#stopTyping();
+    if (chord === "Escape" && this.#target) this.#abandon();
     else if (chord === "Escape" && byId("panel").hidden) byId("tools").firstChild.focus();
     else if (chord === "Enter") this.#enter();
+    else if (this.#target && code === "Tab") toast(t("請先按 Enter 確定，或按 Esc 放棄。", "First press Enter to put that in, or Esc to drop it."));
     else {
-      const action = !this.#target && (this.commands.find(([, key]) => key === chord)?.[2] ?? moves[name]);
-      if (!action) return;
-      this.#queue(action);
+      const action = !this.#target && (command ?? moves[code]);
+      // A key that is held down to empty the box must not go on to delete the selection.
+      if (!action || (chord === "Delete" && event.repeat)) return;
+      this.#command(chord, action);
     }
     event.preventDefault();
   }
 
   // A digit is watched for here, since with an input method on, its key is not reported as one.
   #typed(isComposing) {
+    if (this.#isAfterDeadKey && isComposing) return this.#dropAccent();
     const typed = this.#box.value.normalize("NFKC");
     if (isComposing || this.#target) {
-      if (!typed && !isComposing) this.#stopTyping();
+      if (!typed && !isComposing) this.#abandon();
     } else if (/^[1-8]$/.test(typed)) {
       this.#box.value = "";
-      this.#queue(() => this.#pick(typed - 1));
+      this.#command(null, () => this.#pick(typed - 1));
     } else if (typed) {
       this.#target = this.#targetAtComposition ?? this.#aim();
     }
@@ -217,25 +279,44 @@ class Editor {
     this.#target = null;
   }
 
+  #abandon() {
+    this.#stopTyping();
+    this.#returnRefused();
+  }
+
+  // Nothing stops a dead key from starting its accent, and only losing the focus ends one.
+  #dropAccent() {
+    if (!this.#box.value) return;
+    this.#isAfterDeadKey = false;
+    this.#box.value = "";
+    this.#box.blur();
+    this.#stopTyping();
+    this.#targetAtComposition = null;
+    this.#box.focus();
+  }
+
   #amend() {
-    this.#box.value = textOf(this.selected());
+    this.#box.value = amendable(this.selected());
     this.#box.select();
     this.#target = this.target();
   }
 
   // With nothing typed, it confirms the selection. It decides now, as more may be typed before its turn.
   #enter() {
-    if (!this.#target) return this.#queue(() => this.typeOver(textOf(this.selected())));
+    if (!this.#target) return this.#command(null, () => this.typeOver(textOf(this.selected())));
     const [text, aimed] = [this.#box.value, this.#target];
     this.#stopTyping();
     this.#queue(async () => {
       const target = await aimed;
       try {
         if (!target) throw new Error(SELECT_FIRST);
-        await target((passage) => this.typeOver(text, passage));
+        await target((passage, breaks) => {
+          const typed = amendment(text, breaks);
+          if (!typed) throw new Error(t(`請保留 ${breaks} 個 ${PARAGRAPH_MARK}，每個代表一處分段。`, `Keep one ${PARAGRAPH_MARK} for each of the ${breaks} paragraph breaks.`));
+          return this.edit("edits", { ...passage, ...typed });
+        });
       } catch (error) {
-        this.#box.value = text; // Nothing typed is lost.
-        this.#target = aimed;
+        this.#refused.push({ text, target, error }); // Nothing typed is lost.
         throw error;
       }
     });
@@ -291,6 +372,13 @@ class Editor {
     return this.edit("on-the-record", this.passage(this.selected().length > 1 ? this.selected() : run));
   }
 
+  // Someone who is stepping through the hits with Enter keeps the search box.
+  #found({ first, last }) {
+    if (this.node.hidden) return;
+    this.cursor.select(first, last);
+    if (!document.activeElement.matches("input")) this.#box.focus();
+  }
+
   #click({ target, shiftKey }) {
     const idOf = (node) => Number((node?.closest ? node : node?.parentElement)?.closest(".words > span")?.dataset.id);
     const { anchorNode, focusNode, isCollapsed } = getSelection();
@@ -302,18 +390,19 @@ class Editor {
   }
 
   #describe() {
-    const { tokens, first } = this.cursor;
-    const description = JSON.stringify([first, tokens]);
+    const { tokens, first, isLoaded } = this.cursor;
+    const description = JSON.stringify([first, tokens, isLoaded]);
     if (description === this.#described) return;
     this.#described = description;
     const [{ text, alternatives = "", flags = [], kind, sounds = [] } = {}] = tokens.length === 1 ? tokens : [];
     const reasons = [...flags, kind].map((reason) => REASONS[reason]).filter(Boolean);
     if (tokens.some(({ near_miss }) => near_miss)) reasons.unshift(NEAR_MISS, t("請更正，或按 Alt+N 顯示", "Correct it, or press Alt+N to show it"));
     const cited = tokens.length > 0 && citation(this.transcript.lineOf(tokens[0].id), this.transcript.margin);
-    const hint = first ? t("這段文字已不在。", "That text has gone.") : t("按 Tab 到第一個疑點。", "Press Tab for the first flag.");
+    const missing = isLoaded ? t("這段文字已不在。", "That text has gone.") : t("所選文字在畫面以外。", "The selection is out of sight.");
+    const hint = first ? missing : t("按 Tab 到第一個疑點。", "Press Tab for the first flag.");
     fill(this.#where, tokens.length ? [h("b", kind === "gap" ? GAPS[text] : textOf(tokens).slice(0, 12)), h("span.quiet", [cited, ...sounds, ...reasons].filter(Boolean).join(" · "))] : h("span.quiet", hint));
     const pick = (character, index) =>
-      h("li", button([h("kbd", index + 1), character], () => this.#queue(() => this.#pick(index)), { tabIndex: -1, ariaCurrent: character === text }));
+      h("li", button([h("kbd", index + 1), character], () => this.#command(null, () => this.#pick(index)), { tabIndex: -1, ariaCurrent: character === text }));
     fill(this.#alternatives, [...alternatives].slice(0, 8).map(pick));
     this.onSelect?.();
   }

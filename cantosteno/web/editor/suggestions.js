@@ -22,7 +22,7 @@ export function suggestionsTool(editor) {
   async function refresh() {
     forget();
     const [isWanted, tokens] = [begin(), nearby()];
-    if (!tokens.length) return;
+    if (!tokens.length) return editor.focus();
     summary.textContent = t("檢查中…", "Checking…");
     const extent = { first: tokens[0].id, last: tokens.at(-1).id, language: language.value };
     const { suggestions, seen } = await editor.api.post("suggestions", extent).finally(() => isWanted() && fill(summary));
@@ -31,12 +31,18 @@ export function suggestionsTool(editor) {
     const range = `${cite(tokens[0])}–${cite(tokens.at(-1))}`;
     summary.textContent = t(`${range}：${suggestions.length} 項建議`, `${range}: ${suggestions.length} suggested`);
     fill(list, suggestions.map((suggestion) => row(suggestion, seen)));
+    if (document.activeElement === again) focusOn(list.firstChild);
+  }
+
+  function focusOn(item) {
+    if (item) item.querySelector(".primary").focus();
+    else editor.focus();
   }
 
   function row(suggestion, seen) {
     const { first, last, before, text, after, replacement, alternatives, confidence } = suggestion;
     function dismiss() {
-      node.nextSibling?.querySelector(".primary").focus();
+      focusOn(node.nextSibling ?? node.previousSibling);
       node.remove();
     }
     const take = (character) => editor.typeOver(character, { first, last, seen }).then(dismiss);
@@ -50,6 +56,6 @@ export function suggestionsTool(editor) {
     return node;
   }
 
-  const again = button(t("再檢查", "Check again"), refresh);
+  const again = button(t("再檢查", "Check again"), refresh, { autofocus: true });
   return { title: t("校對建議", "Suggestions"), node: h("div", h("div.suggesting", language, again), summary, list), refresh, forget };
 }

@@ -1,0 +1,28 @@
+// @ts-check
+// Which of a global's places are to change. A person's choice outlasts each new preview.
+
+/** @typedef {{ first: number, chosen?: boolean, ordinary?: boolean }} Place */
+
+export class Ticks {
+  /** @type {Place[]} */
+  places = [];
+  /** @type {Map<number, boolean>} */
+  #decided = new Map();
+
+  /** @param {Place} place */
+  has({ first, chosen, ordinary }) {
+    return this.#decided.get(first) ?? !(chosen || ordinary);
+  }
+
+  /**
+   * @param {Place[]} places
+   * @param {boolean} isTicked
+   */
+  set(places, isTicked) {
+    for (const { first } of places) this.#decided.set(first, isTicked);
+  }
+
+  get ids() {
+    return this.places.filter((place) => this.has(place)).map(({ first }) => first);
+  }
+}
