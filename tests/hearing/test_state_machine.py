@@ -255,30 +255,6 @@ class TwoHearings(RuleBasedStateMachine):
             )
         self.do_undo_and_redo(command)
 
-    @rule(
-        place=PLACE,
-        length=LENGTH,
-        style=st.sampled_from(["witness", "stage", "note", "speech"]),
-        text=st.sampled_from([None, "申酉"]),
-    )
-    def set_a_heading(self, place, length, style, text):
-        selection = Selection(*self.passage(place, length))
-        self.do_undo_and_redo(paragraphs.SetHeading(selection, style, text))
-
-    @rule(place=PLACE, count=st.integers(1, 2), before=st.booleans())
-    def insert_paragraphs(self, place, count, before):
-        selection = Selection(*self.passage(place, 1))
-        self.do_undo_and_redo(paragraphs.InsertParagraphs(selection, MISSED[:count], before))
-
-    @rule(place=PLACE, labels=st.permutations(["問", "答", "官"]), is_everywhere=st.booleans())
-    def rename_a_speaker(self, place, labels, is_everywhere):
-        def words():
-            return [(token.id, token.text) for token in self.one]
-
-        before, extent = words(), () if is_everywhere else self.passage(place, 20)
-        self.do_undo_and_redo(renaming.RenameSpeaker(*labels[:2], *extent))
-        assert words() == before
-
     def do_undo_and_redo(self, command):
         def state(desk):
             return wording(desk), structure(desk)
@@ -430,15 +406,52 @@ class TwoHearings(RuleBasedStateMachine):
                     assert one == other
 
 
+class RepairedHearings(TwoHearings):
+    """The editors also repair their structure. More rules would make each fault slower to find."""
+
+    @rule(phrase=PHRASE, label=st.sampled_from(["問：", "答："]))
+    def start_a_paragraph(self, phrase, label):
+        self.write(label)
+        self.say(phrase)
+
+    @rule(
+        place=PLACE,
+        length=LENGTH,
+        style=st.sampled_from(["witness", "stage", "note", "speech"]),
+        text=st.sampled_from([None, "申酉"]),
+    )
+    def set_a_heading(self, place, length, style, text):
+        selection = Selection(*self.passage(place, length))
+        self.do_undo_and_redo(paragraphs.SetHeading(selection, style, text))
+
+    @rule(place=PLACE, count=st.integers(1, 2), before=st.booleans())
+    def insert_paragraphs(self, place, count, before):
+        selection = Selection(*self.passage(place, 1))
+        self.do_undo_and_redo(paragraphs.InsertParagraphs(selection, MISSED[:count], before))
+
+    @rule(place=PLACE, labels=st.permutations(["問", "答", "官"]), is_everywhere=st.booleans())
+    def rename_a_speaker(self, place, labels, is_everywhere):
+        def words():
+            return [(token.id, token.text) for token in self.one]
+
+        before, extent = words(), () if is_everywhere else self.passage(place, 20)
+        self.do_undo_and_redo(renaming.RenameSpeaker(*labels[:2], *extent))
+        assert words() == before
+
+
 def exported(path, request):
     copy = json.loads(export_hearing(path, request._replace(indexes=False)).content)
     return copy["text"], copy["title"]
 
 
+def running(examples):
+    return settings(max_examples=examples, stateful_step_count=40, phases=[Phase.generate])
+
+
 def run(new_desk, model, examples):
     run_state_machine_as_test(
         lambda: TwoHearings(new_desk, model.readings),
-        settings=settings(max_examples=examples, stateful_step_count=40, phases=[Phase.generate]),
+        settings=running(examples),
     )
 
 
@@ -447,6 +460,13 @@ def test_the_record_keeps_its_rules_whatever_anyone_does(new_desk, model, monkey
         "cantosteno.hearing.translator.log_fault", lambda _, error: pytest.fail(repr(error))
     )
     run(new_desk, model, request.config.getoption("--hearings"))
+
+
+def test_it_keeps_them_through_headings_renamings_and_insertions(new_desk, model, request):
+    run_state_machine_as_test(
+        lambda: RepairedHearings(new_desk, model.readings),
+        settings=running(request.config.getoption("--hearings")),
+    )
 
 
 def _unnamed_when_automatic(number, rule, draft, place, part, write=rules.write):
