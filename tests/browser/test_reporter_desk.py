@@ -1,0 +1,216 @@
+"""No stroke is lost on the reporter's page, whatever becomes of the tab, the link or the focus."""
+
+import pytest
+from playwright.sync_api import expect
+from support.hearings import OwnHearing, chord
+from support.live import eventually
+from support.pages import COURTROOM, LAPTOP, PHONE, expect_state, expect_text, photograph, press
+from support.strokes import OFF_RECORD, ON_RECORD
+
+FAAT, GUN = "wecp", "wsedcvik"  # 法 and 官
+# The feed stays down in a tab while `cut` is stored there.
+BREAKABLE_FEED = """
+    window.WebSocket = class extends WebSocket {
+        constructor(address) {
+            super(sessionStorage.cut ? `${address}-cut` : address);
+            window.socket = this;
+        }
+    };
+"""
+
+
+@pytest.fixture
+def hearing(shared_court):
+    return OwnHearing(shared_court)
+
+
+@pytest.fixture
+def page(new_page):
+    """Its tab may be closed before the test ends."""
+    page = new_page()
+    page.context.add_init_script(BREAKABLE_FEED)
+    return page
+
+
+def open_keyboard(hearing, page):
+    page.goto(hearing.url("reporter"))
+    press(page, "Keyboard")
+    expect(page.locator("#practice li")).to_have_count(2)
+    expect_state(page, "waiting")
+
+
+def cut_off(page):
+    page.evaluate("sessionStorage.cut = 1; socket.close()")
+    expect_state(page, "lost")
+
+
+def close_with_a_stroke_unsent(page):
+    cut_off(page)
+    chord(page, FAAT)
+    expect(page.locator("#unsaved li")).to_have_count(1)
+    with page.expect_event("dialog", timeout=5000) as prompt:
+        page.close(run_before_unload=True)
+    with page.expect_event("close"):
+        prompt.value.accept()
+
+
+def new_tab(page, address):
+    tab = page.context.new_page()
+    tab.goto(address)
+    return tab
+
+
+def test_a_closed_tabs_strokes_go_to_their_own_hearing_once_by_any_link(hearing, page):
+    open_keyboard(hearing, page)
+    close_with_a_stroke_unsent(page)
+    other = OwnHearing(hearing.court)
+    expect(new_tab(page, other.url("reporter")).locator("#unsent")).to_contain_text(hearing.name)
+    tabs = [new_tab(page, hearing.url("reporter")) for _ in range(2)]
+    for tab in tabs:
+        expect_text(tab, "法")
+        expect(tab.locator("#unsaved li")).to_have_count(0)
+    assert (hearing.stroke_count, other.stroke_count) == (1, 0)
+    assert hearing.status["writer"] == "none"  # No keyboard is open, so nobody is told Live.
+
+
+def test_a_tab_that_is_still_open_sends_what_a_closed_one_left(hearing, page):
+    other_tab = new_tab(page, hearing.url("reporter"))
+    open_keyboard(hearing, page)
+    close_with_a_stroke_unsent(page)
+    expect_text(other_tab, "法")
+
+
+def test_writing_goes_on_when_the_link_is_replaced(hearing, page):
+    open_keyboard(hearing, page)
+    for link in hearing.admin("GET", "links"):
+        if link["role"] == "reporter":
+            hearing.admin("DELETE", f"links/{link['id']}")
+    expect_state(page, "refused")
+    chord(page, FAAT)
+    expect(page.locator("#unsent")).to_contain_text("1. Open your new link")
+    expect_text(new_tab(page, hearing.url("reporter")), "法")
+
+
+def test_a_browser_that_cannot_store_says_so_and_still_sends(hearing, page):
+    page.add_init_script("IDBFactory.prototype.open = () => { throw new Error('blocked'); }")
+    open_keyboard(hearing, page)
+    cut_off(page)
+    chord(page, FAAT)
+    expect(page.locator("#unsent")).to_contain_text("Do not close")
+    page.evaluate("delete sessionStorage.cut")
+    expect_text(page, "法")
+
+
+def test_going_off_the_record_with_no_network_keeps_its_place_among_the_strokes(hearing, page):
+    open_keyboard(hearing, page)
+    cut_off(page)
+    page.context.set_offline(True)
+    chord(page, FAAT)
+    press(page, "Go off record")
+    expect(page.locator("#record")).to_have_text("Off the record (unsent)")
+    chord(page, GUN)
+    press(page, "Go on record")
+    chord(page, FAAT)
+    photograph(page, "desk-unsent")
+    page.context.set_offline(False)
+    page.evaluate("delete sessionStorage.cut")
+    expect(page.locator(".off-record")).to_have_text(["官"])
+    expect(page.locator("#unsaved li")).to_have_count(0)
+    assert hearing.text("bench").startswith("法（不作記錄）")
+    assert "官" not in hearing.text("bench")
+    assert hearing.status["state"] == "sitting"
+
+
+def test_a_double_click_on_recess_does_not_resume(hearing, page):
+    open_keyboard(hearing, page)
+    page.locator("#desk .actions button:visible", has_text="Recess").dblclick(delay=150)
+    chord(page, FAAT)
+    expect(page.locator(".off-record")).to_have_text(["法"])
+    assert hearing.status["state"] == "recess"
+
+
+def test_a_reload_leaves_the_keyboard_open(hearing, page):
+    open_keyboard(hearing, page)
+    page.reload()
+    expect_state(page, "waiting")
+    chord(page, FAAT)
+    expect_text(page, "法")
+
+
+@pytest.mark.parametrize("distraction", ["Edit", "Search", "/"])
+def test_chords_are_strokes_wherever_the_focus_is(hearing, page, distraction):
+    open_keyboard(hearing, page)
+    if distraction == "/":
+        page.keyboard.press("/")
+    else:
+        press(page, distraction)
+    chord(page, FAAT)
+    expect_text(page, "法")
+    assert not page.locator("input").evaluate_all("all => all.some(box => box.value === 'wecp')")
+    if distraction == "Edit":
+        expect(page.locator("#keys-note")).to_contain_text("press F9")
+        page.keyboard.press("F9")
+        expect(page.locator("#typing")).to_be_editable()
+
+
+def test_a_hand_over_needs_a_name_and_pauses_the_keyboard_to_take_it(hearing, page):
+    open_keyboard(hearing, page)
+    press(page, "Take over")
+    page.keyboard.type(" \n")
+    expect(page.locator("dialog input:invalid")).to_have_count(1)
+    expect_state(page, "no-writer")
+    page.keyboard.type("Wong\n")
+    expect_state(page, "waiting")
+    assert (hearing.settings["reporter"], hearing.stroke_count) == ("Wong", 0)
+
+
+def test_an_open_keyboard_does_not_hide_an_unplugged_machine(shared_court, page):
+    shared_court.writer.unplug()
+    page.goto(shared_court.url("reporter"))
+    press(page, "Keyboard")
+    expect_state(page, "waiting")
+    expect(page.locator("#notice")).to_contain_text("Check its power and cable")
+
+
+def read_back(hearing, page, text):
+    hearing.reporter.write(text)
+    page.goto(hearing.url("reporter"))
+    press(page, "Read back")
+    return page.locator("#read-back .spoken")
+
+
+def test_read_back_gives_the_whole_answer_but_nothing_off_the_record(hearing, page):
+    answer = "法官閣下，" * 70 + f"{OFF_RECORD}冷氣{ON_RECORD}\n答：我喺屋企。"
+    spoken = read_back(hearing, page, f"問：好。\n答：{answer}")
+    expect(spoken).to_contain_text("我喺屋企。")
+    expect(page.locator("#read-back")).not_to_contain_text("冷")
+
+
+def test_read_back_that_was_left_open_starts_again_from_the_last_question(hearing, page):
+    spoken = read_back(hearing, page, "問：好。\n問：法官閣下？\n答：係。")
+    expect(spoken).to_have_text("問：法官閣下？\n答：係。")
+    hearing.reporter.write("\n問：你當時喺邊度？")
+    press(page, "Read back")
+    expect(spoken).to_have_text("問：你當時喺邊度？")
+    hearing.reporter.write("\n答：我喺屋企。")
+    expect(spoken).to_contain_text("答：我喺屋企。")
+
+
+def test_read_back_finds_a_question_that_has_been_relabelled(shared_court, page):
+    hearing = OwnHearing(shared_court, speakers={"問": "Q"})
+    spoken = read_back(hearing, page, "問：法官閣下？\n答：係。\n問：好。")
+    expect(spoken).to_have_text("Q：好。")
+    press(page, "Read back")
+    expect(spoken).to_have_text("Q：法官閣下？\n答：係。")
+
+
+def test_the_text_has_room_beside_the_keyboard_on_every_screen(hearing, page):
+    hearing.reporter.write("問：你當時喺邊度？\n答：我喺屋企。")
+    open_keyboard(hearing, page)
+    press(page, "Go off record")
+    eventually(lambda: hearing.status["state"] == "off-record")
+    for width, height in PHONE, LAPTOP, COURTROOM:
+        page.set_viewport_size({"width": width, "height": height})
+        expect(page.locator('[data-key="A-"]')).to_be_in_viewport()
+        photograph(page, f"desk-{width}")
+        assert page.locator("#scroller").bounding_box()["height"] > 120
