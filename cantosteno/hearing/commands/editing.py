@@ -61,11 +61,17 @@ class TypeOver(OnSelection, frozen=True):
     def carry_out(self, draft: Draft, context: Context) -> Event:
         texts = self.text, *(self.later_paragraphs or ())
         if sum(map(len, texts)) > LONGEST_SELECTION:
-            raise CantostenoError(f"an edit can cover {LONGEST_SELECTION:,} characters at most")
+            raise CantostenoError(
+                f"an edit can cover {LONGEST_SELECTION:,} characters at most",
+                code="edit-too-long",
+                most=LONGEST_SELECTION,
+            )
         tokens = self.tokens(draft, context.role)
         pieces = [tokens] if self.later_paragraphs is None else _by_paragraph(tokens)
         if len(pieces) != len(texts):
-            raise ConflictError("the paragraphs there are not those that were typed over")
+            raise ConflictError(
+                "the paragraphs there are not those that were typed over", code="text-changed"
+            )
         pairs = list(zip(pieces, texts, strict=True))
         changed = [pair for pair in pairs if pair[1] != "".join(token.text for token in pair[0])]
         for piece, text in changed or pairs:

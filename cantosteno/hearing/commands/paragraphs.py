@@ -37,10 +37,12 @@ class SetHeading(OnSelection, frozen=True):
         transcript, tokens = draft.transcript, self.tokens(draft, context.role)
         first_word = next((token for token in tokens if token.text), tokens[-1])
         if any(token.speaker is not None for token in tokens if token.id > first_word.id):
-            raise CantostenoError("a heading's words must be in one paragraph")
+            raise CantostenoError(
+                "a heading's words must be in one paragraph", code="heading-spans"
+            )
         opener, start = _opener_of(transcript, first_word), _start_of(transcript, first_word)
         if self.style == opener.style == "speech":
-            raise CantostenoError("there is no heading there")
+            raise CantostenoError("there is no heading there", code="no-heading")
         if start.speaker is None or opener.style == "speech":
             _keep_names_whole(transcript, first_word)
 
@@ -98,11 +100,15 @@ class InsertParagraphs(OnSelection, frozen=True):
 
     def _check_paragraphs(self) -> None:
         if not self.paragraphs or not all(each.text.strip() for each in self.paragraphs):
-            raise CantostenoError("every paragraph needs some words")
+            raise CantostenoError("every paragraph needs some words", code="empty-paragraph")
         if any(each.speaker and each.style != "speech" for each in self.paragraphs):
-            raise CantostenoError("a heading has no speaker")
+            raise CantostenoError("a heading has no speaker", code="heading-with-speaker")
         if sum(len(each.text) for each in self.paragraphs) > LONGEST_INSERTION:
-            raise CantostenoError(f"an insertion can have {LONGEST_INSERTION:,} characters at most")
+            raise CantostenoError(
+                f"an insertion can have {LONGEST_INSERTION:,} characters at most",
+                code="edit-too-long",
+                most=LONGEST_INSERTION,
+            )
 
     def _label_to_resume(self, transcript: Transcript, previous: Token) -> str:
         """Who was speaking at that place, unless the new paragraphs end with the same speaker."""
@@ -113,7 +119,10 @@ class InsertParagraphs(OnSelection, frozen=True):
         if not opener or opener.speaker == last:
             return ""
         if _is_more_hidden(transcript, opener.id, previous.id):
-            raise CantostenoError("the speaker of the words after that place is named under a seal")
+            raise CantostenoError(
+                "the speaker of the words after that place is named under a seal",
+                code="speaker-sealed",
+            )
         return opener.speaker or ""
 
 
@@ -155,7 +164,8 @@ def _keep_out_of_hidden_gaps(
         if _is_more_hidden(transcript, with_insertions(gap.id) + 1, previous.id):
             raise CantostenoError(
                 "the text after this gap is sealed or waiting, and what was lost may be secret: "
-                "go on, or seal the gap as well, before filling it"
+                "go on, or seal the gap as well, before filling it",
+                code="gap-maybe-secret",
             )
 
 
@@ -164,7 +174,9 @@ def _keep_names_whole(transcript: Transcript, token: Token | None) -> None:
     if token and (orders := transcript.restrictions.orders):
         mask = Names(orders.values()).masks(transcript, [token]).get(token.id)
         if mask and not mask.text:
-            raise CantostenoError("a paragraph cannot start within an anonymised name")
+            raise CantostenoError(
+                "a paragraph cannot start within an anonymised name", code="splits-name"
+            )
 
 
 def _insert(draft: Draft, previous: Token, paragraphs: Sequence[Sequence[Token]]) -> None:
@@ -176,7 +188,9 @@ def _insert(draft: Draft, previous: Token, paragraphs: Sequence[Sequence[Token]]
     room = max((room_after(draft, token) for token in (previous, *deleted)), key=len)
     count = sum(map(len, paragraphs))
     if len(room) < count:
-        raise CantostenoError("there is no room for that much text there: try the next character")
+        raise CantostenoError(
+            "there is no room for that much text there: try the next character", code="no-room"
+        )
     step = max(1, min(WIDEST_STEP, len(room) // (4 * count)))
     spare = (len(room) - step * count) // (len(paragraphs) + 1)
     next_id = room.start

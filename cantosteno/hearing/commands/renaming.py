@@ -37,14 +37,18 @@ class RenameSpeaker(Command, frozen=True):
         start = bisect_left(ids, opener.id if opener else self.first)
         ids = ids[start : bisect_right(ids, self.last)]
         if len(ids) > MOST_PLACES:
-            raise CantostenoError(f"a renaming can change {MOST_PLACES:,} paragraphs at most")
+            raise CantostenoError(
+                f"a renaming can change {MOST_PLACES:,} paragraphs at most",
+                code="too-many-paragraphs",
+                most=MOST_PLACES,
+            )
         return {each: partial(self._rename, each, context.role) for each in ids}
 
     def carry_out(self, draft: Draft, context: Context) -> Event:
         if not self.new.strip() or self.new == self.old:
-            raise CantostenoError("the speaker needs a new label")
+            raise CantostenoError("the speaker needs a new label", code="label-needed")
         if not (count := sum(context.places.values())):
-            raise ConflictError("no paragraph there has that speaker")
+            raise ConflictError("no paragraph there has that speaker", code="speaker-not-there")
         return Edited(how="renamed", places=count)
 
     def _rename(self, token_id: int, role: Role, draft: Draft) -> bool:

@@ -1,0 +1,42 @@
+"""A change of state that comes among a source's strokes counts by when it was made."""
+
+import pytest
+
+from cantosteno.hearing.commands.directing import Direct
+from cantosteno.lexicon.meanings import SwitchState
+from cantosteno.record.events import ENDLESS
+
+
+@pytest.fixture
+def desk(desk):
+    desk.time = 1000
+    return desk.write("問：好。")
+
+
+def test_what_its_source_wrote_after_it_is_off_the_record(desk):
+    desk.time = 60_000
+    desk.stroke(SwitchState("off-record"), written=2000).write("答：法官閣下。", written=3000)
+    desk.stroke(SwitchState("sitting"), written=4000).write("答：係。", written=5000).settle()
+    assert "閣下" in desk.text
+    assert "閣下" not in desk.text_for("bench")
+    assert desk.text_for("counsel").endswith("答：係。")
+
+
+def test_what_another_writer_put_on_the_record_meanwhile_waits_for_a_decision(desk):
+    desk.time = 30_000
+    desk.write("答：法官閣下。", source="machine").settle()
+    assert "閣下" in desk.text_for("counsel")
+    desk.time = 60_000
+    desk.stroke(SwitchState("off-record"), written=2000)
+    assert desk.text_for("counsel").startswith("問：好。")
+    assert "閣下" not in desk.text_for("counsel")
+
+
+@pytest.mark.parametrize("written", [3000, (0, ENDLESS)], ids=["timed", "untimed"])
+def test_an_old_resumption_does_not_end_a_later_recess(desk, written):
+    desk.stroke(SwitchState("off-record"), written=1000)
+    desk.time = 10_000
+    desk.do(Direct("recess"))
+    desk.time = 60_000
+    desk.stroke(SwitchState("sitting"), written=written)
+    assert desk.transcript.state == "recess"

@@ -1,0 +1,127 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Outbox } from "../../cantosteno/web/reporter/outbox.js";
+import { ServerClock } from "../../cantosteno/web/reporter/server-clock.js";
+
+const CREATED = 5;
+
+// One browser, whose tabs share a store and a clock.
+function newBrowser() {
+  const stored = new Map();
+  const idOf = ({ epoch, sequence }) => `${epoch} ${sequence}`;
+  const store = {
+    all: async () => structuredClone([...stored.values()]),
+    put: async (entries) => entries.map((entry) => stored.set(idOf(entry), entry)),
+    remove: async (entries) => entries.map((entry) => stored.delete(idOf(entry))),
+  };
+  const time = { wall: 1000, steady: 0 };
+
+  function newTab(hearing = "trial") {
+    const storage = { getItem: () => null, setItem: () => {} };
+    const clock = new ServerClock(storage, { wall: () => time.wall, steady: () => time.steady });
+    const sent = [];
+    const outbox = new Outbox(hearing, store, clock, (message) => sent.push(message) > 0);
+
+    // The server's clock is 100 seconds ahead.
+    function connect(created = CREATED) {
+      clock.asked();
+      clock.answered(time.wall + 100_000);
+      outbox.connected(created);
+    }
+
+    // Answers until all is saved, and gives what the server got.
+    function drain() {
+      const received = [];
+      while (sent.length) {
+        const message = sent.shift();
+        received.push(message);
+        outbox.saved({ epoch: message.epoch, through: message.first + (message.strokes?.length ?? 1) - 1 });
+      }
+      return received;
+    }
+    return { outbox, sent, connect, drain };
+  }
+  return { stored, store, time, newTab };
+}
+
+const contentOf = (messages) => messages.map(({ strokes, state }) => state ?? strokes.flat().join(""));
+
+test("strokes and changes of state go in the order in which they were made", () => {
+  const { stored, newTab } = newBrowser();
+  const { outbox, connect, drain } = newTab();
+  for (const each of [{ keys: ["a"] }, { keys: ["b"] }, { state: "recess" }, { keys: ["c"] }]) outbox.add(each);
+  assert.equal(stored.size, 4);
+  connect();
+  const received = drain();
+  assert.deepEqual(contentOf(received), ["ab", "recess", "c"]);
+  assert.deepEqual([received.map(({ first }) => first), stored.size], [[1, 3, 4], 0]);
+});
+
+test("what was not answered is sent again under the same numbers", () => {
+  const { outbox, sent, connect } = newBrowser().newTab();
+  connect();
+  outbox.add({ keys: ["a"] });
+  outbox.lost();
+  connect();
+  assert.deepEqual([sent.length, sent[1]], [2, sent[0]]);
+});
+
+test("a long backlog goes in messages that the server will take", () => {
+  const { outbox, connect, drain } = newBrowser().newTab();
+  for (let count = 0; count < 450; count++) outbox.add({ keys: ["a"] });
+  connect();
+  assert.deepEqual(
+    drain().map(({ strokes }) => strokes.length),
+    [200, 200, 50],
+  );
+});
+
+test("a later tab sends an earlier one's strokes first and in order, though the clock went back", async () => {
+  const { time, newTab } = newBrowser();
+  const [closed, later] = [newTab(), newTab()];
+  closed.outbox.add({ keys: ["a"] });
+  time.wall -= 500;
+  closed.outbox.add({ keys: ["b"] });
+  time.wall += 1000;
+  later.outbox.add({ keys: ["c"] });
+  await later.outbox.collect();
+  later.connect();
+  assert.deepEqual(contentOf(later.drain()), ["ab", "c"]);
+});
+
+test("strokes never go to another hearing, even one of the same name", async () => {
+  const { stored, newTab } = newBrowser();
+  const closed = newTab();
+  closed.connect();
+  closed.outbox.add({ keys: ["a"] });
+  for (const [name, created] of [
+    ["other", CREATED],
+    ["trial", CREATED + 1],
+  ]) {
+    const { outbox, sent, connect } = newTab(name);
+    await outbox.collect();
+    connect(created);
+    assert.deepEqual([sent, outbox.elsewhere.length, stored.size], [[], 1, 1]);
+  }
+});
+
+test("a stroke is timed once the server answers, unless the computer has slept since", () => {
+  const { time, newTab } = newBrowser();
+  const { outbox, connect, drain } = newTab();
+  outbox.add({ keys: ["a"] });
+  time.wall += 60_000;
+  outbox.add({ keys: ["b"] });
+  connect();
+  assert.deepEqual(drain()[0].times, [null, 161_000]);
+});
+
+test("a stroke that cannot be stored is known not to be, and is still sent", async () => {
+  const { store, newTab } = newBrowser();
+  store.put = () => Promise.reject(new Error("full"));
+  const { outbox, connect, drain } = newTab();
+  outbox.add({ keys: ["a"] });
+  await outbox.collect();
+  assert.equal(outbox.isKept, false);
+  connect();
+  assert.deepEqual([contentOf(drain()), outbox.isKept], [["a"], true]);
+});
