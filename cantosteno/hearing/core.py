@@ -202,7 +202,7 @@ class Hearing:
             case Stroke():
                 recorded = self._turn_the_day(when, time)
                 event = self._translator.translate(signal, when, time)
-            case SwitchState(state) if state != "sitting" or when.may_resume:
+            case SwitchState(state) if _may_direct(state, when):
                 event = self._directed(state, when, time)
             case Unbroken():
                 event = self._gap_cleared_by(origin.source)
@@ -303,3 +303,8 @@ class Hearing:
             if settings.domain != event.settings.domain:
                 self._translator.follow_domain()
         return [event]
+
+
+def _may_direct(state: State, when: Circumstances) -> bool:
+    """A page with no connection may not have known of someone else's recess, or of the close."""
+    return when.may_resume if state == "sitting" else when.state != "closed"

@@ -40,3 +40,9 @@ def test_an_old_resumption_does_not_end_a_later_recess(desk, written):
     desk.time = 60_000
     desk.stroke(SwitchState("sitting"), written=written)
     assert desk.transcript.state == "recess"
+
+
+def test_a_recess_from_a_page_that_missed_the_close_leaves_it_closed(desk):
+    desk.do(Direct("closed"))
+    desk.time = 60_000
+    assert desk.stroke(SwitchState("recess"), written=2000).transcript.state == "closed"

@@ -5,6 +5,7 @@ import { clock, closeButton, fill, h, t, toast } from "../shared/ui.js";
 import { citation, wording } from "../shared/words.js";
 
 const MOST_LINES = 200;
+const REFRESH_MS = 1000; // It would otherwise be fetched again at every stroke.
 
 export class ReadBack {
   node = h("section", { id: "read-back", hidden: true, tabIndex: 0, ariaLabel: t("回讀", "Read-back") });
@@ -31,10 +32,12 @@ export class ReadBack {
     const shown = this.#shown;
     if (!shown || this.#isStale || start >= (shown.next ?? Infinity) || (end ?? Infinity) <= shown.id) return;
     this.#isStale = true;
-    this.#inTurn(() => {
+    const showAgain = () => {
       this.#isStale = false;
       return this.#shown && this.#show(this.#shown.id);
-    }).catch(() => {}); // The page already says when the server cannot be reached.
+    };
+    // A failure needs no word here, as the page already says when the server cannot be reached.
+    setTimeout(() => this.#inTurn(showAgain).catch(() => {}), REFRESH_MS);
   }
 
   // Strokes can come faster than the answers, and each must go back one more question.
