@@ -53,6 +53,7 @@ def main(
     libime: Annotated[Path | None, typer.Option(help="Reads a clause of syllables a line.")] = None,
     plover: Annotated[Path | None, typer.Option(help="A Python that has Plover.")] = None,
     data: Annotated[Path | None, typer.Option(help="The sets for `chinese` and `korean`.")] = None,
+    keep: Annotated[Path | None, typer.Option(help="A folder to keep `trial`'s record in.")] = None,
 ) -> None:
     """With no part named, all are run."""
     if unknown := set(parts or ()) - set(PARTS):
@@ -63,7 +64,7 @@ def main(
     for name in parts or PARTS:
         start = time.monotonic()
         with tempfile.TemporaryDirectory() as folder:
-            rows = PARTS[name](Run(Path(folder), tuple(speech or ()), libime, plover, data))
+            rows = PARTS[name](Run(Path(folder), tuple(speech or ()), libime, plover, data, keep))
             print(*table_lines(rows), sep="\n", flush=True)
         print(f"{name} took {time.monotonic() - start:.0f} s", file=sys.stderr)
 

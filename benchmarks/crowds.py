@@ -82,7 +82,7 @@ def _raw_loop(gallery: Gallery, size: int) -> tuple[multiprocessing.Process, Con
 
 
 def hearings(run: Run) -> Rows:
-    for what, decoder, sizes in ("", "", (2, 20)), (", `fast`", "fast = true", (5, 50)):
+    for what, decoder, sizes in ("", "", (2, 20, 50)), (", `fast`", "fast = true", (5, 50)):
         folder = run.subfolder(sizes[0])
         with (
             Court(folder, None, f"[decoder]\n{decoder}", hearing=False).start() as court,

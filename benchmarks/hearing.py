@@ -97,6 +97,8 @@ class Visit:
             seconds = seconds_for(lambda: gallery.join(court.start(), "reporter"))
         yield "From starting `serve` to a viewer's first lines", "WebSocket", duration(seconds)
         yield "A search in the instant after that", "HTTP", self._search("counsel")
+        if court.api("bench")("GET", "")["status"].get("hold"):  # The restart has left a gap.
+            court.api("bench")("POST", "decisions", {"decision": "go-on"})
         time.sleep(0.2)
         while court.children():  # A worker checks the whole file.
             time.sleep(0.1)

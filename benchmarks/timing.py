@@ -26,6 +26,7 @@ class Run(NamedTuple):
     libime: Path | None
     plover: Path | None
     data: Path | None
+    trial: Path | None = None  # keeps the long trial between runs
 
     def subfolder(self, name: object) -> Path:
         (folder := self.folder / str(name)).mkdir()

@@ -1,14 +1,19 @@
 """The longest trial that the design allows, with every process under the cap on memory."""
 
+import compileall
 import itertools
+import os
 import shutil
 import time
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from pathlib import Path
 
 from support.live import Court, RefusedError, eventually
 from support.relays import Relay
 from support.remote import Mosquitto
 
+import cantosteno
 from benchmarks.gallery import Gallery
 from benchmarks.hearing import Visit
 from benchmarks.inputs import RARE_NAME, record_hearing, speech
@@ -24,9 +29,11 @@ from benchmarks.timing import (
     seconds_for,
     spread,
 )
+from cantosteno.devices.emulator import emulated_writer
 
 DAYS = 150
-_PATIENCE = 900  # seconds
+_ORDERS = 200
+_PATIENCE = 3600  # seconds
 _CAPPED = ["prlimit", MEMORY_CAP]
 
 
@@ -36,19 +43,35 @@ def trial(run: Run) -> Rows:
         Mosquitto(run.folder, mosquitto).start() as broker,
         Court(run.folder, extra=broker.section, wrapper=_CAPPED) as court,
     ):
-        court.record.parent.mkdir(parents=True)
-        record_hearing(run, DAYS * COURT_DAY, court.record)
         for what, through, figure in itertools.chain(
-            _after_an_upgrade(court), _sitting(run, court), _relayed(run, court, broker)
+            _recorded(run, court), _sitting(run, court), _orders(run, court)
         ):
+            yield Row(what, through, DAYS, "days", figure)
+        for what, through, figure in _relayed(run, court, broker):
             yield Row(what, through, DAYS, "days", figure)
 
 
-def _after_an_upgrade(court: Court):
-    seconds = seconds_for(court.start, _PATIENCE)
-    yield "Starting `serve` with no snapshot", "command", duration(seconds)
-    eventually(court.record.with_suffix(".snapshot").exists, _PATIENCE)
-    court.stop()
+def _recorded(run: Run, court: Court):
+    """Leaves the trial with a snapshot, and the server about to run an upgraded program."""
+    folder, snapshot = court.record.parent, court.record.with_suffix(".snapshot")
+    if run.trial and run.trial.exists():
+        shutil.copytree(run.trial, folder)
+    else:
+        folder.mkdir(parents=True)
+        record_hearing(run, DAYS * COURT_DAY, court.record)
+    if not snapshot.exists():
+        seconds = seconds_for(court.start, _PATIENCE)
+        yield "Starting `serve` with no snapshot", "command", duration(seconds)
+        eventually(snapshot.exists, _PATIENCE)
+        court.stop()
+        if run.trial:
+            shutil.copytree(folder, run.trial, dirs_exist_ok=True)
+    upgraded = shutil.copytree(Path(cantosteno.__file__).parent, run.folder / "new/cantosteno")
+    for module in upgraded.rglob("*.py"):
+        module.write_text(module.read_text("utf-8") + "# Upgraded.\n", "utf-8")
+    compileall.compile_dir(upgraded, quiet=1)
+    court.wrapper = ["env", "-C", str(upgraded.parent), *_CAPPED]
+    os.sync()
 
 
 def _sitting(run: Run, court: Court):
@@ -71,6 +94,32 @@ def _sitting(run: Run, court: Court):
     yield from visit.certifying()
     yield "The last day as a certified PDF", "HTTP", export()
     yield visit.peak_memory()
+
+
+def _orders(run: Run, court: Court):
+    order = partial(court.api("bench"), "POST", "orders")
+    names = (
+        "".join(each)
+        for each in itertools.product("趙錢孫馮褚衛蔣沈韓楊", "俊偉嘉詠凱", "琳瑜鋒灝")
+    )
+    *earlier, last = itertools.islice(names, _ORDERS - 2)  # The trial has two already.
+    for name in earlier:
+        order({"name": name})
+    with Gallery() as readers, Gallery() as elsewhere, emulated_writer() as writer:
+        for role in "counsel", "editor":
+            readers.join(court, role)
+        admin = court.api("admin", hearing="")
+        admin.hearing = admin("POST", "/hearings", {})["hearing"]
+        admin("PUT", "writer", {"port": writer.port})
+        writer.wait_for_reader()
+        elsewhere.join(court, "reporter", admin.hearing)
+        strokes, wait = speech(run), elsewhere.settle().wait
+        delays(writer.write, wait, itertools.islice(strokes, 20))
+        with ThreadPoolExecutor(1) as thread:
+            work = thread.submit(seconds_for, order, {"name": last})
+            times = delays(writer.write, wait, itertools.islice(strokes, 200), pause=0.002)
+    figure = f"{duration(work.result())} (a stroke at another hearing {duration(max(times))})"
+    yield f"The {_ORDERS}th anonymity order", "HTTP", figure
 
 
 def _relayed(run: Run, court: Court, broker: Mosquitto):

@@ -34,7 +34,7 @@ def typed_over(draft: Draft, tokens: Sequence[Token], text: str) -> Iterator[Tok
             else:
                 kept = share
         is_chosen = is_confirmation or kept != token.text or token.kind != "text"
-        yield replace(chosen(token, kept) if is_chosen else token, flags=())
+        yield replace(chosen(token, kept) if is_chosen else token, flags=(), not_a_name=False)
         for new_id, character in zip(ids, inserted, strict=False):
             yield Token(
                 new_id, token.time, character, spelt_by="person", off_record=token.off_record

@@ -89,13 +89,9 @@ def test_a_witnesss_copy_has_no_other_witness_whose_heading_mentions_them(case):
     assert "公司" not in case.export(witness="PW1", format="txt")
 
 
-def test_undoing_a_format_1_global_takes_back_or_reports_what_it_wrote_later(court):
-    case = Case(court, "old")
-    undone = case.undo(THEN["events"]["standing"])
-    assert (undone["places"], undone["places_left"], case.text.count("王先生")) in [
-        (4, 0, 0),
-        (2, 2, 2),
-    ]
+def test_undoing_a_format_1_global_counts_places_and_not_characters(court):
+    undone = Case(court, "old").undo(THEN["events"]["standing"])
+    assert (undone["places"], undone["places_left"]) == (2, 0)
 
 
 def test_a_format_1_order_hides_what_it_hid(court):

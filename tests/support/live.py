@@ -99,7 +99,7 @@ class Court(Program):
         super().__init__(folder / "server.log")
         self.data, self.config = folder / "data", folder / "court.toml"
         self.record = self.data / "hearings/hearing.sqlite"
-        self.port, self._wrapper, self._cleanups = 0, wrapper, ExitStack()
+        self.port, self.wrapper, self._cleanups = 0, wrapper, ExitStack()
         self.writer = protocol and emulated_writer(protocol, folder / "writer")
         if protocol:
             self._cleanups.enter_context(self.writer)
@@ -118,7 +118,7 @@ class Court(Program):
 
     @property
     def command(self):
-        return [*self._wrapper, *CANTOSTENO, "serve", *self.options]
+        return [*self.wrapper, *CANTOSTENO, "serve", *self.options]
 
     def spawn(self):
         """Without waiting for it."""

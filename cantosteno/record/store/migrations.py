@@ -65,8 +65,10 @@ def _forms_of(name: str) -> tuple[Form, ...]:
     try:
         forms = forms_of(name)
     except CantostenoError:
-        forms = ()
-    return forms if any(form.text == name for form in forms) else (Form(name, "name"), *forms)
+        return (Form(name, "name"),)
+    has_title = any(form.kind == "title" and form.text == name for form in forms)
+    # A given name is replaced whole, where a titled one would keep its title.
+    return (Form(name, "given"), *forms) if has_title else forms
 
 
 def _upgrade_edit(edit: Edited) -> Edited:
