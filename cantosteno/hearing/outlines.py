@@ -50,6 +50,8 @@ class Outlines:
     def write(self, draft: Draft, blank: Token, stroke: Stroke, stands_alone: bool) -> int | None:
         """How many earlier strokes the entry took in, or None if no dictionary has one."""
         self._stack = self._stack_of(draft.when.reporters[0])
+        if not self._could_have_an_entry():
+            return None
         starts = list(islice(self._starts(draft, blank), 1 if stands_alone else None))
         for start in reversed(starts):
             if pieces := self._entry(start, stroke):
@@ -61,6 +63,14 @@ class Outlines:
                 set_pieces(draft, replace(blank, strokes=strokes), pieces)
                 return len(start.records)
         return None
+
+    def _could_have_an_entry(self) -> bool:
+        """A quick answer for a reporter with no dictionary who is not writing English."""
+        stack, history = self._stack, self._history
+        if history.transcript.mode or any(d.entries for d in (*stack.job, *stack.personal)):
+            return True
+        earlier = islice(history.undo_records.backwards(), stack.longest - 1)
+        return any(record.mode_before for record in earlier)
 
     def _starts(self, draft: Draft, blank: Token) -> Iterator[_Start]:
         """The nearest first. An outline never takes in half of an earlier one."""

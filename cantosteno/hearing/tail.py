@@ -13,10 +13,10 @@ from cantosteno.lexicon.meanings import Sealing, Unit
 from cantosteno.lexicon.theory import Theory
 from cantosteno.record.events import Token, with_insertions
 from cantosteno.record.state.restrictions import strictest
+from cantosteno.text import Flag
 
 TAIL_LENGTH = 8
 _BREAK = Unit(text="·")
-_LONGEST_STROKE = 64  # tokens; no brief comes near it
 _KEPT_FLAGS = ("marked", "after-gap", "global", "untimed")  # The flagger did not raise them.
 
 
@@ -56,11 +56,8 @@ class Tail:
         assessed = self._flagger.assess_provisionally()
         for token, text, (seen, offer) in zip(tail, texts, assessed, strict=True):
             if token.spelt_by == "model":
-                flags = (*(flag for flag in token.flags if flag in _KEPT_FLAGS), *seen.flags)
-                latest = replace(
-                    token, text=text, confidence=round(seen.confidence, 3), flags=flags
-                )
-                self._latest[token.id] = partial(_with_alternatives, latest, offer)
+                flags = (*[flag for flag in token.flags if flag in _KEPT_FLAGS], *seen.flags)
+                self._latest[token.id] = partial(_spelt, token, text, seen.confidence, flags, offer)
                 # Alternatives shift with every stroke, so they wait for a real change.
                 if (text, flags) != (token.text, token.flags):
                     draft.revise(self._latest[token.id]())
@@ -112,15 +109,14 @@ class Tail:
 
     def _split(self, draft: Draft) -> tuple[list[Unit], list[Token]]:
         """The settled context, back to the last text that is too private to use, and the tail."""
-        tokens = draft.newest(CONTEXT + TAIL_LENGTH + _LONGEST_STROKE)
-        settled = [token for token in tokens if token.id <= draft.settled_through]
-        context = settled[-CONTEXT:]
+        tail = draft.between(draft.settled_through + 1, draft.next_id)
+        context = draft.newest(CONTEXT + len(tail))[: -len(tail) or None]
         units = [*map(fixed_unit, context)]
         if _is_any_private(draft, context):
             hidden = [not self.privacy.may_use(Privacy.of(draft, token)) for token in context]
             if any(hidden):
                 units = [_BREAK, *units[len(hidden) - hidden[::-1].index(True) :]]
-        return units, tokens[len(settled) :]
+        return units, tail
 
 
 def _is_any_private(draft: Draft, tokens: Sequence[Token]) -> bool:
@@ -132,8 +128,15 @@ def _is_any_private(draft: Draft, tokens: Sequence[Token]) -> bool:
     )
 
 
-def _with_alternatives(token: Token, offer: Callable[[], Sequence[str]]) -> Token:
-    return replace(token, alternatives="".join(offer()))
+def _spelt(
+    token: Token,
+    text: str,
+    confidence: float,
+    flags: tuple[Flag, ...],
+    offer: Callable[[], Sequence[str]],
+) -> Token:
+    alternatives, confidence = "".join(offer()), round(confidence, 3)
+    return replace(token, text=text, confidence=confidence, flags=flags, alternatives=alternatives)
 
 
 def fixed_unit(token: Token) -> Unit:
