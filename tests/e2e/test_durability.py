@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 from support.desk import strokes_for
 from support.kills import Ordeal
+from support.live import eventually
 from support.power import Disk, tracing
 from support.strokes import SEAL_PARAGRAPH
 from websockets.exceptions import ConnectionClosed
@@ -60,6 +61,8 @@ def test_the_sync_comes_before_the_send(new_court, program, tmp_path):
     strace = [program("strace"), "-fyo", trace, "--seccomp-bpf", "-e", calls, "-e", slowly]
     court = new_court(wrapper=strace, extra="[decoder]\nsettle_seconds = 30").start()
     viewer = court.viewer().until(lambda _: True)
+    # The writer's joining is saved too, and its sync is not one of the strokes'.
+    eventually(lambda: any(event.origin for event in read_events(court.record)))
     for count in range(1, 11):
         court.write("{TPAFS}")
         viewer.until_it_reads("法官閣下" * count)

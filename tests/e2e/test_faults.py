@@ -58,8 +58,8 @@ def test_a_disk_that_hangs_is_reported_and_a_held_seal_outruns_the_delay(in_cour
         write(sitting, 2)
         await until(lambda: not court.is_saving)
         sealing = asyncio.create_task(execute(sitting, 3, SealPassage(ids[0], ids[-1])))
-        await asyncio.sleep(1)
-        assert not feed.view("public").tokens(0, ENDLESS)
+        await until(lambda: not feed.view("public").tokens(0, ENDLESS))
+        assert not sealing.done()
         answers.set()
         await sealing
         await until(lambda: court.is_saving)
@@ -170,7 +170,8 @@ def test_a_clock_that_jumps_starts_no_day_and_puts_nothing_on_the_record(
         for sequence, state in (3, "off-record"), (5, "recess"):
             await execute(sitting, sequence, Direct(state))
             await until(lambda state=state: status().clock_jumped == (state != "recess"))
-            await asyncio.sleep(0.01)
+            pressed = sitting.clock.now()
+            await until(lambda pressed=pressed: sitting.clock.now() > pressed + 2)
             write(sitting, sequence + 1, waited_ms=1)  # as from an agent
             assert list(tokens)[-1].off_record
         assert abs(list(tokens)[-1].time - now()) < 60_000
@@ -182,8 +183,9 @@ def test_the_rounds_outlast_a_fault_and_warn_of_a_disk_that_is_nearly_full(in_co
     async def proceedings(court):
         sitting = await court.create("default", Settings())
         with monkeypatch.context() as patched:
-            patched.setattr(court, "enforce_links", None)
-            await asyncio.sleep(0.1)
+            faults = []
+            patched.setattr(court, "enforce_links", lambda: faults.append(1) / 0)
+            await until(lambda: faults)
         assert not sitting._feed.health.disk_low
         monkeypatch.setattr(
             "cantosteno.server.hearings.registry._LOW_DISK_BYTES", 2 * court.config.free_bytes()

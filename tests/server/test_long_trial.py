@@ -217,7 +217,8 @@ def test_a_relay_gives_the_live_end_before_it_has_the_rest(desk):
         )
         whole = asyncio.create_task(gallery.reaching(0))
         live_end = (await gallery.reaching(ENDLESS)).stretch(0, ENDLESS)["lines"]
-        await asyncio.sleep(0.01)
+        for _ in range(20):  # Every task that could go on has had its turns.
+            await asyncio.sleep(0)
         assert (len(live_end), whole.done()) == (61, False)
         tap.writable.set()
         assert len((await whole).stretch(0, ENDLESS)["lines"]) == 70

@@ -66,6 +66,8 @@ class ApplyGlobal(Command, frozen=True):
         place = rules.place_at(rule, draft, first)
         if not place or (place[0].off_record and not RIGHTS[role].off_record):
             raise ConflictError("the text has changed since the global's preview")
+        if crosses_an_edge(draft, place):
+            raise ConflictError("a place crosses the edge of a seal, of the record or of a day")
         rules.write(0, rule, draft, place, Part(first))  # It gets its number as it is recorded.
         return True
 
