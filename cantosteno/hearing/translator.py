@@ -122,8 +122,10 @@ class Translator:
         if is_overtaken and isinstance(meaning, meanings.Undo | meanings.Revision | meanings.GoOn):
             return False  # It would act on text that its writer had not seen.
         if self._history.after_gap and isinstance(meaning, meanings.Command):
-            # It may be meant for a stroke that was lost. These act on no stroke.
-            return isinstance(meaning, meanings.Restriction | meanings.GoOn)
+            # It may be meant for a stroke that was lost. A seal is safer left running, too.
+            is_sealing = bool(self._history.transcript.restrictions.sealing)
+            ends_seal = is_sealing and meaning == meanings.SwitchSeal("")
+            return isinstance(meaning, meanings.Restriction | meanings.GoOn) and not ends_seal
         return True
 
     def _meaning(self, stroke: Stroke, chord: Stroke) -> meanings.Meaning | None:

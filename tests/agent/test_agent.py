@@ -14,6 +14,7 @@ from support.live import CANTOSTENO, PATIENCE, eventually
 from support.program import fails, run
 from support.remote import PASSWORD, USERNAME, Laptop, write_through_kills
 
+from cantosteno.agent import sender
 from cantosteno.agent.spool import Spool
 from cantosteno.devices.states import ADVICE
 from cantosteno.transport.agent_channel import AgentBatch, AgentChannel, Answer, SpoolEntry, new_key
@@ -129,7 +130,7 @@ def test_strokes_outlast_a_full_disk_and_the_writers_own_state_shows_after_it(co
         viewer.until(lambda viewer: viewer.status["writer"] == "failed")
         laptop.writer.unplug()
         eventually(lambda: ADVICE["absent"] in laptop.log)
-        time.sleep(1)  # Saving fails again.
+        time.sleep(2 * sender._RETRY_SECONDS)  # Saving fails again, which shows nowhere.
     until_stored(court, "KAT")
     after = court.viewer().until(lambda _: True)
     assert (after.status["writer"], laptop.log.count("NOT being saved")) == ("absent", 1)

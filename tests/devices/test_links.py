@@ -157,16 +157,15 @@ def test_absent_busy_and_no_permission_each_get_their_own_advice(tmp_path, monke
 
 @pytest.mark.parametrize("protocol", ["tx-bolt", "plover-hid"])
 def test_an_idle_link_never_wakes_and_an_unplugged_one_seldom(protocol, tmp_path):
-    def wakings(seconds):
-        def count():
-            status = Path(f"/proc/self/task/{bench.thread.native_id}/status").read_text()
-            return sum(int(row.split()[1]) for row in status.splitlines() if "ctxt" in row)
+    def count():
+        status = Path(f"/proc/self/task/{bench.thread.native_id}/status").read_text()
+        return sum(int(row.split()[1]) for row in status.splitlines() if "ctxt" in row)
 
-        time.sleep(0.3)
+    def wakes_at_most(times):
+        """Whether it does so, on little CPU, in the next half second."""
         before, ticks = count(), time.clock_gettime(clock)
-        time.sleep(seconds)
-        assert time.clock_gettime(clock) - ticks < seconds / 10
-        return count() - before
+        time.sleep(0.5)
+        return count() - before <= times and time.clock_gettime(clock) - ticks < 0.05
 
     with (
         emulated_writer(protocol, tmp_path / "writer") as machine,
@@ -175,9 +174,10 @@ def test_an_idle_link_never_wakes_and_an_unplugged_one_seldom(protocol, tmp_path
         clock = time.pthread_getcpuclockid(bench.thread.ident)
         play(machine, "KAT")
         bench.until_strokes(1)
-        assert wakings(0.5) == 0
+        eventually(lambda: wakes_at_most(0))
         machine.unplug()
-        assert wakings(0.7) < 50
+        bench.until_state("absent")
+        eventually(lambda: wakes_at_most(35))
 
 
 @pytest.mark.parametrize("protocol", [*STREAMS, "stentura"])

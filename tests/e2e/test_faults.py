@@ -58,8 +58,8 @@ def test_a_disk_that_hangs_is_reported_and_a_held_seal_outruns_the_delay(in_cour
         write(sitting, 2)
         await until(lambda: not court.is_saving)
         sealing = asyncio.create_task(execute(sitting, 3, SealPassage(ids[0], ids[-1])))
-        await until(lambda: not feed.view("public").tokens(0, ENDLESS))
-        assert not sealing.done()
+        await until(lambda: sitting.clock.now() > feed.transcript.arrivals[-1].time + 1100)
+        assert not feed.view("public").tokens(0, ENDLESS)  # though its delay has passed
         answers.set()
         await sealing
         await until(lambda: court.is_saving)

@@ -97,5 +97,5 @@ def test_a_control_character_that_passes_for_a_space_is_listed(load):
 )
 def test_an_agents_message_that_would_stop_the_server_is_ignored(message):
     key = new_key()
-    sealed = Cipher(read_key(key), "up").encrypt(msgspec.json.encode(message))
-    assert AgentChannel(key).unseal(sealed, AgentBatch) is None
+    encrypted = Cipher(read_key(key), "up").encrypt(msgspec.json.encode(message))
+    assert AgentChannel(key).decrypt(encrypted, AgentBatch) is None

@@ -7,7 +7,7 @@ import pytest
 from support.desk import strokes_for
 from support.leaks import Case, now, shared_court
 from support.live import RefusedError, eventually
-from support.strokes import END_SEAL, GO_ON, OFF_RECORD, ON_RECORD, RECESS, SEAL, SEAL_FROM_PUBLIC
+from support.strokes import END_SEAL, OFF_RECORD, ON_RECORD, RECESS, SEAL, SEAL_FROM_PUBLIC
 
 from cantosteno.devices.emulator import emulated_writer
 
@@ -141,11 +141,6 @@ def test_resuming_by_stroke_after_a_crash_in_a_recess(court, case):
     court.stop(signal.SIGKILL)
     court.start()
     assert A in case.write(f"{ON_RECORD}\n{A}").text("bench")
-
-
-def test_ending_a_seal_is_the_first_stroke_after_a_gap(case, replug):
-    replug(SEAL + "好", f"{END_SEAL}{GO_ON}\n{A}")
-    assert A in case.text("counsel")
 
 
 def test_strokes_of_unknown_time_are_unresolved_at_certifying(case):

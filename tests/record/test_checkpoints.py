@@ -26,8 +26,9 @@ class Trial:
         self.desk, self.path, self._saved = desk, path, 0
 
     def save(self):
-        with closing(HearingLog(self.path)) as log:
-            log.append(self.desk.events[self._saved :])
+        if unsaved := self.desk.events[self._saved :]:
+            with closing(HearingLog(self.path)) as log:
+                log.append(unsaved)
         self._saved = len(self.desk.events)
 
     def checkpoint(self, is_old_certified=False):
