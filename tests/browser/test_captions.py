@@ -2,7 +2,15 @@
 
 import pytest
 from playwright.sync_api import expect
-from support.pages import COURTROOM, PHONE, expect_state, line_with, photograph, write_and_wait
+from support.pages import (
+    BREAKABLE_FEED,
+    COURTROOM,
+    PHONE,
+    expect_state,
+    line_with,
+    photograph,
+    write_and_wait,
+)
 
 
 @pytest.fixture(scope="module")
@@ -37,15 +45,8 @@ def test_captions_are_large_on_a_phone_and_fill_it(court, new_page):
 
 def test_the_buttons_do_not_cover_the_warning(court, new_page):
     page = new_page(size=PHONE)
-    page.add_init_script(
-        """window.WebSocket = class extends WebSocket {
-            constructor(address) {
-                super(window.socket ? `${address}-cut` : address);
-                window.socket = this;
-            }
-        }"""
-    )
-    captions(court, page).evaluate("socket.close()")
+    page.add_init_script(BREAKABLE_FEED)
+    captions(court, page).evaluate("isCut = true; socket.close()")
     expect_state(page, "lost")
     photograph(page, "captions-lost")
     tools, alarm = (page.locator(each).bounding_box() for each in ("#caption-tools", "#alarm"))

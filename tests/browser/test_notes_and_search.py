@@ -2,7 +2,15 @@
 
 import pytest
 from playwright.sync_api import expect
-from support.pages import expect_state, line_with, press, revoke, seal, write_and_wait
+from support.pages import (
+    BREAKABLE_FEED,
+    expect_state,
+    line_with,
+    press,
+    revoke,
+    seal,
+    write_and_wait,
+)
 
 HITS = 143
 
@@ -107,14 +115,19 @@ def test_notes_are_listed_and_downloaded_offline(page):
     page.get_by_label("Page").fill("1")
     page.keyboard.press("Enter")
     line_with(page, "閣下0。").locator(".cite").click()
+    page.add_init_script(BREAKABLE_FEED)
     page.reload()
     expect_state(page, "live")
     page.route("**/v1/**", lambda route: route.abort())
-    page.context.set_offline(True)
+    page.evaluate("isCut = true; socket.close()")
+    expect_state(page, "lost")
     note(page, "latest")
     press(page, "Notes")
     expect(listed(page)).to_contain_text(["cannot be shown", "latest"])
-    assert [row[0] for row in downloaded_rows(page)][0] == "1:1"
+    assert downloaded_rows(page)[0][0] == "1:1"
+    page.unroute("**/v1/**")
+    page.evaluate("isCut = false")
+    expect(listed(page)).to_contain_text(["閣下0。", "latest"])
 
 
 def test_notes_follow_a_replaced_link(court, page):

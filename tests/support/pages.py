@@ -12,6 +12,17 @@ NO_BACKGROUND_TRAFFIC = ["--disable-background-networking", "--disable-component
 PHONE, LAPTOP, COURTROOM = (390, 760), (1280, 720), (1920, 1080)
 expect.set_options(timeout=PATIENCE * 500)
 
+# With this script, a test can close `socket`, and the feed stays down while `isCut` is true.
+BREAKABLE_FEED = """
+    window.isCut = false;
+    window.WebSocket = class extends WebSocket {
+        constructor(address) {
+            super(isCut ? `${address}-cut` : address);
+            window.socket = this;
+        }
+    };
+"""
+
 
 def new_page(browser, complaints, size=(1180, 700), language="en", **options):
     """Script errors, and anything that the content security policy blocks, go in `complaints`.

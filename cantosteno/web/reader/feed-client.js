@@ -31,7 +31,8 @@ const startTimer = (action, delay) => {
  */
 
 // It fires `lines` when they change, `follow` when it stops or starts following, `state` when
-// `phase`, `status` or `isAtLiveEnd` may have changed, and `message` with each message once applied.
+// `phase`, `status` or `isAtLiveEnd` may have changed, `message` with each message once applied,
+// and `lost` and `refused` on entering those phases.
 export class FeedClient extends EventTarget {
   /** @type {"connecting" | "joining" | "joined" | "lost" | "refused"} */
   phase = "connecting";
@@ -67,6 +68,10 @@ export class FeedClient extends EventTarget {
     return this.#window.end;
   }
 
+  get isConnected() {
+    return this.phase === "joining" || this.phase === "joined";
+  }
+
   // Whether the last of `lines` is the newest that there is.
   get isAtLiveEnd() {
     const { reachesLiveEnd, lines, start } = this.#window;
@@ -92,9 +97,8 @@ export class FeedClient extends EventTarget {
 
   // False if there is no connection to send on.
   send(message) {
-    const isOpen = this.phase === "joining" || this.phase === "joined";
-    if (isOpen) this.#socket.send(JSON.stringify(message));
-    return isOpen;
+    if (this.isConnected) this.#socket.send(JSON.stringify(message));
+    return this.isConnected;
   }
 
   follow() {

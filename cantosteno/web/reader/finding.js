@@ -90,6 +90,7 @@ export function searchTool({ api, transcript }) {
   function forget() {
     answers.forget();
     results.forget();
+    turn = Promise.resolve(); // An answer that is no longer wanted may never come.
   }
 
   box.oninput = ({ isComposing }) => {

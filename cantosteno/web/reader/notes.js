@@ -18,15 +18,15 @@ const ADVICE = t(
   "Select words and press M to mark them, or N for a note. Tap a line's number to mark the line. Notes stay in this browser.",
 );
 
-export function notesTool({ api, transcript, feed, hearing, link }) {
+export function notesTool({ api, transcript, hearing, link }, client) {
   const notebook = new Notebook(localStorage, hearing, link);
   const list = h("ol.places");
   const { begin, forget, isNew } = questions(list);
   let hit = null;
-  let isConnected = false;
 
   const isLoaded = ({ first, last }) => transcript.lineOf(first) && transcript.lineOf(last);
   const spansOf = ({ first, last }) => transcript.spansBetween(first, last);
+  const isInSight = (passage) => passage && spansOf(passage).some((span) => transcript.isInSight(span));
 
   function drawMarks() {
     for (const node of byId("transcript").querySelectorAll(".marked, .noted")) node.classList.remove("marked", "noted");
@@ -55,12 +55,12 @@ export function notesTool({ api, transcript, feed, hearing, link }) {
     return line && (notebook.all.find(startsHere) ?? noteOn(line.tokens));
   }
 
-  // The selected words, or the search hit in sight, or the live line, or the top line.
+  // The selected words or the search hit if they are in sight, and else the live line or the top line.
   function noteInHand() {
     const selected = noteOn(selectedTokens(transcript));
-    if (selected) return selected;
+    if (isInSight(selected)) return selected;
     if (transcript.following) return noteOnLine(transcript.lines.findLast(({ tokens }) => tokens.some(isWritten)));
-    if (!hit || !spansOf(hit).some((span) => transcript.isInSight(span))) return noteOnLine(transcript.topLine);
+    if (!isInSight(hit)) return noteOnLine(transcript.topLine);
     return noteOn(transcript.tokens.filter(({ id }) => id >= hit.first && id <= hit.last));
   }
 
@@ -91,7 +91,7 @@ export function notesTool({ api, transcript, feed, hearing, link }) {
   // Null if they are not loaded and the server does not answer.
   async function linesOf(note) {
     if (isLoaded(note)) return transcript.lines;
-    if (!isConnected) return null;
+    if (!client.isConnected) return null;
     const query = { at: note.first, before: 0, after: Math.min(note.size + 1, MOST_FETCHED_LINES) };
     return (await api.get("lines", query).catch(() => null))?.lines;
   }
@@ -126,12 +126,6 @@ export function notesTool({ api, transcript, feed, hearing, link }) {
     saveFile(`${hearing}-notes.txt`, new Blob([[byId("draft").textContent, ...rows, ""].join("\n")]));
   }
 
-  feed.addEventListener("hello", () => {
-    isConnected = true;
-  });
-  feed.addEventListener("lost", () => {
-    isConnected = false;
-  });
   transcript.addEventListener("found", ({ detail }) => {
     hit = detail;
   });

@@ -3,12 +3,12 @@
 // role may see is on the screen.
 
 /**
- * @param {Pick<import("./feed-client.js").FeedClient, "phase" | "status" | "margin" | "following" | "isAtLiveEnd">} feed
+ * @param {import("./feed-client.js").FeedClient} feed
  * @param {{ isPublic: boolean, isOfficer: boolean, isCovered: boolean, isBlanked: boolean }} page
  */
 export function pageState(feed, { isPublic, isOfficer, isCovered, isBlanked }) {
   const { phase, status } = feed;
-  if (phase !== "joining" && phase !== "joined") return phase;
+  if (!feed.isConnected) return phase;
   if (!status) return feed.margin.length ? "connecting" : "lost";
 
   if (isPublic && !status.public) return "unpublished";

@@ -58,7 +58,7 @@ function addHoldBar() {
 function addReadersTools() {
   const { role, may_save: maySave } = session.link;
   const captions = new Captions(transcript);
-  const [notes, display] = [notesTool(session), displayTool(transcript, captions)];
+  const [notes, display] = [notesTool(session, client), displayTool(transcript, captions)];
   const search = addTool(searchTool(session), "/");
   addTool(contentsTool(session));
   addTool(notes, "M N");

@@ -42,7 +42,7 @@ export function showState(state, detail = "") {
 }
 
 export function showHeading({ title, case_number, court }) {
-  document.title = byId("title").textContent = title || case_number || t("即時謄本", "Live transcript");
+  document.title = byId("title").textContent = title || case_number || t("謄本", "Transcript");
   say(byId("case"), [court, title && case_number].filter(Boolean).join("　"));
 }
 
