@@ -53,6 +53,7 @@ def test_a_hearing_is_opened_written_edited_read_and_certified(new_court, new_pa
     with emulated_writer("gemini-pr", tmp_path / "machine") as court.writer:
         tab("速記機")
         fill(port=str(court.writer.port))
+        admin.locator("[name=protocol]").select_option("gemini-pr")
         press(admin, "接駁")
         eventually(lambda: "The port is open" in court.log)
 
@@ -142,5 +143,6 @@ def test_a_hearing_is_opened_written_edited_read_and_certified(new_court, new_pa
 
     tab("連結")
     admin.get_by_role("row", name="公眾").get_by_role("button").click()
+    admin.locator("dialog [type=submit]").click()
     expect_state(public, "refused")
     expect(public.locator("#transcript")).to_be_empty()
