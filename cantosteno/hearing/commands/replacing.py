@@ -75,6 +75,10 @@ class ApplyGlobal(Command, frozen=True):
             raise ConflictError(
                 "the text has changed since the global's preview", code="preview-stale"
             )
+        if crosses_an_edge(draft, place):
+            raise ConflictError(
+                "a place crosses the edge of a seal, of the record or of a day", code="crosses-edge"
+            )
         rules.write(0, rule, draft, place, Part(first))  # It gets its number as it is recorded.
         return True
 
