@@ -84,6 +84,18 @@ def test_refused_typing_comes_back_to_its_own_place(editing, page):
     expect_text(page, "答：A，買。")
 
 
+def test_typing_over_again_spares_paragraphs_that_were_put_in_meanwhile(editing, page):
+    case = editing("問：好。\n答：係。")
+    select(page, "。")
+    page.keyboard.type("?")
+    missed = {"paragraphs": [{"speaker": "官", "text": "大聲啲。"}]}
+    case.other_editor("POST", "insertions", case.passage("好。") | missed)
+    keys(page, "Enter")
+    expect(page.locator("#typing")).to_have_value("?")
+    keys(page, "Enter")
+    expect_text(page, "問：好?\n官：大聲啲。\n答：係。")
+
+
 def test_a_retry_after_a_lost_reply_changes_the_text_once(editing, page):
     case = editing("答：落雨。")
     lose_a_reply(page, "edits")
@@ -307,3 +319,11 @@ def test_paragraphs_are_put_in_and_their_speaker_is_renamed(editing, page):
     expect(page.locator("dialog")).to_have_count(0)
     keys(page, "Control+z", "Control+z", "Control+z")
     expect_text(page, EXCHANGE)
+
+
+def test_the_bar_fits_a_phone(editing, page):
+    page.set_viewport_size({"width": 360, "height": 640})
+    editing("答：買{*DZ}。")
+    keys(page, "Tab")
+    expect(page.locator("#alternatives button").nth(7)).to_be_in_viewport(ratio=1)
+    expect(page.locator("#typing")).to_be_in_viewport(ratio=1)

@@ -138,8 +138,11 @@ class Editor {
         if (error.status !== CONFLICT) throw error;
       }
       await this.transcript.catchUp();
-      // What someone has inserted after its last character has no strokes, and is now part of it.
-      const standing = this.transcript.tokens.filter(({ id, strokes }) => id >= passage.first && (id <= passage.last || (id < next && !strokes)));
+      // What someone has inserted after its last character has no strokes, and is now part of it,
+      // unless it is a paragraph of its own.
+      const onward = this.transcript.tokens.filter(({ id }) => id >= passage.first);
+      const end = onward.findIndex(({ id, strokes, speaker }) => id > passage.last && (id >= next || strokes || speaker !== undefined));
+      const standing = end < 0 ? onward : onward.slice(0, end);
       passage = standing.length ? this.passage(standing) : { ...passage, seen: this.#session.seen };
       if (standing.length) breaks = breaksIn(standing);
       if (passage.first <= this.cursor.last && this.cursor.first <= passage.last) this.cursor.select(passage.first, passage.last);
