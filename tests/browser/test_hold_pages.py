@@ -2,6 +2,7 @@
 
 import pytest
 from playwright.sync_api import expect
+from support.live import eventually
 from support.pages import all_text, expect_state, expect_text, line_with, photograph, press
 from support.strokes import END_SEAL
 
@@ -123,6 +124,20 @@ def test_a_gap_is_marked_as_checked(court, page, new_page, where):
         press(page, "Transcript")
         page.get_by_role("cell").get_by_role("button", name="Checked, nothing missing").click()
     expect_text(counsel, "問：好。\n答：法官閣下。")
+    expect(page.locator("#hold")).to_be_hidden()
+
+
+def test_the_bar_lists_a_gap_that_is_far_from_both_ends_of_the_hold(court, page):
+    leave_a_gap(court)
+    reporter, many_lines = court.api("reporter"), "\n問：好。" * 210
+    reporter.write(many_lines)
+    court.start_again().write("答：係。")
+    eventually(lambda: reporter("GET", "search", q="紀錄中斷")["count"] == 2)
+    reporter.write(many_lines)
+    visit(court, page, "reporter")
+    press(page, "Checked, nothing missing")
+    expect(page.locator("dialog .tick")).to_have_count(2)
+    page.keyboard.press("Enter")
     expect(page.locator("#hold")).to_be_hidden()
 
 

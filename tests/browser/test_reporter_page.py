@@ -76,7 +76,7 @@ def test_a_stroke_counts_by_when_it_was_written_through_an_outage_and_a_reload(n
     chord(page, "wecp")
     page.reload()
     expect_state(page, "lost")
-    press(page, "Keyboard")
+    expect(page.locator("#keyboard")).to_be_visible()
     admin = court.api("admin")
     admin("PUT", "state", {"state": "off-record"})
     page.wait_for_timeout(1000)  # The page's idea of the server's time is only so exact.
