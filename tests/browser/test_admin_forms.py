@@ -97,6 +97,7 @@ def test_a_double_click_on_recess_does_not_resume_and_a_new_day_asks(hearing, pa
     hearing.manage(page)
     page.get_by_role("button", name="Recess", exact=True).dblclick(delay=200)
     expect(page.locator("#summary .pill")).to_have_text("In recess")
+    expect(page.locator("#summary button").first).to_be_disabled()  # A slower second click's place.
     press(page, "Continue on a new day")
     expect(page.locator("dialog")).to_contain_text("R v Chan")
     assert hearing.status["state"] == "recess"

@@ -121,12 +121,13 @@ def test_going_off_the_record_with_no_network_keeps_its_place_among_the_strokes(
     assert hearing.status["state"] == "sitting"
 
 
-def test_a_double_click_on_recess_does_not_resume(hearing, page):
+def test_a_second_click_on_go_off_record_cannot_land_on_go_on_record(hearing, page):
     open_keyboard(hearing, page)
-    page.locator("#desk .actions button:visible", has_text="Recess").dblclick(delay=150)
-    chord(page, FAAT)
-    expect(page.locator(".off-record")).to_have_text(["法"])
-    assert hearing.status["state"] == "recess"
+    buttons = page.locator("#desk .actions button:visible")
+    clicked = buttons.nth(buttons.all_text_contents().index("Go off record"))
+    clicked.click()
+    expect(page.locator("#record")).to_have_text("Off the record")
+    expect(clicked).to_be_disabled()
 
 
 def test_a_reload_leaves_the_keyboard_open(hearing, page):
