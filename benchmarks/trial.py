@@ -4,8 +4,10 @@ import compileall
 import itertools
 import os
 import shutil
+import sqlite3
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
@@ -29,7 +31,11 @@ from benchmarks.timing import (
     seconds_for,
     spread,
 )
+from cantosteno.clock import now
 from cantosteno.devices.emulator import emulated_writer
+from cantosteno.lexicon.name_forms import forms_of
+from cantosteno.record.events import Anonymised
+from cantosteno.record.store.log import HearingLog
 
 DAYS = 150
 _ORDERS = 200
@@ -43,11 +49,8 @@ def trial(run: Run) -> Rows:
         Mosquitto(run.folder, mosquitto).start() as broker,
         Court(run.folder, extra=broker.section, wrapper=_CAPPED) as court,
     ):
-        for what, through, figure in itertools.chain(
-            _recorded(run, court), _sitting(run, court), _orders(run, court)
-        ):
-            yield Row(what, through, DAYS, "days", figure)
-        for what, through, figure in _relayed(run, court, broker):
+        steps = _recorded(run, court), _sitting(run, court), _relayed(run, court, broker)
+        for what, through, figure in itertools.chain(*steps, _orders(run, court)):
             yield Row(what, through, DAYS, "days", figure)
 
 
@@ -97,14 +100,20 @@ def _sitting(run: Run, court: Court):
 
 
 def _orders(run: Run, court: Court):
-    order = partial(court.api("bench"), "POST", "orders")
-    names = (
-        "".join(each)
-        for each in itertools.product("趙錢孫馮褚衛蔣沈韓楊", "俊偉嘉詠凱", "琳瑜鋒灝")
-    )
-    *earlier, last = itertools.islice(names, _ORDERS - 2)  # The trial has two already.
-    for name in earlier:
-        order({"name": name})
+    names = itertools.product("趙錢孫馮褚衛蔣沈韓楊", "俊偉嘉詠凱", "琳瑜鋒灝")
+    *earlier, last = map("".join, itertools.islice(names, _ORDERS - 2))  # The trial has two.
+    # Each reply counts its name's places in the whole trial, so these go straight into the log.
+    court.stop()
+    with closing(sqlite3.connect(court.record)) as file:
+        (count,) = file.execute("SELECT max(number) FROM events").fetchone()
+    with closing(HearingLog(court.record)) as log:
+        log.append(
+            [
+                Anonymised(name, f"P{at}", "counsel", forms_of(name), number=count + at, time=now())
+                for at, name in enumerate(earlier, 1)
+            ]
+        )
+    order = partial(court.start(_PATIENCE).api("bench"), "POST", "orders")
     with Gallery() as readers, Gallery() as elsewhere, emulated_writer() as writer:
         for role in "counsel", "editor":
             readers.join(court, role)

@@ -82,6 +82,18 @@ def test_a_search_in_windows_finds_what_one_in_a_single_pass_does(texts, wanted)
     ]
 
 
+@given(*[st.lists(st.text("ab", max_size=2), min_size=12, max_size=12)] * 2, keys, keys)
+def test_a_text_with_a_part_read_again_is_the_text_read_whole(before, after, one, other):
+    ids = [ID_STEP * (place - place // 4) + place % 4 // 3 for place in range(12)]
+    ids, (start, end) = sorted(set(ids)), sorted(ID_STEP * each // 4 for each in (one, other))
+    old, new = (
+        [Token(i, 0, t) for i, t in zip(ids, each, strict=False)] for each in (before, after)
+    )
+    part = [token for token in new if start <= token.id < end]
+    whole = sorted([t for t in old if not start <= t.id < end] + part, key=lambda t: t.id)
+    assert SearchText(old).with_part(start, end, SearchText(part)).reads_as(SearchText(whole))
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_one_snapshot_after_another_gives_the_text_and_lines_of_the_log(
     desk, model, tmp_path, seed

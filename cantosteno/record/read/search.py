@@ -2,7 +2,7 @@
 
 import re
 from array import array
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
@@ -18,12 +18,8 @@ from cantosteno.record.state.restrictions import Seal
 
 LONGEST_QUERY = 100
 _BLOCK = 1024 * ID_STEP
-UNLIKE_ROLES: tuple[Role, ...] = (
-    "bench",
-    "counsel",
-    "public",
-    "reporter",
-)  # Editors read as the bench.
+# Editors and admins read as the bench does.
+UNLIKE_ROLES: tuple[Role, ...] = ("bench", "counsel", "public", "reporter")
 _NAME_REACH = 64 * ID_STEP
 _CONTEXT = 14  # characters
 _WINDOW = 50_000  # characters, which are scanned in a millisecond
@@ -54,6 +50,30 @@ class SearchText:
                     self._ids.append(token.id)
                 offset, expected = offset + 1, token.id + ID_STEP
 
+    def with_part(self, start: int, end: int, part: "SearchText") -> "SearchText":
+        """A copy in which the part stands for the tokens from `start` up to `end`."""
+        joined, (head, tail) = SearchText([]), map(self._offset_of, (start, end))
+        joined._extend(self, 0, head)
+        joined._extend(part, 0, len(part.text))
+        joined._extend(self, tail, len(self.text))
+        return joined
+
+    def _extend(self, other: "SearchText", start: int, end: int) -> None:
+        if start == end:
+            return
+        size, first = len(self.text), other.id_at(start)
+        if not size or first != self.id_at(size):
+            self._offsets.append(size)
+            self._ids.append(first)
+        runs = slice(bisect_right(other._offsets, start), bisect_left(other._offsets, end))
+        self._offsets.extend(offset - start + size for offset in other._offsets[runs])
+        self._ids += other._ids[runs]
+        self.text += other.text[start:end]
+
+    def _offset_of(self, token_id: int) -> int:
+        """That of the first character whose id is at least this."""
+        return bisect_left(range(len(self.text)), token_id, key=self.id_at)
+
     def reads_as(self, other: "SearchText") -> bool:
         return (self.text, self._offsets, self._ids) == (other.text, other._offsets, other._ids)
 
@@ -67,20 +87,28 @@ class _RoleText:
 
     def __init__(self) -> None:
         self.blocks: list[SearchText | None] = []
+        # By block, its text as it was, and the only ids within it that may read otherwise now.
+        self.outdated: dict[int, tuple[SearchText, Span]] = {}
         self.version: object = None
         self.seals = frozenset[Seal]()
         self.orders: object = None
 
     def forget(self, start: int, end: int) -> None:
-        """A name can run across two blocks, so a change near the edge of one affects both."""
-        first, last = block_at(max(0, start - _NAME_REACH)), block_at(end + _NAME_REACH)
-        self.blocks[first : last + 1] = [None] * len(self.blocks[first : last + 1])
+        """A change can make or unmake a name beside it."""
+        start, end = max(0, start - _NAME_REACH), end + _NAME_REACH
+        for block in range(block_at(start), min(block_at(end) + 1, len(self.blocks))):
+            first, last = max(start, block * _BLOCK), min(end + 1, (block + 1) * _BLOCK)
+            if text := self.blocks[block]:
+                self.blocks[block], self.outdated[block] = None, (text, (first, last))
+            elif block in self.outdated:
+                text, (low, high) = self.outdated[block]
+                self.outdated[block] = text, (min(first, low), max(last, high))
 
     def follow(self, view: View) -> None:
         if view.version != self.version:
             seals = frozenset(view.binding_seals(0, ENDLESS))
             if view.binding_orders != self.orders:
-                self.blocks = []
+                self.blocks, self.outdated = [], {}
             for seal in seals ^ self.seals:
                 self.forget(seal.first, seal.last)
             self.version, self.seals, self.orders = view.version, seals, view.binding_orders
@@ -111,10 +139,13 @@ class SearchIndex:
         start, end = block * _BLOCK, (block + 1) * _BLOCK
         if end > view.horizon:
             return SearchText(view.tokens(start, end))
-        blocks = self._text_for(view).blocks
+        kept = self._text_for(view)
+        blocks = kept.blocks
         blocks += [None] * (block + 1 - len(blocks))
         if not (text := blocks[block]):
-            text = SearchText(view.tokens(start, end))
+            text, (start, end) = kept.outdated.pop(block, (None, (start, end)))
+            part = SearchText(view.tokens(start, end))
+            text = text.with_part(start, end, part) if text else part
             others = (
                 other for each in self._texts.values() for other in each.blocks[block : block + 1]
             )
