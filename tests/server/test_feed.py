@@ -35,7 +35,9 @@ def secrets_from(role, transcript):
     if binding and restrictions.orders:
         pieces = [(t.id, c) for t in transcript for c in "|" * bool(t.speaker) + t.text]
         for found in NAME.finditer("".join(character for _, character in pieces)):
-            hidden |= {token_id for token_id, _ in pieces[found.start() : found.end()]}
+            owners = (transcript.tokens[i] for i, _ in pieces[found.start() : found.end()])
+            # Where insertions have run out of room, a token has other words besides the name.
+            hidden |= {token.id for token in owners if len(token.text) == 1}
     return hidden | {t.id for t in transcript if t.off_record and role != "reporter"}
 
 
@@ -78,6 +80,8 @@ def test_every_viewer_follows_its_roles_text_and_gets_no_other(
                 hidden = secrets_from(role, desk.transcript)
                 for token in tokens_in(screen.messages) + screen.tokens:
                     assert token["id"] not in hidden or token["text"] in ("", "X")
+                    if desk.transcript.restrictions.orders and role in ("counsel", "public"):
+                        assert not NAME.search(token["text"])
                 if screen.caught_up and (step % 5 == 4 or role == ROLES[seed % 6]):
                     view = View(layout, role, feed.released_to(role))
                     assert screen.lines == json.loads(json.dumps(view.lines()))
