@@ -1,7 +1,7 @@
 """A transcript ready to be drawn. It holds only what its role may see."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
@@ -14,6 +14,7 @@ from cantosteno.exports.indexes import IndexEntry, Section
 from cantosteno.exports.request import ExportRequest
 from cantosteno.exports.selection import chosen_spans, described
 from cantosteno.record.pages.breaking import indent
+from cantosteno.record.pages.layout import Span
 from cantosteno.record.pages.wording import label, printed, wording
 from cantosteno.record.read.views import Line, Shown, View
 
@@ -60,7 +61,10 @@ def text_of(line: Line) -> str:
 
 
 class Document:
-    """`record_hash` is the latest certificate's, or None with no record. `steno` is by event."""
+    """`record_hash` is the latest certificate's, or None with no record. `steno` is by event.
+
+    `spans` are the lines to take, if the request has been worked out already.
+    """
 
     def __init__(
         self,
@@ -68,20 +72,21 @@ class Document:
         request: ExportRequest,
         record_hash: str | None,
         steno: Callable[[int], str],
+        spans: Sequence[Span] = (),
     ) -> None:
         self._view, self._request, self.steno = view, request, steno
-        self._spans = chosen_spans(view, request)
+        self.spans = spans or chosen_spans(view, request)
         self.cover = view.cover()
         self.lines_per_page = len(view.layout.margin)
         has_own_pages = request.margin in (None, view.layout.transcript.settings.margin)
-        self.certificate = view.certificate(self._spans) if has_own_pages else None
+        self.certificate = view.certificate(self.spans) if has_own_pages else None
         self.record_hash = record_hash if record_hash and self.certificate else ""
         self.restrictions = view.restrictions.version
         self.is_of_a_record = record_hash is not None
 
     @cached_property
     def lines(self) -> list[Line]:
-        return [line for span in self._spans for line in self._view.all_lines(*span)]
+        return [line for span in self.spans for line in self._view.all_lines(*span)]
 
     @property
     def title(self) -> str:
@@ -97,9 +102,9 @@ class Document:
         is_redacted = bound_by and any(
             "anonymised" in t or t.get("kind") == "withheld" for t in shown
         )
-        has_lost_words = view.is_past and any(view.has_lost_words(*span) for span in self._spans)
+        has_lost_words = view.is_past and any(view.has_lost_words(*span) for span in self.spans)
         notes = {
-            _CUT_SHORT: view.is_cut_short(self._spans),
+            _CUT_SHORT: view.is_cut_short(self.spans),
             _EXTRACT: described(self._request),
             _REDACTED: is_redacted or has_lost_words or view.is_cover_redacted,
             _RESTRICTED: has_names or any("sealed" in token for token in shown),
@@ -158,7 +163,7 @@ class Document:
         return [section for section in sections if section.entries]
 
     def _includes(self, token_id: int) -> bool:
-        return any(start <= token_id < end for start, end in self._spans)
+        return any(start <= token_id < end for start, end in self.spans)
 
     def _errata(self) -> Iterator[IndexEntry]:
         """The wording at the time may be what this role must not see. It then gets today's."""

@@ -1,6 +1,6 @@
 """Makes an export. A certified one comes from nothing but what its hash vouches for."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from cantosteno.exports import captions, json, numbered, rtf, txt
 from cantosteno.exports.document import Document
 from cantosteno.exports.request import ExportRequest, Format
 from cantosteno.lexicon.theory import Theory
-from cantosteno.record.pages.layout import PageLayout
+from cantosteno.record.pages.layout import PageLayout, Span
 from cantosteno.record.read.delay import Release
 from cantosteno.record.read.views import View
 from cantosteno.record.roles import Role
@@ -28,8 +28,9 @@ def export_hearing(path: Path, request: ExportRequest, released: Release | None 
     stored = read_view(path, wanted)
     document = _document(stored.view, stored.history, request, stored.record_hash)
     if document.certificate and not stored.is_proved:
-        stored = prove(path, stored, request.revision)
-        document = _document(stored.view, stored.history, request, stored.record_hash)
+        # The lines stay as chosen, since a heading elsewhere may have been corrected since.
+        stored, spans = prove(path, stored, request.revision), document.spans
+        document = _document(stored.view, stored.history, request, stored.record_hash, spans)
     return Export(_drawer(request.format)(document), document.restrictions)
 
 
@@ -44,7 +45,11 @@ def _handed_on(role: Role) -> Role:
 
 
 def _document(
-    view: View, history: History, request: ExportRequest, record_hash: str | None
+    view: View,
+    history: History,
+    request: ExportRequest,
+    record_hash: str | None,
+    spans: Sequence[Span] = (),
 ) -> Document:
     layout = view.layout
     layout.paginate(request.margin or layout.transcript.settings.margin)
@@ -54,7 +59,7 @@ def _document(
         record = history.undo_records.get(number)
         return keys().notation_of(record.pressed) if record else ""
 
-    return Document(view, request, record_hash, steno)
+    return Document(view, request, record_hash, steno, spans)
 
 
 def _drawer(format_: Format) -> Callable[[Document], bytes]:

@@ -8,12 +8,22 @@ from cantosteno.hearing.draft import Draft
 from cantosteno.lexicon.meanings import HiddenFrom
 from cantosteno.lexicon.name_characters import letters_of
 from cantosteno.lexicon.name_forms import forms_of
-from cantosteno.record.events import ENDLESS, NO_HOLD, Anonymised, Decided, Event, Lifted, Sealed
+from cantosteno.record.events import (
+    ENDLESS,
+    ID_STEP,
+    NO_HOLD,
+    Anonymised,
+    Decided,
+    Event,
+    Lifted,
+    Sealed,
+)
 from cantosteno.record.read.anonymity import Names, gives_away
 from cantosteno.record.roles import AUTHORITIES, OFFICERS
 from cantosteno.record.state.restrictions import strictest
 
 Decision = Literal["go-on", "seal"]
+_UNSEEN_MS = 10_000  # Whoever seals a passage may not have noticed an edit so recent.
 
 
 class SealPassage(Command, frozen=True):
@@ -28,7 +38,18 @@ class SealPassage(Command, frozen=True):
     def carry_out(self, draft: Draft, context: Context) -> Event:
         if not 0 < self.first <= self.last <= draft.transcript.written_through:
             raise CantostenoError("that passage is not in the transcript")
-        return Sealed(*draft.transcript.around(self.first, self.last), self.hidden_from)
+        return Sealed(*draft.transcript.around(self.first, self._end(context)), self.hidden_from)
+
+    def _end(self, context: Context) -> int:
+        """A correction may have lengthened the passage while the seal was on its way."""
+        transcript, edits = context.history.transcript, context.history.edits
+        for number in transcript.edits.get(self.last, ()):
+            edit = edits[number]
+            added = [t.id for t in edit.change.added if 0 < t.id - self.last < ID_STEP]
+            is_recent = context.time - edit.time < _UNSEEN_MS
+            if is_recent and added and not self.last % ID_STEP:
+                return max(added)
+        return self.last
 
 
 class Anonymise(Command, frozen=True):

@@ -105,13 +105,15 @@ class _RoleText:
                 self.outdated[block] = text, (min(first, low), max(last, high))
 
     def follow(self, view: View) -> None:
-        if view.version != self.version:
+        # A seal that begins or ends at the live end leaves the view's version alone.
+        version = view.version, view.restrictions.running, len(view.restrictions.seals)
+        if version != self.version:
             seals = frozenset(view.binding_seals(0, ENDLESS))
             if view.binding_orders != self.orders:
                 self.blocks, self.outdated = [], {}
             for seal in seals ^ self.seals:
                 self.forget(seal.first, seal.last)
-            self.version, self.seals, self.orders = view.version, seals, view.binding_orders
+            self.version, self.seals, self.orders = version, seals, view.binding_orders
 
 
 class SearchIndex:

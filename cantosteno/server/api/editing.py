@@ -120,8 +120,8 @@ async def check_gap(caller: Reporter, passage: Passage) -> Done:
 async def preview_global(caller: Editor, wanted: Global) -> GlobalPreview:
     reader, readings = caller.reader, caller.registry.domains.model.readings
     rule = rules.rule_for(wanted.find, wanted.replacement, wanted.by == "sound", readings)
-    seen, places = reader.view().layout.transcript.event_count, []
     matches, crossing = await reader.places(rule)
+    seen, places = reader.view().layout.transcript.event_count, []
     async for view, match in reader.in_turns(matches):
         chosen = any(t.spelt_by == "person" for t in view.tokens(match.first, match.last + 1))
         hit, ordinary = hit_for(match, view.layout), rules.is_ordinary_word(rule, match.text)

@@ -1,0 +1,72 @@
+"""Search, seals, extracts and globals, when something changes between one step and the next."""
+
+import asyncio
+import json
+from types import SimpleNamespace
+
+from support.desk import refresh_snapshot
+from support.live import Court
+from support.strokes import END_SEAL, EXCUSED, SEAL, WITNESS
+
+from cantosteno.exports.making import export_hearing
+from cantosteno.exports.request import ExportRequest
+from cantosteno.hearing.commands.directing import Direct
+from cantosteno.hearing.commands.replacing import ApplyGlobal
+from cantosteno.server.api.editing import Global, preview_global
+
+
+def test_search_finds_what_a_lifted_seal_by_stroke_hid(tmp_path):
+    with Court(tmp_path, protocol=None) as court:
+        court.start()
+        reporter, bench, counsel = map(court.api, ("reporter", "bench", "counsel"))
+        reporter.write("問：你住喺邊度？")
+        counsel("GET", "search", q="邊度")
+        reporter.write(f"答：{SEAL}我住喺沙田。{END_SEAL}\n問：好。\n官：")
+        assert counsel("GET", "search", q="沙田")["count"] == 0
+        (seal,) = bench("GET", "restrictions")["seals"]
+        bench("DELETE", f"restrictions/{seal['event']}")
+        lines = counsel("GET", "lines")["lines"]
+        assert "沙田" in "".join(token["text"] for line in lines for token in line["tokens"])
+        assert counsel("GET", "search", q="沙田")["count"] == 1
+
+
+def test_a_witness_extract_is_the_same_with_and_without_a_snapshot(desk, tmp_path):
+    desk.write(f"{WITNESS}PW1\n答：我住喺沙田。{EXCUSED}{WITNESS}PW1\n答：我去銀行。{EXCUSED}")
+    desk.do(Direct("recess")).certify()
+    desk.edit(desk.tokens("1"), "2")  # The second witness was PW2.
+    path = desk.stop().save(tmp_path / "case.sqlite")
+    request = ExportRequest("json", "bench", witness="PW1")
+    plain = json.loads(export_hearing(path, request).content)
+    assert "銀行" not in plain["text"]
+    refresh_snapshot(path)
+    cached = json.loads(export_hearing(path, request).content)
+    assert (cached["notice"], cached["text"]) == (plain["notice"], plain["text"])
+
+
+def test_a_seal_covers_a_correction_made_just_before_it_arrives(desk):
+    desk.write("答：我住喺沙田。\n問：好。").settle()
+    selected = desk.tokens("沙田")  # The bench selects the address.
+    desk.replace_all("沙田", "沙田第一城")  # An editor's global lands first.
+    desk.seal(selected)
+    assert "第一城" not in desk.text_for("counsel")
+
+
+def test_a_global_can_be_applied_as_previewed_while_the_reporter_writes(desk):
+    desk.write("答：我住喺沙田。").settle()
+    feed = desk.feed()
+    reader = desk.reader(feed, "editor")
+    find = feed.finder.find
+
+    async def find_while_the_reporter_writes(*arguments):
+        found, count = await find(*arguments), len(desk.events)
+        feed.publish(desk.write("問：你住喺沙田？").settle().events[count:])
+        return found
+
+    feed.finder.find = find_while_the_reporter_writes
+    caller = SimpleNamespace(reader=reader, registry=SimpleNamespace(domains=desk.hearing._domains))
+    preview = asyncio.run(
+        preview_global(caller, Global(by="text", find="沙田", replacement="大埔"))
+    )
+    places = tuple(place.first for place in preview.places)
+    desk.do(ApplyGlobal("沙田", "大埔", False, places, preview.seen))  # Nothing has happened since.
+    assert "沙田" not in desk.text
