@@ -24,6 +24,9 @@ SERIOUS_FINDINGS = """async () => {
         .filter(({ impact }) => impact === "serious" || impact === "critical")
         .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html.slice(0, 150)}`));
 }"""
+on_each_screen = pytest.mark.parametrize(
+    ("size", "scheme"), [(PHONE, "light"), (LAPTOP, "light"), (COURTROOM, "dark")], ids=str
+)
 
 
 @pytest.fixture(scope="module")
@@ -57,9 +60,7 @@ def audit():
     assert not findings, "\n".join(f"{name}: {finding}" for finding, name in findings.items())
 
 
-@pytest.mark.parametrize(
-    ("size", "scheme"), [(PHONE, "light"), (LAPTOP, "light"), (COURTROOM, "dark")], ids=str
-)
+@on_each_screen
 def test_the_readers_page_is_accessible(court, new_page, audit, size, scheme):
     page = new_page(size=size, color_scheme=scheme)
     page.goto(court.url("counsel"))
@@ -78,7 +79,9 @@ def test_the_readers_page_is_accessible(court, new_page, audit, size, scheme):
     audit(page, "reader-captions")
 
 
-def test_the_editors_and_the_reporters_pages_are_accessible(court, page, audit):
+@on_each_screen
+def test_the_editors_and_the_reporters_pages_are_accessible(court, new_page, audit, size, scheme):
+    page = new_page(size=size, color_scheme=scheme)
     page.goto(court.url("editor"))
     expect(line_with(page, "閣下1")).to_be_visible()
     page.keyboard.press("Tab")
@@ -93,7 +96,9 @@ def test_the_editors_and_the_reporters_pages_are_accessible(court, page, audit):
     audit(page, "reporter")
 
 
-def test_the_admins_and_the_correction_pages_are_accessible(court, page, audit):
+@on_each_screen
+def test_the_admins_and_the_correction_pages_are_accessible(court, new_page, audit, size, scheme):
+    page = new_page(size=size, color_scheme=scheme)
     page.goto(address(court, "admin.html"))
     tabs = page.locator("#tabs button")
     expect(tabs.first).to_be_visible()
