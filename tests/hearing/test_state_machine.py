@@ -129,7 +129,8 @@ class TwoHearings(RuleBasedStateMachine):
     def start_again(self, pasts):
         now = [desk.transcript.settings for desk in self.desks]
         self.desks = [
-            self.new_desk(list(past), settings=each) for past, each in zip(pasts, now, strict=True)
+            self.new_desk(list(past), settings=each, started=self.time)
+            for past, each in zip(pasts, now, strict=True)
         ]
         self.tick()
 

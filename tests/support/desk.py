@@ -71,10 +71,12 @@ def selection(tokens, **options):
 
 
 class Desk:
-    def __init__(self, domains, theory, past=(), style=None, name="case", settings=None, **given):
+    def __init__(
+        self, domains, theory, past=(), style=None, name="case", settings=None, started=0, **given
+    ):
         self.hearing = Hearing(History(past), domains, theory, style)
         self.transcript, self._readings = self.hearing.transcript, domains.model.readings
-        self.events = [*past, *self.hearing.start(name, settings or Settings(**given), 0)]
+        self.events = [*past, *self.hearing.start(name, settings or Settings(**given), started)]
         self._epoch, self._sequence = secrets.token_hex(4), itertools.count(1)
         self.time = None  # Unless it is set, each action is a millisecond after the last.
 
