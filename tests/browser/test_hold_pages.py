@@ -70,7 +70,7 @@ def test_the_bench_finds_and_seals_a_passage_whose_seal_never_began(court, page)
     expect(page.locator("#hold")).to_contain_text("Going on shows this passage to counsel")
     expect(page.get_by_role("button", name="Go on, and show it to counsel")).to_be_visible()
     expect(line_with(page, "問：係。")).to_be_in_viewport()
-    press(page, "Go to 1:2")
+    press(page, "Go to 1:1")
     expect(line_with(page, "答：")).to_be_in_viewport()
     photograph(page, "hold-unbegun")
     press(page, "Seal it")
@@ -78,7 +78,7 @@ def test_the_bench_finds_and_seals_a_passage_whose_seal_never_began(court, page)
     page.locator("dialog [type=submit]").click()
     expect(page.locator("#hold")).to_be_hidden()
     [seal] = court.api("bench")("GET", "restrictions")["seals"]
-    assert (seal["hidden_from"], seal["start"]["citation"]) == ("public", "1:2")
+    assert (seal["hidden_from"], seal["start"]["citation"]) == ("public", "1:1")
 
 
 def test_a_decision_is_not_taken_for_a_reason_that_was_not_seen(court, page):
