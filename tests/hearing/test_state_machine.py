@@ -481,10 +481,6 @@ FAULTS = {
     "a global's later places outlive its undo": {"hearing.globals.write": _unnamed_when_automatic},
     "an undo mixes two editors' words": {"hearing.commands.replacing._stands": lambda *_: True},
     "undo reaches into a closed day": {"record.state.history._stands": lambda _: False},
-    "a global crosses a seal's edge": {
-        "hearing.checks.side_of": lambda _, token: token.off_record,
-        "hearing.globals.side_of": lambda _, token: token.off_record,
-    },
     "hidden text teaches open text": {
         "hearing.lessons.Lessons._layer_of": lambda self, _: self._layers[""],
     },
@@ -501,3 +497,19 @@ def test_it_notices_a_fault_that_is_put_back(new_desk, model, monkeypatch, fault
         monkeypatch.setattr(f"cantosteno.{name}", faulty)
     with pytest.raises((AssertionError, pytest.fail.Exception)):
         run(new_desk, model, 100)
+
+
+def test_it_notices_a_global_that_crosses_a_seals_edge(new_desk, model, monkeypatch):
+    """Its two rules seldom meet on the same words by chance, so they are given in order."""
+
+    def replace_a_half_sealed_phrase():
+        hearings = TwoHearings(new_desk, model.readings)
+        hearings.hide_the_end_of_a_phrase(phrase=PHRASES[0], cut=2, is_sealed=True)
+        hearings.make_a_global(wanted=GLOBALS[0], onward=False)
+        hearings.counsel_and_the_public_cannot_tell_the_hearings_apart()
+
+    replace_a_half_sealed_phrase()
+    for module in "checks", "globals":
+        monkeypatch.setattr(f"cantosteno.hearing.{module}.side_of", lambda _, t: t.off_record)
+    with pytest.raises(AssertionError):
+        replace_a_half_sealed_phrase()
