@@ -31,11 +31,11 @@ def begin(draft: Draft, first: int, cause: HoldCause) -> None:
 
 
 def after_misstroke(draft: Draft, token_id: int, near: Iterable[Restriction]) -> None:
-    """An untranslated stroke may have been meant for one of these."""
+    """An untranslated stroke may have been meant for one of these, the likeliest first."""
     if not (meant := [each for each in near if not _is_in_force(draft, each)]):
         return
     before, missed = draft.hold, tuple(map(_name_of, meant))
-    goes_back = any(isinstance(each, SwitchSeal) and each.back for each in meant)
+    goes_back = isinstance(likeliest := meant[0], SwitchSeal) and likeliest.back
     begin(draft, start_of_paragraph(draft) if goes_back else token_id, "misstroke")
     if before == NO_HOLD:
         draft.hold = replace(draft.hold, misstroke=token_id, missed=missed)

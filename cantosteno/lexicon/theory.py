@@ -62,10 +62,14 @@ class Theory:
         return [sound for stroke in near for sound in self._sounds.get(stroke, ())]
 
     def restrictions_near(self, chord: Stroke, wrong: int = 1) -> list[Restriction]:
-        """The seals and ways off the record whose chords have so many keys more, fewer or moved."""
+        """The seals and ways off the record whose chords have so many keys more, fewer or moved.
+
+        The nearest comes first.
+        """
+        by_distance = sorted(self._restricting, key=lambda each: len(each[0] ^ chord.keys))
         return [
             meaning
-            for keys, meaning in self._restricting
+            for keys, meaning in by_distance
             if 0 < max(len(keys - chord.keys), len(chord.keys - keys)) <= wrong
         ]
 

@@ -159,3 +159,9 @@ def test_writing_the_missed_seal_again_ends_the_wait(case, between):
 
 def test_two_misstrokes_are_not_taken_for_a_gap(case):
     assert case.write(M + M).status("reporter")["hold"]["cause"] == "misstroke"
+
+
+def test_a_new_speaker_cannot_start_within_an_anonymised_name(case):
+    case.say("我見到陳美玲。").order("陳美玲", alias="X")
+    with pytest.raises(RefusedError, match="within an anonymised name"):
+        case.editor("POST", "paragraphs", case.editor.passage("玲") | {"speaker": "官"})

@@ -97,7 +97,7 @@ def test_writing_the_seal_again_at_once_needs_no_decision(case):
 
 
 def test_ending_a_seal_that_never_began_takes_the_passage_back_and_asks(case):
-    counsel = case.write(ANSWER).viewer("counsel")
+    counsel = case.write(f"問：幾多樓？\n{ANSWER}").viewer("counsel")
     assert ANSWER in counsel.text
     case.write(f"{END_SEAL}\n問：好。")
     assert_waiting(case)

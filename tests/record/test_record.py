@@ -182,7 +182,7 @@ def test_a_file_has_one_writer_and_is_private(path):
 
 def test_a_hearing_stored_in_format_1_opens_whole(request, path, new_desk):
     with closing(sqlite3.connect(path)) as file:
-        file.executescript((request.path.parent / "data/format-1.sql").read_text("utf-8"))
+        file.executescript((request.path.parents[1] / "data/format-1.sql").read_text("utf-8"))
     stored = list(read_events(path))
     desk = new_desk(stored)
     assert {type(event) for event in stored} == set(get_args(events.Event)) - {

@@ -69,8 +69,7 @@ class Certify(Command, frozen=True):
             )
         lines = layout.numbered[bisect_right(layout.numbered, transcript.certified_through) :]
         remaining = len(transcript.marks["unresolved"])
-        is_clearer = any(remaining < last.unresolved for last in transcript.certificates[-1:])
-        if not (lines or transcript.corrected or transcript.is_cover_changed or is_clearer):
+        if not (lines or transcript.corrected or transcript.is_cover_changed):
             raise CantostenoError("there is nothing new to certify", code="nothing-to-certify")
         if remaining > self.accepted:
             raise CantostenoError(

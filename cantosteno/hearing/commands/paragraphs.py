@@ -9,11 +9,10 @@ from msgspec.structs import replace
 
 from cantosteno.errors import CantostenoError
 from cantosteno.hearing.commands.base import Context
-from cantosteno.hearing.commands.editing import OnSelection
+from cantosteno.hearing.commands.editing import OnSelection, keep_names_whole
 from cantosteno.hearing.draft import Draft
 from cantosteno.hearing.typing_over import WIDEST_STEP, room_after, typed_over
 from cantosteno.record.events import Edited, Event, Token, with_insertions
-from cantosteno.record.read.anonymity import Names
 from cantosteno.record.state.restrictions import STRICTNESS
 from cantosteno.record.state.transcript import Transcript, is_written
 
@@ -44,7 +43,7 @@ class SetHeading(OnSelection, frozen=True):
         if self.style == opener.style == "speech":
             raise CantostenoError("there is no heading there", code="no-heading")
         if start.speaker is None or opener.style == "speech":
-            _keep_names_whole(transcript, first_word)
+            keep_names_whole(transcript, first_word)
 
         words = [token for token in tokens if token.id >= first_word.id]
         is_reworded = self.text not in (None, "".join(token.text for token in words))
@@ -56,7 +55,7 @@ class SetHeading(OnSelection, frozen=True):
         following = _following(transcript, words[-1])
         # A heading at the live end may be only half written.
         if following.speaker is None if following else opener.style == "speech":
-            _keep_names_whole(transcript, following)
+            keep_names_whole(transcript, following)
             resumption = Token(0, start.time, "", off_record=start.off_record, style=opener.style)
             label = start.speaker or ""  # The heading has taken its place, so it goes to the rest.
             _insert(draft, words[-1], [[replace(resumption, speaker=label)]])
@@ -88,7 +87,7 @@ class InsertParagraphs(OnSelection, frozen=True):
             for each in self.paragraphs
         ]
         if not following or following.speaker is None:
-            _keep_names_whole(transcript, following)
+            keep_names_whole(transcript, following)
             style = _opener_of(transcript, following or beside).style
             label = self._label_to_resume(transcript, previous) if style == "speech" else ""
             new.append([replace(blank, speaker=label, style=style)])
@@ -166,16 +165,6 @@ def _keep_out_of_hidden_gaps(
                 "the text after this gap is sealed or waiting, and what was lost may be secret: "
                 "go on, or seal the gap as well, before filling it",
                 code="gap-maybe-secret",
-            )
-
-
-def _keep_names_whole(transcript: Transcript, token: Token | None) -> None:
-    """A paragraph that started within an anonymised name would show both halves to everyone."""
-    if token and (orders := transcript.restrictions.orders):
-        mask = Names(orders.values()).masks(transcript, [token]).get(token.id)
-        if mask and not mask.text:
-            raise CantostenoError(
-                "a paragraph cannot start within an anonymised name", code="splits-name"
             )
 
 
