@@ -68,6 +68,7 @@ def tiny_blocks(monkeypatch):
         "state.transcript._BLOCK": 4,
         "state.transcript._OPEN_BLOCKS": 8,
         "read.search._BLOCK": 64 * ID_STEP,
+        "read.search._PART": 24 * ID_STEP,
         "read.search._WINDOW": 7,
         "store.reading._ROWS_AT_ONCE": 50,
         "store.folding._BATCH": 23,

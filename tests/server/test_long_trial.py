@@ -27,7 +27,7 @@ from cantosteno.hearing.globals import rule_for
 from cantosteno.record.events import ENDLESS, ID_STEP, Sealed, Token
 from cantosteno.record.pages.layout import PageLayout
 from cantosteno.record.read import contents, provenance
-from cantosteno.record.read.search import Found, SearchText, query_pattern
+from cantosteno.record.read.search import Found, SearchText, blocks_of, query_pattern
 from cantosteno.record.state.marks import marks_of
 from cantosteno.record.state.packing import Packed
 from cantosteno.record.state.restrictions import Restrictions
@@ -247,3 +247,18 @@ def test_old_corrections_are_forgotten_alike_live_and_on_reopening(new_desk, mon
     desk.write("答：我見到").edit(desk.last(3), "我見到")
     for each in new_desk(desk.events), desk:
         assert not each.write("問：禤煒晞。").text.endswith("問：禤煒晞。")
+
+
+def test_an_index_read_in_parts_while_the_text_changes_finds_what_the_view_shows(desk):
+    dice, pattern = random.Random(1), query_pattern("法")
+    desk.write("{TPAFS}" * 60).settle()
+    feed = desk.feed()
+    index, parts = feed.finder._search, 0
+    for _ in range(120):
+        view = feed.view("counsel")
+        parts += index.read_part(view, dice.choice(blocks_of(view)))
+        happen(desk, dice)
+        feed.publish(desk.events[feed.transcript.event_count :])
+    found = asyncio.run(feed.finder.find("counsel", pattern))
+    assert [*found.matches()] == [*find(feed.view("counsel"), pattern).matches()]
+    assert parts > 10

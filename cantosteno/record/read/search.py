@@ -20,6 +20,7 @@ LONGEST_QUERY = 100
 _BLOCK = 1024 * ID_STEP
 # Editors and admins read as the bench does.
 UNLIKE_ROLES: tuple[Role, ...] = ("bench", "counsel", "public", "reporter")
+_PART = 256 * ID_STEP  # It is read in 3 ms, even under 200 anonymity orders.
 _NAME_REACH = 64 * ID_STEP
 _CONTEXT = 14  # characters
 _WINDOW = 50_000  # characters, which are scanned in a millisecond
@@ -153,6 +154,18 @@ class SearchIndex:
             )
             blocks[block] = text = next((t for t in others if t and t.reads_as(text)), text)
         return text
+
+    def read_part(self, view: View, block: int) -> bool:
+        """Do a little of what `read` would have to, and say whether much is still left."""
+        start, end = block * _BLOCK, (block + 1) * _BLOCK
+        kept = self._text_for(view)
+        kept.blocks += [None] * (block + 1 - len(kept.blocks))
+        text, (first, last) = kept.outdated.get(block) or (SearchText([]), (start, end))
+        if end > view.horizon or kept.blocks[block] or last - first <= _PART:
+            return False
+        part = SearchText(view.tokens(first, first + _PART))
+        kept.outdated[block] = text.with_part(first, first + _PART, part), (first + _PART, last)
+        return True
 
     def _text_for(self, view: View) -> _RoleText:
         text = self._texts.get(view.role) or self._texts["bench"]

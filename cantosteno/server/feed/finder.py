@@ -28,7 +28,7 @@ from cantosteno.record.read.search import (
 from cantosteno.record.read.views import View
 from cantosteno.record.roles import Role
 from cantosteno.server.feed.reading import scan
-from cantosteno.server.net.pacing import paced
+from cantosteno.server.net.pacing import give_way, paced
 
 Item = TypeVar("Item")
 
@@ -59,6 +59,8 @@ class Finder:
                 for turn in list(self._turns.values()):
                     async with turn:  # Whoever is waiting for an answer goes first.
                         pass
+                while self._search.read_part(self._view(role), block):
+                    await give_way("indexing")
                 self._search.read(self._view(role), block)
             await self._is_stale.wait()
 
