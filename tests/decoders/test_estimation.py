@@ -30,7 +30,7 @@ def rows_of(arpa):
 
 
 def test_the_estimator_agrees_with_lmplz(request, tmp_path):
-    data = request.path.parent / "data"  # random letters, and what `lmplz -o 3` made of them
+    data = request.path.parents[1] / "data"  # random letters, and what `lmplz -o 3` made of them
     estimated((data / "lmplz-input.txt").read_text().replace(" ", "").split(), 3, tmp_path / "ours")
     ours, theirs = rows_of(tmp_path / "ours"), rows_of(data / "lmplz-output.arpa")
     assert ours.keys() == theirs.keys()

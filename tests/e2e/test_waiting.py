@@ -104,7 +104,7 @@ def test_ending_a_seal_that_never_began_takes_the_passage_back_and_asks(case):
     counsel.until_it_reads(QUESTION)
     assert case.status("reporter")["hold"]["cause"] == "unbegun"
     case.editor("POST", "decisions", {"decision": "seal"})
-    counsel.until_it_reads(f"{QUESTION}\n{SEALED}\n問：好。")
+    counsel.until_it_reads(f"{QUESTION}\n{SEALED}\n{SEALED}\n問：好。")
 
 
 def test_a_seal_may_have_been_lost_while_the_writer_was_unplugged(case, tmp_path):

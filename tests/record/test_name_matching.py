@@ -30,6 +30,8 @@ def transcript_of(pieces, **fields):
     transcript = Transcript()
     for number, piece in enumerate(pieces, 1):
         transcript.tokens.put(Token(number, 0, piece, "raw" if piece == "?" else "text", **fields))
+        if fields:  # An editor has set them, after every order.
+            transcript.edits[number] = (99,)
     transcript.settled_through = len(pieces)
     return transcript
 
