@@ -17,6 +17,15 @@ BREAKABLE_FEED = """
         }
     };
 """
+# The server then answers before the browser's store does.
+SLOW_STORE = """
+    import("/reporter/outbox-store.js").then(({ OutboxStore: { prototype } }) => {
+        const { all } = prototype;
+        prototype.all = function () {
+            return new Promise((done) => setTimeout(done, 200)).then(() => all.call(this));
+        };
+    });
+"""
 
 
 @pytest.fixture
@@ -78,6 +87,21 @@ def test_a_tab_that_is_still_open_sends_what_a_closed_one_left(hearing, page):
     open_keyboard(hearing, page)
     close_with_a_stroke_unsent(page)
     expect_text(other_tab, "法")
+
+
+def test_going_off_the_record_in_another_tab_is_sent_before_later_strokes(hearing, page):
+    other_tab = page.context.new_page()
+    other_tab.add_init_script(SLOW_STORE)
+    for tab in other_tab, page:
+        open_keyboard(hearing, tab)
+        cut_off(tab)
+    chord(page, FAAT)
+    press(page, "Go off record")
+    expect(page.locator("#unsaved li")).to_have_count(2)
+    chord(other_tab, GUN)
+    other_tab.evaluate("delete sessionStorage.cut")
+    eventually(lambda: hearing.stroke_count == 2)
+    assert hearing.text("counsel") == "法（不作記錄）"
 
 
 def test_writing_goes_on_when_the_link_is_replaced(hearing, page):

@@ -8,6 +8,7 @@ import { moveFromTab, OutboxStore } from "./outbox-store.js";
 import { ServerClock } from "./server-clock.js";
 
 const IS_OPEN = "keyboard open";
+const STORE_PATIENCE_MS = 2000;
 
 // `on(type, handle)` listens to the feed.
 export function startSending({ hearing, send }, on) {
@@ -41,10 +42,13 @@ export function startSending({ hearing, send }, on) {
     if (!isJoined) announce(); // It also comes after each seal, on the same connection.
     isJoined = true;
   });
-  on("layout", (layout) => {
+  on("layout", async (layout) => {
     clock.answered(layout.time);
     keyboard.showLayout(layout);
-    outbox.connected(layout.created);
+    // Another tab may have gone off the record before this one's strokes, and that must be sent first.
+    // A store that never answers must not hold them back.
+    await Promise.race([outbox.collect(), new Promise((resolve) => setTimeout(resolve, STORE_PATIENCE_MS))]);
+    if (isJoined) outbox.connected(layout.created);
   });
   on("saved", (message) => outbox.saved(message));
   on("status", () => outbox.collect()); // Another tab may have closed with strokes unsent.
