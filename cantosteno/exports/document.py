@@ -100,7 +100,8 @@ class Document:
         shown = [token for line in self.lines for token in line["tokens"]]
         has_names = any(order.hidden_from not in bound_by for order in orders)
         is_redacted = bound_by and any(
-            "anonymised" in t or t.get("kind") == "withheld" for t in shown
+            "anonymised" in t or t.get("kind") == "withheld" or view.is_label_redacted(t)
+            for t in shown
         )
         has_lost_words = view.is_past and any(view.has_lost_words(*span) for span in self.spans)
         notes = {

@@ -25,6 +25,7 @@ from cantosteno.exports.document import speaker_of, text_of
 from cantosteno.exports.making import export_hearing, export_unstored
 from cantosteno.exports.request import ExportRequest, Format
 from cantosteno.hearing.commands.directing import Direct
+from cantosteno.hearing.commands.renaming import RenameSpeaker
 from cantosteno.hearing.commands.restricting import Anonymise
 from cantosteno.hearing.offline import replay
 from cantosteno.record.store.reading import hash_of
@@ -237,6 +238,13 @@ def test_a_copy_that_names_someone_says_that_it_is_restricted(desk, export):
     desk.write("答：陳美玲。").settle().do(Anonymise("陳美玲", "X", "public"))
     notices = [json.loads(export(desk, "json", role))["notice"] for role in ("counsel", "public")]
     assert ["restricted" in notice for notice in notices] == [True, False]
+
+
+@pytest.mark.parametrize(("label", "is_redacted"), [("陳美玲", True), ("證人", False)])
+def test_a_name_hidden_only_in_a_label_makes_a_copy_redacted(desk, export, label, is_redacted):
+    desk.write("答：係。").settle().do(Anonymise("陳美玲", "X")).do(RenameSpeaker("答", label))
+    notices = [json.loads(export(desk, "json", role))["notice"] for role in ("counsel", "bench")]
+    assert ["Redacted" in notice for notice in notices] == [is_redacted, False]
 
 
 @pytest.mark.parametrize("format_", FORMATS)

@@ -136,6 +136,12 @@ class View:
     def is_cover_redacted(self) -> bool:
         return self.cover() != self._transcript.settings.cover
 
+    def is_label_redacted(self, shown: Shown) -> bool:
+        """A name in a speaker's label is replaced with no mark on the token."""
+        if not (label := shown.get("speaker")):
+            return False
+        return any(token.speaker != label for token in self._transcript.starting_at(shown["id"], 1))
+
     @property
     def state(self) -> State:
         """The public learns of a change when it gets the text that was written by then."""
