@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal
+from unicodedata import normalize
 
 from cantosteno.errors import CantostenoError
 
@@ -14,6 +15,10 @@ from cantosteno.errors import CantostenoError
 Flag = Literal["doubt", "lazy", "misstroke", "name", "marked", "after-gap", "global", "untimed"]
 
 HAN = "〇\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
+# Accents that are characters of their own, as when é is saved as e and U+0301.
+ACCENTS = "\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20ff\ufe20-\ufe2f"
+# A pattern for one letter, digit or accent of a word that is set between spaces, so not Chinese.
+WORD_PART = rf"(?:[^\W_{HAN}]|[{ACCENTS}])"
 ONE_LINE = r"^[^\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]*$"
 _HAN_CHARACTER = re.compile(f"[{HAN}]")
 _SPEAKER_LABEL = re.compile(rf"^\s*[{HAN}A-Z0-9]{{1,6}}[：:](?!\d)")
@@ -42,6 +47,10 @@ def fold_variants(text: str) -> str:
 def half_width(text: str) -> str:
     """Turn the full-width letters, digits and signs of a Chinese keyboard into ASCII."""
     return text.translate(_HALF_WIDTH)
+
+
+def without_accents(text: str) -> str:
+    return re.sub(f"[{ACCENTS}]", "", normalize("NFD", text))
 
 
 def without_speaker(line: str) -> str:

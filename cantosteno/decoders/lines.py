@@ -1,6 +1,7 @@
 """Decodes lines of Jyutping tokens, as `cantosteno decode` reads them."""
 
 import itertools
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -12,10 +13,11 @@ from cantosteno.lexicon.jyutping import split_tone
 from cantosteno.lexicon.meanings import Unit
 from cantosteno.lexicon.style import HouseStyle
 from cantosteno.lexicon.theory import Theory
-from cantosteno.text import half_width, is_han
+from cantosteno.text import ACCENTS, WORD_PART, half_width
 
 _BLOCK = 160  # A longer line is decoded in overlapping blocks, so memory stays flat.
 _OVERLAP = 12
+_TWO_WORDS_MEET = re.compile(f"{WORD_PART}(?![{ACCENTS}]){WORD_PART}")
 
 
 class DecodedLine(NamedTuple):
@@ -27,7 +29,7 @@ class DecodedLine(NamedTuple):
         """The pieces joined, with a space between Latin words or numbers."""
         joined, previous = [], ""
         for piece in self.pieces:
-            spaced = all(c.isalnum() and not is_han(c) for c in (previous, piece[0]))
+            spaced = _TWO_WORDS_MEET.fullmatch(previous + piece[0])
             joined.append(f" {piece}" if spaced else piece)
             previous = piece[-1]
         return "".join(joined)

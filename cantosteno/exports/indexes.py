@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from cantosteno.lexicon.readings import Readings
 from cantosteno.lexicon.words import Segmenter
 from cantosteno.record.read.views import Line
-from cantosteno.text import is_han
+from cantosteno.text import is_han, without_accents
 
 _EXHIBIT = re.compile(r"證物 ?([A-Za-z]{0,3}-?\d+[A-Za-z]?(?:\([A-Za-z0-9]+\))?)")
 _NOT_TESTIMONY = re.compile(r"\[[^][]*\]")
@@ -102,7 +102,7 @@ def _words(paragraphs: Iterable[_Paragraph], segmenter: Segmenter) -> list[Index
 
     def order(word: str) -> tuple[bool, list[object]]:
         if not is_han(word[0]):
-            return False, [*_in_numerical_order(word.lower())]
+            return False, [*_in_numerical_order(without_accents(word).lower())]
         return True, [(readings.syllables_of(character)[:1], character) for character in word]
 
     return [IndexEntry(word, ", ".join(cited[word])) for word in sorted(cited, key=order)]

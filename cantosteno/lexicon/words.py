@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 from math import log
+from unicodedata import normalize
 
 from cantosteno.assets import asset
-from cantosteno.text import HAN, read_lines
+from cantosteno.text import HAN, WORD_PART, read_lines
 
-_RUNS = re.compile(rf"([{HAN}]+)|\$?[A-Za-z0-9]+(?:[.,'/:-][A-Za-z0-9]+)*%?")
+_RUNS = re.compile(rf"([{HAN}]+)|\$?{WORD_PART}+(?:[.,'’/:-]{WORD_PART}+)*%?")
 _UNKNOWN_COST = 16.0
 _CASE_WORD_COST = 1.0
 
@@ -32,9 +33,9 @@ class Segmenter:
         self._starts = {word[:end] for word in self._costs for end in range(1, len(word))}
 
     def words(self, text: str) -> Iterator[tuple[int, str]]:
-        """Each with its offset."""
+        """Each with its offset. An accented word has one form, however it was typed."""
         for run in _RUNS.finditer(text):
-            for offset, word in self._cut(run[1]) if run[1] else [(0, run[0])]:
+            for offset, word in self._cut(run[1]) if run[1] else [(0, normalize("NFC", run[0]))]:
                 yield run.start() + offset, word
 
     def _cut(self, text: str) -> Iterator[tuple[int, str]]:
