@@ -63,7 +63,8 @@ class Stroke(NamedTuple):
 
 @lru_cache(maxsize=8192)
 def _parse(notation: str) -> Stroke:
-    match = _NOTATION.fullmatch(notation)
+    is_sign_last = notation.endswith("#")  # Case CATalyst writes the number sign there.
+    match = _NOTATION.fullmatch(f"#{notation[:-1]}" if is_sign_last else notation)
     if not match or not any(match.groups()):
         raise CantostenoError(
             f"{notation[:30]!r} is not a stroke: its keys must follow #STKPWHRAO*EUFRPBLGTSDZ"
@@ -72,7 +73,8 @@ def _parse(notation: str) -> Stroke:
     return Stroke.of(keys | {"#"} if any(map(str.isdigit, notation)) else keys)
 
 
-Mode = Literal["", "english", "english word"]  # Empty is Cantonese.
+# Empty is Cantonese. lexicon/english/modes.py says what leads to each of the others.
+Mode = Literal["", "english", "english word", "english lock", "lock paused", "lock paused word"]
 GapCause = Literal["damage", "outage", "restart", "joined", "detached"]
 
 

@@ -13,6 +13,7 @@ from cantosteno.hearing.typesetting import set_pieces, with_suffix
 from cantosteno.lexicon.dictionaries.dictionary import Dictionary
 from cantosteno.lexicon.dictionaries.operators import Piece, pieces_of
 from cantosteno.lexicon.dictionaries.stack import Stack
+from cantosteno.lexicon.english.modes import is_english
 from cantosteno.lexicon.theory import Theory
 from cantosteno.record.events import ENDLESS, Token
 from cantosteno.record.state.history import History, UndoRecord
@@ -75,7 +76,7 @@ class Outlines:
     def _starts(self, draft: Draft, blank: Token) -> Iterator[_Start]:
         """The nearest first. An outline never takes in half of an earlier one."""
         history, transcript = self._history, self._history.transcript
-        yield _Start([], [], bool(transcript.mode))
+        yield _Start([], [], is_english(transcript.mode))
         earlier, since, token_ids = (
             history.undo_records.backwards(),
             list[UndoRecord](),
@@ -88,7 +89,7 @@ class Outlines:
             since = [*reversed([last, *islice(earlier, last.took_in)]), *since]
             if len(since) >= self._stack.longest or not self._may_replace(draft, blank, token_ids):
                 return
-            yield _Start(since, token_ids, bool(since[0].mode_before))
+            yield _Start(since, token_ids, is_english(since[0].mode_before))
 
     def _may_replace(self, draft: Draft, blank: Token, token_ids: list[int]) -> bool:
         """New tokens would not keep an editor's work, nor a flag after a gap, nor half a global."""
@@ -109,8 +110,9 @@ class Outlines:
 
         if translation := find(*earlier, last):
             return pieces_of(translation)
+        is_folding = start.english and is_english(self._history.transcript.mode)
         # A word that is in the dictionary as it stands is not taken for a folded suffix.
-        if start.english and self._history.transcript.mode and not (earlier and find(last)):
+        if is_folding and not (earlier and find(last)):
             for key in _SUFFIX_KEYS:
                 word = key in last.keys and find(*earlier, Stroke(last.keys - {key}))
                 if word and (suffix := find(Stroke.of([key]))):

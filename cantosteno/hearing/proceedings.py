@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from cantosteno.clock import court_time, written_date
 from cantosteno.hearing import holds
 from cantosteno.hearing.draft import Draft
+from cantosteno.lexicon.english.modes import after_a_speaker
 from cantosteno.lexicon.meanings import Heading, State, SwitchSeal
 from cantosteno.record.events import Token
 from cantosteno.record.state.history import History
@@ -19,7 +20,7 @@ def put_heading(draft: Draft, blank: Token, heading: Heading) -> None:
     draft.put(replace(blank, id=draft.next_id, text=heading.text, speaker="", style=heading.style))
     if heading.text and heading.style in ("note", "excused", "day"):  # These are complete.
         draft.put(replace(blank, id=draft.next_id, speaker="", flags=()))
-    draft.mode = ""
+    draft.mode = after_a_speaker(draft.mode)
 
 
 def is_new_day(history: History, time: int) -> bool:

@@ -19,6 +19,7 @@ from cantosteno.hearing.revisions import Reviser
 from cantosteno.hearing.tail import Privacy, Tail
 from cantosteno.hearing.typesetting import after_a_word
 from cantosteno.lexicon import meanings
+from cantosteno.lexicon.english import modes
 from cantosteno.lexicon.style import HouseStyle
 from cantosteno.lexicon.theory import Theory
 from cantosteno.record.events import NO_HOLD, Stroked, Token
@@ -82,6 +83,10 @@ class Translator:
             logger.warning("Decoding with the general model: %s", error)
             self._use_domain(GENERAL)
 
+    @property
+    def _is_english(self) -> bool:
+        return modes.is_english(self._history.transcript.mode)
+
     def _translate(self, event: Stroked, stroke: Stroke, draft: Draft, time: int) -> Stroked:
         transcript, chord = draft.transcript, self._theory.layout.chord(stroke)
         if not chord.keys:  # Only keys such as Fn, which the theory does not read.
@@ -97,8 +102,7 @@ class Translator:
             meaning = None
         if isinstance(meaning, meanings.Cue):
             return replace(event, cue=meaning.name)
-        if transcript.mode == "english word":
-            draft.mode = ""
+        draft.mode = modes.after_a_stroke(transcript.mode)
         if isinstance(meaning, meanings.Undo):
             return replace(event, undoes=self._undo(draft))
 
@@ -107,7 +111,7 @@ class Translator:
             self.tail.decode(draft)
         elif not (meaning and self._carry_out(meaning, draft, blank, stroke)):
             near = self.tail.suggest(draft, self._theory.syllables_near(chord))
-            steno = str(stroke) if transcript.mode else self._theory.layout.format(chord)
+            steno = str(stroke) if self._is_english else self._theory.layout.format(chord)
             self._put_raw(draft, replace(blank, alternatives=near), stroke, steno)
             self.tail.decode(draft)
         if apply_standing(self._history, self._domains.model, draft):
@@ -118,7 +122,7 @@ class Translator:
         """`is_overtaken` is true of a late stroke that later text has reached the record before."""
         if isinstance(meaning, meanings.Write):
             # An English word that no dictionary has must not pass for Cantonese.
-            return not (self._history.transcript.mode and meaning.units[0].sounds)
+            return not (self._is_english and meaning.units[0].sounds)
         if is_overtaken and isinstance(meaning, meanings.Undo | meanings.Revision | meanings.GoOn):
             return False  # It would act on text that its writer had not seen.
         if self._history.after_gap and isinstance(meaning, meanings.Command):
@@ -147,7 +151,7 @@ class Translator:
                 self.tail.decode(draft)
             case meanings.Speaker(label):
                 draft.put(replace(blank, speaker=label))
-                draft.mode = "" if label else transcript.mode
+                draft.mode = modes.after_a_speaker(transcript.mode) if label else transcript.mode
                 self.tail.settle(draft)
             case meanings.Heading():
                 proceedings.put_heading(draft, blank, meaning)
@@ -168,7 +172,7 @@ class Translator:
             case meanings.GoOn():
                 draft.hold = NO_HOLD
             case meanings.SwitchMode(mode):
-                draft.mode = "" if mode == transcript.mode else mode
+                draft.mode = modes.switched(transcript.mode, mode)
             case meanings.SwitchDomain(name):
                 return self._switch_domain(draft, name)
             case _ if isinstance(meaning, meanings.Revision):

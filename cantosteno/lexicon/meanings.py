@@ -122,7 +122,7 @@ class SwitchDomain:
 
 @dataclass(frozen=True)
 class SwitchMode:
-    """Go into this mode, or back to Cantonese if already in it."""
+    """Go into this mode, or leave it if already in it."""
 
     mode: Mode
 

@@ -27,7 +27,7 @@ _COMMANDS: dict[str, Callable[..., Meaning]] = {
     "character ([1-4]) of ([2-4])": lambda n, length: meanings.ByWord(int(length), int(n) - 1),
     "name of ([2-8])": lambda length: meanings.MakeName(int(length)),
     "domain ?(.*)": meanings.SwitchDomain,
-    "(english|english word)": meanings.SwitchMode,
+    "(english|english word|english lock)": meanings.SwitchMode,
     "(note|stage|witness|excused|exhibit)(?: |$)(.*)": meanings.Heading,
     "off the record": lambda: meanings.SwitchState("off-record"),
     "recess": lambda: meanings.SwitchState("recess"),

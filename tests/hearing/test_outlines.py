@@ -11,7 +11,7 @@ from cantosteno.lexicon.theory import Theory
 from cantosteno.lexicon.writing import StrokeWriter
 from cantosteno.record.state.transcript import Transcript
 
-WORD, ENGLISH = "-FRLG", "*FRLG"
+WORD, ENGLISH, LOCK = "-FRLG", "*FRLG", "#*FRLG"
 JOB = {"HAOUPB/WUF/HEF": "禤煒晞", "KAZ": "工作", "TPAT/TPAT/TPAT": "{&三}"}
 PERSONAL = {
     "KAZ": "私人",
@@ -82,6 +82,13 @@ def maajik():
         (f"{{{ENGLISH}/KAT/-FRPBLGTS/TPAT/TKPWAOPB}}", "cat\n答：法官"),
         (f"{{{ENGLISH}/KAT/-FRPBLGTS/*/KAT}}", "cat cat"),
         (f"{{{ENGLISH}/TKPWAOPB/KAZ}}", "[TKPWAOPB]工作"),
+        (f"{{{LOCK}/STKPWHR/KAT/-FRPBLGTS/{WORD}/KAT/KAT}}", "問：cat\n答：cat cat"),
+        (f"{{{LOCK}/#PAOPBZ/STKPWHR/KAT/{LOCK}/TPAT/TKPWAOPB}}", "盤問\n問：cat法官"),
+        (
+            f"{{{LOCK}/{ENGLISH}/TPAT/TKPWAOPB/{WORD}/KAT/TPAFS/STKPWHR/KAT}}",
+            "法官cat法官閣下\n問：cat",
+        ),
+        (f"{{{LOCK}/KAT/{LOCK}/*/STKPWHR/KAT}}", "cat\n問：cat"),
     ],
 )
 def test_outlines_and_modes(desk, written, text):
@@ -140,7 +147,7 @@ def test_the_mode_outlives_a_restart_and_an_entry_keeps_all_its_strokes(desk, ne
 _OUTLINE_STROKES = [*{s for d in (JOB, PERSONAL, WORDS) for o in d for s in o.split("/")}]
 
 
-@given(st.lists(st.sampled_from(sorted([*_OUTLINE_STROKES, WORD, ENGLISH, "-G"])), max_size=25))
+@given(st.lists(st.sampled_from(sorted([*_OUTLINE_STROKES, WORD, ENGLISH, LOCK])), max_size=25))
 def test_undo_takes_back_exactly_one_stroke_of_any_outline(new_desk, strokes):
     def shape(transcript):
         return transcript.mode, [t.sounds or (t.text, t.speaker, t.joins) for t in transcript]

@@ -60,7 +60,7 @@ def test_a_clash_is_refused_and_names_both_sides(theory, table, line, clash):
         ("[briefs]", '"XYZ" = "法 faat3"', "'XYZ' is not a stroke"),
         ("[commands]", '"-DZ" = "explode"', "commands.-DZ: cannot make sense"),
         ('[special_codes."*"]', 'gwik = "隙"', "33 codes, but the limit is 32"),
-        ("version = 2", "colour = 2", "colour: unknown key"),
+        ("version = 3", "colour = 2", "colour: unknown key"),
     ],
 )
 def test_a_mistake_is_named_with_its_key(theory, table, line, complaint):

@@ -9,7 +9,14 @@ import { HIDDEN_FROM, STATES, WRITERS } from "../shared/words.js";
 
 const TAPE_LINES = 60;
 const DIRECTIONS = { sitting: t("恢復記錄", "Go on record"), "off-record": t("不作記錄", "Go off record"), recess: t("休庭", "Recess") };
-const MODES = { "": t("粵語", "Cantonese"), english: t("英文", "English"), "english word": t("一個英文字", "One English word") };
+const MODES = {
+  "": t("粵語", "Cantonese"),
+  english: t("英文", "English"),
+  "english word": t("一個英文字", "One English word"),
+  "english lock": t("英文（鎖定）", "English, locked"),
+  "lock paused": t("粵語（暫停鎖定）", "Cantonese, lock paused"),
+  "lock paused word": t("一個英文字（暫停鎖定）", "One English word, lock paused"),
+};
 
 export function addDesk(session) {
   const { api, feed } = session;
