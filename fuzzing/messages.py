@@ -34,6 +34,10 @@ SEEDS = [
     {"type": "lines", "at": 100000, "page": 1, "before": 2, "after": 200, "request": 7},
     {"type": "strokes", "epoch": "12345678", "first": 1, "strokes": [["T-", "A-"], ["*"], ["X1"]]},
     {"type": "keyboard", "open": True},
+    {"type": "port", "job": "poll", "state": "open", "writer": "12345678", "held_ms": 5},
+    {"type": "bytes", "writer": "12345678", "epoch": "12345678", "first": 3, "protocol": "procat"}
+    | {"place": '[1,2,[1,true,["CA==",false,[0,0],""]]]'}
+    | {"chunks": [{"event": "bytes", "time": 7, "bytes": "4008ff"}]},
     AgentBatch(
         "abc",
         None,
@@ -71,7 +75,7 @@ def check(data: bytes) -> None:
     text = data.decode(errors="replace")  # The WebSocket layer lets only UTF-8 through.
     id_of(read_greeting(text).token)
     with suppress(CantostenoError):
-        msgspec.json.encode(loop.run_until_complete(conversation.answer(text)))
+        loop.run_until_complete(conversation.answer(text, msgspec.json.encode))
 
 
 fuzz(check, map(msgspec.json.encode, SEEDS))

@@ -2,28 +2,19 @@
 
 import termios
 from collections.abc import Callable
-from contextlib import closing
-from typing import get_args
 
+from cantosteno.devices.detection import TEST_STROKE, detect_protocol
 from cantosteno.devices.link import WriterLink
 from cantosteno.devices.ports.finding import PortFinder, attached
 from cantosteno.devices.ports.streams import Port, open_serial
-from cantosteno.devices.protocols.catalogue import DIALECTS, STREAMS
-from cantosteno.devices.protocols.dialect import PollRequest
 from cantosteno.devices.protocols.stenograph import USB_VENDOR
 from cantosteno.devices.receiver import Receiver
 from cantosteno.devices.states import ADVICE, LinkError, state_after
 from cantosteno.errors import CantostenoError
 from cantosteno.steno import Bookmark, Gap, Signal, Stroke
-from cantosteno.writers import ProtocolName, StreamProtocol, WriterSettings
+from cantosteno.writers import ProtocolName, WriterSettings
 
 Show = Callable[[str], None]
-
-TEST_STROKE = "TPAT"
-_BURST_SECONDS = 0.15
-_SILENT_SECONDS = 2.0
-_LONGEST_BURST = 256
-_STENTURA = DIALECTS["stentura"]
 
 
 class _Monitor(Receiver):
@@ -42,16 +33,6 @@ class _Monitor(Receiver):
 
     def on_backlog(self, strokes: list[Stroke]) -> None:
         self._show(f"The writer holds {len(strokes)} strokes from before.")
-
-
-def _protocols_giving_the_test_stroke(data: bytes) -> list[StreamProtocol]:
-    """Anything parses as TX Bolt, so only the right stroke counts as evidence."""
-
-    def read_as(name: str) -> set[str]:
-        parser = STREAMS[name]()
-        return set(map(str, parser.feed(data) + parser.close()))
-
-    return [name for name in get_args(StreamProtocol) if read_as(name) == {TEST_STROKE}]
 
 
 async def watch(port: str, protocol: ProtocolName | None, baud: int | None, show: Show) -> None:
@@ -80,26 +61,14 @@ def _known_protocol(port: str) -> ProtocolName | None:
 async def _suggest_protocol(port: str, baud: int | None, show: Show) -> tuple[ProtocolName, int]:
     """The protocol and baud rate of the serial writer that sends the test stroke."""
     path = PortFinder("serial", port).find()
-    rates = [baud] if baud else sorted({parser.baud for parser in STREAMS.values()})
-    while True:
-        for rate in rates:
-            with closing(open_serial(path, rate)) as opened:
-                show(f"Write {TEST_STROKE} on the machine. Listening at {rate} baud.")
-                data = await _next_burst(opened)
-                _Monitor(show).on_bytes(data)
-                if _STENTURA.take_reply(bytearray(data)):
-                    return "stentura", rate
-                if fitting := _protocols_giving_the_test_stroke(data):
-                    return fitting[0], rate
-                show(f"That is not {TEST_STROKE} in any protocol at this rate.")
 
+    def open_at(rate: int) -> Port:
+        opened = open_serial(path, rate)
+        show(f"Write {TEST_STROKE} on the machine. Listening at {rate} baud.")
+        return opened
 
-async def _next_burst(port: Port) -> bytes:
-    """The bytes of one stroke, or a reply to the only request that a silent port is sent."""
-    data = b""
-    while not data.strip(b"\0"):  # TX Bolt writers send zeros while idle.
-        if not (data := await port.read(_SILENT_SECONDS)):
-            await port.write(_STENTURA.encode_request(PollRequest(0)))
-    while len(data) < _LONGEST_BURST and (more := await port.read(_BURST_SECONDS)):
-        data += more
-    return data
+    def on_miss(data: bytes) -> None:
+        _Monitor(show).on_bytes(data)
+        show(f"That is not {TEST_STROKE} in any protocol at this rate.")
+
+    return await detect_protocol(open_at, on_miss, baud)

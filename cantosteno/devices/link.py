@@ -2,16 +2,17 @@
 
 import asyncio
 import logging
+from collections.abc import Awaitable, Callable
 from contextlib import closing
 
+from cantosteno.devices.listening import PortListener
 from cantosteno.devices.polling import Poller
 from cantosteno.devices.ports import streams as ports
 from cantosteno.devices.ports.finding import Kind, PortFinder
 from cantosteno.devices.protocols.catalogue import DIALECTS, PARSERS
-from cantosteno.devices.protocols.parser import Parser
 from cantosteno.devices.receiver import Receiver
-from cantosteno.devices.states import ADVICE, state_after
-from cantosteno.steno import Bookmark, Gap, Signal, Stroke
+from cantosteno.devices.states import ADVICE, state_after, state_shown_by
+from cantosteno.steno import Bookmark, Signal, Stroke
 from cantosteno.writers import LinkState, WriterSettings
 
 logger = logging.getLogger(__name__)
@@ -23,7 +24,8 @@ _KINDS: dict[str, Kind] = {"plover-hid": "hid", "stenograph": "usb"}
 class WriterLink(Receiver):
     """Passes on what the writer sends, and works out its state from that.
 
-    With `was_away`, the writer may have been in use before this link began.
+    With `was_away`, the writer may have been in use before this link began. `open_port` is for a
+    port that is not on this machine.
     """
 
     def __init__(
@@ -33,6 +35,7 @@ class WriterLink(Receiver):
         bookmark: Bookmark | None = None,
         overdue: bool = False,
         was_away: bool = False,
+        open_port: Callable[[], Awaitable[ports.Port]] | None = None,
     ) -> None:
         self._settings, self._receiver = settings, receiver
         self._finder = PortFinder(_KINDS.get(settings.protocol, "serial"), settings.port)
@@ -40,14 +43,15 @@ class WriterLink(Receiver):
         self._poller = dialect and Poller(dialect, self, bookmark, overdue)
         self._state: LinkState | None = None
         self._was_away = was_away
-        self._parser: Parser | None = None
+        self._listener = None if dialect else PortListener(settings.protocol)
+        self._open_port = open_port or self._open
 
     async def run(self) -> None:
         """Read until cancelled."""
         delay = _FIRST_RETRY_SECONDS
         while True:
             try:
-                with closing(await self._open()) as port:
+                with closing(await self._open_port()) as port:
                     await (self._poller.follow(port) if self._poller else self._listen(port))
             except Exception as error:  # Whatever went wrong, the reporter needs the link back.
                 if self._state == "writing":
@@ -64,10 +68,8 @@ class WriterLink(Receiver):
         self, signal: Signal | None, bookmark: Bookmark | None = None, leeway: int = 0
     ) -> None:
         self._receiver.on_signal(signal, bookmark, leeway)
-        if isinstance(signal, Stroke):
-            self._report("writing")
-        elif signal == Gap("damage"):
-            self._report("garbled")
+        if state := state_shown_by(signal):
+            self._report(state)
 
     def on_state(self, state: LinkState) -> None:
         if (self._state, state) != ("writing", "open"):
@@ -101,28 +103,29 @@ class WriterLink(Receiver):
         return ports.open_serial(path, settings.baud or protocol.baud)
 
     async def _listen(self, port: ports.Port) -> None:
-        parser = PARSERS[self._settings.protocol]()
-        if self._parser:
-            parser.resume(self._parser)
-        self._parser = parser
-        if self._was_away:  # The hearing may have resumed since the outage began.
-            self.on_signal(Gap("joined"))
+        listener = self._listener
+        assert listener
+        self._pass_on(listener.opened(self._was_away))
         self._report("open")
         try:
             try:
                 while True:
-                    patience = self._settings.quiet_ms / 1000 if parser.waiting else None
-                    self._parse(parser, await port.read(patience))
+                    patience = self._settings.quiet_ms / 1000 if listener.parser.waiting else None
+                    self._parse(listener, await port.read(patience))
             finally:
                 while data := port.unread():
-                    self._parse(parser, data)
-                for signal in parser.close():
-                    self.on_signal(signal)
-        except Exception:  # These writers keep nothing, so what is written from now on is lost.
-            self.on_signal(Gap("outage"))
+                    self._parse(listener, data)
+        except asyncio.CancelledError:
+            self._pass_on(listener.parser.close())
+            raise
+        except Exception:
+            self._pass_on(listener.lost())
             raise
 
-    def _parse(self, parser: Parser, data: bytes) -> None:
+    def _parse(self, listener: PortListener, data: bytes) -> None:
         self.on_bytes(data)
-        for signal in parser.feed(data) if data else parser.quiet():
+        self._pass_on(listener.heard(data))
+
+    def _pass_on(self, signals: list[Signal]) -> None:
+        for signal in signals:
             self.on_signal(signal)

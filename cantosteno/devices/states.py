@@ -2,6 +2,7 @@
 
 import errno
 
+from cantosteno.steno import Gap, Signal, Stroke
 from cantosteno.writers import LinkState
 
 ADVICE: dict[LinkState, str] = {
@@ -35,6 +36,12 @@ class LinkError(Exception):
     def __init__(self, state: LinkState) -> None:
         super().__init__(ADVICE[state])
         self.state = state
+
+
+def state_shown_by(signal: Signal | None) -> LinkState | None:
+    if isinstance(signal, Stroke):
+        return "writing"
+    return "garbled" if signal == Gap("damage") else None
 
 
 def state_after(error: Exception) -> LinkState:

@@ -26,6 +26,7 @@ from cantosteno.server.api import (
 from cantosteno.server.api.feeds import ServerFeeds
 from cantosteno.server.corrections import Corrections
 from cantosteno.server.hearings.registry import HearingRegistry
+from cantosteno.server.ingest.port_socket import add_port_socket
 from cantosteno.server.metrics import watch_queue
 from cantosteno.server.queues import BoundedQueue
 from cantosteno.server.reading_app import WEB, add_reading
@@ -53,6 +54,7 @@ def create_app(registry: HearingRegistry) -> FastAPI:
     for module in _OWN:
         app.include_router(module.router, prefix="/v1")
     app.include_router(monitoring.router)
+    add_port_socket(app, registry.links.admits_participant)
     watch_queue(
         "events", lambda: sum(each.unsaved_count for each in registry.open_hearings.values())
     )

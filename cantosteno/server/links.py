@@ -77,6 +77,10 @@ class Links:
             return None
         return link if now() < link.expires else None
 
+    def admits_participant(self, token: str) -> bool:
+        link = self.with_id(id_of(token))
+        return link is not None and link.role != "public"
+
     def in_force(self) -> list[Link]:
         """A link's file never changes, so it is read once, however often relays are told of it."""
         known, ids = self._listed, (path.stem for path in self._folder.glob("*.json"))

@@ -13,6 +13,10 @@ function newBrowser() {
     all: async () => structuredClone([...stored.values()]),
     put: async (entries) => entries.map((entry) => stored.set(idOf(entry), entry)),
     remove: async (entries) => entries.map((entry) => stored.delete(idOf(entry))),
+    async advance(entry) {
+      for (let sequence = 1; sequence <= entry.sequence; sequence++) stored.delete(idOf({ ...entry, sequence }));
+      if (!entry.isLast) stored.set(idOf(entry), entry);
+    },
   };
   const time = { wall: 1000, steady: 0 };
 
@@ -35,11 +39,17 @@ function newBrowser() {
       while (sent.length) {
         const message = sent.shift();
         received.push(message);
-        outbox.saved({ epoch: message.epoch, through: message.first + (message.strokes?.length ?? 1) - 1 });
+        const through = message.first + ((message.strokes ?? message.chunks)?.length ?? 1) - 1;
+        outbox.saved({ epoch: message.epoch, through, place: message.chunks && `after ${through}` });
       }
       return received;
     }
-    return { outbox, sent, connect, drain };
+
+    function plugIn() {
+      const add = outbox.startRun({ writer: "mine", protocol: "procat" });
+      return (chunk) => add({ event: "bytes", moment: clock.now(), ...chunk });
+    }
+    return { outbox, plugIn, sent, connect, drain };
   }
   return { stored, store, time, newTab };
 }
@@ -124,4 +134,59 @@ test("a stroke that cannot be stored is known not to be, and is still sent", asy
   assert.equal(outbox.isKept, false);
   connect();
   assert.deepEqual([contentOf(drain()), outbox.isKept], [["a"], true]);
+});
+
+const chunksOf = (messages) =>
+  messages.map(({ state, place, chunks }) => state ?? [place, ...chunks.map(({ bytes, event }) => bytes ?? event)]);
+
+test("a button keeps its place among a writer's bytes, in another tab too", async () => {
+  const { newTab } = newBrowser();
+  const [closed, next] = [newTab(), newTab()];
+  const add = closed.plugIn();
+  add({ bytes: "01" });
+  closed.outbox.add({ state: "recess" });
+  add({ bytes: "02" });
+  await next.outbox.collect();
+  next.connect();
+  assert.deepEqual(chunksOf(next.drain()), [[undefined, "01"], "recess", ["after 1", "02"]]);
+});
+
+test("the next tab carries on from the server's place, and ends the run of one that crashed", async () => {
+  const { stored, newTab } = newBrowser();
+  const [crashed, next] = [newTab(), newTab()];
+  const add = crashed.plugIn();
+  crashed.connect();
+  add({ bytes: "01" });
+  crashed.drain();
+  add({ bytes: "02" });
+  await next.outbox.endOthersRuns();
+  next.connect();
+  assert.deepEqual(chunksOf(next.drain()), [["after 1", "02", "closed"]]);
+  await next.outbox.endOthersRuns();
+  assert.deepEqual([next.drain(), stored.size], [[], 0]);
+});
+
+test("a tab that has fallen behind the writer's own tab sends on from the newest place", async () => {
+  const { newTab } = newBrowser();
+  const [owner, other] = [newTab(), newTab()];
+  const add = owner.plugIn();
+  add({ bytes: "01" });
+  await other.outbox.collect();
+  owner.connect();
+  add({ bytes: "02" });
+  owner.drain();
+  add({ bytes: "03" });
+  await other.outbox.collect();
+  other.connect();
+  assert.deepEqual(chunksOf(other.drain()), [["after 2", "03"]]);
+});
+
+test("a long outage's bytes go in messages that the server accepts", () => {
+  const { plugIn, connect, drain } = newBrowser().newTab();
+  const add = plugIn();
+  for (let count = 0; count < 500; count++) add({ bytes: "ff".repeat(256) });
+  connect();
+  const sent = drain();
+  assert.equal(sent.flatMap(({ chunks }) => chunks).length, 500);
+  assert.ok(sent.every((message) => JSON.stringify(message).length < 60_000));
 });

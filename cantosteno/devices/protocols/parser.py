@@ -1,8 +1,20 @@
 """What the protocols' parsers share. A parser does no I/O and reads no clock."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Annotated
+
+from msgspec import Meta, Struct
 
 from cantosteno.steno import SPLIT_KEYS, Gap, Signal, Stroke
+
+
+class ParserMemory(Struct, frozen=True, array_like=True):
+    """All that a parser holds between two bytes, so that another can carry on from there."""
+
+    packet: Annotated[bytes, Meta(max_length=512)]
+    in_damage: bool
+    counters: tuple[int, int] = (0, 0)  # These two are a Passport's.
+    due: str = ""
 
 
 class Parser:
@@ -13,6 +25,7 @@ class Parser:
     """
 
     baud = 9600
+    ends_in_silence = False  # whether a stroke can need `quiet` to end it
 
     def __init__(self) -> None:
         self._packet = bytearray()
@@ -20,7 +33,14 @@ class Parser:
 
     @property
     def waiting(self) -> bool:
-        return False
+        return self.ends_in_silence and bool(self._packet)
+
+    @property
+    def memory(self) -> ParserMemory:
+        return ParserMemory(bytes(self._packet), self._in_damage)
+
+    def restore(self, memory: ParserMemory) -> None:
+        self._packet[:], self._in_damage = memory.packet, memory.in_damage
 
     def feed(self, data: bytes) -> list[Signal]:
         return [signal for byte in data for signal in self._take(byte)]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from cantosteno.devices.protocols.parser import Parser, split_keys
+from cantosteno.devices.protocols.parser import Parser, ParserMemory, split_keys
 from cantosteno.steno import Signal, Stroke, Unbroken
 
 _LETTERS = "#SCTKPWHRAO~*EUFQNBLGYXDZ!^+"
@@ -22,6 +22,14 @@ class Passport(Parser):
         super().__init__()
         self._counters = (0, 0)
         self._due = ""  # the counter that would show that an outage cost no stroke
+
+    @property
+    def memory(self) -> ParserMemory:
+        return ParserMemory(bytes(self._packet), self._in_damage, self._counters, self._due)
+
+    def restore(self, memory: ParserMemory) -> None:
+        super().restore(memory)
+        self._counters, self._due = memory.counters, memory.due
 
     def resume(self, earlier: Parser) -> None:
         assert isinstance(earlier, Passport)

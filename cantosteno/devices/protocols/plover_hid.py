@@ -21,7 +21,7 @@ class PloverHid(Parser):
     def feed(self, data: bytes) -> list[Signal]:
         if len(data) < REPORT_SIZE or not data.startswith(_ID):
             return []
-        held = int.from_bytes(self._packet)
+        held = int.from_bytes(self._packet[:8])
         if down := int.from_bytes(data[1:REPORT_SIZE]):
             self._packet[:] = (held | down).to_bytes(8)
             return []

@@ -20,9 +20,7 @@ _LAST_GROUP = 3
 
 
 class TxBolt(Parser):
-    @property
-    def waiting(self) -> bool:
-        return bool(self._packet)
+    ends_in_silence = True
 
     def quiet(self) -> list[Signal]:
         keys = (key for byte in self._packet for key in keys_in(byte, _GROUPS[byte >> 6]))

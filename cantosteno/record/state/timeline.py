@@ -17,6 +17,11 @@ class Written(NamedTuple):
     earliest: int
     latest: int
 
+    @classmethod
+    def at(cls, time: int | None) -> "Written":
+        """With no time, it may have been written at any."""
+        return cls(0, ENDLESS) if time is None else cls(time, time)
+
 
 class Circumstances(NamedTuple):
     """How the hearing stood when a stroke was written."""

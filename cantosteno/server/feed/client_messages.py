@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from cantosteno.errors import CantostenoError
 from cantosteno.record.events import ENDLESS
+from cantosteno.server.feed.port_messages import BytesMessage, HeardMessage, PortMessage
 
 _LineCount = Annotated[int, Field(ge=0, le=200)]
 _Time = Annotated[int, Field(ge=0, le=ENDLESS)]
@@ -65,7 +66,9 @@ class KeyboardMessage(BaseModel):
     open: bool
 
 
-WritingMessage = StrokesMessage | StateMessage | KeyboardMessage
+WritingMessage = (
+    StrokesMessage | StateMessage | KeyboardMessage | PortMessage | HeardMessage | BytesMessage
+)
 ClientMessage = LinesMessage | WritingMessage
 _ANY: TypeAdapter[ClientMessage] = TypeAdapter(
     Annotated[ClientMessage, Field(discriminator="type")]

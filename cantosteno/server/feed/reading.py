@@ -1,7 +1,7 @@
 """The one interface through which a hearing is read, at the server and at a relay alike."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from typing import Protocol
 
@@ -44,7 +44,8 @@ class Reader(Protocol):
 class Keyboard(Protocol):
     """Takes the strokes that one connection sends."""
 
-    async def answer(self, message: WritingMessage) -> Message: ...
+    async def take(self, message: WritingMessage, send: Callable[[Message], None]) -> None:
+        """It may also `send` later, unasked, until it is closed."""
 
     def close(self) -> None: ...
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import Callable
 
 from fastapi import WebSocket
 from msgspec.structs import replace
@@ -52,15 +53,16 @@ class Conversation:
         self._feeds, self._reader, self._link, self._hearing = feeds, reader, link, hearing
         self._keyboard: Keyboard | None = None
 
-    async def answer(self, text: str) -> Message:
+    async def answer(self, text: str, send: Callable[[Message], None]) -> None:
         message = read_message(text)
         if isinstance(message, LinesMessage):
             await give_way(self._link.role)
-            return replace(await self._reader.lines(message), request=message.request)
+            send(replace(await self._reader.lines(message), request=message.request))
+            return
         if self._link.role not in WRITERS:
             raise CantostenoError("this link may only read")
         self._keyboard = self._keyboard or await self._feeds.keyboard(self._link, self._hearing)
-        return await self._keyboard.answer(message)
+        await self._keyboard.take(message, send)
 
     def close(self) -> None:
         if self._keyboard:
@@ -68,10 +70,13 @@ class Conversation:
 
 
 async def _attend(websocket: WebSocket, viewer: Viewer, conversation: Conversation) -> None:
+    def send(message: Message) -> None:
+        viewer.deliver(Parcel(message))
+
     try:
         while (message := await websocket.receive())["type"] != "websocket.disconnect":
             if not viewer.socket.close_sent:  # A revoked link's last messages may still be waiting.
-                viewer.deliver(Parcel(await conversation.answer(message.get("text") or "")))
+                await conversation.answer(message.get("text") or "", send)
             await asyncio.sleep(0)
     except UnavailableError:
         raise

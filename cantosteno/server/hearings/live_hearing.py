@@ -176,6 +176,10 @@ class LiveHearing:
         await self._recorder.synced()
         return Ingested(len(strokes), sum(stroke.off_record for stroke in strokes))
 
+    async def prepare_for_writer(self) -> None:
+        """A source that the hearing's settings do not name calls this before `ingest_now`."""
+        await self._ensure_started()
+
     def ingest_now(self, batch: Batch) -> list[Stroked]:
         """As `ingest`, for the writer on this machine, which waits for no answer."""
         self.check_running()

@@ -5,16 +5,18 @@ import secrets
 from cantosteno.errors import CantostenoError
 from cantosteno.hearing.core import Batch, Received
 from cantosteno.lexicon.meanings import SwitchState
-from cantosteno.record.events import ENDLESS
 from cantosteno.record.state.timeline import Written
 from cantosteno.server.feed.client_messages import (
     KeyboardMessage,
     StateMessage,
     Strokes,
+    StrokesMessage,
     WritingMessage,
 )
 from cantosteno.server.feed.messages import KeyboardLayout, Message, PracticeChord, StrokesSaved
 from cantosteno.server.hearings.live_hearing import Ingested, LiveHearing
+from cantosteno.server.ingest.page_port import Send
+from cantosteno.server.ingest.page_writer import PageWriter
 from cantosteno.server.links import Link
 from cantosteno.steno import PHYSICAL_KEYS, Stroke
 
@@ -27,7 +29,7 @@ async def write(sent: Strokes, live: LiveHearing, link: Link) -> Ingested:
         raise CantostenoError("a stroke has a key that no machine has")
     if sent.times is not None and len(sent.times) != len(sent.strokes):
         raise CantostenoError("times: give one for each stroke")
-    times = [*map(_written, sent.times)] if sent.times else [None] * len(sent.strokes)
+    times = [*map(Written.at, sent.times)] if sent.times else [None] * len(sent.strokes)
     items = [
         Received(sent.epoch, sent.first + at, Stroke.of(keys), written=times[at])
         for at, keys in enumerate(sent.strokes)
@@ -40,20 +42,34 @@ async def _ingest(items: list[Received], live: LiveHearing, link: Link) -> Inges
 
 
 class PageKeyboard:
-    """The keyboard on one open page. It counts as a writer for as long as it is open."""
+    """One open page's keyboard, which counts as a writer while it is open, and its real writer."""
 
     def __init__(self, live: LiveHearing, link: Link) -> None:
         self._live, self._link = live, link
+        self._writer: PageWriter | None = None
         self._source = f"{KEYBOARD} {secrets.token_hex(8)}"
         self._is_shut = False  # A program that never speaks of a keyboard writes all the same.
 
-    async def answer(self, message: WritingMessage) -> Message:
+    async def take(self, message: WritingMessage, send: Send) -> None:
+        if isinstance(message, KeyboardMessage | StateMessage | StrokesMessage):
+            send(await self._answer(message))
+        else:
+            name = f"{self._source} port"
+            self._writer = self._writer or PageWriter(self._live, self._link, name, send)
+            await self._writer.take(message)
+
+    def close(self) -> None:
+        self._live.report_writer(self._source, None)
+        if self._writer:
+            self._writer.close()
+
+    async def _answer(self, message: KeyboardMessage | StateMessage | StrokesMessage) -> Message:
         if isinstance(message, KeyboardMessage):
             self._is_shut = not message.open
             self._live.report_writer(self._source, "open" if message.open else None)
             return self._layout()
         if isinstance(message, StateMessage):
-            switch, written = SwitchState(message.state), _written(message.time)
+            switch, written = SwitchState(message.state), Written.at(message.time)
             item = Received(message.epoch, message.first, switch, written=written)
             await _ingest([item], self._live, self._link)
             return StrokesSaved(message.epoch, message.first)
@@ -61,9 +77,6 @@ class PageKeyboard:
         if not self._is_shut:
             self._live.report_writer(self._source, "writing")
         return StrokesSaved(message.epoch, message.first + len(message.strokes) - 1)
-
-    def close(self) -> None:
-        self._live.report_writer(self._source, None)
 
     def _layout(self) -> KeyboardLayout:
         """What the page's keyboard shows: the theory's keys, and a first word to try."""
@@ -77,7 +90,3 @@ class PageKeyboard:
             [PracticeChord(t, layout.format(c), sorted(c.keys)) for t, c in chords.items() if c],
             reader.created,
         )
-
-
-def _written(time: int | None) -> Written:
-    return Written(0, ENDLESS) if time is None else Written(time, time)

@@ -24,7 +24,8 @@ async def keep_writer(live: LiveHearing) -> None:
             if writer := live.settings.writer:
                 _, bookmark, is_overdue = live.position_of(LOCAL_WRITER)
                 live.report_writer(LOCAL_WRITER, "absent")
-                link = WriterLink(writer, _LocalWriter(live), bookmark, is_overdue, was_away)
+                receiver = HearingReceiver(live, Batch(live.name, LOCAL_WRITER, []), LOCAL_WRITER)
+                link = WriterLink(writer, receiver, bookmark, is_overdue, was_away)
                 reading = tasks.create_task(link.run())
             await live.writer_changed.wait()
             live.writer_changed.clear()
@@ -34,19 +35,22 @@ async def keep_writer(live: LiveHearing) -> None:
         was_away = False
 
 
-class _LocalWriter(Receiver):
-    def __init__(self, live: LiveHearing) -> None:
-        self._live, self.log_prefix = live, f"Hearing {live.name}: "
+class HearingReceiver(Receiver):
+    """Each signal goes in a batch like `blank`. Viewers are told of the state under `name`."""
+
+    def __init__(self, live: LiveHearing, blank: Batch, name: str) -> None:
+        self._live, self._blank, self._name = live, blank, name
+        self.log_prefix = f"Hearing {live.name}: "
         self._epoch, self._sequence = secrets.token_hex(8), itertools.count(1)
 
     def on_signal(self, signal: Signal | None, bookmark: Bookmark | None, leeway: int = 0) -> None:
         now = self._live.clock.now()
         written = Written(now - leeway, now) if leeway else None
         received = Received(self._epoch, next(self._sequence), signal, bookmark, written)
-        self._live.ingest_now(Batch(self._live.name, LOCAL_WRITER, [received]))
+        self._live.ingest_now(self._blank._replace(items=[received]))
 
     def on_state(self, state: LinkState) -> None:
-        self._live.report_writer(LOCAL_WRITER, state)
+        self._live.report_writer(self._name, state)
 
     def on_backlog(self, strokes: list[Stroke]) -> None:
         keep_backlog(strokes, self._live.path.parent.parent)

@@ -29,14 +29,24 @@ export class OutboxStore {
     return this.#transact("readwrite", remove);
   }
 
+  // Losing this to a power cut only has some chunks sent again, so it need not wait for the disk.
+  advance(entry) {
+    function advance(table) {
+      const removal = table.delete(IDBKeyRange.bound([entry.epoch, 0], [entry.epoch, entry.sequence]));
+      return entry.isLast ? removal : table.put(entry);
+    }
+    return this.#transact("readwrite", advance, "relaxed");
+  }
+
   /**
    * @param {IDBTransactionMode} mode
    * @param {(table: IDBObjectStore) => IDBRequest | undefined} work
+   * @param {IDBTransactionDurability} durability
    */
-  async #transact(mode, work) {
+  async #transact(mode, work, durability = "strict") {
     try {
       this.#database ??= openDatabase();
-      const transaction = (await this.#database).transaction(TABLE, mode, { durability: "strict" });
+      const transaction = (await this.#database).transaction(TABLE, mode, { durability });
       const request = work(transaction.objectStore(TABLE));
       // A transaction that has been committed goes through even if the tab then closes.
       transaction.commit();

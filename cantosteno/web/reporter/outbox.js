@@ -4,10 +4,14 @@
 // Each page numbers its own entries in its own epoch, and puts them in a store that all the
 // browser's tabs share. Any page for the same hearing sends whatever it finds there, with whichever
 // link it has. The server takes each entry once, so it does no harm when two tabs both send one.
+//
+// A plugged-in writer's chunks of bytes form a run, with an epoch of its own. The last chunk that was
+// saved stays in the store with the server's `place`, from which any server can read on.
 
 import { randomId } from "../shared/retries.js";
 
 const MOST_IN_A_MESSAGE = 200;
+const MOST_CHUNKS_IN_A_MESSAGE = 80; // The longest would otherwise pass the limit of 64 KiB.
 
 /**
  * @typedef {object} Entry
@@ -19,6 +23,11 @@ const MOST_IN_A_MESSAGE = 200;
  * @property {import("./server-clock.js").Moment} moment
  * @property {string[]} [keys]
  * @property {string} [state]
+ * @property {{ writer: string, protocol: string }} [run] The rest belong to a writer's chunk.
+ * @property {string} [event]
+ * @property {string} [bytes]
+ * @property {boolean} [isLast] of its run
+ * @property {string} [place] It has one once it is saved.
  */
 
 /**
@@ -26,7 +35,11 @@ const MOST_IN_A_MESSAGE = 200;
  * @property {() => Promise<Entry[]>} all
  * @property {(entries: Entry[]) => Promise<unknown>} put
  * @property {(entries: Entry[]) => Promise<unknown>} remove
+ * @property {(entry: Entry) => Promise<unknown>} advance It takes the place of its run so far, unless it is the last.
  */
+
+// A chunk that only says how the port stands holds nothing that the reporter wrote.
+export const isWritten = (entry) => !entry.run || Boolean(entry.bytes);
 
 const idOf = ({ epoch, sequence }) => `${epoch} ${sequence}`;
 
@@ -41,8 +54,10 @@ export class Outbox extends EventTarget {
   #clock;
   #send;
   #created = null;
-  #epoch = randomId();
-  #sequence = 0;
+  #ownEpochs = new Set();
+  #addNext = this.#startEpoch();
+  /** @type {Map<string, Entry>} The last saved chunk of each run. */
+  #places = new Map();
   #order = 0;
   #unkept = new Set();
   /** @type {"offline" | "ready" | "sending"} */
@@ -69,27 +84,41 @@ export class Outbox extends EventTarget {
 
   /** @param {{ keys: string[] } | { state: string }} content */
   add(content) {
-    const moment = this.#clock.now();
-    this.#order = Math.max(this.#order, moment.local);
-    const place = { epoch: this.#epoch, sequence: ++this.#sequence, order: this.#order };
-    const entry = { hearing: this.#hearing, created: this.#created, ...place, moment, ...content };
-    this.waiting.push(entry);
-    this.#store.put([entry]).catch(() => {
-      this.#unkept.add(entry);
-      this.#carryOn();
-    });
-    this.#carryOn();
+    this.#addNext({ ...content, moment: this.#clock.now() });
+  }
+
+  /**
+   * @param {Entry["run"]} run
+   * @returns {(chunk: import("./plugged-writer.js").Chunk) => void}
+   */
+  startRun(run) {
+    const addNext = this.#startEpoch();
+    return (chunk) => addNext({ ...chunk, run });
+  }
+
+  // Call it only when no other tab has the writer. A tab that crashed could not say that its port closed.
+  async endOthersRuns() {
+    await this.collect();
+    const chunks = [...this.#places.values(), ...this.waiting].filter((entry) => entry.run && this.#isOurs(entry));
+    for (const last of new Map(chunks.map((entry) => [entry.epoch, entry])).values()) {
+      if (last.isLast || this.#ownEpochs.has(last.epoch)) continue;
+      const { bytes, place, ...same } = last;
+      this.#keep({ ...same, sequence: last.sequence + 1, event: "closed", isLast: true });
+    }
+    this.take(this.elsewhere);
   }
 
   // Takes on what other pages have left in the store.
   async collect() {
     const stored = await this.#store.all().catch(() => []);
-    this.take(stored.filter(({ epoch }) => epoch !== this.#epoch));
+    this.take(stored.filter(({ epoch }) => !this.#ownEpochs.has(epoch)));
   }
 
   /** @param {Entry[]} entries All that other pages are known to have left. */
   take(entries) {
-    const all = [...new Map([...entries, ...this.waiting].map((entry) => [idOf(entry), entry])).values()];
+    for (const entry of entries) if (entry.place) this.#notePlace(entry);
+    const known = new Map([...entries, ...this.waiting].map((entry) => [idOf(entry), entry]));
+    const all = [...known.values()].filter((entry) => !this.#isBehindPlace(entry));
     all.sort((a, b) => a.order - b.order || a.epoch.localeCompare(b.epoch) || a.sequence - b.sequence);
     this.waiting = all.filter((entry) => this.#isOurs(entry));
     this.elsewhere = all.filter((entry) => !this.#isOurs(entry));
@@ -107,13 +136,49 @@ export class Outbox extends EventTarget {
     this.#phase = "offline";
   }
 
-  saved({ epoch, through }) {
+  /** @param {{ epoch: string, through: number, place?: string }} answer */
+  saved({ epoch, through, place }) {
     const isSaved = (entry) => entry.epoch === epoch && entry.sequence <= through;
+    const done = this.waiting.filter(isSaved);
     // What cannot be removed is only sent again by a later page.
-    this.#store.remove(this.waiting.filter(isSaved)).catch(() => {});
+    if (!place) this.#store.remove(done).catch(() => {});
+    else if (done.length) {
+      const last = { ...done.at(-1), bytes: undefined, place };
+      this.#notePlace(last);
+      this.#store.advance(last).catch(() => {});
+    }
     this.waiting = this.waiting.filter((entry) => !isSaved(entry));
     if (this.#phase === "sending") this.#phase = "ready";
     this.#carryOn();
+  }
+
+  #startEpoch() {
+    let [epoch, sequence] = [randomId(), 0];
+    this.#ownEpochs.add(epoch);
+    return (content) => {
+      // It rises even within a millisecond, so that a button keeps its place among a writer's chunks.
+      this.#order = Math.max(this.#order + 0.01, content.moment.local);
+      const place = { epoch, sequence: ++sequence, order: this.#order };
+      this.#keep({ hearing: this.#hearing, created: this.#created, ...place, ...content });
+      this.#carryOn();
+    };
+  }
+
+  /** @param {Entry} entry */
+  #keep(entry) {
+    this.waiting.push(entry);
+    this.#store.put([entry]).catch(() => {
+      this.#unkept.add(entry);
+      this.#carryOn();
+    });
+  }
+
+  #notePlace(entry) {
+    if (!this.#isBehindPlace(entry)) this.#places.set(entry.epoch, entry);
+  }
+
+  #isBehindPlace({ epoch, sequence }) {
+    return sequence <= (this.#places.get(epoch)?.sequence ?? 0);
   }
 
   #isOurs({ hearing, created }) {
@@ -126,14 +191,17 @@ export class Outbox extends EventTarget {
   }
 
   #nextMessage() {
-    const [{ epoch, sequence: first, state, moment }] = this.waiting;
+    const [{ epoch, sequence: first, state, moment, run }] = this.waiting;
+    const timeOf = (entry) => this.#clock.timeOf(entry.moment);
     if (state) return { type: "state", epoch, first, state, time: this.#clock.timeOf(moment) };
-    const run = this.waiting.slice(0, MOST_IN_A_MESSAGE);
-    const end = run.findIndex(
+    const batch = this.waiting.slice(0, run ? MOST_CHUNKS_IN_A_MESSAGE : MOST_IN_A_MESSAGE);
+    const end = batch.findIndex(
       (entry, index) => entry.state || entry.epoch !== epoch || entry.sequence !== first + index,
     );
-    if (end > 0) run.length = end;
-    const times = run.map((entry) => this.#clock.timeOf(entry.moment));
-    return { type: "strokes", epoch, first, strokes: run.map(({ keys }) => keys), times };
+    if (end > 0) batch.length = end;
+    if (!run)
+      return { type: "strokes", epoch, first, strokes: batch.map(({ keys }) => keys), times: batch.map(timeOf) };
+    const chunks = batch.map((entry) => ({ event: entry.event, bytes: entry.bytes, time: timeOf(entry) }));
+    return { type: "bytes", ...run, epoch, first, place: this.#places.get(epoch)?.place, chunks };
   }
 }

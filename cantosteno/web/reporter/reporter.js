@@ -4,6 +4,7 @@ import { askToTakeOver } from "./hand-over.js";
 import { TOGGLE_KEY } from "./keyboard.js";
 import { ReadBack } from "./read-back.js";
 import { startSending } from "./sending.js";
+import { writerControl } from "./writer-control.js";
 import { attempt, button, byId, changeButton, clock, fill, h, say, t } from "../shared/ui.js";
 import { HIDDEN_FROM, STATES, WRITERS } from "../shared/words.js";
 
@@ -25,7 +26,7 @@ export function addDesk(session) {
   const labels = { writer: t("速記機", "Writer"), saving: t("儲存", "Saving"), mode: t("模式", "Mode"), record: t("紀錄", "Record") };
   const [candidates, tape, unsaved] = ["candidates", "tape", "unsaved"].map((id) => h("ol", { id }));
   const readBack = new ReadBack(session);
-  const { keyboard, outbox, warning, direct } = startSending(session, on);
+  const { keyboard, writer: plugged, outbox, warning, direct } = startSending(session, on);
   const direction = ([state, label]) => [state, changeButton(label, () => direct(state))];
   const directions = Object.fromEntries(Object.entries(DIRECTIONS).map(direction));
   const relief = button(t("接替", "Take over"), () => askToTakeOver(api, latest?.reporter));
@@ -62,7 +63,7 @@ export function addDesk(session) {
   }
 
   function showWaiting() {
-    const newest = outbox.waiting.slice(-TAPE_LINES);
+    const newest = outbox.waiting.filter(({ run }) => !run).slice(-TAPE_LINES);
     fill(unsaved, newest.map(({ keys, state }) => h("li", DIRECTIONS[state] ?? (keyboard.lettersOf(keys) || "…"))));
     showRecord();
   }
@@ -91,6 +92,7 @@ export function addDesk(session) {
     { id: "desk", ariaLabel: t("速記台", "Reporter's desk") },
     h("dl", Object.keys(lamps).map((name) => h("div", h("dt", labels[name]), lamps[name]))),
     h("div.actions", Object.values(directions), button(t("回讀", "Read back"), () => readBack.earlier()), relief),
+    writerControl(plugged),
     h("h2", t("候選字", "Candidates")),
     candidates,
     h("h2", t("紙帶", "Tape")),

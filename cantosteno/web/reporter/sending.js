@@ -1,14 +1,18 @@
 // @ts-check
-// Joins the keyboard and the outbox to the feed, and warns of whatever has not been sent.
+// Joins the keyboard, the plugged-in writer and the outbox to the feed, and warns of whatever has not been sent.
 
-import { h, say, t } from "../shared/ui.js";
+import { h, say, t, clock as timecode } from "../shared/ui.js";
 import { Keyboard } from "./keyboard.js";
-import { Outbox } from "./outbox.js";
+import { isWritten, Outbox } from "./outbox.js";
 import { moveFromTab, OutboxStore } from "./outbox-store.js";
+import { PluggedWriter } from "./plugged-writer.js";
 import { ServerClock } from "./server-clock.js";
 
 const IS_OPEN = "keyboard open";
 const STORE_PATIENCE_MS = 2000;
+
+// A store that never answers must not hold strokes back.
+const briefly = (work) => Promise.race([work, new Promise((resolve) => setTimeout(resolve, STORE_PATIENCE_MS))]);
 
 // `on(type, handle)` listens to the feed.
 export function startSending({ hearing, send }, on) {
@@ -16,11 +20,33 @@ export function startSending({ hearing, send }, on) {
   const outbox = new Outbox(hearing, store, clock, send);
   const warning = h("p", { id: "unsent", role: "alert", hidden: true });
   const keyboard = new Keyboard((keys) => post({ keys }), announce);
-  let [isJoined, isRefused] = [false, false];
+  const writer = new PluggedWriter(`hearing ${hearing}`, {
+    send,
+    now,
+    startRun: ({ id, protocol }) => outbox.startRun({ writer: id, protocol }),
+    prepare: () => briefly(outbox.endOthersRuns()),
+  });
+  let [isJoined, isRefused, hearingState] = [false, false, null];
+
+  // If this computer has slept, the server is asked for the time again.
+  function now() {
+    const moment = clock.now();
+    if (moment.time === null) announce();
+    return moment;
+  }
 
   function post(content) {
-    if (clock.now().time === null) announce();
+    now();
     outbox.add(content);
+  }
+
+  // A closed hearing is only read, so it takes no writer.
+  function followState({ state }) {
+    if (state === hearingState) return;
+    if (state === "closed") writer.disconnect();
+    else if (hearingState) writer.announce();
+    else writer.resume();
+    hearingState = state;
   }
 
   // The server answers with the layout and its time.
@@ -39,19 +65,22 @@ export function startSending({ hearing, send }, on) {
   }
 
   on("hello", () => {
-    if (!isJoined) announce(); // It also comes after each seal, on the same connection.
+    if (isJoined) return; // It also comes after each seal, on the same connection.
+    announce();
+    writer.announce();
     isJoined = true;
   });
   on("layout", async (layout) => {
     clock.answered(layout.time);
     keyboard.showLayout(layout);
     // Another tab may have gone off the record before this one's strokes, and that must be sent first.
-    // A store that never answers must not hold them back.
-    await Promise.race([outbox.collect(), new Promise((resolve) => setTimeout(resolve, STORE_PATIENCE_MS))]);
+    await briefly(outbox.collect());
     if (isJoined) outbox.connected(layout.created);
   });
   on("saved", (message) => outbox.saved(message));
   on("status", () => outbox.collect()); // Another tab may have closed with strokes unsent.
+  on("status", followState);
+  for (const type of ["to-writer", "listen-at", "detected"]) on(type, (message) => writer.receive(message));
   on("lost", leave);
   // The keyboard goes on working, since the court does not stop when a link expires.
   on("refused", () => {
@@ -59,15 +88,20 @@ export function startSending({ hearing, send }, on) {
     leave();
   });
   outbox.addEventListener("change", warn);
-  addEventListener("beforeunload", (event) => outbox.waiting.length > 0 && event.preventDefault());
+  addEventListener("beforeunload", (event) => outbox.waiting.some(isWritten) && event.preventDefault());
 
   keyboard.isOpen = sessionStorage.getItem(IS_OPEN) === hearing;
   moveFromTab(hearing, store, outbox).then(() => outbox.collect());
-  return { keyboard, outbox, warning, direct: (state) => post({ state }) };
+  return { keyboard, writer, outbox, warning, direct: (state) => post({ state }) };
 }
 
-function warningFor({ waiting, elsewhere, isKept }, isJoined, isRefused) {
-  const count = waiting.length;
+function warningFor(outbox, isJoined, isRefused) {
+  const [waiting, elsewhere] = [outbox.waiting.filter(isWritten), outbox.elsewhere.filter(isWritten)];
+  const { isKept } = outbox;
+  // Only the server can tell how many strokes a writer's bytes hold.
+  const firstBytes = waiting.find(({ bytes }) => bytes);
+  const count = waiting.filter(({ bytes }) => !bytes).length;
+  const since = firstBytes && timecode(firstBytes.moment.time ?? firstBytes.moment.local);
   const others = [...new Set(elsewhere.map(({ hearing }) => hearing))].join(", ");
   const next = isRefused
     ? t("請在此瀏覽器開啟新連結，便會送出。", "Open your new link in this browser to send them.")
@@ -82,6 +116,10 @@ function warningFor({ waiting, elsewhere, isKept }, isJoined, isRefused) {
       count > 0 &&
       !isJoined &&
       t(`${count} 項未送出，已存於此瀏覽器。${next}`, `Unsent, and kept in this browser: ${count}. ${next}`),
+    isKept &&
+      since &&
+      !isJoined &&
+      t(`${since} 起的筆劃未送出，已存於此瀏覽器。${next}`, `Strokes since ${since} are kept in this browser. ${next}`),
     others &&
       t(
         `此瀏覽器另有 ${elsewhere.length} 項未送出，屬於另一聆訊（${others}）。請在此開啟該聆訊的速記員連結。`,

@@ -1,0 +1,111 @@
+"""Gives a hearing the strokes of a writer that is plugged into the reporter's browser."""
+
+import msgspec
+
+from cantosteno.devices.states import state_shown_by
+from cantosteno.devices.timed_bytes import Chunk, ReadingPlace, read_chunks
+from cantosteno.errors import CantostenoError
+from cantosteno.hearing.core import Batch, Received
+from cantosteno.record.events import Origin
+from cantosteno.record.state.timeline import Written
+from cantosteno.server.feed.port_messages import (
+    BytesMessage,
+    BytesSaved,
+    HeardMessage,
+    PortMessage,
+)
+from cantosteno.server.hearings.live_hearing import LiveHearing
+from cantosteno.server.ingest.local_writer import HearingReceiver
+from cantosteno.server.ingest.page_port import PagePort, Send
+from cantosteno.server.links import Link
+from cantosteno.steno import LONGEST_RECESS_MS
+from cantosteno.writers import LinkState
+
+
+class _Place(msgspec.Struct, frozen=True, array_like=True):
+    """The page keeps this for us, as text that it does not read."""
+
+    start: int  # the number of the chunk from which the signals are counted
+    through: int  # the number of the last chunk
+    reading: ReadingPlace
+
+
+class PageWriter:
+    """The writer of one open page. Viewers are told of its state under `name`."""
+
+    def __init__(self, live: LiveHearing, link: Link, name: str, send: Send) -> None:
+        self._live, self._link, self._name, self._send = live, link, name, send
+        self._port = PagePort(send)
+        self._listening_to: str | None = None  # the page's pushing writer, while its port is open
+
+    async def take(self, message: PortMessage | HeardMessage | BytesMessage) -> None:
+        if isinstance(message, HeardMessage):
+            self._port.take_in(message)
+        elif isinstance(message, PortMessage):
+            await self._update(message)
+        else:
+            self._send(await self._ingest(message))
+
+    def close(self) -> None:
+        self._port.close()
+        self._report(None)
+
+    def _report(self, state: LinkState | None) -> None:
+        self._live.report_writer(self._name, state)
+
+    async def _update(self, message: PortMessage) -> None:
+        is_open = (message.job, message.state) == ("listen", "open")
+        self._listening_to = message.writer if is_open else None
+        if self._port.update(message):
+            await self._poll(message)
+        elif message.job != "poll":  # The link reports a polled writer's state.
+            self._report(message.state if message.job == "listen" else None)
+
+    async def _poll(self, message: PortMessage) -> None:
+        """A writer that no page had for a long time may have been used for another case."""
+        if not message.writer:
+            raise CantostenoError("writer: polling needs the writer's id")
+        live, source = self._live, _source(message.writer)
+        await live.prepare_for_writer()
+        latest, bookmark, _ = live.position_of(source)
+        taken_at = live.clock.now() - message.held_ms
+        is_overdue = bool(latest and taken_at - (latest.arrived or latest.time) > LONGEST_RECESS_MS)
+        receiver = HearingReceiver(live, self._batch(source, []), self._name)
+        self._port.poll(receiver, bookmark, is_overdue)
+
+    async def _ingest(self, message: BytesMessage) -> BytesSaved:
+        chunks, place = [chunk.decoded() for chunk in message.chunks], _place_in(message)
+        through = message.first + len(chunks) - 1
+        if not place or place.through != message.first - 1:  # The browser has lost some chunks.
+            place = _Place(message.first, message.first - 1, ReadingPlace())
+            chunks.insert(0, Chunk("damaged", chunks[0].time))
+        signals, reading = read_chunks(message.protocol, chunks, place.reading)
+
+        source, epoch = _source(message.writer), f"{message.epoch} {place.start}"
+        items = [
+            Received(epoch, number, signal, written=Written.at(time))
+            for number, signal, time in signals
+        ]
+        is_unbroken = self._live.has_received(Origin(source, epoch, place.reading.count))
+        await self._live.ingest(self._batch(source, items), is_unbroken)
+        states = [state for each in signals if (state := state_shown_by(each.signal))]
+        if states and message.writer == self._listening_to:
+            self._report(states[-1])
+        kept = msgspec.json.encode(_Place(place.start, through, reading)).decode()
+        return BytesSaved(message.epoch, through, kept)
+
+    def _batch(self, source: str, items: list[Received]) -> Batch:
+        return Batch(self._live.name, source, items, self._link.author, self._link.label)
+
+
+def _source(writer: str) -> str:
+    return f"browser {writer}"
+
+
+def _place_in(message: BytesMessage) -> _Place | None:
+    if message.place is None:
+        return _Place(1, 0, ReadingPlace())
+    try:
+        return msgspec.json.decode(message.place, type=_Place)
+    except msgspec.DecodeError:
+        return None
