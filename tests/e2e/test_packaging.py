@@ -23,16 +23,23 @@ def test_the_wheel_holds_every_file_of_the_package(tmp_path):
 
 def test_every_dependency_is_pinned_and_the_demo_needs_no_torch():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    pinned = re.findall(r"^(\S+)==", (ROOT / "requirements/runtime.txt").read_text(), re.MULTILINE)
+    runtime, wheel = (
+        (ROOT / f"requirements/{name}.txt").read_text() for name in ["runtime", "kenlm-wheel"]
+    )
+    assert "--hash=sha256:" in wheel
+    pinned = re.findall(r"^(\S+)==", runtime + wheel, re.MULTILINE)
     assert {re.split(r"[<>=\[]", name)[0].lower() for name in project["dependencies"]} <= set(
         pinned
     )
     assert "torch" not in pinned
 
 
-@pytest.mark.parametrize(
-    ("setting", "named"), [("CXX=absent", "a C++ compiler"), ("PYTHON=absent", "Python 3.11")]
-)
+PREREQUISITES = [("PYTHON=absent", "Python 3.11 to 3.14")]
+if sys.version_info < (3, 13):
+    PREREQUISITES.append(("CXX=absent", "a C++ compiler"))
+
+
+@pytest.mark.parametrize(("setting", "named"), PREREQUISITES)
 def test_make_names_a_missing_prerequisite_in_one_line(program, tmp_path, setting, named):
     shutil.copytree(ROOT / "requirements", tmp_path / "requirements")
     for name in ["Makefile", "pyproject.toml"]:
