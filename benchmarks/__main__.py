@@ -15,6 +15,7 @@ from benchmarks import (
     decoding,
     dictionaries,
     endurance,
+    english,
     floods,
     hearing,
     limits,
@@ -28,6 +29,8 @@ from benchmarks.timing import Run, table_lines
 PARTS = {
     "commands": decoding.commands,
     "dictionaries": dictionaries.dictionaries,
+    "loading": dictionaries.loading,
+    "english": english.english,
     "strokes": writers.every_way_in,
     "replugs": writers.replugging,
     "hearing": hearing.stored_hearings,
