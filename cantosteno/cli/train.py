@@ -175,6 +175,17 @@ def words(
     output.write_bytes(lzma.compress("\n".join(ranked).encode()))
 
 
+@app.command()
+def english_words(
+    scowl: Annotated[Path, Argument(exists=True, file_okay=False, help="SCOWL's word lists.")],
+    output: Annotated[Path, Option("--output", "-o", help="The .txt.xz file.")],
+) -> None:
+    """Gather the words that decide how an English suffix is spelt."""
+    from cantosteno.training.common.english_words import english_word_list
+
+    output.write_bytes(english_word_list(scowl))
+
+
 @contextmanager
 def needing_the_train_extra() -> Iterator[None]:
     try:

@@ -118,6 +118,10 @@ class Hearing:
         """`files_of` gives the dictionaries of a reporter."""
         self._translator.outlines.use(files_of)
 
+    def proposed_outlines(self) -> dict[str, str]:
+        """For each English name and term of the case, as the present reporter must write it."""
+        return self._translator.outlines.proposed()
+
     def prepare(self, role: Role, command: Command) -> Preparation:
         """For a caller that would do a long command's work in turns before it executes it."""
 
@@ -295,7 +299,7 @@ class Hearing:
         for preparation in self._preparations:
             preparation.note_change(0 if extent or event.request else min(touched, default=ENDLESS))
         self.lessons.learn([*touched, *self.lessons.drawn_from(*extent)] if extent else touched)
-        if isinstance(event, events.Defined):
+        if isinstance(event, events.Defined | events.Configured):
             self.use_dictionaries(self._translator.outlines.files_of)
         if isinstance(event, events.Configured):
             if (settings.names, settings.terms) != (event.settings.names, event.settings.terms):

@@ -25,6 +25,7 @@ from cantosteno.lexicon.words import is_word
 from cantosteno.record.events import Overwritten, Rule, Token
 from cantosteno.record.read.search import Found, SearchText
 from cantosteno.record.state.history import History, Standing
+from cantosteno.text import WORD_PART
 
 LONGEST_FIND = 40  # characters or syllables
 MOST_PLACES = 2000
@@ -53,8 +54,8 @@ def rule_for(find: str, replacement: str, by_sound: bool, readings: Readings) ->
 def pattern_of(rule: Rule) -> re.Pattern[str]:
     """It never takes part of an English word or of a number."""
     first, last = rule.spellings[0], rule.spellings[-1]
-    before = "(?<![A-Za-z0-9])" if first.isascii() and first.isalnum() else ""
-    after = "(?![A-Za-z0-9])" if last.isascii() and last.isalnum() else ""
+    before = f"(?<!{WORD_PART})" if re.fullmatch(f"{WORD_PART}+", first) else ""
+    after = f"(?!{WORD_PART})" if re.fullmatch(f"{WORD_PART}+", last) else ""
     return re.compile(before + "".join(map(one_of, rule.spellings)) + after)
 
 

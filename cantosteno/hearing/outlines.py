@@ -1,7 +1,7 @@
 """Finds the longest dictionary outline that ends with a stroke, and writes its entry."""
 
-from collections.abc import Callable, Iterator
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -9,17 +9,20 @@ from msgspec.structs import replace
 
 from cantosteno.hearing.checks import crosses_an_edge
 from cantosteno.hearing.draft import Draft
-from cantosteno.hearing.typesetting import set_pieces, with_suffix
+from cantosteno.hearing.typesetting import Typesetter
 from cantosteno.lexicon.dictionaries.dictionary import Dictionary
-from cantosteno.lexicon.dictionaries.operators import Piece, pieces_of
+from cantosteno.lexicon.dictionaries.operators import Piece, escaped, pieces_of
 from cantosteno.lexicon.dictionaries.stack import Stack
 from cantosteno.lexicon.english.modes import is_english
+from cantosteno.lexicon.english.spelling import word_list
+from cantosteno.lexicon.meanings import SwitchMode
 from cantosteno.lexicon.theory import Theory
 from cantosteno.record.events import ENDLESS, Token
 from cantosteno.record.state.history import History, UndoRecord
 from cantosteno.steno import Stroke
 
-_SUFFIX_KEYS = ("-G", "-D", "-S", "-Z")  # English writers fold these into a word's last stroke.
+_SUFFIX_KEYS = ("-Z", "-D", "-S", "-G")  # English writers fold these into a word's last stroke.
+_ONE_WORD = SwitchMode("english word")
 
 
 class _Start(NamedTuple):
@@ -29,110 +32,140 @@ class _Start(NamedTuple):
     token_ids: list[int]
     english: bool
 
+    @property
+    def reworked(self) -> list[Token]:
+        """Earlier tokens that its strokes changed, such as make before ing, as they were."""
+        first = min((i for record in self.records for i in record.added), default=0)
+        displaced = (token for record in reversed(self.records) for token in record.displaced)
+        return [*{token.id: token for token in displaced if token.id < first}.values()]
+
 
 class Outlines:
     def __init__(self, history: History, theory: Theory) -> None:
         self._history, self._theory = history, theory
         self.use(lambda _: Stack())
+        word_list()  # so that no stroke has to wait for it
 
     def use(self, files_of: Callable[[str], Stack]) -> None:
         """`files_of` gives a reporter's dictionaries. Call it when they or the entries change."""
-        self.files_of, entries = files_of, self._history.entries
-        defined = Dictionary(entries, max((o.count("/") + 1 for o in entries), default=0))
+        self.files_of, history = files_of, self._history
 
         @cache
         def stack_of(reporter: str) -> Stack:
             """Entries defined during the hearing outrank every file."""
             files = files_of(reporter)
-            return files._replace(job=[defined, *files.job])
+            stack = files._replace(job=[Dictionary.of(history.entries), *files.job])
+            return stack.with_proposals(history.transcript.settings.outlines, self._theory)
 
-        self._stack_of = stack_of
+        self.stack_of = stack_of
+
+    def proposed(self) -> dict[str, str]:
+        """By name. In a theory with keys of its own, each starts with the stroke for English."""
+        settings, theory = self._history.transcript.settings, self._theory
+        (proposed,) = self.stack_of(settings.reporter).proposed
+        switches = (e.chord for e in theory.entries.values() if e.meaning == _ONE_WORD)
+        start = [*map(theory.layout.format, islice(switches, bool(theory.file.hand)))]
+        names = {escaped(name): name for name in settings.outlines}
+        return {names[text]: "/".join([*start, o]) for o, text in proposed.entries.items()}
 
     def write(self, draft: Draft, blank: Token, stroke: Stroke, stands_alone: bool) -> int | None:
         """How many earlier strokes the entry took in, or None if no dictionary has one."""
-        self._stack = self._stack_of(draft.when.reporters[0])
+        self._stack = self.stack_of(draft.when.reporters[0])
         if not self._could_have_an_entry():
             return None
         starts = list(islice(self._starts(draft, blank), 1 if stands_alone else None))
-        for start in reversed(starts):
-            if pieces := self._entry(start, stroke):
-                if not start.records and len(starts) > 1:
-                    start, pieces = self._respelt(starts[1], pieces) or (start, pieces)
-                for token_id in start.token_ids:
-                    draft.retract(token_id)
-                strokes = (*(record.stroke for record in start.records), *blank.strokes)
-                set_pieces(draft, replace(blank, strokes=strokes), pieces)
-                return len(start.records)
-        return None
+        start, pieces = next(self._matches(starts, stroke), (None, ()))
+        if not start:
+            return None
+        restored = start.reworked
+        if pieces[0].retro == "part" and (last := self._last_outline(draft, blank, stands_alone)):
+            start, restored = last, [*last.records[-1].displaced]
+            pieces = self._last_stroke_alone(last)
+        for token_id in start.token_ids:
+            draft.retract(token_id)
+        for token in restored:
+            draft.put(token)
+        strokes = (*(record.stroke for record in start.records), *blank.strokes)
+        may_change = partial(self._may_change, draft, blank, stands_alone)
+        Typesetter(draft, replace(blank, strokes=strokes), may_change).set(pieces)
+        return len(start.records)
 
     def _could_have_an_entry(self) -> bool:
         """A quick answer for a reporter with no dictionary who is not writing English."""
         stack, history = self._stack, self._history
-        if history.transcript.mode or any(d.entries for d in (*stack.job, *stack.personal)):
+        in_cantonese = (*stack.job, *stack.personal, *stack.proposed)
+        if history.transcript.mode or any(dictionary.entries for dictionary in in_cantonese):
             return True
         earlier = islice(history.undo_records.backwards(), stack.longest - 1)
         return any(record.mode_before for record in earlier)
 
-    def _starts(self, draft: Draft, blank: Token) -> Iterator[_Start]:
+    def _starts(self, draft: Draft, blank: Token, spare: int = 0) -> Iterator[_Start]:
         """The nearest first. An outline never takes in half of an earlier one."""
-        history, transcript = self._history, self._history.transcript
-        yield _Start([], [], is_english(transcript.mode))
-        earlier, since, token_ids = (
-            history.undo_records.backwards(),
-            list[UndoRecord](),
-            list[int](),
-        )
+        history, start = self._history, _Start([], [], is_english(self._history.transcript.mode))
+        yield start
+        earlier, longest = history.undo_records.backwards(), self._stack.longest + spare
         for last in earlier:
             if last.stroke < history.outline_floor or not last.is_writing:
                 return
-            token_ids = [*last.added, *token_ids]
-            since = [*reversed([last, *islice(earlier, last.took_in)]), *since]
-            if len(since) >= self._stack.longest or not self._may_replace(draft, blank, token_ids):
+            since = [*reversed([last, *islice(earlier, last.took_in)]), *start.records]
+            start = _Start(since, [*last.added, *start.token_ids], is_english(since[0].mode_before))
+            if len(since) >= longest or not self._may_replace(draft, blank, start):
                 return
-            yield _Start(since, token_ids, is_english(since[0].mode_before))
+            yield start
 
-    def _may_replace(self, draft: Draft, blank: Token, token_ids: list[int]) -> bool:
+    def _may_replace(self, draft: Draft, blank: Token, start: _Start) -> bool:
         """New tokens would not keep an editor's work, nor a flag after a gap, nor half a global."""
-        transcript = self._history.transcript
+        transcript, token_ids, reworked = self._history.transcript, start.token_ids, start.reworked
         newest = transcript.before(ENDLESS, len(token_ids))
+        now = [*filter(None, (transcript.tokens.get(token.id) for token in reworked))]
         return (
             [token.id for token in newest] == token_ids
-            and not any(t.id in transcript.edits or "after-gap" in t.flags for t in newest)
+            and len(now) == len(reworked)
+            and not any(token.id in transcript.edits for token in (*newest, *now))
+            and not any("after-gap" in token.flags for token in newest)
             and not any(t.overwritten and t.overwritten.first < token_ids[0] for t in newest)
-            and not crosses_an_edge(draft, [*newest, blank])
+            and not crosses_an_edge(draft, [*now, *newest, blank])
         )
 
-    def _entry(self, start: _Start, last: Stroke) -> tuple[Piece, ...]:
-        earlier = [record.pressed for record in start.records]
+    def _may_change(self, draft: Draft, blank: Token, stands_alone: bool, token: Token) -> bool:
+        """A suffix or an operator reaches back over a pause, but no further than undo would."""
+        if token.id >= blank.id:
+            return True
+        is_by_strokes = bool(token.strokes) and token.strokes[0] > self._history.undo_floor
+        is_edited = token.id in self._history.transcript.edits or token.overwritten
+        return (
+            is_by_strokes
+            and not (stands_alone or is_edited or token.sounds)
+            and not crosses_an_edge(draft, [token, blank])
+        )
 
-        def find(*strokes: Stroke) -> str | None:
-            return self._stack.find(strokes, self._theory, start.english)
+    def _matches(
+        self, starts: Sequence[_Start], last: Stroke
+    ) -> Iterator[tuple[_Start, tuple[Piece, ...]]]:
+        """The longest first. Any entry as it stands comes before one with a folded suffix.
 
-        if translation := find(*earlier, last):
-            return pieces_of(translation)
-        is_folding = start.english and is_english(self._history.transcript.mode)
-        # A word that is in the dictionary as it stands is not taken for a folded suffix.
-        if is_folding and not (earlier and find(last)):
-            for key in _SUFFIX_KEYS:
-                word = key in last.keys and find(*earlier, Stroke(last.keys - {key}))
-                if word and (suffix := find(Stroke.of([key]))):
-                    *head, stem = pieces_of(word)
-                    return (*head, *_joined(stem, pieces_of(suffix)))
-        return ()
+        A built-in word never displaces what the reporter's own English dictionary would write.
+        """
+        for built_in in (False, True) if self._stack.english else (True,):
+            for start in reversed(starts):
+                if translation := self._find(start, last, built_in):
+                    yield start, pieces_of(translation)
+            for start in reversed(starts) if starts[0].english else ():
+                for key in (key for key in _SUFFIX_KEYS if key in last.keys and start.english):
+                    word = self._find(start, Stroke(last.keys - {key}), built_in)
+                    if word and (suffix := self._find(starts[0], Stroke.of([key]))):
+                        yield start, (*pieces_of(word), *pieces_of(suffix))
 
-    def _respelt(
-        self, start: _Start, pieces: tuple[Piece, ...]
-    ) -> tuple[_Start, tuple[Piece, ...]] | None:
-        """make and ing give making, which then stands for both strokes."""
-        word = self._history.transcript.tokens[start.token_ids[-1]]
-        if len(start.token_ids) > 1 or "word" not in word.joins:
-            return None
-        joined = _joined(Piece(word.text, joins_before=True), pieces)
-        return (start, joined) if len(joined) == len(pieces) else None
+    def _find(self, start: _Start, last: Stroke, built_in: bool = True) -> str | None:
+        strokes = [*(record.pressed for record in start.records), last]
+        return self._stack.find(strokes, self._theory, start.english, built_in)
 
+    def _last_outline(self, draft: Draft, blank: Token, stands_alone: bool) -> _Start | None:
+        """The outline just written, if it had several strokes."""
+        starts = [*islice(self._starts(draft, blank, spare=1), 1 if stands_alone else 2)]
+        return starts[-1] if len(starts[-1].records) > 1 else None
 
-def _joined(stem: Piece, pieces: tuple[Piece, ...]) -> tuple[Piece, ...]:
-    suffix, *rest = pieces
-    if suffix.joins_before and (text := with_suffix(stem.text, suffix.text)):
-        return (suffix._replace(text=text, joins_before=stem.joins_before), *rest)
-    return (stem, *pieces)
+    def _last_stroke_alone(self, outline: _Start) -> tuple[Piece, ...]:
+        last = outline.records[-1].pressed
+        translation = self._find(_Start([], [], outline.english), last)
+        return pieces_of(translation) if translation else (Piece(str(last), is_raw=True),)

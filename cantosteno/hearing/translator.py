@@ -19,6 +19,7 @@ from cantosteno.hearing.revisions import Reviser
 from cantosteno.hearing.tail import Privacy, Tail
 from cantosteno.hearing.typesetting import after_a_word
 from cantosteno.lexicon import meanings
+from cantosteno.lexicon.dictionaries.clashes import is_kept
 from cantosteno.lexicon.english import modes
 from cantosteno.lexicon.style import HouseStyle
 from cantosteno.lexicon.theory import Theory
@@ -95,7 +96,9 @@ class Translator:
             holds.begin(draft, draft.next_id, "late")
         self._follow_privacy(draft)
         blank, meaning = self._blank(draft, time), self._meaning(stroke, chord)
-        is_reserved = isinstance(meaning, meanings.Reserved)
+        is_reserved = self._is_reserved(stroke, meaning)
+        if not is_reserved and self._gives_way(draft, stroke, meaning):
+            meaning = None
         newest = islice(filter(is_written, transcript.tokens.backwards()), draft.when.is_late)
         is_overtaken = any(token.time > time for token in newest)
         if not self._may_run(meaning, is_overtaken):
@@ -136,6 +139,18 @@ class Translator:
         speakers = self._history.transcript.settings.speakers
         label = speakers.get(self._theory.layout.notation_of(stroke))
         return meanings.Speaker(label) if label else self._theory.meaning(chord)
+
+    def _is_reserved(self, stroke: Stroke, meaning: meanings.Meaning | None) -> bool:
+        """Whether no dictionary can take it. That is true of any speaker whom the hearing names."""
+        named = self._history.transcript.settings.speakers
+        is_named = self._theory.layout.notation_of(stroke) in named
+        return is_named or is_kept(meaning, self._theory, self._is_english)
+
+    def _gives_way(self, draft: Draft, stroke: Stroke, meaning: meanings.Meaning | None) -> bool:
+        """A command that may be the start of an English outline must wait for the rest of it."""
+        if not self._is_english or isinstance(meaning, meanings.Write):
+            return False
+        return self.outlines.stack_of(draft.when.reporters[0]).claims(stroke)
 
     def _carry_out(
         self, meaning: meanings.Meaning, draft: Draft, blank: Token, stroke: Stroke

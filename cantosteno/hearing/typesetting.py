@@ -1,60 +1,151 @@
-"""Turns a dictionary's translation into tokens, spaced and cased after the text before it."""
+"""Turns a translation into tokens, spaced, cased and spelt to follow the text before it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from decimal import Decimal
+from itertools import islice, takewhile
+from operator import eq
 
 from msgspec.structs import replace
 
 from cantosteno.hearing.draft import Draft
 from cantosteno.lexicon.dictionaries.operators import Piece
+from cantosteno.lexicon.english.spelling import with_suffix
 from cantosteno.record.events import Join, Token
-from cantosteno.text import HAN
+from cantosteno.text import ACCENTS, HAN, WORD_PART
 
 # Chinese takes no spaces, nor does anything next to it.
-_WIDE = f"{HAN}\u3000-\u303f\uff00-\uffef…—‧"
-_UNSPACED = re.compile(rf"[{_WIDE}\s]")
+_WIDE = f"{HAN}\u3000-\u303f\uff00-\uffef‧"
+_UNSPACED = rf"(?:[{_WIDE}\s]|——|……)"  # English has the same marks, but single.
 # A line can break only between tokens, so a phrase is a token for each word.
 _PARTS = re.compile(f"\n|[{_WIDE}]| *[^{_WIDE}\n ]{{1,30}}| +")
-_CASES = {
+# What an operator counts as a word. A run of punctuation is one too.
+_WORD = re.compile(
+    rf"\d+(?:[.,]\d+)+|(?:{WORD_PART}|')(?:{WORD_PART}|['-])*|[^\w\s{ACCENTS}]+|[{HAN}_]"
+)
+_LETTERS = "[A-Za-zÀ-ÖØ-öø-ɏ]+"
+_CASES: dict[str, Callable[[str], str]] = {
     "capital": lambda text: text[:1].upper() + text[1:],
     "lower": lambda text: text[:1].lower() + text[1:],
-    "upper": str.upper,
+    "upper": lambda text: text[: (end := _end_of_first_word(text))].upper() + text[end:],
 }
-# English spelling where a suffix joins a word, as patterns over "word^suffix".
-_CONSONANT = "[b-df-hj-np-tv-zB-DF-HJ-NP-TV-Z]"
-_TURNS_Y_TO_I = "e[dsr]|ers|est|ly|ness|ful|fully|less|ment|al|ance|ant|able|ous|age|hood"
-_SUFFIX_RULES = [
-    (r"ie\^(ing)$", r"y\1"),
-    (rf"({_CONSONANT})y\^s$", r"\1ies"),
-    (rf"([a-zA-Z]{_CONSONANT})y\^({_TURNS_Y_TO_I})$", r"\1i\2"),
-    (r"(s|x|z|ch|sh)\^s$", r"\1es"),
-    (r"e\^(e[a-z]*)$", r"\1"),
-    # The e stays in being, and where it keeps a c or a g soft, as in chargeable.
-    (r"([a-zA-Z][^aeo ])e\^(i[a-z]*)$", r"\1\2"),
-    (r"([a-zA-Z][^aeocg ])e\^([ao][a-z]*)$", r"\1\2"),
-    (rf"^( ?{_CONSONANT}*[aeiou])([bdgmnprt])\^([aeiy][a-z]*)$", r"\1\2\2\3"),
-]
+_REACH = 40  # tokens that an operator can look back over
 
 
-def set_pieces(draft: Draft, blank: Token, pieces: Iterable[Piece]) -> None:
-    for piece in pieces:
-        before = next(iter(draft.newest(1)), Token(0, 0, ""))
-        pending = tuple(join for join in before.joins if join in _CASES)
-        if not piece.text:  # It only changes how the next piece will be set.
-            kept = [j for j in before.joins if piece != Piece() and j not in pending]
-            own = _joins(piece, () if piece == Piece() else pending)
-            draft.put(replace(blank, id=draft.next_id, joins=(*kept, *own)))
-            continue
+class Typesetter:
+    """Sets one stroke's pieces. `may_change` says whether an earlier token can be rewritten."""
+
+    def __init__(self, draft: Draft, blank: Token, may_change: Callable[[Token], bool]) -> None:
+        self._draft, self._blank, self._may_change = draft, blank, may_change
+
+    def set(self, pieces: Iterable[Piece]) -> None:
+        for piece in pieces:
+            before = next((token.joins for token in self._draft.newest(1)), ())
+            if piece.retro:
+                self._rework(piece)
+                self._put("", tuple(join for join in before if join != "all upper"))
+            elif piece.is_raw:
+                self._draft.put(
+                    replace(self._blank, id=self._draft.next_id, text=piece.text, kind="raw")
+                )
+            elif piece.text:
+                self._set_text(piece, before)
+            else:
+                self._put("", _joins_after_no_text(piece, before))
+
+    def _set_text(self, piece: Piece, before: tuple[Join, ...]) -> None:
         text = piece.text.replace("\r", "").replace("\t", " ")
-        if pending and piece.next_case != "carry":
-            text, pending = _CASES[pending[-1]](text), ()
-        glued = piece.glue and ("glue" in before.joins or "word" not in before.joins)
-        if not (piece.joins_before or glued or "attach" in before.joins):
-            text = _spaced(draft, text)
-        joins = ("glue" if piece.glue else "word", *_joins(piece, pending))
-        for part in _PARTS.findall(text):
-            token = replace(blank, id=draft.next_id, joins=joins)
-            draft.put(replace(token, speaker="") if part == "\n" else replace(token, text=part))
+        is_stitched = bool(piece.argument) and "stitch" in before
+        is_glued = piece.glue and ("glue" in before or "word" not in before)
+        is_attached = piece.joins_before or is_glued or is_stitched or "attach" in before
+        pending = [join for join in before if join in _CASES]
+        case = pending[-1] if pending else "upper" if is_attached and "all upper" in before else ""
+        is_suffix = piece.joins_before and not piece.joins_after and piece.next_case != "carry"
+        if is_suffix and "closed" not in before:
+            text = self._respelt(text, is_upper=case == "upper")
+
+        joins: list[Join] = ["glue" if piece.glue else "word"]
+        if piece.next_case == "carry":
+            joins += pending
+        elif case:
+            text = _CASES[case](text)
+        if case == "upper" and not re.search(r"\s", text):
+            joins.append("all upper")
+        if piece.next_case not in ("", "carry"):
+            joins.append(piece.next_case)
+        if piece.joins_after:
+            joins.append("attach")
+        if piece.argument:
+            joins.append("stitch")
+        text = piece.argument * is_stitched + text if is_attached else _spaced(self._draft, text)
+        for part in _PARTS.findall(text) or [""]:  # A suffix may have merged into its word.
+            self._put(part, tuple(joins))
+
+    def _respelt(self, suffix: str, is_upper: bool) -> str:
+        """Cuts what the suffix replaces from the word before, and gives what is to be added."""
+        letters = re.match("[a-z]+", suffix)
+        recent = _RecentText(self._draft, self._may_change) if letters else None
+        word = recent and re.search(rf"(?<![\w{ACCENTS}]){_LETTERS}\Z", recent.latin)
+        if not (letters and recent and word) or (word[0][-1].isupper() and not is_upper):
+            return suffix  # An abbreviation keeps its spelling.
+        joined = with_suffix(word[0], letters[0])
+        kept = sum(takewhile(bool, map(eq, word[0].lower(), joined)))
+        recent.rewrite(word.start() + kept, [""] * (len(word[0]) - kept))
+        return joined[kept:] + suffix[letters.end() :]
+
+    def _rework(self, piece: Piece) -> None:
+        """Carry out an operator on the text before it. With nothing to act on, it does nothing."""
+        recent = _RecentText(self._draft, self._may_change)
+        if piece.retro == "join":
+            start = recent.start_of_last_outline()
+            if start and recent.text[start : start + 1] == " ":
+                recent.rewrite(start, [""])
+            return
+        for word in [*_WORD.finditer(recent.text)][-piece.words :]:
+            letters = [*word[0]]
+            if piece.retro == "stitch":
+                letters[:-1] = [letter + piece.argument for letter in letters[:-1]]
+            elif piece.retro == "currency":
+                letters = [_as_money(word[0], piece.argument), *[""] * (len(letters) - 1)]
+            elif piece.retro == "upper":
+                letters = [*map(str.upper, letters)]
+            elif piece.retro in _CASES:
+                letters[0] = _CASES[piece.retro](letters[0])
+            recent.rewrite(word.start(), letters)
+
+    def _put(self, text: str, joins: tuple[Join, ...]) -> None:
+        token = replace(self._blank, id=self._draft.next_id, joins=joins)
+        self._draft.put(replace(token, speaker="") if text == "\n" else replace(token, text=text))
+
+
+class _RecentText:
+    """The end of the paragraph, as far back as it may be rewritten. Each token keeps its id."""
+
+    def __init__(self, draft: Draft, may_change: Callable[[Token], bool]) -> None:
+        def is_open(token: Token) -> bool:
+            return token.kind == "text" and token.speaker is None and may_change(token)
+
+        self._draft = draft
+        self._tokens = [*takewhile(is_open, reversed(draft.newest(_REACH)))][::-1]
+        self.text = "".join(token.text for token in self._tokens)
+        self._characters = [*self.text]
+
+    @property
+    def latin(self) -> str:
+        """The text with spaces in place of Chinese, which parts words as they do."""
+        return re.sub(f"[{HAN}]", " ", self.text)
+
+    def start_of_last_outline(self) -> int:
+        last = takewhile(lambda t: t.strokes == self._tokens[-1].strokes, reversed(self._tokens))
+        return len(self.text) - sum(len(token.text) for token in last)
+
+    def rewrite(self, start: int, texts: list[str]) -> None:
+        """Put each of `texts` in place of one character of `text`."""
+        self._characters[start : start + len(texts)] = texts
+        characters = iter(self._characters)
+        for token in self._tokens:
+            if (text := "".join(islice(characters, len(token.text)))) != token.text:
+                self._draft.put(replace(token, text=text))
 
 
 def after_a_word(draft: Draft, text: str) -> str:
@@ -64,25 +155,38 @@ def after_a_word(draft: Draft, text: str) -> str:
     return _spaced(draft, text) if is_new_word else text
 
 
-def with_suffix(word: str, suffix: str) -> str | None:
-    """None where the two simply join."""
-    for pattern, spelling in _SUFFIX_RULES:
-        joined, changed = re.subn(pattern, spelling, f"{word}^{suffix}")
-        if changed:
-            return joined
-    return None
+def _joins_after_no_text(piece: Piece, before: tuple[Join, ...]) -> tuple[Join, ...]:
+    """Such a piece only changes how the next one will be set."""
+    if piece == Piece():
+        return ("word", "closed")
+    joins: list[Join] = [
+        join for join in before if piece.next_case == "carry" or join not in _CASES
+    ]
+    if piece.next_case not in ("", "carry"):
+        joins.append(piece.next_case)
+    if piece.joins_after:
+        joins += ["attach", "closed"]
+    return tuple(dict.fromkeys(joins))
 
 
-def _joins(piece: Piece, pending: tuple[Join, ...]) -> tuple[Join, ...]:
-    case = pending if piece.next_case in ("", "carry") else (piece.next_case,)
-    return ("attach", *case) if piece.joins_after else case
+def _end_of_first_word(text: str) -> int:
+    return word.end() if (word := _WORD.match(text)) else 0
+
+
+def _as_money(word: str, form: str) -> str:
+    """The c of `form` stands for the sum. No digit is ever rounded away."""
+    if not re.fullmatch(r"[0-9][0-9,]*(\.[0-9]+)?", word):
+        return word
+    whole, point, cents = word.replace(",", "").partition(".")
+    return form.replace("c", f"{Decimal(whole):,}{point}{cents and cents.ljust(2, '0')}", 1)
 
 
 def _spaced(draft: Draft, text: str) -> str:
     for token in reversed(draft.newest(8)):
         if token.text:
-            apart = not _UNSPACED.match(token.text[-1]) and not _UNSPACED.match(text)
-            return f" {text}" if apart else text
+            is_chinese_mark = token.text[-1] in "—…" and not token.joins  # the theory's own
+            is_close = re.search(rf"{_UNSPACED}\Z", token.text) or re.match(_UNSPACED, text)
+            return text if is_chinese_mark or is_close else f" {text}"
         if token.speaker is not None:
             break
     return text

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from cantosteno.errors import CantostenoError, blaming
-from cantosteno.lexicon.dictionaries.operators import pieces_of
+from cantosteno.lexicon.dictionaries.operators import Piece, pieces_of
 from cantosteno.lexicon.dictionaries.stack import Stack
 from cantosteno.lexicon.jyutping import toneless
 from cantosteno.lexicon.meanings import Meaning, Speaker, SwitchMode, Unit, Write
@@ -37,6 +37,7 @@ class _Way(NamedTuple):
     strokes: tuple[Stroke, ...]
     is_word: bool = False  # from a dictionary, so that it is spaced from Latin text
     english: bool = False
+    spaces_itself: bool = False  # from the Latin text on either side
 
 
 class StrokeWriter:
@@ -113,7 +114,7 @@ class StrokeWriter:
             best[place] = min(costs, key=lambda option: option[0], default=giving_up)
         outlines, place = [], 0
         while place < len(said):
-            spelling, strokes, _, english = best[place][1]
+            spelling, strokes, _, english, _ = best[place][1]
             outlines.append(Outline(text[place : place + len(spelling)], strokes, english))
             place += len(spelling)
         return outlines
@@ -122,7 +123,12 @@ class StrokeWriter:
         character, syllable = said[place]
         for way in self._ways.get(character, ()):
             if _fits(way, said, place):
-                yield way
+                yield _with_its_space(way, said, place)
+        if character == " " and 0 < place < len(said) - 1 and _LATIN.match(said[place - 1][0]):
+            for way in self._ways.get(said[place + 1][0], ()):
+                if way.spaces_itself and _fits(way, said, place + 1):
+                    spelling = _with_its_space(way, said, place + 1).spelling
+                    yield way._replace(spelling=[said[place], *spelling])
         following = said[place + 1][1] if place + 1 < len(said) else ""
         if (chord := self._theory.pair(syllable, following)) and (strokes := self._free(chord)):
             yield _Way(said[place : place + 2], strokes)
@@ -139,13 +145,19 @@ class StrokeWriter:
         for dictionary, layout in self._stack.in_force(self._theory, english):
             for outline, translation in dictionary.entries.items():
                 pieces = pieces_of(translation)
-                if len(pieces) != 1 or not pieces[0].text or pieces[0].joins_before:
+                if (
+                    len(pieces) != 1
+                    or not pieces[0].text
+                    or pieces[0].joins_before
+                    or pieces[0].argument
+                ):
                     continue
                 chords = map(layout.parse, outline.split("/"))
                 strokes = tuple(layout.press(chord, self._split_keys) for chord in chords)
                 if self._stack.find(strokes, self._theory, english) == translation:
                     spelling = [(character, "") for character in fold_variants(pieces[0].text)]
-                    self._add(_Way(spelling, switch + strokes, True, english))
+                    is_plain = pieces[0] == Piece(translation) and translation.isascii()
+                    self._add(_Way(spelling, switch + strokes, True, english, is_plain))
 
     def _press(self, chord: Stroke) -> Stroke:
         return self._theory.layout.press(chord, self._split_keys)
@@ -171,6 +183,14 @@ def _spellings(units: tuple[Unit, ...]) -> Iterator[Said]:
     for sound in first.sounds:
         rest = [(fold_variants(unit.text), toneless(unit.sounds[0])) for unit in units[1:]]
         yield [(fold_variants(first.text), toneless(sound)), *rest]
+
+
+def _with_its_space(way: _Way, said: Said, place: int) -> _Way:
+    """The space between a dictionary's word and a letter or digit needs no stroke."""
+    end = place + len(way.spelling)
+    following = "".join(character for character, _ in said[end : end + 2])
+    is_spaced = way.spaces_itself and re.fullmatch(r" [\w$(]", following, re.ASCII)
+    return way._replace(spelling=[*way.spelling, said[end]]) if is_spaced else way
 
 
 def _fits(way: _Way, said: Said, place: int) -> bool:

@@ -15,7 +15,10 @@ ID_STEP = 100_000
 ENDLESS = 2**53 - 1  # beyond every id, and still exact in a browser
 
 # How a dictionary's text is to be set after a token. It is stored so that undo restores it.
-Join = Literal["word", "glue", "attach", "capital", "lower", "upper"]
+# `all upper` lasts while text is attached, and no suffix respells a word that is `closed`.
+Join = Literal[
+    "word", "glue", "attach", "capital", "lower", "upper", "all upper", "closed", "stitch"
+]
 # A gap's text is its cause. Only a view has tokens that are withheld.
 Kind = Literal["text", "raw", "gap", "withheld"]
 

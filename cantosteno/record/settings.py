@@ -58,6 +58,7 @@ class Settings(PublishedParticulars, frozen=True, omit_defaults=True):
     reporter: str = ""
     dictionaries: tuple[DictionaryFile, ...] = ()
     writer: WriterSettings | None = None
+    outlines: dict[str, str] = {}  # proposed for the English names and terms, by their text
 
     @property
     def cover(self) -> Cover:

@@ -31,6 +31,7 @@ def escaped(text, codec):
 def test_hong_kong_characters_and_every_operator_survive_a_round_trip(tmp_path, suffix):
     operators = (
         "{&法官} {^s} {re^} {^-^} {^} {.} {,} {-|} {>} {<} {} {^~|)} {^\n^} a{^}b Mr.{-|} 42"
+        " :{^} {*-|} {*?} {*($c)} {:stitch:A} {:stitch_last_word:2} {:stop:...} {:attach:x^} {$}"
     )
     entries = AWKWARD | {f"S/{'T/' * n}K": text for n, text in enumerate(operators.split(" "))}
     save_dictionary(entries, tmp_path / f"out{suffix}")
@@ -48,8 +49,9 @@ def test_hong_kong_characters_and_every_operator_survive_a_round_trip(tmp_path, 
         ("{^ing} the", "{^ing} the"),
         ("of the {re^}", "of the {re^}"),
         ("{^s}{non^}", "{^s} {non^}"),
-        ("café{&1}", "café 1"),
+        ("café{&1}", "café{&1}"),
         ("{^ing} {&a}", "{^ing}{&a}"),
+        (".", "{$}."),
         ("{,} and", "{,}and"),
         ("{^法} 官", "{^法官}"),
         ("{^ a^}", "{^ a^}"),
@@ -87,7 +89,7 @@ def test_any_text_survives_rtf(tmp_path_factory, text):
     ],
 )
 def test_rtf_as_programs_write_it(load, content):
-    assert load("d.RTF", content)[::2] == ({"KAT": "許功𨋢"}, [])
+    assert load("d.RTF", content)[:3:2] == ({"KAT": "許功𨋢"}, [])
 
 
 @pytest.mark.parametrize(
@@ -102,10 +104,47 @@ def test_rtf_as_programs_write_it(load, content):
         (r"\par\pard\s1 {\cxa Q.}", "{^\n^}Q."),
         (r"a\~b\_c", "a\xa0b-c"),
         (r"caf\'e9", "café"),
+        (r"\cxfing Z.", "{&Z.}"),
+        (r"\cxfc\cxfing a\cxfing b\cxds ", "{-|}{&a}{&b}{^}"),
+        (r"{\cxstit a}", "{:stitch:a}"),
+        (r"{\*\cxplovermacro retro_insert_space}", "=retro_insert_space"),
+        (r":\cxds ", ":{^}"),
+        (".", "{.}"),
+        (r",{\*\cxsvatdictentrydate\yr2006\mo5\da10}", "{,}"),
+        (r"\u27861?\u-10144?\u-8478?{\*\cxcomment a}", "法𨋢"),
+        (r"cat\*\cxflags 4", "cat"),
     ],
 )
 def test_rtf_markup_becomes_plovers_operators(load, markup, translation):
-    assert load("d.rtf", rtf(rf"{{\*\cxs KAT}}{markup}")).entries == {"KAT": translation}
+    """The last entry is read in another way from the rest, and no entry may alter the next."""
+    entries = rf"{{\*\cxs KAT}}{markup}" + "\r\n" + rf"{{\*\cxs A}}a{{\*\cxs O}}{markup}"
+    expected = {"KAT": translation, "A": "a", "O": translation}
+    assert load("d.rtf", rtf(entries))[:4] == (expected, 1, [], True)
+
+
+@pytest.mark.parametrize(
+    ("damaged", "kept", "reason"),
+    [
+        ("dog}", {"TKOG": "dog"}, "stray }"),
+        ("do}g", {}, "stray }"),
+        (r"{\cxfing dog", {}, "never closed"),
+        (r"dog{\*\cxcomment oops", {}, "never closed"),
+        ("do{g", {}, "never closed"),
+    ],
+)
+def test_a_stray_brace_is_listed_and_spoils_no_other_entry(load, damaged, kept, reason):
+    entries = rf"{{\*\cxs A}}a{{\*\cxs TKOG}}{damaged}" + "\r\n" + r"{\*\cxs O}{\b o}{\*\cxs E}e"
+    dictionary = load("d.rtf", rtf(entries))
+    assert (dictionary.entries, dictionary.is_whole) == (
+        {"A": "a", "O": "o", "E": "e"} | kept,
+        True,
+    )
+    assert [(outline, reason in why) for outline, why in dictionary.problems] == [("TKOG", True)]
+
+
+def test_entries_may_lie_in_groups_and_have_the_number_sign_last(load):
+    dictionary = load("d.rtf", rtf(r"{{\*\cxs 18#}18}{\f0 {\*\cxs KAT/-D#}a}{{\*\cxs O}o}"))
+    assert dictionary[:4] == ({"#S-L": "18", "KAT/#-D": "a", "O": "o"}, 2, [], True)
 
 
 def test_western_bytes_load_and_undeclared_big5_is_listed_until_it_is_named(load):
@@ -138,6 +177,10 @@ def test_each_entry_that_cannot_be_used_is_listed(load):
         "O": ("{PLOVER:QUIT}", "never run"),
         "E": ("=undo", "never run"),
         "U": ("{MODE:CAPS}", "not supported"),
+        "-F": ("{:unknown:x^}", "not supported"),
+        "-R": ("{=[aeiou]/an^/a^}", "not supported"),
+        "-P": ("{MODE:SET_SPACE:^}", "not supported"),
+        "-B": ("a{*!}", "not supported"),
         "S": ("{oops", "braces"),
         "T": ("", "empty"),
         "K": (7, "not text"),
@@ -196,9 +239,9 @@ def test_clashes_with_the_theory_are_listed(tmp_path, theory):
     entries = {"TPAT": "fat", "STKPWHR": "Q", "KAT/*": "x", "TPAT/TPAT": "y", "TPAFRPBLGTS": "z"}
     save_dictionary(entries, tmp_path / "d.json")
     as_job = dict(shelve(tmp_path / "d.json", "job", theory).problems)
-    assert list(as_job) == ["TPAT", "STKPWHR", "KAT/*"]
+    assert list(as_job) == ["STKPWHR", "KAT/*", "TPAT"]
     assert "hides the theory's own meaning: the syllable faat" in as_job["TPAT"]
-    assert list(dict(shelve(tmp_path / "d.json", "english", theory).problems)) == [*as_job][1:]
+    assert list(dict(shelve(tmp_path / "d.json", "english", theory).problems)) == [*as_job][:2]
 
 
 def test_the_built_in_english_is_all_usable():

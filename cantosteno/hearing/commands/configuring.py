@@ -10,6 +10,7 @@ from cantosteno.hearing.commands.base import Command, Context
 from cantosteno.hearing.draft import Draft
 from cantosteno.hearing.settings import checked
 from cantosteno.lexicon.dictionaries.stack import Shelf
+from cantosteno.lexicon.english.proposals import propose
 from cantosteno.record.events import Configured, Event
 from cantosteno.record.roles import ADMINS, AUTHORITIES, WRITERS, check_role
 from cantosteno.record.settings import DictionaryFile, Particulars, Settings
@@ -42,7 +43,9 @@ def configured(draft: Draft, settings: Settings, context: Context) -> Configured
     if old.writer and settings.writer != old.writer and draft.transcript.tokens:
         context.settle(draft)
         proceedings.put_gap(draft, "detached", context.time)
-    return Configured(settings)
+    names = settings.names + settings.terms
+    outlines = propose(names, old.outlines, context.theory, settings.speakers.keys())
+    return Configured(replace(settings, outlines=outlines))
 
 
 class ChangeParticulars(_Configuring, frozen=True):

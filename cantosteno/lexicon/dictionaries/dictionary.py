@@ -4,9 +4,11 @@ import io
 import json
 import re
 import zlib
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import filterfalse, repeat
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from itertools import accumulate, compress, count, filterfalse, repeat, starmap
+from operator import add, not_
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,8 +16,8 @@ import msgspec
 
 from cantosteno.errors import CantostenoError, blaming
 from cantosteno.files import replacing
-from cantosteno.lexicon.dictionaries.operators import PLAINLY_USABLE, pieces_of
-from cantosteno.lexicon.dictionaries.rtf_reading import RtfReader
+from cantosteno.lexicon.dictionaries.operators import LONGEST_TRANSLATION, PLAINLY_USABLE, pieces_of
+from cantosteno.lexicon.dictionaries.rtf_reading import read_rtf
 from cantosteno.lexicon.dictionaries.rtf_writing import to_rtf
 from cantosteno.lexicon.layout import KeyLayout
 from cantosteno.text import half_width
@@ -41,9 +43,22 @@ class Dictionary(NamedTuple):
     longest: int  # strokes in an outline
     problems: Sequence[Problem] = ()
     is_whole: bool = True
+    # The theory's strokes that begin or continue its outlines, and so give way in English.
+    claimed: frozenset[str] = frozenset()
+
+    @classmethod
+    def of(cls, entries: Mapping[str, str]) -> "Dictionary":
+        return cls(entries, max((outline.count("/") + 1 for outline in entries), default=0))
 
 
 def load_dictionary(path: Path, layout: KeyLayout, encoding: str | None = None) -> Dictionary:
+    return load_and_search(path, layout, encoding, frozenset())[0]
+
+
+def load_and_search(
+    path: Path, layout: KeyLayout, encoding: str | None, wanted: Set[str]
+) -> tuple[Dictionary, list[str]]:
+    """The dictionary, and its outlines that have a `wanted` stroke, which loading finds cheaply."""
     with path.open("rb") as file:
         data = file.read(LARGEST_FILE_MB * 2**20 + 1)
     with blaming(str(path)):
@@ -53,13 +68,30 @@ def load_dictionary(path: Path, layout: KeyLayout, encoding: str | None = None) 
             io.TextIOWrapper(io.BytesIO(), encoding or "utf-8")
         except LookupError:
             raise CantostenoError(f"--encoding: there is no encoding {encoding!r}") from None
-        if path.suffix.lower() != ".rtf":
-            return _checked(_json_pairs(data, encoding or "utf-8"), layout, [])
-        reader = RtfReader(data, encoding)
-        read = list(reader.entries())
-    problems = [Problem(entry.outline, entry.trouble) for entry in read if entry.trouble]
-    pairs = [(entry.outline, entry.translation) for entry in read if not entry.trouble]
-    return _checked(pairs, layout, problems)._replace(is_whole=reader.is_whole)
+        if path.suffix.lower() == ".rtf":
+            outlines, texts, troubles, is_whole = read_rtf(data, encoding)
+        else:
+            pairs, is_whole = _json_pairs(data, encoding or "utf-8"), True
+            troubles = [(o, "it is not text") for o, text in pairs if not isinstance(text, str)]
+            outlines = [outline for outline, text in pairs if isinstance(text, str)]
+            texts = [text for _, text in pairs if isinstance(text, str)]
+
+    # Nearly every entry is as it should be, so only the odd ones are handled one by one.
+    entries, problems = dict(zip(outlines, texts, strict=True)), [*starmap(Problem, troubles)]
+    if len(entries) != len(outlines):
+        repeated = (outline for outline, times in Counter(outlines).items() if times > 1)
+        problems += map(Problem, repeated, repeat("it is given more than once; the last stands"))
+    for outline, reason in [*_unusable_texts(entries)]:
+        problems.append(Problem(outline, reason))
+        del entries[outline]
+    index = _StrokeIndex([*entries])
+    odd_strokes = set(filterfalse(layout.usual_notation.fullmatch, set(index.strokes)))
+    found = []
+    for outline in index.outlines_with(odd_strokes | wanted):
+        usual = _put_in_usual_notation(entries, outline, layout, problems)
+        if usual and not wanted.isdisjoint(usual.split("/")):
+            found.append(usual)
+    return Dictionary(entries, index.longest, problems, is_whole), [*dict.fromkeys(found)]
 
 
 def save_dictionary(entries: Mapping[str, str], path: Path) -> None:
@@ -95,42 +127,47 @@ def _json_pairs(data: bytes, encoding: str) -> Sequence[tuple[str, object]]:
     return pairs
 
 
-def _checked(
-    pairs: Sequence[tuple[str, object]], layout: KeyLayout, problems: list[Problem]
-) -> Dictionary:
-    """Nearly every entry is as it should be, so only the odd ones are handled one by one."""
-    entries = {outline: text for outline, text in pairs if isinstance(text, str)}
-    if len(entries) != len(pairs):
-        problems += [Problem(o, "it is not text") for o, t in pairs if not isinstance(t, str)]
-        repeated = (o for o, count in Counter(o for o, _ in pairs).items() if count > 1)
-        problems += map(Problem, repeated, repeat("it is given more than once; the last stands"))
-
-    odd_strokes = set(filterfalse(layout.usual_notation.fullmatch, _strokes_in(entries)))
-    odd = [o for o in entries if not odd_strokes.isdisjoint(o.split("/"))] if odd_strokes else []
-    for outline in odd:
-        text = entries.pop(outline)
-        try:
-            strokes = half_width(outline).split("/")
-            usual = "/".join(layout.format(layout.parse(stroke.strip())) for stroke in strokes)
-        except CantostenoError as error:
-            problems.append(Problem(outline, str(error)))
-        else:
-            if entries.setdefault(usual, text) != text:
-                problems.append(
-                    Problem(outline, f"it is the same outline as {usual}, which stands")
-                )
-
-    for outline in [o for o, text in entries.items() if not PLAINLY_USABLE.fullmatch(text)]:
-        try:
-            pieces_of(entries[outline])
-        except CantostenoError as error:
-            problems.append(Problem(outline, str(error)))
-            del entries[outline]
-    return Dictionary(entries, 1 + max(map(str.count, entries, repeat("/")), default=-1), problems)
+def _unusable_texts(entries: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    texts = entries.values()
+    is_any_long = max(map(len, texts), default=0) > LONGEST_TRANSLATION
+    is_odd = repeat(True) if is_any_long else map(not_, map(str.isalnum, texts))
+    for outline, text in compress(entries.items(), is_odd):
+        if not PLAINLY_USABLE.fullmatch(text):
+            try:
+                pieces_of(text)
+            except CantostenoError as error:
+                yield outline, str(error)
 
 
-def _strokes_in(outlines: Iterable[str]) -> set[str]:
-    return set("/".join(outlines).split("/"))
+def _put_in_usual_notation(
+    entries: dict[str, str], outline: str, layout: KeyLayout, problems: list[Problem]
+) -> str | None:
+    """The entry's new outline, or None if it has been left out."""
+    try:
+        strokes = half_width(outline).split("/")
+        usual = "/".join(layout.format(layout.parse("".join(s.split()))) for s in strokes)
+    except CantostenoError as error:
+        problems.append(Problem(outline, str(error)))
+        del entries[outline]
+        return None
+    if usual != outline and entries.setdefault(usual, text := entries.pop(outline)) != text:
+        problems.append(Problem(outline, f"it is the same outline as {usual}, which stands"))
+    return usual
+
+
+class _StrokeIndex:
+    """The strokes of many outlines in one list, which is searched without a loop in Python."""
+
+    def __init__(self, outlines: list[str]) -> None:
+        self._outlines = outlines
+        self.strokes = "/".join(outlines).split("/") if outlines else []
+        slashes = [*map(str.count, outlines, repeat("/"))]
+        self.longest = 1 + max(slashes, default=-1)
+        self._ends = [*accumulate(map(add, slashes, repeat(1)))]
+
+    def outlines_with(self, wanted: Set[str]) -> Iterable[str]:
+        places = compress(count(), map(wanted.__contains__, self.strokes))
+        return dict.fromkeys(self._outlines[bisect_right(self._ends, at)] for at in places)
 
 
 class Shards(Mapping[str, str]):

@@ -2,15 +2,17 @@
 
 from pathlib import Path
 
-from cantosteno.lexicon.dictionaries.dictionary import Dictionary, Shards, load_dictionary
-from cantosteno.lexicon.dictionaries.stack import Shelf, clashes, layout_for
+from cantosteno.lexicon.dictionaries.clashes import Clashes
+from cantosteno.lexicon.dictionaries.dictionary import Dictionary, Shards, load_and_search
+from cantosteno.lexicon.dictionaries.stack import Shelf, layout_for
 from cantosteno.lexicon.theory import Theory
 
 
 def shelve(path: Path, shelf: Shelf, theory: Theory, encoding: str | None = None) -> Dictionary:
-    """Its problems include its clashes with the theory."""
-    dictionary = load_dictionary(path, layout_for(shelf, theory), encoding)
-    return dictionary._replace(problems=[*dictionary.problems, *clashes(dictionary, shelf, theory)])
+    """Its problems include its clashes with the theory, and every entry can be written."""
+    clashes = Clashes(shelf, theory)
+    loaded = load_and_search(path, layout_for(shelf, theory), encoding, clashes.strokes)
+    return clashes.settle(*loaded)
 
 
 def load_for_a_server(path: Path, shelf: Shelf, theory_source: str) -> tuple[Dictionary, int]:

@@ -1,260 +1,183 @@
-"""Reads an RTF/CRE dictionary. An entry runs from one {\\*\\cxs OUTLINE} group to the next."""
+"""Reads an RTF/CRE dictionary. An entry runs from one {\\*\\cxs OUTLINE} group to the next.
 
-import codecs
+The file is cut at those groups first, so that a damaged entry cannot spoil another.
+"""
+
 import re
-from collections.abc import Iterator
-from contextlib import suppress
+from functools import cache
+from itertools import compress, repeat
+from operator import not_
 from typing import NamedTuple
 
-from cantosteno.errors import CantostenoError
-from cantosteno.lexicon.dictionaries.operators import NEVER_RUN, escaped
-
-DEEPEST_NESTING = 100
-
-_TOKEN = re.compile(
-    r"(?P<entry>\{\s*+(?:\\\*\s*+)?\\cxs\b(?:\s*+\\[a-z]++-?\d*+)*+(?P<outline>[^{}\\]*+)\})"
-    r"|(?P<text>[^{}\\]++)"
-    r"|(?P<unit>\\u(?P<code>-?\d{1,6}) ?)"
-    r"|(?P<word>\\(?P<name>[a-zA-Z]++)(?P<number>-?\d{1,10})? ?)"
-    r"|(?P<byte>\\'[0-9a-fA-F]{2})"
-    r"|(?P<symbol>\\.)"
-    r"|(?P<open>\{)|(?P<close>\})",
-    re.DOTALL,
+from cantosteno.lexicon.dictionaries.operators import MARKS, NEVER_RUN, attached, escaped
+from cantosteno.lexicon.dictionaries.rtf_tokens import (
+    NOT_TEXT,
+    RtfToken,
+    RtfTokenizer,
+    whole_characters,
 )
-# The second byte of 許 or 功 in Big5 is a backslash, which files may or may not escape.
-_RAW_PAIR = re.compile(rb"([\x81-\xfe])(?:\\([\\{}])|\\'([0-9a-fA-F]{2})|([\x40-\xfe]))")
-# Hong Kong's characters and Big5's signs start as ’s or £A do, so alone they prove nothing.
-_BIG5_SEEN_AS_WESTERN = re.compile(
-    r"(?=(?:..)*?(?:[\xa4-\xf9]|.[\xa1-\xfe]))(?:[\x87-\xfe][\x40-\x7e\xa1-\xfe])+"
-)
-_CODE_PAGE = re.compile(rb"(?<!\\)\\ansicpg(\d{1,5})")
-_LEADING_SPACE = re.compile("\\A(?:\\s|\ufeff|\u3000)*".encode())
-_CODECS = {950: "big5hkscs", 951: "big5hkscs", 936: "gbk", 65001: "utf-8", 10000: "mac-roman"}
-_FONT_CODECS = {136: "big5hkscs", 134: "gbk"}
 
-_SKIPPED = {"stylesheet", "colortbl", "info", "pict", "object", "header", "footer"}
-_WRAPPERS = ("cxp", "cxfing", "cxstit", "cxa")
+_OUTLINE = re.compile(
+    r"\{(?:\\\*\\cxs (?!\s|\\)|\s*+(?:\\\*\s*+)?\\cxs\b(?:\s*+\\[a-z]++-?\d*+)*+)([^{}\\]*+)\}"
+)
+_MARKUP = re.compile(r"[\\{}\r\n]")
+_UNIT = re.compile(r"\\u(-?\d{1,5})\?")
+# Dates, flags and comments, which some programs put on every entry.
+_REMARK = re.compile(r"\{\\\*\\cx(?:svat|comment)(?:[^{}\\]++|\\(?!cxs\b)[a-z'])*+\}")
+_AFFIX = re.compile(r"(\{)?(?:\\cxds ([a-z]++)|([A-Za-z]++)\\cxds ?)(?(1)\})")
+_WRAPPERS = ("cxp", "cxfing", "cxstit", "cxa", "cxplovermeta", "cxplovermacro")
 _PARAGRAPH = "{^\n^}"
-_OPERATORS = {"cxfc": "{-|}", "cxfl": "{>}", "par": _PARAGRAPH, "line": _PARAGRAPH}
-_CHARACTERS = {
-    "tab": " ",
-    "emdash": "—",
-    "endash": "–",
-    "bullet": "•",
-    "~": "\xa0",
-    "_": "-",
-    "lquote": "‘",
-    "rquote": "’",
-    "ldblquote": "“",
-    "rdblquote": "”",
-}
+_JOIN = "\0"  # marks \cxds until the text beside it is known
+_OPERATORS = {"cxds": _JOIN, "cxfc": "{-|}", "cxfl": "{>}", "par": _PARAGRAPH, "line": _PARAGRAPH}
+_BARE_MARKS = {mark: f"{{{mark}}}" for mark in MARKS}
 _UNUSABLE = {
     "cxs": "the outline after it is damaged, so neither entry can be told from the other",
     "cxconf": "it is a conflict, which only a person could settle",
     "cxdstroke": NEVER_RUN,
-    "cxplovermacro": NEVER_RUN,
 }
-_JOIN = "\0"  # marks \cxds until the text beside it is known
 _JOINED = re.compile(rf"({_JOIN}?)((?:\\[{{}}]|[^{{}}{_JOIN}])*+)({_JOIN}?)|(\{{(?:\\.|[^}}])*\}})")
 _BETWEEN_WORDS = re.compile("(?<=[!-~]) (?=[!-~])")
 
 
-class RawEntry(NamedTuple):
-    outline: str
-    translation: str
-    trouble: str = ""
+class RtfEntries(NamedTuple):
+    outlines: list[str]
+    translations: list[str]
+    problems: list[tuple[str, str]]  # outlines and reasons
+    is_whole: bool
+
+
+def read_rtf(data: bytes, encoding: str | None) -> RtfEntries:
+    tokenizer = RtfTokenizer(data, encoding)
+    header, *parts = _OUTLINE.split(tokenizer.source)
+    outlines, bodies = parts[::2], parts[1::2]
+    reader = _EntryReader(tokenizer)
+    reader.read(header, is_last=not bodies)
+    problems = [("(header)", reader.warning)] if reader.warning else []
+
+    # Most entries are one plain word, and need no closer look.
+    texts = list(map(str.strip, bodies, repeat(" \r\n")))
+    is_usable, last = [True] * len(texts), len(texts) - 1
+    for index in [*compress(range(last), map(not_, map(str.isalnum, texts))), last][: last + 1]:
+        text = _without_markup(texts[index], tokenizer.fallbacks) if index < last else None
+        if text is None:
+            text = reader.read(bodies[index], is_last=index == last)
+            is_usable[index] = not reader.trouble
+            if reason := reader.trouble or reader.warning:
+                problems.append((outlines[index].strip(), reason))
+        texts[index] = _BARE_MARKS.get(text, text)
+    if problems:
+        outlines, texts = [*compress(outlines, is_usable)], [*compress(texts, is_usable)]
+    return RtfEntries(outlines, texts, problems, reader.is_whole)
+
+
+def _without_markup(body: str, fallbacks: int) -> str | None:
+    """A quick reading of an affix, or of text with only remarks and \\u. None for any other."""
+    if affix := _AFFIX.fullmatch(body):
+        return f"{{^{affix[2]}}}" if affix[2] else f"{{{affix[3]}^}}"
+    if "{" in body:
+        body = _REMARK.sub("", body).strip(" \r\n")
+    if not _MARKUP.search(body):
+        return body
+    parts = _UNIT.split(body)
+    parts[1::2] = map(_character, parts[1::2])
+    text = "".join(parts)
+    return None if fallbacks != 1 or _MARKUP.search(text) else whole_characters(text).strip(" ")
+
+
+@cache
+def _character(code: str) -> str:
+    return chr(int(code) & 0xFFFF)
 
 
 class _Group(NamedTuple):
-    codec: str
-    fallbacks: int = 1  # how many characters after each \u are for readers with no Unicode
-    skipped: bool = False
-    in_fonts: bool = False
+    start: int = 0  # where its text, or its wrapper's, begins among the entry's parts
+    is_skipped: bool = False
     wrapper: str = ""
-    start: int = 0  # where its text begins among the entry's parts
 
 
-class RtfReader:
-    """`encoding` is for a file that does not name its code page."""
+class _EntryReader:
+    """After each `read`, `trouble` says why the entry is unusable, and `warning` what was odd."""
 
-    def __init__(self, data: bytes, encoding: str | None) -> None:
-        if b"\0" in data[:4]:
-            data, encoding = _narrowed(data, encoding), None
-        data = _LEADING_SPACE.sub(b"", data)
-        page = _CODE_PAGE.search(data[:1000])
-        codec = encoding or (_codec_for(int(page[1])) if page else "cp1252")
-        self._codec_is_a_guess = not encoding and not page
-        self._source = _with_bytes_escaped(data, codec)
-        self._group, self._outer = _Group(codec), list[_Group]()
-        self._font, self._font_codecs = 0, dict[int, str]()
-        self._outline: str | None = None
-        self._parts: list[str] = []
-        self._bytes, self._to_skip, self._trouble = bytearray(), 0, ""
-        self._starred = False
+    def __init__(self, tokenizer: RtfTokenizer) -> None:
+        self._tokenizer = tokenizer
+        self._depth = 0  # of the groups that earlier entries left open, the file's own included
         self.is_whole = False
 
-    def entries(self) -> Iterator[RawEntry]:
-        for token in _TOKEN.finditer(self._source):
-            match token.lastgroup:
-                case "entry" if not self._group.skipped:
-                    yield from self._finish_entry()
-                    self._outline = "".join(token["outline"].split())
-                case "text":
-                    self._text(token[0].replace("\n", "").replace("\r", ""))
-                case "unit":
-                    self._add(chr(int(token["code"]) & 0xFFFF))
-                    self._to_skip = self._group.fallbacks
-                case "byte":
-                    self._byte(int(token[0][2:], 16))
-                case "word":
-                    self._word(token["name"], int(token["number"] or 0))
-                case "symbol":
-                    self._symbol(token[0][1])
-                case "open":
-                    self._open_group()
-                case "close":
-                    self._close_group()
-                    if not self._outer:
-                        self.is_whole = True
-                        break
-        if not self.is_whole:
-            self._trouble = "the file is cut short here"
-        yield from self._finish_entry()
+    def read(self, body: str, is_last: bool) -> str:
+        self.trouble = self.warning = ""
+        self._parts, self._groups = list[str](), [_Group()]
+        self._stray_at: int | None = None
+        end = body.rfind("}") if is_last else -1
+        for token in self._tokenizer.tokens(body if end < 0 else body[:end]):
+            self._take(token)
+        if is_last:
+            # The last brace must be the file's, and not an escape or the end of an inner group.
+            is_escaped = (end - len(body[:end].rstrip("\\"))) % 2
+            self.is_whole = (
+                end >= 0 and not is_escaped and len(self._groups) <= 1 + (not self._depth)
+            )
+            self.trouble = self.trouble if self.is_whole else "the file is cut short here"
+        self._finish_groups()
+        text = "".join(self._parts)
+        if _JOIN in text:
+            text = _JOINED.sub(_attached, text)
+        return whole_characters(text).strip(" ")
 
-    def _text(self, text: str) -> None:
-        skipped = min(self._to_skip, len(text))
-        self._to_skip, text = self._to_skip - skipped, text[skipped:]
-        if self._bytes and text.isascii():  # It may start with the second byte of a character.
-            self._bytes += text.encode()
-        elif text:
-            self._add(text)
-
-    def _byte(self, byte: int) -> None:
-        if self._to_skip:
-            self._to_skip -= 1
-        elif not self._group.skipped:
-            self._bytes.append(byte)
-
-    def _symbol(self, symbol: str) -> None:
-        if symbol == "*":
-            self._starred = True
-        elif symbol in "\\{}":
-            self._text(symbol)
-        elif symbol in "\r\n":
-            self._word("par", 0)
-        elif symbol in _CHARACTERS:
-            self._add(_CHARACTERS[symbol])
-
-    def _word(self, name: str, number: int) -> None:
-        self._flush()
-        group, starred, self._starred = self._group, self._starred, False
-        if group.in_fonts:
-            self._font = number if name == "f" else self._font
-            if name == "fcharset" and number in _FONT_CODECS:
-                self._font_codecs[self._font] = _FONT_CODECS[number]
-        elif group.skipped:
+    def _take(self, token: RtfToken) -> None:
+        group = self._groups[-1]
+        if token.kind == "open":
+            self._groups.append(_Group(len(self._parts), group.is_skipped))
+        elif token.kind == "close":
+            self._close_group()
+        elif group.is_skipped:
             return
-        elif name in _UNUSABLE:
-            self._trouble = _UNUSABLE[name]
-        elif name in _WRAPPERS or name == "cxplovermeta":
-            self._group = group._replace(wrapper=name, start=len(self._parts))
-        elif starred or name in _SKIPPED or name == "fonttbl":
-            self._group = group._replace(skipped=True, in_fonts=name == "fonttbl")
-        elif name == "uc":
-            self._group = group._replace(fallbacks=max(0, number))
-        elif name == "f":
-            codec = self._font_codecs.get(number, self._outer[0].codec)
-            self._group = group._replace(codec=codec)
-        elif name in _CHARACTERS:
-            self._add(_CHARACTERS[name])
-        else:
-            self._parts.append(_JOIN if name == "cxds" else _OPERATORS.get(name, ""))
-
-    def _open_group(self) -> None:
-        if len(self._outer) == DEEPEST_NESTING:
-            raise CantostenoError(f"its groups are nested more than {DEEPEST_NESTING} deep")
-        self._flush()
-        self._outer.append(self._group)
-        if self._group.wrapper:
-            self._group = self._group._replace(wrapper="")
+        elif token.kind == "text":
+            self._parts.append(escaped(token.value))
+        elif token.kind == "unreadable":
+            self.trouble = token.value
+        elif token.value in _UNUSABLE:
+            self.trouble = _UNUSABLE[token.value]
+        elif token.value in _WRAPPERS:
+            self._end_wrapper()
+            self._groups[-1] = _Group(len(self._parts), wrapper=token.value)
+        elif token.is_starred or token.value in NOT_TEXT:
+            self._groups[-1] = group._replace(is_skipped=True)
+        elif token.value in _OPERATORS:
+            if len(self._groups) == 1:  # With no braces, a wrapper holds only the text after it.
+                self._end_wrapper()
+            self._parts.append(_OPERATORS[token.value])
 
     def _close_group(self) -> None:
-        self._flush()
-        _, _, _, _, wrapper, start = self._group
+        self._end_wrapper()
+        if len(self._groups) > 1:
+            self._groups.pop()
+        elif self._depth > 1:
+            self._depth -= 1
+        elif self._stray_at is None:
+            self._stray_at = len(self._parts)
+
+    def _finish_groups(self) -> None:
+        """A group may hold the entries that follow, unless it was begun for this one's text."""
+        if self._stray_at is not None:
+            self.warning = "it has a stray }, which was passed over"
+            if "".join(self._parts[self._stray_at :]).strip():
+                self.trouble = self.trouble or "it has a stray } in its text"
+        is_header = not self._depth
+        while len(self._groups) > 1:
+            start, is_skipped, wrapper = self._groups.pop()
+            if not is_skipped and (is_header or not (wrapper or "".join(self._parts[start:]))):
+                self._depth += 1
+            else:
+                self._tokenizer.close_group()
+                self.trouble = self.trouble or "it has a { that is never closed"
+        self._depth = max(self._depth, 1)
+        self._end_wrapper()
+
+    def _end_wrapper(self) -> None:
+        start, is_skipped, wrapper = self._groups[-1]
         if wrapper:
             self._parts[start:] = [_wrapped(wrapper, "".join(self._parts[start:]))]
-        self._group, self._to_skip = self._outer.pop(), 0
-
-    def _add(self, text: str) -> None:
-        if self._bytes:
-            self._flush()
-        if not self._group.skipped:
-            self._parts.append(escaped(text))
-
-    def _flush(self) -> None:
-        if not self._bytes:
-            return
-        data, codec = bytes(self._bytes), self._group.codec
-        self._bytes.clear()
-        if self._codec_is_a_guess and codec == "cp1252" and _looks_like_big5(data):
-            self._trouble = "it looks like Big5, which the file does not declare: give --encoding"
-        try:
-            self._parts.append(escaped(data.decode(codec)))
-        except UnicodeError:
-            self._trouble = f"it is not {codec} text: give --encoding"
-
-    def _finish_entry(self) -> Iterator[RawEntry]:
-        self._flush()
-        if self._outline is not None:
-            text = "".join(self._parts)
-            if _JOIN in text:
-                text = _JOINED.sub(_attached, text)
-            if not text.isascii():  # A character beyond U+FFFF came as two halves.
-                text = text.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
-            yield RawEntry(self._outline, text.strip(" "), self._trouble)
-        self._parts.clear()
-        self._trouble, self._to_skip = "", 0
-
-
-def _codec_for(page: int) -> str:
-    try:
-        return codecs.lookup(_CODECS.get(page, f"cp{page}")).name
-    except LookupError:
-        raise CantostenoError(f"its code page, {page}, is unknown: give --encoding") from None
-
-
-def _narrowed(data: bytes, encoding: str | None) -> bytes:
-    """An editor may have saved the whole file as UTF-16."""
-    with suppress(UnicodeError):
-        if "\0" not in (text := data.decode(encoding or "utf-8"))[:4]:
-            return text.encode()
-    raise CantostenoError(
-        "it is not RTF as it stands: `cantosteno dictionary convert` with --encoding "
-        "(such as utf-16) makes a copy that is"
-    )
-
-
-def _with_bytes_escaped(data: bytes, codec: str) -> str:
-    """RTF is meant to be ASCII, but real files have raw UTF-8, or raw bytes of their code page."""
-    if not data.startswith(rb"{\rtf"):
-        raise CantostenoError("it is not RTF")
-
-    def pair(found: re.Match[bytes]) -> bytes:
-        second = bytes.fromhex(found[3].decode()) if found[3] else found[2] or found[4]
-        return rb"\'%02x\'%02x" % (found[1][0], second[0])
-
-    try:
-        return data.decode("utf-8")
-    except UnicodeError:
-        if len("法".encode(codec, "ignore")) == 2:
-            data = _RAW_PAIR.sub(pair, data)
-        return re.sub(rb"[\x80-\xff]", lambda byte: rb"\'%02x" % byte[0][0], data).decode()
-
-
-def _looks_like_big5(data: bytes) -> bool:
-    """Western words have accents here and there, and seldom a sign such as ¤ or ª."""
-    text = data.decode("latin-1").strip()
-    return bool(_BIG5_SEEN_AS_WESTERN.fullmatch(text)) and (len(text) > 2 or not text.islower())
+            self._groups[-1] = _Group(start, is_skipped)
 
 
 def _wrapped(wrapper: str, text: str) -> str:
@@ -263,13 +186,15 @@ def _wrapped(wrapper: str, text: str) -> str:
         case "cxfing":
             return f"{{&{bare}}}"
         case "cxstit":
-            return f"{{&{bare}-}}" if len(bare) == 1 else "-".join(bare)
+            return f"{{:stitch:{bare}}}" if len(bare) == 1 else "-".join(bare)
         case "cxplovermeta":
             return f"{{{text}}}"
-        case "cxp" if bare in (".", "?", "!", ",", ":", ";"):
+        case "cxplovermacro":
+            return f"={bare}"
+        case "cxp" if bare in MARKS:
             return f"{{{bare}}}"
         case "cxp":
-            return f"{{^{bare}}}" if text.endswith(" ") else f"{{^{bare}^}}"
+            return attached(bare, True, not (text.endswith(" ") or bare == "'"))
     return text
 
 
@@ -282,8 +207,8 @@ def _attached(found: re.Match[str]) -> str:
     # Only the word beside the join is an affix: `\cxds ing the` must still give "making the".
     first, *rest = _BETWEEN_WORDS.split(text)
     if not rest:
-        return f"{{{'^' * len(before)}{text}{'^' * len(after)}}}"
+        return attached(text, bool(before), bool(after))
     *middle, last = rest
     return " ".join(
-        [f"{{^{first}}}" if before else first, *middle, f"{{{last}^}}" if after else last]
+        [attached(first, bool(before), False), *middle, attached(last, False, bool(after))]
     )

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from itertools import pairwise
 from unicodedata import east_asian_width
 
-from cantosteno.lexicon.dictionaries.operators import Piece, pieces_of
+from cantosteno.lexicon.dictionaries.operators import MARKS, Piece, pieces_of
 
 _HEADER = r"{\rtf1\ansi{\*\cxrev100}\cxdict{\*\cxsystem cantosteno}{\stylesheet{\s0 Normal;}}"
 _CASES = {"capital": r"\cxfc ", "lower": r"\cxfl ", "upper": r"{\*\cxplovermeta <}"}
@@ -27,6 +27,11 @@ def rtf_text(text: str) -> str:
 
 
 def _translation(pieces: tuple[Piece, ...]) -> str:
+    match pieces:
+        case [Piece(text, glue=True)] if text.isdecimal():  # A number alone needs no mark.
+            return rtf_text(text)
+        case [Piece(text) as piece] if text in MARKS and piece == Piece(text):
+            return rf"{{\*\cxplovermeta $}}{text}"  # Left bare, it would be read as punctuation.
     pairs = pairwise((Piece(), *pieces))
     return "".join(" " * _are_spaced(left, right) + _piece(right) for left, right in pairs)
 
@@ -46,13 +51,15 @@ def _are_spaced(left: Piece, right: Piece) -> bool:
 def _piece(piece: Piece) -> str:
     text = rtf_text(piece.text)
     before, after = "^" * piece.joins_before, "^" * piece.joins_after
+    if piece.operator:
+        return rf"{{\*\cxplovermeta {rtf_text(piece.operator)}}}"
     if piece.next_case == "carry" or piece == Piece():  # RTF/CRE has no word for these.
         return rf"{{\*\cxplovermeta {before}{'~|' * bool(piece.next_case)}{text}{after}}}"
     if piece.text == "\n":
         return text
-    if piece.glue and not piece.text.isdecimal():
+    if piece.glue:
         return rf"{{\cxfing {text}}}"
-    if text in tuple(".?!,:;") and piece == pieces_of(f"{{{text}}}")[0]:
+    if text in MARKS and piece == pieces_of(f"{{{text}}}")[0]:
         return rf"{{\cxp{text} }}"
     if not text and before:
         return r"{\*\cxplovermeta ^}"

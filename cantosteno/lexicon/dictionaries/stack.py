@@ -1,13 +1,13 @@
 """Dictionaries stacked over a theory: job over personal, or in English, job over English."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Literal, NamedTuple
 
 from cantosteno.assets import asset
-from cantosteno.lexicon.dictionaries.dictionary import Dictionary, Problem, load_dictionary
+from cantosteno.lexicon.dictionaries.dictionary import Dictionary, load_dictionary
+from cantosteno.lexicon.dictionaries.operators import escaped
 from cantosteno.lexicon.layout import STANDARD_LAYOUT, KeyLayout
-from cantosteno.lexicon.meanings import Reserved
 from cantosteno.lexicon.theory import Theory
 from cantosteno.steno import Stroke
 
@@ -30,44 +30,44 @@ class Stack(NamedTuple):
     job: Sequence[Dictionary] = ()
     personal: Sequence[Dictionary] = ()
     english: Sequence[Dictionary] = ()
+    proposed: Sequence[Dictionary] = ()  # for the case's English names, in the standard keys
 
     @property
     def longest(self) -> int:
         return max(d.longest for shelf in (*self, [built_in_english()]) for d in shelf)
 
-    def in_force(self, theory: Theory, english: bool) -> list[tuple[Dictionary, KeyLayout]]:
-        below = [*self.english, built_in_english()] if english else self.personal
+    def in_force(
+        self, theory: Theory, english: bool, built_in: bool = True
+    ) -> list[tuple[Dictionary, KeyLayout]]:
+        below = [*self.english, *[built_in_english()] * built_in] if english else self.personal
         layout = layout_for("english" if english else "personal", theory)
-        return [*((d, theory.layout) for d in self.job), *((d, layout) for d in below)]
+        proposed = self.proposed if english or not theory.file.hand else ()
+        return [
+            *((d, theory.layout) for d in self.job),
+            *((d, layout) for d in below),
+            *((d, STANDARD_LAYOUT) for d in proposed),
+        ]
 
-    def find(self, strokes: Sequence[Stroke], theory: Theory, english: bool) -> str | None:
-        for dictionary, layout in self.in_force(theory, english):
+    def with_proposals(self, outlines: Mapping[str, str], theory: Theory) -> "Stack":
+        """`outlines` are by name. Where a dictionary has one, its last stroke is written again."""
+        entries = {}
+        for name, outline in outlines.items():
+            strokes = [*map(STANDARD_LAYOUT.parse, outline.split("/"))]
+            while any(self.find(strokes, theory, english) for english in (False, True)):
+                strokes.append(strokes[-1])
+            entries["/".join(map(str, strokes))] = escaped(name)
+        return self._replace(proposed=[Dictionary.of(entries)])
+
+    def find(
+        self, strokes: Sequence[Stroke], theory: Theory, english: bool, built_in: bool = True
+    ) -> str | None:
+        for dictionary, layout in self.in_force(theory, english, built_in):
             if len(strokes) <= dictionary.longest:
                 outline = "/".join(map(layout.notation_of, strokes))
                 if translation := dictionary.entries.get(outline):
                     return translation
         return None
 
-
-def clashes(dictionary: Dictionary, shelf: Shelf, theory: Theory) -> Iterator[Problem]:
-    """Entries that hide something of the theory's, and those that the theory makes unreachable."""
-    layout = layout_for(shelf, theory)
-    reserved = {}
-    for chord, meaning, place in theory.entries.values():
-        if isinstance(meaning, Reserved):
-            reserved[layout.notation_of(theory.layout.press(chord))] = place
-    is_clear = frozenset(reserved).isdisjoint
-    for outline in dictionary.entries:
-        if not is_clear(strokes := outline.split("/")):
-            place = next(filter(None, map(reserved.get, strokes)))
-            yield Problem(outline, f"it cannot be written: the theory keeps {place}")
-        elif shelf != "english" and len(strokes) == 1:
-            yield from _hidden(outline, theory)
-
-
-def _hidden(notation: str, theory: Theory) -> Iterator[Problem]:
-    chord = theory.layout.parse(notation)
-    if entry := theory.entries.get(chord):
-        yield Problem(notation, f"it hides the theory's own meaning: {entry.place}")
-    elif theory.meaning(chord):
-        yield Problem(notation, "it hides the theory's own meaning: two syllables")
+    def claims(self, stroke: Stroke) -> bool:
+        """Whether an English outline may be going on, although the theory has this stroke."""
+        return any(str(stroke) in dictionary.claimed for dictionary in self.english)

@@ -52,6 +52,11 @@ class Loaded(Done):
     problems: int = Field(description="`cantosteno dictionary check` lists them.")
 
 
+class ProposedOutline(BaseModel):
+    text: str
+    outline: str
+
+
 class Saved(BaseModel):
     through: int
     added: int = Field(description="How many the hearing did not have already.")
@@ -154,6 +159,13 @@ async def put_dictionary(
 async def remove_dictionary(caller: Reporter, shelf: Shelf, reporter: Text = "") -> Done:
     """Those that the server's configuration names stay."""
     return await caller.execute(SetDictionary(shelf, reporter))
+
+
+@router.get("/hearings/{hearing}/outlines")
+async def list_outlines(caller: Reporter) -> list[ProposedOutline]:
+    """How the present reporter writes each English name and term of the case."""
+    proposed = caller.hearing.proposed_outlines()
+    return [ProposedOutline(text=text, outline=outline) for text, outline in proposed.items()]
 
 
 @router.post("/hearings/{hearing}/strokes")

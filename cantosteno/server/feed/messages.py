@@ -68,6 +68,7 @@ class Status(Message, frozen=True, tag="status"):
     failing_writer: WriterState | UnsetType | None = UNSET
     backlog: int | UnsetType = UNSET
     stale_dictionary: bool | UnsetType = UNSET
+    outlines: int | UnsetType = UNSET  # changes when the proposed outlines may have; 0 for none
     damaged: bool | UnsetType = UNSET
     disk_low: bool | UnsetType = UNSET
     clock_jumped: bool | UnsetType = UNSET

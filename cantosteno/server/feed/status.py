@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from cantosteno.record.events import ENDLESS, NO_HOLD
 from cantosteno.record.read.views import View
+from cantosteno.record.settings import Settings
 from cantosteno.server.feed.messages import HeldGap, HoldStatus, Status, WriterState
 
 
@@ -46,6 +47,7 @@ def status_for(view: View, health: Health) -> Status:
             failing_writer=health.failing_writer,
             backlog=health.backlog,
             stale_dictionary=health.stale_dictionary,
+            outlines=_stamp_of_outlines(settings),
             damaged=health.damaged,
             disk_low=health.disk_low,
             clock_jumped=health.clock_jumped,
@@ -53,6 +55,12 @@ def status_for(view: View, health: Health) -> Status:
     if rights.off_record:
         status = replace(status, untimed=next(iter(transcript.marks["untimed"]), None))
     return status
+
+
+def _stamp_of_outlines(settings: Settings) -> int:
+    if not settings.outlines:
+        return 0
+    return 1 + hash((*settings.outlines.items(), *settings.dictionaries)) % 2**31
 
 
 def _hold_in(view: View) -> HoldStatus | None:

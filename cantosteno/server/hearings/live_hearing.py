@@ -207,6 +207,9 @@ class LiveHearing:
         """Make it ready for use. Returns how many entries it has, and how many have problems."""
         return await self._dictionaries.load(file)
 
+    def proposed_outlines(self) -> dict[str, str]:
+        return self._core.proposed_outlines()
+
     def report(self, health: Health) -> None:
         self._feed.report(health)
 

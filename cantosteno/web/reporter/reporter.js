@@ -2,6 +2,7 @@
 
 import { askToTakeOver } from "./hand-over.js";
 import { TOGGLE_KEY } from "./keyboard.js";
+import { proposedOutlines } from "./proposed-outlines.js";
 import { ReadBack } from "./read-back.js";
 import { startSending } from "./sending.js";
 import { writerControl } from "./writer-control.js";
@@ -93,6 +94,7 @@ export function addDesk(session) {
     h("dl", Object.keys(lamps).map((name) => h("div", h("dt", labels[name]), lamps[name]))),
     h("div.actions", Object.values(directions), button(t("回讀", "Read back"), () => readBack.earlier()), relief),
     writerControl(plugged),
+    proposedOutlines(api, on),
     h("h2", t("候選字", "Candidates")),
     candidates,
     h("h2", t("紙帶", "Tape")),
