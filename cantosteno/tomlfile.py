@@ -47,6 +47,8 @@ def _in_lower_case(value: object, kind: inspect.Type) -> object:
             return _in_lower_case(value, kind.types[0])
         case str() if isinstance(kind, inspect.LiteralType) and value.lower() in kind.values:
             return value.lower()
+        case list() if isinstance(kind, inspect.CollectionType):
+            return [_in_lower_case(each, kind.item_type) for each in value]
         case dict() if isinstance(kind, inspect.StructType):
             kinds = {field.encode_name: field.type for field in kind.fields}
             named = {

@@ -30,7 +30,7 @@ class IndexEntry(NamedTuple):
 class Section(NamedTuple):
     title: str
     entries: list[IndexEntry]
-    kind: Literal["errata", "headings", "words"] = "headings"  # Each is set in its own way.
+    kind: Literal["errata", "places", "headings", "words"] = "headings"  # how it is set
 
 
 class _Paragraph:

@@ -1,11 +1,14 @@
 """What may be asked of an export."""
 
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from cantosteno.record.roles import Role
 from cantosteno.record.settings import Margin
 
 Format = Literal["numbered", "txt", "docx", "pdf", "rtf", "srt", "vtt", "json"]
+
+LARGEST_KEY = 64 * 1024  # bytes
 
 # Each format's suffix and media type.
 FILE_TYPES: dict[Format, tuple[str, str]] = {
@@ -33,3 +36,15 @@ class ExportRequest(NamedTuple):
     indexes: bool = True
     unfinished: bool = False  # The file may lack its last events, and the caller knows.
     most_pages: int | None = None
+    condensed: bool = False  # a PDF with four pages to a sheet
+    reflow: bool = False  # a Word file whose paragraphs reflow
+
+
+@dataclass(frozen=True, repr=False)  # Neither part may find its way into a message.
+class SigningKey:
+    content: bytes  # of a PKCS#12 file
+    password: str = ""
+
+    @property
+    def passphrase(self) -> bytes | None:
+        return self.password.encode() or None

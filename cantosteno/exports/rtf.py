@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from cantosteno.clock import court_time
 from cantosteno.exports.document import Document, plain, speaker_of
+from cantosteno.exports.front.filling import FrontPage, closing_pages, opening_pages
 from cantosteno.lexicon.dictionaries.rtf_writing import rtf_text
 from cantosteno.record.pages.wording import label
 from cantosteno.record.read.views import Line
@@ -31,14 +32,21 @@ def draw(document: Document) -> bytes:
         rf"\cxframes{_FRAMES}\cxnoflines{document.lines_per_page}\paperw11906\paperh16838\fs24"
         rf"{{\header\pard\qc\fs18 {rtf_text(document.notice)}\par}}"
     )
-    cover = document.cover
-    opening = [cover.court, cover.case_number, document.title, document.notice]
-    opening += [f"{name}：{value}" for name, value in document.details] + [document.record_hash]
-    parts = [header, *_paragraphs(opening, "Centered"), *_transcript(document)]
+    title, *others = opening_pages(document)
+    parts = [header, *_front_page(title, document)]
+    parts += (part for page in others for part in (r"\page", *_front_page(page, document)))
+    parts += _transcript(document)
     for section in document.sections():
         parts += [r"\page", *_paragraphs([section.title], "Centered")]
         parts += _paragraphs((f"{name}  {value}" for name, value in section.entries), "Colloquy")
+    for page in closing_pages(document):
+        parts += [r"\page", *_front_page(page, document)]
     return "\r\n".join([*parts, "}", ""]).encode("ascii")
+
+
+def _front_page(page: FrontPage, document: Document) -> Iterator[str]:
+    foot = (document.notice, document.record_hash) if page.has_foot else ()
+    return _paragraphs([*map(str, page.blocks), *foot], "Centered")
 
 
 def _paragraphs(texts: Iterable[str], style: str) -> Iterator[str]:

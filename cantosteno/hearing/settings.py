@@ -10,13 +10,17 @@ from cantosteno.decoders.glossary import Glossary
 from cantosteno.errors import CantostenoError, blaming
 from cantosteno.lexicon.meanings import Speaker
 from cantosteno.lexicon.theory import Theory
+from cantosteno.record.case.checking import LONGEST_LISTS, check_list
+from cantosteno.record.case.templates import check_templates
 from cantosteno.record.settings import Settings
 from cantosteno.text import ONE_LINE
+
+_INTERPRETING = "interpreter", "language"
 
 
 def checked(settings: Settings, theory: Theory, domains: Domains, prefix: str = "") -> Settings:
     """A mistake is named with its key, after `prefix`. Speakers come back keyed by stroke."""
-    for key in "title", "case_number", "court", "judge", "reporter", "speakers":
+    for key in "title", "case_number", "court", "judge", "reporter", "speakers", *_INTERPRETING:
         texts = settings.speakers.values() if key == "speakers" else [getattr(settings, key)]
         if not all(re.fullmatch(ONE_LINE, text) for text in texts):
             raise CantostenoError(
@@ -24,6 +28,9 @@ def checked(settings: Settings, theory: Theory, domains: Domains, prefix: str = 
                 code="one-line",
                 field=key,
             )
+    for key in LONGEST_LISTS:
+        check_list(key, getattr(settings, key), prefix)
+    check_templates(settings.templates, f"{prefix}templates")
     with blaming(f"{prefix}domain"):
         domains[settings.domain]
     for key, names in ("names", settings.names), ("terms", settings.terms):

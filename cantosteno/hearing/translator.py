@@ -10,6 +10,7 @@ from cantosteno.decoders.decoder import Decoder
 from cantosteno.decoders.domain import GENERAL, Domains
 from cantosteno.errors import CantostenoError, log_fault
 from cantosteno.hearing import holds, proceedings, undoing
+from cantosteno.hearing.calling.headings import complete_heading
 from cantosteno.hearing.checks import Author, check
 from cantosteno.hearing.draft import Draft
 from cantosteno.hearing.globals import apply_standing, drop_undone
@@ -159,6 +160,7 @@ class Translator:
         transcript = draft.transcript
         if meanings.restricts(meaning):
             holds.restriction_begun(draft, meaning)
+        blank = complete_heading(draft, blank, meaning)
         match meaning:
             case meanings.Write(units):
                 for unit in self._in_style(units):

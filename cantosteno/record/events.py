@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from cantosteno.lexicon.meanings import CueName, HiddenFrom, Sealing, State, Style
 from cantosteno.lexicon.name_forms import Form
+from cantosteno.record.case.templates import Templates
 from cantosteno.record.settings import Settings
 from cantosteno.steno import Bookmark, GapCause, Mode
 from cantosteno.text import Flag
@@ -253,6 +254,7 @@ class Certified(_Event, frozen=True, tag="certified"):
     lines: tuple[int, ...]  # the ids of the lines that no earlier revision froze
     unresolved: int  # flags, untranslated strokes and gaps
     errata: tuple[Erratum, ...] = ()
+    templates: Templates | None = None  # the built-in ones of the time. Format 1 had none.
 
 
 Event = (

@@ -5,6 +5,9 @@ from typing import Annotated, Literal, NamedTuple
 from msgspec import Meta, Struct
 
 from cantosteno.lexicon.dictionaries.stack import Shelf
+from cantosteno.record.case.front_matter import FrontMatter
+from cantosteno.record.case.lists import Appearance, ListedExhibit, ListedWitness, Party
+from cantosteno.record.case.templates import Templates
 from cantosteno.writers import WriterSettings
 
 Label = Annotated[str, Meta(min_length=1, max_length=20)]  # a speaker's
@@ -44,6 +47,13 @@ class Particulars(Struct, frozen=True, omit_defaults=True):
     names: tuple[str, ...] = ()
     terms: tuple[str, ...] = ()
     margin: Margin = "numbers"
+    parties: tuple[Party, ...] = ()
+    appearances: tuple[Appearance, ...] = ()
+    interpreter: str = ""
+    language: str = ""  # the one that is interpreted
+    witnesses: tuple[ListedWitness, ...] = ()
+    exhibits: tuple[ListedExhibit, ...] = ()
+    templates: Templates = Templates()
 
 
 class PublishedParticulars(Particulars, frozen=True, omit_defaults=True):
@@ -63,6 +73,10 @@ class Settings(PublishedParticulars, frozen=True, omit_defaults=True):
     @property
     def cover(self) -> Cover:
         return Cover(self.title, self.case_number, self.court, self.judge)
+
+    @property
+    def front_matter(self) -> FrontMatter:
+        return FrontMatter(*(getattr(self, name) for name in FrontMatter._fields))
 
     def dictionaries_of(self, reporter: str) -> list[DictionaryFile]:
         return [d for d in self.dictionaries if d.shelf == "job" or d.reporter == reporter]

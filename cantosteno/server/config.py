@@ -9,6 +9,7 @@ from msgspec import Meta, Struct, field, structs
 from cantosteno.correctors.loading import Models
 from cantosteno.lexicon.dictionaries.stack import Shelf
 from cantosteno.lexicon.theory import BUILT_IN_THEORIES
+from cantosteno.record.case.templates import Templates, check_templates
 from cantosteno.record.roles import Role
 from cantosteno.record.settings import (
     DictionaryFile,
@@ -58,6 +59,7 @@ class Config(Struct, forbid_unknown_fields=True):
     writer: WriterSettings | None = None
     broker: BrokerSettings | None = None
     relays: RelaysSection | None = None
+    templates: Templates = Templates()  # the court's own, which each new hearing starts with
 
     def __post_init__(self) -> None:
         if self.writer or self.dictionaries != DictionariesSection():
@@ -95,6 +97,7 @@ class Config(Struct, forbid_unknown_fields=True):
         """Those of the hearing that this file gives."""
         given = structs.asdict(self.hearing or HearingSection())
         del given["name"], given["theory"]
+        given["templates"] = given["templates"].over(self.templates)
         files = [
             (shelf, path) for shelf in get_args(Shelf) for path in getattr(self.dictionaries, shelf)
         ]
@@ -109,6 +112,7 @@ def load_config(path: Path | None) -> Config:
     if path is None:
         return Config()
     config = parse_toml(read_source(path), Config, path)
+    check_templates(config.templates, f"{path}: templates")
     server, decoder = config.server, config.decoder
     server.data = beside(path, server.data or ".")
     server.certificate, server.key = beside(path, server.certificate), beside(path, server.key)

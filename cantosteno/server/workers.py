@@ -98,6 +98,8 @@ def _work() -> None:
         except (CantostenoError, OSError) as error:
             kind = UnavailableError if isinstance(error, UnavailableError) else CantostenoError
             outcome = kind(explain(error)), None
+            if isinstance(error, CantostenoError):  # A page words the refusal from these.
+                outcome = kind(str(error), code=error.code, **error.facts), None
         except Exception as error:
             log_fault("A worker", error)
             sys.exit(1)

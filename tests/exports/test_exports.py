@@ -168,7 +168,7 @@ def test_an_extract_that_is_not_there_is_named(trial, export, options, complaint
 
 
 def test_the_indexes_cite_witnesses_exhibits_and_words(trial, export):
-    witnesses, exhibits, words = json.loads(export(trial, "json"))["sections"].values()
+    *_, witnesses, exhibits, words = json.loads(export(trial, "json"))["sections"].values()
     assert witnesses[:2] == [["PW1 陳先生（宣誓）", "1:3"], ["　　主問", "1:4"]]
     ((description, citations),) = exhibits
     assert description == "證物P12(a) 閉路電視"

@@ -10,6 +10,7 @@ from cantosteno.hearing import proceedings
 from cantosteno.hearing.commands.base import Command, Context
 from cantosteno.hearing.draft import Draft
 from cantosteno.lexicon.meanings import State
+from cantosteno.record.case.templates import BUILT_IN_TEMPLATES
 from cantosteno.record.events import NO_CHANGE, Certified, Directed, Erratum, Event, Token
 from cantosteno.record.pages.layout import PageLayout
 from cantosteno.record.pages.wording import wording
@@ -69,7 +70,9 @@ class Certify(Command, frozen=True):
             )
         lines = layout.numbered[bisect_right(layout.numbered, transcript.certified_through) :]
         remaining = len(transcript.marks["unresolved"])
-        if not (lines or transcript.corrected or transcript.is_cover_changed):
+        # A revision from format 1 has no certificate page, and so cannot be signed.
+        lacks_page = any(not each.templates for each in transcript.certificates[-1:])
+        if not (lines or transcript.corrected or transcript.is_cover_changed or lacks_page):
             raise CantostenoError("there is nothing new to certify", code="nothing-to-certify")
         if remaining > self.accepted:
             raise CantostenoError(
@@ -80,17 +83,14 @@ class Certify(Command, frozen=True):
         context.settle(draft)
         revision, errata = len(transcript.certificates) + 1, tuple(_errata(layout))
         through = transcript.written_through
-        return Certified(revision, self.certifier, through, tuple(lines), remaining, errata)
+        return Certified(
+            revision, self.certifier, through, tuple(lines), remaining, errata, BUILT_IN_TEMPLATES
+        )
 
 
 def _errata(layout: PageLayout) -> Iterator[Erratum]:
     transcript, frozen = layout.transcript, layout.frozen
-    if transcript.is_cover_changed:
-        for was, now in zip(
-            transcript.certified_settings.cover, transcript.settings.cover, strict=True
-        ):
-            if was != now:
-                yield Erratum(0, was, now)
+    yield from (Erratum(0, was, now) for was, now in transcript.cover_changes())
     by_line: dict[int, list[int]] = {}
     for token_id in sorted(transcript.corrected):
         by_line.setdefault(max(0, bisect_right(frozen, token_id) - 1), []).append(token_id)

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12.
 
 from cantosteno.lexicon.meanings import State, Style
+from cantosteno.record.case.front_matter import FrontMatter
 from cantosteno.record.events import ENDLESS, NO_HOLD, Anonymised, Certified, Hold, Kind, Token
 from cantosteno.record.pages.layout import PageLayout, Span
 from cantosteno.record.pages.wording import WITHHELD
@@ -133,6 +134,11 @@ class View:
         return self._today is not self._transcript
 
     @property
+    def event_count(self) -> int:
+        """Of the hearing as it stands today."""
+        return self._today.event_count
+
+    @property
     def is_cover_redacted(self) -> bool:
         return self.cover() != self._transcript.settings.cover
 
@@ -168,6 +174,16 @@ class View:
         is_bound = bool(self.rights.bound_by)
         return Cover(*(WITHHELD if is_bound and a != b else self.mask(a) for a, b in pairs))
 
+    def front_matter(self, days: Sequence[int]) -> tuple[FrontMatter, bool]:
+        """Of these days, restricted as the cover is, and whether that has changed any of it."""
+        shown = whole = self._transcript.settings.front_matter.on_days(days)
+        if not self.released.through:
+            shown = FrontMatter()
+        elif self.rights.bound_by:
+            today = self._today.settings.front_matter
+            shown = whole.as_far_as_kept(today, WITHHELD).masked(self.mask)
+        return shown, shown != whole
+
     def is_cut_short(self, spans: Sequence[Span] = WHOLE) -> bool:
         """Whether some of the testimony in these lines has yet to reach this role."""
         waiting = (s for s in self._lately_sealed for a, b in spans if a <= s.last and s.first < b)
@@ -189,6 +205,11 @@ class View:
     def has_lost_words(self, start: int, end: int) -> bool:
         """Whether any of this passage was once on the record, and has been taken off it."""
         return any(start <= token_id < end for token_id in self._today.taken_off)
+
+    def has_lost_words_since(self, start: int, end: int) -> bool:
+        """The same, counting only what was still on the record in this revision."""
+        lost = self._today.taken_off - self._transcript.taken_off
+        return any(start <= token_id < end for token_id in lost)
 
     def tokens(self, start: int, end: int) -> list[Token]:
         """With their text restricted, but not their fields: for working on, and not for sending."""

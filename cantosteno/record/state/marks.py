@@ -6,9 +6,10 @@ from typing import Literal, NewType
 
 from cantosteno.record.events import Token
 
-Mark = Literal[
-    "paragraph", "question", "landmark", "day", "unresolved", "untimed", "chosen", "name"
-]
+Mark = (
+    Literal["paragraph", "question", "landmark", "day", "unresolved", "untimed", "chosen", "name"]
+    | Literal["witness", "exhibit"]
+)
 _Spoken = NewType("_Spoken", str)
 _Key = Mark | _Spoken | int
 
@@ -78,6 +79,8 @@ def marks_of(token: Token) -> list[_Key]:
             marks.append("day")
         if token.style != "speech" and not token.off_record:
             marks.append("landmark")
+            if token.style in ("witness", "exhibit"):
+                marks.append(token.style)
         if token.speaker == QUESTION and not token.off_record:
             marks.append("question")
     if (token.flags or token.kind != "text") and token.text and not token.off_record:

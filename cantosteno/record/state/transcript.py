@@ -80,7 +80,20 @@ class Transcript:
     @property
     def is_cover_changed(self) -> bool:
         """Whether it differs from the one that was last certified."""
-        return bool(self.certificates) and self.settings.cover != self.certified_settings.cover
+        return any(self.cover_changes())
+
+    def cover_changes(self) -> Iterator[tuple[str, str]]:
+        """What the certified front pages said, and now say. Later days do not count."""
+        was, now = self.certified_settings, self.settings
+        if self.certificates and was is not now:
+            yield from ((a, b) for a, b in zip(was.cover, now.cover, strict=True) if a != b)
+            if was.front_matter != now.front_matter:
+                days = range(1, self.day_of(self.certified_through) + 1)
+                yield from was.front_matter.on_days(days).changes_to(now.front_matter.on_days(days))
+
+    def day_of(self, token_id: int) -> int:
+        """From 1."""
+        return bisect_right(self.marks["day"], token_id) + 1
 
     @property
     def certified_through(self) -> int:

@@ -1,6 +1,7 @@
 """Opens a role's view of a hearing's file. Exports and training read a file only through this."""
 
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,20 +25,28 @@ class StoredView(NamedTuple):
     is_proved: bool  # All of the text comes from what that hash vouches for.
 
 
+class Moment(NamedTuple):
+    """When a copy was made."""
+
+    events: int  # how many the hearing had
+    time: int
+
+
 class ViewRequest(NamedTuple):
     role: Role
     revision: int | None = None
     released: Release | None = None  # how far a running server's delay has got
     accept_unfinished: bool = False  # The file may lack its last events, and the caller knows.
+    as_at: Moment | None = None  # Only for checking a copy, since it ignores later restrictions.
 
 
 def read_view(path: Path, request: ViewRequest) -> StoredView:
     """It checks every hash in the log, except for the events that a checkpoint stands for."""
-    role, revision, released, accept_unfinished = request
-    is_in_use, snapshot = is_locked(path.resolve()), read_snapshot(path)
+    role, revision, released, accept_unfinished, as_at = request
+    is_in_use, snapshot = is_locked(path.resolve()), None if as_at else read_snapshot(path)
     folded = snapshot.folded if snapshot else Folded()
     today, layout = folded.history.transcript, folded.layout
-    events = read_events(path, after=today.event_count)
+    events = islice(read_events(path, after=today.event_count), as_at.events if as_at else None)
     is_behind = revision is not None and 0 < revision <= len(today.certificates)
     if revision is not None and not is_behind:
         folded.take(_through_revision(events, revision, len(today.certificates)))
@@ -59,7 +68,8 @@ def read_view(path: Path, request: ViewRequest) -> StoredView:
                 code="latest-revision-only",
                 latest=count,
             )
-    released = (released or Delay(today, now()).released(0)) if role == "public" else EVERYTHING
+    time = as_at.time if as_at else now()
+    released = (released or Delay(today, time).released(0)) if role == "public" else EVERYTHING
     certified = max((each.number for each in layout.transcript.certificates), default=0)
     checkpoint = today.checkpoint
     is_proved = not snapshot or bool(

@@ -10,12 +10,13 @@ from cantosteno.hearing.commands.configuring import ChangeParticulars, SetPublic
 from cantosteno.hearing.commands.directing import Direct
 from cantosteno.hearing.settings import speakers_of
 from cantosteno.lexicon.meanings import State
+from cantosteno.record.case.templates import BUILT_IN_TEMPLATES
 from cantosteno.record.settings import LONGEST_DELAY_SECONDS, Particulars, Settings
 from cantosteno.record.store.reading import Summary
 from cantosteno.server.api.callers import Authority, Officer, Registry, Reporter, ServerAdmin
 from cantosteno.server.api.common import Body, Done, Holder, Label, Name, router_for
 from cantosteno.server.api.links import check_can_relay
-from cantosteno.server.api.struct_bodies import body_like
+from cantosteno.server.api.struct_bodies import body_like, typed_as
 from cantosteno.server.hearings.registry import HearingRegistry
 
 router = router_for("Hearings")
@@ -60,6 +61,7 @@ class Details(BaseModel):
     theory: str
     usual_speakers: dict[str, str] = Field(description="The theory's, with a few numbered ones.")
     domains: list[str]
+    usual_templates: dict[str, str] = Field(description="The built-in ones.")
 
 
 class Choices(BaseModel):
@@ -95,7 +97,9 @@ async def list_choices(_: ServerAdmin, registry: Registry) -> Choices:
 
 @router.post("/hearings", status_code=201)
 async def open_hearing(_: ServerAdmin, registry: Registry, new: NewHearing) -> Listed:
-    live = await registry.create(new.theory, Settings(**new.model_dump(exclude={"theory"})))
+    given = typed_as(Particulars, new.model_dump(exclude={"theory"}))
+    given["templates"] = given["templates"].over(registry.config.templates)
+    live = await registry.create(new.theory, Settings(**given))
     return _listed(registry, live.name, Summary(settings=live.settings))
 
 
@@ -112,6 +116,7 @@ async def get_details(caller: Officer) -> Details:
         theory=theory.title,
         usual_speakers=dict(list(speakers_of(theory).items())[:shown]),
         domains=caller.registry.domains.names(),
+        usual_templates=structs.asdict(BUILT_IN_TEMPLATES),
     )
 
 
@@ -119,7 +124,9 @@ async def get_details(caller: Officer) -> Details:
 async def change_particulars(caller: Reporter, particulars: ChangedDetails) -> Done:
     """Only the fields that are given change. They apply from the next stroke."""
     changes = particulars.model_dump(exclude_unset=True, exclude={"relabel"})
-    return await caller.execute(ChangeParticulars(changes, particulars.relabel))
+    return await caller.execute(
+        ChangeParticulars(typed_as(Particulars, changes), particulars.relabel)
+    )
 
 
 @router.put("/hearings/{hearing}/state")

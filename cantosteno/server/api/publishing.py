@@ -1,22 +1,30 @@
 """Certifying a transcript, and exporting it."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, TypeVar
+from urllib.parse import quote
 
 from fastapi import Query, Request, Response
-from pydantic import BaseModel, ConfigDict, Field
+from msgspec import structs
+from pydantic import Base64Bytes, BaseModel, ConfigDict, Field, SecretStr
 
 from cantosteno.errors import ForbiddenError
 from cantosteno.exports import request as exports
-from cantosteno.exports.making import export_hearing
+from cantosteno.exports.counts import Count
+from cantosteno.exports.making import Counted, Export, count_hearing, export_hearing
+from cantosteno.exports.signed import sign_hearing
 from cantosteno.hearing.commands.directing import Certify
 from cantosteno.record.events import Certified
 from cantosteno.record.pages.wording import printed
+from cantosteno.record.read.delay import Release
 from cantosteno.record.roles import RIGHTS, Role
 from cantosteno.record.settings import Margin
 from cantosteno.server.api.callers import Anyone, Caller, Editor, Reporter
 from cantosteno.server.api.common import Body, Id, Name, Text, router_for
 from cantosteno.server.api.reading import Cited, cited_at
+from cantosteno.server.api.struct_bodies import body_like
 from cantosteno.server.queues import LONGEST_QUEUE
 from cantosteno.server.workers import in_worker
 
@@ -24,6 +32,7 @@ router = router_for("Publishing")
 
 _MOST_LISTED = 500
 _MOST_PAGES = 2000  # More could take the memory that the hearings need.
+_Made = TypeVar("_Made", Export, Counted)
 
 
 class Unresolved(Cited):
@@ -52,17 +61,35 @@ class Signature(Body):
     accept: Id = Field(0, description="How many unresolved places may remain.")
 
 
-class Wanted(Body):
+class Extent(Body):
     model_config = ConfigDict(strict=False)  # A query has only strings.
 
-    format: exports.Format = "pdf"
     role: Role | None = Field(None, description="A more restricted role's copy.")
     day: Id | None = None
     witness: Text = Field("", description="Words from the witness's heading.")
     pages: Text = Field("", description="12, 12-30 or 12-.")
     revision: Id | None = None
+
+
+class Wanted(Extent):
+    format: exports.Format = "pdf"
     margin: Margin | None = Field(None, description="Unless it is the hearing's, citations differ.")
     indexes: bool = True
+    condensed: bool = Field(False, description="For `pdf`: four pages to a sheet.")
+    reflow: bool = Field(False, description="For `docx`: whole paragraphs, with styles.")
+
+
+class CertifiersKey(Body):
+    """It is used for this one request, and is neither stored nor logged."""
+
+    key: Base64Bytes = Field(
+        max_length=exports.LARGEST_KEY, strict=False, repr=False, description="A PKCS#12 file."
+    )
+    password: SecretStr = Field(SecretStr(""), max_length=1000, strict=False)
+
+
+class DayCount(body_like(Count, "DayCount")):  # type: ignore[misc]
+    """The last has no `day`, and is the total."""
 
 
 @router.get("/hearings/{hearing}/certificates")
@@ -92,8 +119,36 @@ async def certify(caller: Reporter, signature: Signature) -> Certificate:
 @router.get("/hearings/{hearing}/export", response_class=Response)
 async def export(caller: Anyone, request: Request, wanted: Annotated[Wanted, Query()]) -> Response:
     """The transcript as a file, for a link with the right to save."""
-    live, role = caller.hearing, wanted.role or caller.link.role
-    asked = exports.ExportRequest(**dict(wanted))._replace(role=role, most_pages=_MOST_PAGES)
+    return _file(await _made(caller, request, wanted, export_hearing), wanted.format)
+
+
+@router.post("/hearings/{hearing}/export", response_class=Response)
+async def export_signed(
+    caller: Reporter, request: Request, wanted: Annotated[Wanted, Query()], given: CertifiersKey
+) -> Response:
+    """A certified PDF, signed with the certifier's key. It changes nothing on the server."""
+    key = exports.SigningKey(given.key, given.password.get_secret_value())
+    return _file(await _made(caller, request, wanted, partial(sign_hearing, key)), wanted.format)
+
+
+@router.get("/hearings/{hearing}/counts")
+async def count(
+    caller: Anyone, request: Request, extent: Annotated[Extent, Query()]
+) -> list[DayCount]:
+    """Each day's pages, lines and characters, for a link with the right to save."""
+    made = await _made(caller, request, extent, count_hearing)
+    return [DayCount(**structs.asdict(each)) for each in made.counts]
+
+
+async def _made(
+    caller: Caller,
+    request: Request,
+    extent: Extent,
+    make: Callable[[Path, exports.ExportRequest, Release | None], _Made],
+) -> _Made:
+    live, role = caller.hearing, extent.role or caller.link.role
+    asked = exports.ExportRequest("json", role, most_pages=_MOST_PAGES)
+    asked = asked._replace(**dict(extent))._replace(role=role)
     # The public cannot fill the queue that the court needs.
     async with request.app.state.exports.turn(
         LONGEST_QUEUE // (1 + (caller.link.role == "public"))
@@ -102,13 +157,18 @@ async def export(caller: Anyone, request: Request, wanted: Annotated[Wanted, Que
             _check_rights(caller, role)
             # The court's own copy for the public does not wait for the feed to be on.
             released = caller.reader.released if caller.link.role == role else None
-            made = await in_worker(partial(export_hearing, live.path, asked, released))
+            made = await in_worker(partial(make, live.path, asked, released))
             _check_rights(caller, role)
             if await live.is_restricted_as(made.restrictions):
-                break
-    suffix, media_type = exports.FILE_TYPES[wanted.format]
-    saving = {"Content-Disposition": f'attachment; filename="{live.name}-{role}.{suffix}"'}
-    return Response(made.content, media_type=media_type, headers=saving)
+                return made
+
+
+def _file(made: Export, format_: exports.Format) -> Response:
+    """A program that knows only `filename` gets the name without its Chinese."""
+    plain = made.name.encode("ascii", "ignore").decode().lstrip("-_")
+    saving = f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(made.name)}"
+    _, media_type = exports.FILE_TYPES[format_]
+    return Response(made.content, media_type=media_type, headers={"Content-Disposition": saving})
 
 
 def _check_rights(caller: Caller, role: Role) -> None:

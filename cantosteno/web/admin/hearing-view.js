@@ -5,10 +5,12 @@ import { OFFICERS, routesOf, token, WRITING_ROLES } from "../shared/api.js";
 import { holdBar } from "../shared/hold.js";
 import { button, fill, h, t } from "../shared/ui.js";
 import { linksSection, publicSection } from "./access.js";
+import { LIST_SECTIONS } from "./case-lists.js";
 import { certificateSection, exportSection } from "./publishing.js";
 import { restrictionsSection } from "./restrictions.js";
 import { particularsSection, speakersSection } from "./setup.js";
 import { summary } from "./summary.js";
+import { templatesSection } from "./templates.js";
 import { agentSection, dictionarySection, portSection } from "./writers.js";
 
 const part = (draw, roles) => ({ draw, roles });
@@ -17,6 +19,11 @@ const TABS = [
     id: "case",
     title: t("案件", "Case"),
     parts: [part(particularsSection, WRITING_ROLES), part(speakersSection, WRITING_ROLES)],
+  },
+  {
+    id: "lists",
+    title: t("人物及證物", "People and exhibits"),
+    parts: LIST_SECTIONS.map((each) => part(each, WRITING_ROLES)),
   },
   {
     id: "writer",
@@ -32,7 +39,11 @@ const TABS = [
   {
     id: "transcript",
     title: t("核證及匯出", "Transcript"),
-    parts: [part(certificateSection, WRITING_ROLES), part(exportSection, OFFICERS)],
+    parts: [
+      part(certificateSection, WRITING_ROLES),
+      part(exportSection, OFFICERS),
+      part(templatesSection, WRITING_ROLES),
+    ],
   },
 ];
 

@@ -34,6 +34,8 @@ function particularsFields(domains) {
     text("title", t("案件名稱", "Title")),
     text("court", t("法院", "Court")),
     text("judge", t("主審法官", "Judge")),
+    text("interpreter", t("傳譯員", "Interpreter")),
+    text("language", t("傳譯語言", "Language interpreted")),
     field(
       t("案件類別", "Domain"),
       choice("domain", Object.fromEntries(domains.map((each) => [each, DOMAINS[each] ?? each])), "court"),

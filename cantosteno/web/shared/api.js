@@ -61,7 +61,7 @@ export function routes(prefix = "") {
     put: (path, body, query) => change("PUT", at(path, query), body),
     patch: (body) => change("PATCH", at(""), body),
     delete: (path, query) => change("DELETE", at(path, query)),
-    file: (path, query) => request("GET", at(path, query)),
+    file: (path, query, body) => request(body ? "POST" : "GET", at(path, query), { body }),
   };
 }
 

@@ -39,6 +39,11 @@ export const REFUSALS = {
   "stroke-taken": ["{stroke} 已有其他用途。", "{stroke} is taken by something else."],
   "name-not-chinese": ["「{name}」須為兩個或以上的中文字。", "{name} must be two or more Chinese characters."],
   "no-reading": ["不知道「{text}」的粵語讀音。", "No Cantonese reading is known for {text}."],
+  "listed-twice": ["編號 {number} 重複了。", "The number {number} is listed twice."],
+  "bad-template": [
+    "第 {line} 行有誤：請檢查大括號內的欄位名稱，並刪去定位字元。列表欄位須獨佔一行。",
+    "Line {line} is wrong. Check the field names in braces, and take out any tab. A list needs a line to itself.",
+  ],
   "margin-certified": ["謄本已核證，行號不能更改。", "The pages are certified, so their line numbers cannot change."],
   "bad-writer": [
     "速記機的設定不正確，請檢查連接埠、通訊協定和鮑率。",
@@ -153,6 +158,21 @@ export const REFUSALS = {
   unresolved: [
     "尚有 {count} 處未解決，請更正或接受。",
     "{count} places are unresolved. Put them right, or accept them.",
+  ],
+  "not-this-format": ["這個格式沒有此選項。", "That option is not for this format."],
+  "not-certified": [
+    "只可簽署已核證的謄本。請先核證，或選擇已核證的日子或版本。",
+    "Only a certified copy can be signed. Certify first, or choose a certified day or revision.",
+  ],
+  "bad-key": ["密碼不正確，或檔案並非 PKCS#12 金鑰。", "The password is wrong, or the file is not a PKCS#12 key."],
+  "key-cannot-sign": [
+    "這個檔案沒有可供簽署的私人金鑰及證書。",
+    "That file has no private key and certificate for signing.",
+  ],
+  "key-expired": ["金鑰的證書已過期或尚未生效。", "The key's certificate has expired, or is not valid yet."],
+  "signer-anonymised": [
+    "金鑰上的姓名受匿名令保護，不可載於這個版本。",
+    "An anonymity order hides the name in that key from those who get this copy.",
   ],
   "may-not-save": ["此連結不可匯出。", "This link may not export."],
   "not-this-copy": ["此連結不可取得這個角色的副本。", "This link may not have that role's copy."],

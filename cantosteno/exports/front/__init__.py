@@ -1,0 +1,1 @@
+"""The title, appearances and certificate pages, which every format with pages shares."""

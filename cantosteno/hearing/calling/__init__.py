@@ -1,0 +1,1 @@
+"""Calling a listed witness, exhibit or examiner from the steno machine."""

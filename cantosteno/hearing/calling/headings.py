@@ -1,0 +1,92 @@
+"""Completes a heading from the case's lists, once the reporter has finished it.
+
+A witness's or an exhibit's heading that holds only a listed number gets the rest of that entry,
+and an empty one gets the first entry not yet called. A stage's heading gets its examiner.
+"""
+
+from bisect import bisect_right
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from cantosteno.hearing.calling import entries
+from cantosteno.hearing.checks import crosses_an_edge
+from cantosteno.hearing.draft import Draft
+from cantosteno.lexicon.meanings import Heading, Meaning, Speaker, SwitchState, Write
+from cantosteno.record.case.checking import plain_number
+from cantosteno.record.case.lists import Appearance, ListedWitness
+from cantosteno.record.events import ENDLESS, Token
+from cantosteno.record.state.transcript import Transcript
+
+_LONGEST_NUMBER = 20  # tokens
+
+
+def complete_heading(draft: Draft, blank: Token, meaning: Meaning) -> Token:
+    """Call before a stroke's own work. Returns its blank token, moved past any words added."""
+    transcript = draft.transcript
+    if not _ends_a_heading(meaning) or draft.when.is_past or draft.is_off_record:
+        return blank
+    opener = transcript.opener_of(ENDLESS)
+    if not opener or opener.style not in ("witness", "exhibit", "stage"):
+        return blank
+    written = transcript.starting_at(opener.id + 1, _LONGEST_NUMBER + 1)
+    tokens = [opener, *written]
+    if (
+        len(written) > _LONGEST_NUMBER
+        or opener.id <= transcript.certified_through
+        or any(t.kind != "text" or t.id in transcript.edits or t.flags for t in (*tokens, blank))
+        or tokens[-1].time > blank.time  # The stroke is late, and its writer had not seen this.
+        # The name of a witness who was called under a seal must not be written outside it.
+        or crosses_an_edge(draft, [*tokens, blank])
+    ):
+        return blank
+    if words := _words(transcript, opener, "".join(token.text for token in written)):
+        for token in written:
+            draft.retract(token.id)
+        for character in words:
+            draft.put(replace(blank, id=draft.next_id, text=character))
+    return replace(blank, id=draft.next_id)
+
+
+def _ends_a_heading(meaning: Meaning) -> bool:
+    """So does a whole remark in brackets, such as （宣誓）. A lone bracket may be a number's."""
+    if isinstance(meaning, Write):
+        text = meaning.units[0].text
+        return text.startswith("（") and text.endswith("）")
+    return isinstance(meaning, Speaker | Heading | SwitchState)
+
+
+def _words(transcript: Transcript, opener: Token, written: str) -> str:
+    if opener.style == "stage":
+        examiner = _examiner(transcript, opener, plain_number(written))
+        return entries.examined_by(examiner) if examiner else ""
+    is_witness = opener.style == "witness"
+    listed = transcript.settings.witnesses if is_witness else transcript.settings.exhibits
+    if written.strip() or not listed:
+        entry = entries.numbered(listed, written)
+    else:
+        starts = transcript.marks["witness" if is_witness else "exhibit"]
+        entry = entries.first_not_called(listed, _headings_at(transcript, starts))
+    return entries.words_for(entry) if entry else ""
+
+
+def _examiner(transcript: Transcript, stage: Token, written: str) -> Appearance | None:
+    """A number is a place in the list of appearances."""
+    settings = transcript.settings
+    if written or not settings.appearances:
+        return {str(n): each for n, each in enumerate(settings.appearances, 1)}.get(written)
+    latest, landmarks = transcript.marks["witness"][-1:], transcript.marks["landmark"]
+    since = landmarks[bisect_right(landmarks, max(latest, default=ENDLESS)) :]
+    if any(transcript.tokens[start].style == "excused" for start in since):
+        return None
+    called = _headings_at(transcript, latest)
+    for witness in entries.named_in(settings.witnesses, called):
+        assert isinstance(witness, ListedWitness)
+        present = [each for each in settings.appearances if each.is_on(transcript.day_of(stage.id))]
+        return entries.usual_examiner(present, witness, stage.text)
+    return None
+
+
+def _headings_at(transcript: Transcript, starts: Iterable[int]) -> list[str]:
+    between, end_of = transcript.tokens.between, transcript.end_of_paragraph
+    return ["".join(token.text for token in between(start, end_of(start))) for start in starts]

@@ -1,0 +1,85 @@
+"""Witnesses, exhibits and examiners, called from the case's lists by a stroke."""
+
+import pytest
+from msgspec.structs import replace
+from support.desk import landmarks
+from support.filing.trial import AGAIN, CHIEF, CROSS, EXHIBIT, PARTICULARS, SWORN
+from support.strokes import END_SEAL, EXCUSED, OFF_RECORD, ON_RECORD, SEAL, WITNESS
+
+from cantosteno.errors import CantostenoError
+from cantosteno.hearing.commands.configuring import ChangeParticulars
+from cantosteno.hearing.commands.restricting import Anonymise
+from cantosteno.record.case.lists import ListedExhibit, Party
+from cantosteno.record.case.templates import Templates
+
+PROSECUTOR, FIRST, SECOND = (
+    "周頌恩檢控官（代表香港特別行政區）",
+    "馬志遠大律師（代表第一被告）",
+    "郭詠詩大律師（代表第二被告）",
+)
+
+
+@pytest.fixture
+def desk(new_desk):
+    return new_desk(**PARTICULARS)
+
+
+@pytest.mark.parametrize(
+    ("written", "headings"),
+    [
+        (f"{WITNESS}{SWORN}", ["PW1 陳美玲（宣誓）"]),
+        (f"{WITNESS}pw2{WITNESS}{WITNESS}", ["PW2 Siti Rahayu", "PW1 陳美玲", "DW1 鄧啟昌"]),
+        (f"{WITNESS}PW1 Chan{WITNESS}", ["PW1 Chan", "PW2 Siti Rahayu"]),
+        (f"{WITNESS}PW12", ["PW12"]),
+        (
+            f"{EXHIBIT}P12(a){EXHIBIT}{EXHIBIT}",
+            ["證物P12(a) 現場草圖", "證物P1 閉路電視片段", "證物"],
+        ),
+        (f"{OFF_RECORD}{WITNESS}{CHIEF}{ON_RECORD}{WITNESS}", ["PW1 陳美玲"]),
+        (f"{WITNESS}{CHIEF}{AGAIN}", ["PW1 陳美玲", f"主問：{PROSECUTOR}", f"覆問：{PROSECUTOR}"]),
+        (f"{CROSS}2{CROSS}3{CROSS}9", [f"盤問：{FIRST}", f"盤問：{SECOND}", "盤問9"]),
+        # With two defendants, nobody is guessed. Nor is anyone once the witness has gone.
+        (f"{WITNESS}{CROSS}{EXCUSED}{CHIEF}", ["PW1 陳美玲", "盤問", "（證人退席）", "主問"]),
+    ],
+)
+def test_a_heading_is_completed_from_the_lists(desk, written, headings):
+    marks = landmarks(desk.write(f"{written}\n問：好").view())
+    assert [mark.text for mark in marks if mark.style != "note"] == headings
+    assert desk.text.endswith("\n問：好")
+
+
+def test_the_only_other_side_cross_examines(desk):
+    prosecutor, defence, *_ = PARTICULARS["appearances"]
+    absent = replace(defence, name="甲", days=(2,))
+    desk.do(ChangeParticulars({"appearances": (prosecutor, absent, defence)}))
+    assert desk.write(f"{WITNESS}{CROSS}\n問：").text.splitlines()[1] == f"盤問：{FIRST}"
+
+
+def test_undo_gives_back_the_heading_as_it_was_written(desk):
+    assert desk.write(f"{WITNESS}pw2\n問：").write("{*}").text == "pw2"
+    assert desk.write("{*}1\n問：").text == "PW1 陳美玲\n問："
+
+
+def test_a_listed_name_obeys_seals_and_orders(desk):
+    desk.write(f"{SEAL}{WITNESS}PW2{END_SEAL}\n答：好。{SEAL}{WITNESS}DW1{CHIEF}{END_SEAL}")
+    desk.do(Anonymise("陳美玲", "X")).write(f"{WITNESS}\n答：好。").settle()
+    assert "DW1 鄧啟昌" in desk.text
+    assert desk.text_for("counsel").endswith("PW1 X\n答：好。")
+    assert not {*"S鄧陳"} & {*desk.text_for("counsel")}
+
+
+@pytest.mark.parametrize(
+    ("changes", "complaint"),
+    [
+        ({"parties": (Party("甲"), Party(" "))}, r"parties\[1\].name: it must be filled in"),
+        ({"parties": (Party("甲\n乙"),)}, "one line"),
+        ({"parties": (Party("甲"),) * 201}, "200 entries at most"),
+        ({"exhibits": (ListedExhibit("P1"), ListedExhibit("ｐ 1"))}, "P1 is listed twice"),
+        ({"templates": Templates("a\n{title.__class__}")}, "title, line 2: there is no field"),
+        ({"templates": Templates(certificate="by {signature}")}, "a line to itself"),
+        ({"templates": Templates(appearances="{title")}, "no partner"),
+    ],
+)
+def test_a_mistake_in_the_particulars_is_named(desk, changes, complaint):
+    with pytest.raises(CantostenoError, match=complaint):
+        desk.do(ChangeParticulars(changes))
