@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from benchmarks import (
+    audio,
     correcting,
     crowds,
     decoding,
@@ -42,6 +43,8 @@ PARTS = {
     "kills": endurance.kills,
     "limits": limits.limits,
     "trial": trial.trial,
+    "attaching": audio.attaching,
+    "recording": audio.recording,
     "correction": correcting.correction,
     "chinese": correcting.chinese_peer,
     "korean": correcting.korean_peer,

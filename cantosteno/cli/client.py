@@ -2,6 +2,8 @@
 
 import getpass
 import http.client
+import io
+import os
 import secrets
 import ssl
 from collections.abc import Iterator, Sequence
@@ -26,9 +28,11 @@ class Client:
         self._section, self._hearing, self._token = section, hearing, token
 
     def call(self, method: str, path: str, body: object = None) -> Any:
-        """`path` is below the hearing's."""
+        """`path` is below the hearing's. An open file is sent as it is."""
         headers = {"Authorization": f"Bearer {self._token}", "Content-Type": "application/json"}
-        content = None if body is None else msgspec.json.encode(body)
+        if isinstance(content := _content_of(body), io.BufferedReader):
+            size = str(os.fstat(content.fileno()).st_size)
+            headers |= {"Content-Type": "application/octet-stream", "Content-Length": size}
         try:
             with closing(self._connection()) as connection:
                 connection.request(method, f"/v1/hearings/{self._hearing}/{path}", content, headers)
@@ -71,10 +75,16 @@ class Client:
         return http.client.HTTPSConnection(host, section.port, context=context)
 
 
+def _content_of(body: object) -> bytes | io.BufferedReader | None:
+    if body is None or isinstance(body, io.BufferedReader):
+        return body
+    return msgspec.json.encode(body)
+
+
 @contextmanager
-def as_admin(config: Config, hearing: str) -> Iterator[Client]:
+def as_admin(config: Config, hearing: str, hours: int = 1) -> Iterator[Client]:
     links = Links(config.data)
-    token = links.create(hearing, "admin", getpass.getuser(), hours=1)
+    token = links.create(hearing, "admin", getpass.getuser(), hours=hours)
     try:
         yield Client(config.server, hearing, token)
     finally:

@@ -9,6 +9,7 @@ from typing import Annotated
 from typer import Exit, Option, Typer
 
 from cantosteno.cli import (
+    audio,
     clerk,
     correcting,
     evaluate,
@@ -33,6 +34,7 @@ app.add_typer(correcting.app)
 train.app.add_typer(correcting.train)
 evaluate.app.add_typer(correcting.evaluate)
 app.add_typer(lexicon.dictionary_app, name="dictionary")
+app.add_typer(audio.app, name="audio")
 app.add_typer(train.app, name="train")
 app.add_typer(evaluate.app, name="evaluate")
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option, Typer
 
 from cantosteno.cli import options
+from cantosteno.cli.audio import verify_audio
 from cantosteno.cli.output import check_output, write_output
 from cantosteno.errors import CantostenoError
 from cantosteno.exports.request import FILE_TYPES, LARGEST_KEY, ExportRequest, Format, SigningKey
@@ -144,6 +145,7 @@ def verify(
         list[Path] | None,
         Option(help="The certificate of the signer, or of an authority that must have issued it."),
     ] = None,
+    audio: Annotated[bool, Option(help="Check the audio beside it too.")] = True,
 ) -> None:
     """Prove that no event up to a certificate has been altered, or that a signed PDF is true."""
     digits = "".join(half_width(copy).split())
@@ -157,6 +159,9 @@ def verify(
         raise CantostenoError(
             "after the hearing's file, give a signed PDF or a hash of 64 hexadecimal digits"
         )
+    record = copy if hearing.suffix.lower() == ".pdf" else hearing
+    if audio and record:
+        verify_audio(Path(record))
 
 
 def _verify_hash(hearing: Path, record_hash: bytes) -> None:

@@ -31,7 +31,8 @@ def draw_vtt(document: Document) -> bytes:
 
 def _cues(document: Document) -> Iterator[tuple[str, str]]:
     """A line with no time, or with one too close to the last, follows at reading speed."""
-    origin = next((line["time"] for line in document.lines if "time" in line), 0)
+    times = (line["time"] for line in document.lines if "time" in line)
+    origin = document.subtitles_from or next(times, 0)
     starts, texts, earliest, unhurried = list[int](), list[str](), 0, 0
     for line in document.lines:
         if text := (label(speaker_of(line)) + text_of(line)).strip():

@@ -86,6 +86,7 @@ class Document:
         self.view, self.request, self.steno = view, request, steno
         self.spans = spans or chosen_spans(view, request)
         self.cover = view.cover()
+        self.subtitles_from = request.subtitles_from
         self.lines_per_page = len(view.layout.margin)
         has_own_pages = request.margin in (None, view.layout.transcript.settings.margin)
         self.certificate = view.certificate(self.spans) if has_own_pages else None

@@ -38,6 +38,7 @@ class ExportRequest(NamedTuple):
     most_pages: int | None = None
     condensed: bool = False  # a PDF with four pages to a sheet
     reflow: bool = False  # a Word file whose paragraphs reflow
+    subtitles_from: int | None = None  # the time that they count from, if not the first line's
 
 
 @dataclass(frozen=True, repr=False)  # Neither part may find its way into a message.

@@ -296,8 +296,9 @@ class Hearing:
         event = replace(event, number=self.history.event_count + 1, time=time, author=author)
         settings, extent = self.transcript.settings, self.transcript.restrictions.extent_of(event)
         touched = self.history.apply(event)
+        is_command = event.request and not isinstance(event, events.AudioEvent)
         for preparation in self._preparations:
-            preparation.note_change(0 if extent or event.request else min(touched, default=ENDLESS))
+            preparation.note_change(0 if extent or is_command else min(touched, default=ENDLESS))
         self.lessons.learn([*touched, *self.lessons.drawn_from(*extent)] if extent else touched)
         if isinstance(event, events.Defined | events.Configured):
             self.use_dictionaries(self._translator.outlines.files_of)

@@ -257,6 +257,52 @@ class Certified(_Event, frozen=True, tag="certified"):
     templates: Templates | None = None  # the built-in ones of the time. Format 1 had none.
 
 
+class AudioSwitched(_Event, frozen=True, tag="audio-switched"):
+    is_on: bool
+
+
+class AudioPieceStored(_Event, frozen=True, tag="audio-piece"):
+    """Sound from the reporter's microphone has been added to a recording's file."""
+
+    recording: str
+    start: int  # the time of its first sample
+    length: int  # in milliseconds
+    offset: int  # in the file
+    size: int
+    digest: str
+
+
+class AudioAttached(_Event, frozen=True, tag="audio-attached"):
+    recording: str
+    start: int
+    length: int
+    size: int
+    digest: str  # of the file as it is stored
+    source_digest: str  # of the file as it was given
+    label: str = ""
+
+
+class AudioAligned(_Event, frozen=True, tag="audio-aligned"):
+    recording: str
+    start: int
+    rate: float
+    is_confirmed: bool = False  # by the reporter
+
+
+class AudioLagSet(_Event, frozen=True, tag="audio-lag"):
+    lag: int
+    widening: int
+
+
+class AudioDeleted(_Event, frozen=True, tag="audio-deleted"):
+    reason: str
+    recording: str = ""  # Empty for all of them.
+
+
+AudioEvent = (
+    AudioSwitched | AudioPieceStored | AudioAttached | AudioAligned | AudioLagSet | AudioDeleted
+)
+
 Event = (
     Created
     | Configured
@@ -275,4 +321,5 @@ Event = (
     | Lifted
     | Checkpointed
     | Certified
+    | AudioEvent
 )

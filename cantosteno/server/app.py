@@ -11,6 +11,7 @@ from starlette.exceptions import HTTPException
 from starlette.routing import Route
 
 from cantosteno.server.api import (
+    audio,
     correcting,
     editing,
     hearings,
@@ -24,6 +25,8 @@ from cantosteno.server.api import (
     writing,
 )
 from cantosteno.server.api.feeds import ServerFeeds
+from cantosteno.server.audio.listening import ClipCutter
+from cantosteno.server.audio.storage import AudioStorage
 from cantosteno.server.corrections import Corrections
 from cantosteno.server.hearings.registry import HearingRegistry
 from cantosteno.server.ingest.port_socket import add_port_socket
@@ -31,7 +34,18 @@ from cantosteno.server.metrics import watch_queue
 from cantosteno.server.queues import BoundedQueue
 from cantosteno.server.reading_app import WEB, add_reading
 
-_OWN = hearings, links, history, writing, editing, paragraphs, correcting, restricting, publishing
+_OWN = (
+    hearings,
+    links,
+    history,
+    writing,
+    editing,
+    paragraphs,
+    correcting,
+    restricting,
+    publishing,
+    audio,
+)
 _DESCRIPTION = """Give a link's token, the part after `#`, as a bearer token. A refusal's `detail`
 names its cause, and its `code` does so in a word that will not change.
 A change to a hearing is answered once it is on disk. Repeating it with the same
@@ -51,6 +65,8 @@ def create_app(registry: HearingRegistry) -> FastAPI:
     )
     app.state.registry, app.state.exports = registry, BoundedQueue("exports")
     app.state.corrections = Corrections(registry.config.correction)
+    app.state.audio, app.state.clips = AudioStorage(registry.config), ClipCutter()
+    app.state.audio_exports = BoundedQueue("exports of audio")
     for module in _OWN:
         app.include_router(module.router, prefix="/v1")
     app.include_router(monitoring.router)

@@ -23,6 +23,7 @@ from cantosteno.writers import WriterSettings
 
 # Every link's holder learns it, so it has no room for a Chinese name.
 HEARING_NAME = r"^[A-Za-z0-9][A-Za-z0-9_-]{0,63}\Z"
+AUDIO_RESERVE_BYTES = 10**9  # of the disk, which audio leaves free for strokes
 
 
 class HearingSection(PublishedParticulars, frozen=True, forbid_unknown_fields=True):

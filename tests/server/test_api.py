@@ -92,6 +92,7 @@ def test_every_route_needs_a_link_and_each_role_has_only_its_own(court):
         *("GET ", "GET /restrictions", "POST /seals", "POST /orders", "PUT /public"),
         *("DELETE /restrictions/{event}", "POST /orders/preview", "GET /orders/{event}"),
         "POST /decisions",
+        *("GET /audio", "GET /recordings"),
     }
     assert rights["editor"] < rights["reporter"] < rights["admin"]
     assert not {"POST /strokes", "PUT /state", "POST /certificates"} & rights["editor"]

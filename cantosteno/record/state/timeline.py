@@ -56,6 +56,12 @@ class Timeline:
     def present(self) -> Circumstances:
         return Circumstances(self._states[-1].state, (self._reporters[-1].name,))
 
+    def pauses(self) -> list[tuple[int, int]]:
+        """The start and end of each time when the hearing was not sitting."""
+        ends = [*map(_time_of, self._states[1:]), ENDLESS]
+        pairs = zip(self._states, ends, strict=True)
+        return [(each.time, end) for each, end in pairs if each.state != "sitting"]
+
     def at(self, written: Written, origin: Origin) -> Circumstances:
         """A source's strokes come in order, so only what others did can leave them in doubt."""
         source = origin.run

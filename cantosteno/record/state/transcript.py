@@ -11,6 +11,7 @@ from cantosteno.lexicon.meanings import State
 from cantosteno.record import events
 from cantosteno.record.events import ENDLESS, Change, Event, Token, with_insertions
 from cantosteno.record.settings import LONGEST_DELAY_SECONDS, Settings
+from cantosteno.record.state.audio import AudioState
 from cantosteno.record.state.marks import Marks
 from cantosteno.record.state.packing import Packed
 from cantosteno.record.state.restrictions import Restrictions
@@ -47,6 +48,7 @@ class Transcript:
         self.states = [StateChange(0, "sitting", 0)]
         self.arrivals = [Arrival(-ENDLESS, with_insertions(0), 0)]  # for the longest delay at least
         self.restrictions = Restrictions()
+        self.audio = AudioState()
         self.tokens = Packed(Token, "id", _BLOCK, _OPEN_BLOCKS)
         self.marks = Marks()
         self.written_through = with_insertions(0)  # Every id so far is at most this.
@@ -69,7 +71,7 @@ class Transcript:
     def copy(self) -> "Transcript":
         twin = copy.copy(self)
         for name, value in vars(self).items():
-            if isinstance(value, dict | list | set | Marks | Packed | Restrictions):
+            if isinstance(value, dict | list | set | Marks | Packed | Restrictions | AudioState):
                 setattr(twin, name, value.copy())
         return twin
 
@@ -146,6 +148,7 @@ class Transcript:
         self._check(change, event.number)
         self.event_count = event.number
         self.restrictions.apply(event, self.written_through)
+        self.audio.apply(event)
         if change.state:
             self.states.append(StateChange(event.number, change.state, self.written_through))
         self._note_revisions(event)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from cantosteno.errors import CantostenoError
 from cantosteno.files import lock_beside, make_private_folder, replacing, sync_folder
 from cantosteno.record.store.reading import check_chain, hash_of
+from cantosteno.record.store.side_files import GentleFile, check_side_files
 
 _MARK = "cantosteno-backup"  # a file that only a finished backup has
 _NOT_AS_FILES = (".lock", ".snapshot", ".sqlite", ".sqlite-shm", ".sqlite-wal")
@@ -61,13 +62,20 @@ def _hearings_in(folder: Path) -> list[Path]:
 
 
 def _copy(source: Path, target: Path, left_out: tuple[str, ...] = ()) -> list[Copied]:
-    """Hearings go first, so that every dictionary that their copies name is copied too."""
+    """Hearings go first, so that every dictionary and side file that they name is copied too."""
     copied = [_copy_hearing(path, target / "hearings" / path.name) for path in _hearings_in(source)]
     for path in _files_in(source):
         name = path.relative_to(source)
         if name.parts[0] not in left_out and path.suffix not in _NOT_AS_FILES:
             _copy_file(path, target / name)
-    return copied
+    return [_with_side_files_checked(each, source, target) for each in copied]
+
+
+def _with_side_files_checked(copied: Copied, source: Path, target: Path) -> Copied:
+    copy = target / "hearings" / f"{copied.hearing}.sqlite"
+    if copied.fault or not (faults := check_side_files(copy).faults):
+        return copied
+    return copied._replace(fault="\n".join(faults).replace(str(target), str(source)))
 
 
 def _files_in(folder: Path) -> Iterator[Path]:
@@ -82,11 +90,11 @@ def _files_in(folder: Path) -> Iterator[Path]:
 def _copy_file(path: Path, copy: Path) -> None:
     try:
         original = path.open("rb")
-    except FileNotFoundError:  # A link has just been revoked.
+    except FileNotFoundError:  # A link has just been revoked, or some audio deleted.
         return
     make_private_folder(copy.parent)
     with original, replacing(copy) as unfinished, unfinished.open("wb") as file:
-        shutil.copyfileobj(original, file)
+        shutil.copyfileobj(original, GentleFile(file))
 
 
 def _copy_hearing(path: Path, copy: Path) -> Copied:

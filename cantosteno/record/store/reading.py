@@ -50,6 +50,12 @@ def read_some(path: Path, numbers: range) -> list[Event]:
     return [_decode(body, path) for (body,) in _query(path, query, numbers.start, numbers.stop)]
 
 
+def read_kinds(path: Path, kinds: tuple[str, ...]) -> Iterator[Event]:
+    """Only the events with these tags. It does not check the chain."""
+    beginnings = tuple(f'{{"kind":"{kind}"'.encode() for kind in kinds)
+    return (_decode(body, path) for _, body, _ in _rows(path, 0) if body.startswith(beginnings))
+
+
 def read_summary(path: Path) -> Summary:
     """It costs next to nothing, however long the hearing."""
     summary = Summary()

@@ -9,7 +9,7 @@ from msgspec import Struct, inspect
 
 from cantosteno.record.events import Event
 from cantosteno.record.read.search import SearchText
-from cantosteno.record.state import history, restrictions
+from cantosteno.record.state import audio, history, restrictions
 from cantosteno.record.store.folding import Folded
 
 # Raise it when the same events would fold into other text, lines or names. A test says when.
@@ -26,7 +26,9 @@ def form() -> bytes:
 @cache
 def stored_classes() -> dict[str, list[str]]:
     """Each one's full name, and the names of its fields."""
+    tuples: tuple[Any, ...]
     tuples = history.OpenGap, history.Standing, restrictions.Seal, restrictions.Lifting
+    tuples = *tuples, audio.Recording, audio.Alignment
     structs = _structs_in(inspect.multi_type_info([*get_args(Event), history.UndoRecord]), set())
     found: dict[type, list[str]] = {kind: list(kind._fields) for kind in tuples} | dict(structs)
     found |= dict(_objects_in([Folded(), SearchText([])]))

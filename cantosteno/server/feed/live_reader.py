@@ -19,8 +19,10 @@ from cantosteno.record.read.name_places import NamePlace
 from cantosteno.record.read.search import Found, Match
 from cantosteno.record.read.views import View
 from cantosteno.record.roles import EDITORS, OFFICERS, Role, check_role
+from cantosteno.record.state.audio import AudioState
 from cantosteno.record.state.history import History
 from cantosteno.record.state.marks import QUESTION
+from cantosteno.record.state.timeline import Timeline
 from cantosteno.record.store.reading import hash_of, read_some
 from cantosteno.server.feed.audience import lines_message
 from cantosteno.server.feed.client_messages import LinesWanted
@@ -45,6 +47,16 @@ class LiveReader:
     def created(self) -> int:
         """When the hearing was opened."""
         return self._history.created
+
+    @property
+    def timeline(self) -> Timeline:
+        """With what is not yet synced, so that going off the record silences sound at once."""
+        return self._history.timeline
+
+    @property
+    def audio(self) -> AudioState:
+        """With what is not yet synced, so that no piece is stored over another."""
+        return self._for_editors().transcript.audio
 
     def view(self) -> View:
         return self._feed.view(self.role)

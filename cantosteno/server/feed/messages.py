@@ -59,7 +59,9 @@ class Status(Message, frozen=True, tag="status"):
     public: bool
     public_delay: float
     waiting: bool
+    recording: Literal["on", "no-room"] | UnsetType = UNSET  # Unset while it is off.
     # For those whom no restriction binds:
+    audio_changed: int | UnsetType = UNSET  # the last event to change it, but for a piece
     hold: HoldStatus | UnsetType | None = UNSET
     # For those who edit:
     sealing: Sealing | UnsetType = UNSET

@@ -21,6 +21,7 @@ class Health:
     stale_dictionary: bool = False
     damaged: bool = False  # An earlier part of the file has failed its check.
     disk_low: bool = False
+    no_room_for_audio: bool = False
     clock_jumped: bool = False  # The hearing's clock and the machine's have parted.
 
 
@@ -36,6 +37,10 @@ def status_for(view: View, health: Health) -> Status:
         settings.public_delay,
         view.is_waiting,
     )
+    if transcript.audio.is_on:
+        status = replace(status, recording="no-room" if health.no_room_for_audio else "on")
+    if transcript.audio.changed_by and not rights.bound_by:
+        status = replace(status, audio_changed=transcript.audio.changed_by)
     if not rights.bound_by:
         status = replace(status, hold=_hold_in(view))
     if rights.history:

@@ -19,7 +19,7 @@ from cantosteno.lexicon.theory import Theory
 from cantosteno.record.settings import Settings
 from cantosteno.record.store.reading import Summary, read_summary
 from cantosteno.server import metrics
-from cantosteno.server.config import HEARING_NAME
+from cantosteno.server.config import AUDIO_RESERVE_BYTES, HEARING_NAME
 from cantosteno.server.feed.admissions import Admissions
 from cantosteno.server.hearings.dictionaries import Dictionaries
 from cantosteno.server.hearings.live_hearing import LiveHearing, Shared
@@ -204,8 +204,9 @@ class HearingRegistry:
     async def _inspect(self) -> None:
         self.enforce_links()
         is_disk_low = self.is_disk_low
+        has_no_room = self.config.free_bytes() < AUDIO_RESERVE_BYTES
         for live in self.open_hearings.values():
-            live.report(replace(live.health, disk_low=is_disk_low))
+            live.report(replace(live.health, disk_low=is_disk_low, no_room_for_audio=has_no_room))
             live.check_clock()
 
     async def _try_again(self) -> None:

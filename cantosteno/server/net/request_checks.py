@@ -10,6 +10,7 @@ from starlette.datastructures import Headers
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from cantosteno.audio import formats
 from cantosteno.errors import log_fault
 from cantosteno.lexicon.dictionaries.dictionary import LARGEST_FILE_MB
 from cantosteno.server.net.pacing import give_way
@@ -18,10 +19,11 @@ from cantosteno.server.net.settings import ServerSection
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; "
     "img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'none'; "
-    "frame-ancestors 'none'"
+    "media-src blob:; frame-ancestors 'none'"
 )
 _LARGEST_BODY_MB = 1
 _UPLOAD = re.compile("/v1/hearings/[^/]+/dictionaries/[^/]+")
+_RECORDING = re.compile("/v1/hearings/[^/]+/recordings")
 _CHANGING = ("POST", "PUT", "PATCH", "DELETE")  # A seal must not wait behind a crowd of readers.
 
 
@@ -81,6 +83,7 @@ class RequestChecks:
         if "transfer-encoding" in headers:
             return 411, "a body needs a Content-Length"
         limit = LARGEST_FILE_MB if _UPLOAD.fullmatch(scope["path"]) else _LARGEST_BODY_MB
+        limit = formats.LARGEST_FILE_MB if _RECORDING.fullmatch(scope["path"]) else limit
         if int(headers.get("content-length", 0)) > limit * 2**20:
             return 413, f"the body is larger than the limit of {limit} MB"
         return None

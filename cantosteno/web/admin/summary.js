@@ -1,6 +1,7 @@
 // @ts-check
 // The head of a hearing's page: how it stands, and the buttons that direct it.
 
+import { recordingWords } from "../audio/indicator.js";
 import { token, WRITING_ROLES } from "../shared/api.js";
 import { ask, button, changeButton, h, t } from "../shared/ui.js";
 import { STATES, WRITERS } from "../shared/words.js";
@@ -32,6 +33,7 @@ function describe(name, { settings, status }) {
   return [
     h("h2", settings.title || settings.case_number || name, pill(status.state)),
     h("p.quiet", particulars.filter(Boolean).join("　·　")),
+    recordingWords(status) && h("p.bad", recordingWords(status)),
     !status.saving && h("p.bad", t("筆劃未能儲存。", "Strokes are NOT being saved.")),
     status.damaged && h("p.bad", t("紀錄檔案較早的部分已損壞。", "An earlier part of the hearing's file is damaged.")),
     advice && status.state === "sitting" && h("p.bad", advice),

@@ -334,7 +334,9 @@ class Editor {
   async #toDoubt(backwards) {
     const here = backwards ? this.cursor.first : (this.cursor.last ?? 0);
     const { id } = await this.api.get("nearest/doubt", { to: here, backwards });
-    return id ? this.cursor.moveTo(id) : toast(t("沒有其他疑點。", "There are no more flags that way."));
+    if (!id) return toast(t("沒有其他疑點。", "There are no more flags that way."));
+    await this.cursor.moveTo(id);
+    this.#session.feed.dispatchEvent(new Event("doubt"));
   }
 
   async #undo() {

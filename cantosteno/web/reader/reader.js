@@ -1,6 +1,7 @@
 // @ts-check
 // Puts together the page that every role reads: the feed, the text, the keys and that role's tools.
 
+import { addIndicator } from "../audio/indicator.js";
 import {
   EDITING_ROLES,
   namedHearing,
@@ -66,6 +67,7 @@ function addReadersTools() {
   addTool(display);
   document.body.classList.toggle("no-saving", !maySave);
   watchState(client, role, captions);
+  addIndicator(byId("state"), onFeed);
   Object.assign(shortcuts, {
     "/": search,
     m: () => notes.mark(),
@@ -84,6 +86,7 @@ async function addOfficersTools() {
   if (role === "reporter") await (await import("../reporter/reporter.js")).addDesk(session);
   if (EDITING_ROLES.includes(role))
     (await import("../editor/editor.js")).addEditor(session, !WRITING_ROLES.includes(role));
+  (await import("../audio/listening.js")).addListening(session);
   const manage = () => open(`admin.html#${token}/${session.hearing}`, "_blank", "noopener");
   byId("tools").append(button(t("管理", "Manage"), manage));
   addHoldBar();

@@ -3,9 +3,9 @@
 
 const TABLE = "entries";
 
-function openDatabase() {
+function openDatabase(name) {
   return new Promise((resolve, reject) => {
-    const request = indexedDB.open("outbox", 1);
+    const request = indexedDB.open(name, 1);
     request.onupgradeneeded = () => request.result.createObjectStore(TABLE, { keyPath: ["epoch", "sequence"] });
     request.onsuccess = () => resolve(request.result);
     request.onerror = () => reject(request.error);
@@ -15,6 +15,11 @@ function openDatabase() {
 export class OutboxStore {
   /** @type {Promise<IDBDatabase> | undefined} */
   #database;
+  #name;
+
+  constructor(name = "outbox") {
+    this.#name = name;
+  }
 
   all() {
     return this.#transact("readonly", (table) => table.getAll());
@@ -45,7 +50,7 @@ export class OutboxStore {
    */
   async #transact(mode, work, durability = "strict") {
     try {
-      this.#database ??= openDatabase();
+      this.#database ??= openDatabase(this.#name);
       const transaction = (await this.#database).transaction(TABLE, mode, { durability });
       const request = work(transaction.objectStore(TABLE));
       // A transaction that has been committed goes through even if the tab then closes.

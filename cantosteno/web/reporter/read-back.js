@@ -1,7 +1,7 @@
 // @ts-check
 // A question and what follows it, each character over its strokes, while the live text goes on.
 
-import { clock, closeButton, fill, h, t, toast } from "../shared/ui.js";
+import { button, clock, closeButton, fill, h, t, toast } from "../shared/ui.js";
 import { citation, wording } from "../shared/words.js";
 
 const MOST_LINES = 200;
@@ -88,6 +88,7 @@ export class ReadBack {
         "h2",
         `${t("回讀", "Read-back")} ${where}　`,
         t(`共 ${linesIn(lines, tokens)} 行`, `Lines: ${linesIn(lines, tokens)}`),
+        button(t("播放", "Play"), () => this.#session.playAloud(tokens), { looks: "needs-sound" }),
       ),
       h("p.spoken", { lang: "zh-HK" }, paragraphs.trim()),
       isCut && h("p.bad", cut),

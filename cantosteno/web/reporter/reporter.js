@@ -1,5 +1,6 @@
 // The reporter's desk: what state everything is in, the candidates and the tape.
 
+import { addRecorder } from "../audio/recorder.js";
 import { askToTakeOver } from "./hand-over.js";
 import { TOGGLE_KEY } from "./keyboard.js";
 import { proposedOutlines } from "./proposed-outlines.js";
@@ -105,6 +106,7 @@ export function addDesk(session) {
   byId("notice").after(warning, untimed.node);
   byId("workspace").append(desk);
   byId("workspace").after(readBack.node, keyboard.node);
+  addRecorder(session, outbox);
 
   on("hello", () => {
     if (!isNewConnection) return;

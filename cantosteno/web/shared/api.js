@@ -57,7 +57,7 @@ export function routes(prefix = "") {
   const at = (path, query) => addressOf([prefix, path].filter(Boolean).join("/"), query);
   return {
     get: (path, query) => answerTo("GET", at(path, query)),
-    post: (path, body) => change("POST", at(path), body),
+    post: (path, body, query) => change("POST", at(path, query), body),
     put: (path, body, query) => change("PUT", at(path, query), body),
     patch: (body) => change("PATCH", at(""), body),
     delete: (path, query) => change("DELETE", at(path, query)),

@@ -144,6 +144,38 @@ export const REFUSALS = {
   ],
   "empty-search": ["請輸入要搜尋的文字。", "Type something to search for."],
 
+  // Audio
+  "no-audio": ["那段時間沒有錄音。", "Nothing was recorded at that time."],
+  "bad-clip": ["每段最長 {minutes} 分鐘。", "A clip can be {minutes} minutes long at most."],
+  "bad-piece": ["伺服器不接受此瀏覽器錄下的聲音。", "The server cannot take the sound that this browser records."],
+  "not-recording": ["當時並未開啟錄音。", "Recording was not on at that time."],
+  "no-room-for-audio": [
+    "伺服器的磁碟快將用盡，餘下空間留給筆劃。請通知技術人員。",
+    "The server's disk is nearly full, and the rest is kept for strokes. Tell the court's IT staff.",
+  ],
+  "not-audio": [
+    "檔案已損壞，或並非 WAV、MP3、M4A、WMA、Ogg 或 FLAC。",
+    "The file is damaged, or is not WAV, MP3, M4A, WMA, Ogg or FLAC.",
+  ],
+  "audio-damaged": ["錄音已損壞或不完整，未有加入。", "The recording is damaged or incomplete, and was not attached."],
+  "audio-too-long": ["每個錄音最長 {hours} 小時。", "A recording can be {hours} hours long at most."],
+  "several-tracks": [
+    "檔案有多條獨立音軌，請另存為一條（可有多個聲道）。",
+    "The file has separate tracks. Save it as one, with any number of channels.",
+  ],
+  "audio-changed": ["錄音剛被改動，請再試。", "The audio has just been changed. Try again."],
+  "no-such-recording": ["沒有這個錄音。", "There is no such recording."],
+  "untimed-word": ["請選取一個有時間的字。", "Select a word that has a time."],
+  "past-the-end": ["這個位置已超過錄音的結尾。", "That position is past the end of the recording."],
+  "too-much-drift": [
+    "兩個字與錄音相差太遠。請核對，並選相隔較遠的兩個字。",
+    "Those two words do not fit the recording. Check both, and choose them far apart.",
+  ],
+  "too-many-alignments": [
+    "已對齊太多次，請速記員確認。",
+    "It has been lined up too many times. The reporter must confirm it.",
+  ],
+  "still-recording": ["請先關閉錄音或結束聆訊。", "Turn recording off, or close the hearing, first."],
   // Certifying and exporting
   "still-sitting": ["請先休庭或結束聆訊，然後核證。", "Recess or close the hearing before certifying it."],
   "hold-undecided": [

@@ -1,0 +1,1 @@
+"""Sound: who may hear what, and how it is stored, converted and cut."""

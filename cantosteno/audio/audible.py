@@ -1,0 +1,112 @@
+"""What each role may hear. No sound leaves a file but by a `Cut` that `Audible` has made."""
+
+from collections.abc import Iterable, Sequence
+from math import ceil, floor
+from pathlib import Path
+
+from cantosteno.audio.formats import Cut
+from cantosteno.audio.periods import united, within, without
+from cantosteno.record.events import ENDLESS
+from cantosteno.record.read.views import View
+from cantosteno.record.roles import OFFICERS, check_role
+from cantosteno.record.state.audio import AudioState, Period, Recording
+from cantosteno.record.state.timeline import Timeline
+from cantosteno.record.store.side_files import recording_file
+
+ALL_TIME: Period = (0, ENDLESS)
+# A live recording is timed to within 150 ms, and Opus spreads a sound over a few frames.
+_MARGIN_MS = 250
+_SHORTEST_HOLE_MS = 500
+_ON_ITS_WAY_MS = 4000
+
+
+class Audible:
+    """A hearing's sound as one role may hear it at the moment of asking, so never keep one.
+
+    `written_until` is the time up to which every stroke has arrived. After it, the reporter may
+    have gone off the record without the server knowing yet.
+    """
+
+    def __init__(self, view: View, timeline: Timeline, written_until: int) -> None:
+        check_role(view.role, OFFICERS)  # No seal or order binds these.
+        self.audio = audio = view.layout.transcript.audio
+        pauses = ((start, max(end, start + 1)) for start, end in timeline.pauses())
+        self._hears_all, self._pauses = view.rights.off_record, united(pauses)
+        reach = audio.widening + _MARGIN_MS
+        off_record = [] if self._hears_all else _off_the_record(audio, self._pauses)
+        self._silent = united((start - reach, end + reach) for start, end in off_record)
+        if audio.is_on:  # A page that has stopped sending sound may have strokes waiting too.
+            written_until = min(written_until, audio.last_piece_ends)
+        self._live_until = max(written_until, audio.last_struck) - reach
+
+    def periods_of(self, recording: Recording, bounds: Period = ALL_TIME) -> list[Period]:
+        """When this recording may be heard."""
+        start, end = recording.period
+        if not (self._hears_all or recording.is_attached):
+            end = min(end, self._live_until)
+        periods = without(within([(start, end)], bounds), self._silent) if start < end else []
+        now = recording.alignment
+        for earlier in recording.earlier:
+            covered = floor(earlier.time_at(0)), ceil(earlier.time_at(recording.length))
+            moved = [
+                (
+                    floor(now.time_at(earlier.position_at(first))),
+                    ceil(now.time_at(earlier.position_at(last))),
+                )
+                for first, last in within(self._silent, covered)
+            ]
+            periods = without(periods, united(moved))
+        return periods
+
+    def periods(self, bounds: Period = ALL_TIME) -> list[Period]:
+        """When there is anything to hear."""
+        return united(p for each in self._recordings(bounds) for p in self.periods_of(each, bounds))
+
+    def has_recordings(self, bounds: Period) -> bool:
+        return bool(self._recordings(bounds))
+
+    def cuts(self, hearing: Path, bounds: Period, only: str = "") -> list[Cut]:
+        """Where recordings overlap, an attached one is heard before a live one, and then the later.
+
+        `hearing` is its file. `only` names the one recording that is wanted.
+        """
+        cuts, unfilled = list[Cut](), [bounds]
+        for each in sorted(self._recordings(bounds), key=lambda each: each.is_attached)[::-1]:
+            if only in ("", each.name):
+                periods, path = self.periods_of(each, bounds), recording_file(hearing, each.name)
+                parts = (part for period in periods for part in within(unfilled, period))
+                cuts += [Cut(*part, str(path), *each.alignment) for part in parts]
+                unfilled = without(unfilled, periods)
+        return sorted(cuts)
+
+    def allows(self, cuts: Iterable[Cut]) -> bool:
+        """Whether cuts that were made a little earlier may still be heard."""
+        for cut in cuts:
+            recording, period = self.audio.recordings.get(Path(cut.file).stem), (cut.start, cut.end)
+            if not recording or recording.alignment != (cut.file_start, cut.rate):
+                return False
+            if self.periods_of(recording, period) != [period]:
+                return False
+        return True
+
+    def holes(self, now: int) -> list[Period]:
+        """When recording was on and the hearing was sitting, yet there is no sound."""
+        meant = without(within(self.audio.switched_on, (0, now)), self._pauses)
+        missing = without(meant, united(each.period for each in self.audio.recordings.values()))
+        return [
+            (start, end)
+            for start, end in missing
+            if end - start >= (_ON_ITS_WAY_MS if end == now else _SHORTEST_HOLE_MS)
+        ]
+
+    def _recordings(self, bounds: Period) -> list[Recording]:
+        low, high = bounds
+        everything = self.audio.recordings.values()
+        return [r for r in everything if r.alignment.start < high and low < r.period[1]]
+
+
+def _off_the_record(audio: AudioState, pauses: Sequence[Period]) -> list[Period]:
+    """The pauses, as if the record had resumed for each passage that was later put on it."""
+    rescued = united(audio.put_on_record.values())
+    left_off = ((time, time) for time in audio.left_off_record.values())
+    return [*without(pauses, rescued), *left_off, *audio.in_doubt.items()]

@@ -1,0 +1,1 @@
+"""Takes sound into the hearings, and gives it out."""

@@ -1,0 +1,240 @@
+"""Which times each role may hear."""
+
+import pickle
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support.desk import selection
+from support.strokes import OFF_RECORD, ON_RECORD, at
+
+from cantosteno.audio.audible import Audible
+from cantosteno.audio.periods import united, within, without
+from cantosteno.errors import CantostenoError, ForbiddenError
+from cantosteno.hearing.commands import audio
+from cantosteno.hearing.commands.directing import Direct
+from cantosteno.hearing.commands.editing import PutOnRecord
+from cantosteno.hearing.core import Action
+from cantosteno.record.events import ENDLESS, AudioAttached, AudioPieceStored, Origin
+from cantosteno.record.store.snapshots import read_snapshot, write_snapshot
+
+START = at("2027-03-01 10:00")
+
+
+class Sitting:
+    """Its times are in seconds from the start. A hundred of them are attached."""
+
+    def __init__(self, desk, is_attached=True):
+        self.desk = desk
+        self.at(0).write("問：你好。")
+        if is_attached:
+            desk.do(audio.AttachRecording(AudioAttached("file", START, 100_000, 1, "", "")))
+
+    def at(self, seconds):
+        self.desk.time = START + round(seconds * 1000)
+        return self.desk
+
+    def pause(self, start, end, state="off-record"):
+        self.at(start).do(Direct(state))
+        self.at(end).do(Direct("sitting"))
+
+    def record(self, start, end):
+        for count, second in enumerate(range(start, end)):
+            piece = AudioPieceStored(f"take-{start}", START + second * 1000, 1000, count, 1, "")
+            origin, time = Origin("audio", piece.recording, count + 1), piece.start + 1000
+            action = Action(origin, "reporter", "reporter", time)
+            self.desk.events += self.desk.hearing.execute(action, audio.AddPiece(piece))
+
+    def audible(self, role="editor", until=ENDLESS):
+        return Audible(self.desk.view(role), self.desk.hearing.history.timeline, until)
+
+    def heard(self, *arguments):
+        return seconds_of(self.audible(*arguments).periods())
+
+    def align(self, *words, role="editor"):
+        anchors = (audio.Anchor(self.desk.tokens(w)[0].id, round(s * 1000)) for w, s in words)
+        self.desk.do(audio.AlignRecording("file", tuple(anchors)), role)
+
+
+def seconds_of(periods):
+    return [((start - START) / 1000, (end - START) / 1000) for start, end, *_ in periods]
+
+
+@pytest.fixture
+def sitting(new_desk):
+    return Sitting(new_desk(started=START))
+
+
+@pytest.fixture
+def live(new_desk):
+    sitting = Sitting(new_desk(started=START), is_attached=False)
+    sitting.desk.do(audio.SwitchRecording(True))
+    return sitting
+
+
+PERIODS = st.lists(st.tuples(st.integers(0, 30), st.integers(1, 8))).map(
+    lambda pairs: [(start, start + length) for start, length in pairs]
+)
+
+
+@given(PERIODS, PERIODS, st.integers(0, 40), st.integers(0, 40))
+def test_periods_behave_as_sets_of_times(some, others, low, high):
+    def times(periods):
+        return [time for period in periods for time in range(*period)]
+
+    assert times(united(some)) == sorted({*times(some)})
+    assert times(without(united(some), united(others))) == sorted({*times(some)} - {*times(others)})
+    assert times(within(united(some), (low, high))) == sorted({*times(some)} & {*range(low, high)})
+
+
+def test_each_pause_is_silent_with_the_lag_around_it_for_all_but_the_reporter(sitting):
+    sitting.pause(20, 30)
+    sitting.pause(50, 60, "recess")
+    sitting.at(90).do(Direct("closed"))
+    for role in "admin", "editor", "bench":
+        assert sitting.heard(role) == [(0, 18.25), (31.75, 48.25), (61.75, 88.25)]
+    assert sitting.heard("reporter") == [(0, 100)]
+    for role in "counsel", "public":
+        with pytest.raises(ForbiddenError):
+            sitting.audible(role)
+
+
+def test_a_late_stroke_silences_what_had_been_audible(sitting):
+    cuts = sitting.audible().cuts(Path("case.sqlite"), (START, START + 50_000))
+    assert sitting.audible().allows(cuts)
+    sitting.at(60).write(OFF_RECORD, written=START + 20_000, source="agent")
+    sitting.desk.write(ON_RECORD, written=START + 30_000, source="agent")
+    assert sitting.heard() == [(0, 18.25), (31.75, 100)]
+    assert not sitting.audible().allows(cuts)
+
+
+@pytest.mark.parametrize(
+    "backlog", [f"{OFF_RECORD}唔好記{ON_RECORD}好", f"{ON_RECORD}好"], ids=["both", "resuming"]
+)
+def test_a_pause_in_a_backlog_with_no_times_silences_all_of_it(sitting, backlog):
+    if OFF_RECORD not in backlog:
+        sitting.at(10).write(OFF_RECORD, source="agent")
+    sitting.at(60).write(backlog, written=(START + 10_500, START + 60_000), source="agent")
+    [(_, end), (start, _)] = sitting.heard()
+    assert (end < 9, start) == (True, 61.75)
+
+
+def test_undoing_a_resumption_silences_the_time_since(sitting):
+    sitting.at(20).write(OFF_RECORD)
+    sitting.at(30).write(ON_RECORD)
+    sitting.at(45).write("{*}")
+    sitting.at(50).write(ON_RECORD)
+    assert sitting.heard() == [(0, 18.25), (51.75, 100)]
+
+
+def test_sound_goes_on_and_off_the_record_with_its_text(sitting):
+    sitting.at(10).write(OFF_RECORD)
+    for second, word in enumerate("一二三四五六七八九十"):
+        sitting.at(20 + 2 * second).write(word)
+    sitting.at(60).write(ON_RECORD)
+    desk, before = sitting.desk, sitting.heard()
+    words = [token for token in desk.transcript if token.off_record and token.text]
+    desk.do(PutOnRecord(selection(words[:4])), "reporter")
+    desk.do(PutOnRecord(selection(words[5:])), "reporter")  # One word between them stays off.
+    assert sitting.heard() == [(0, 8.25), (21.75, 24.25), (31.75, 36.25), (61.75, 100)]
+    desk.undo(role="reporter")
+    assert sitting.heard() == [before[0], (21.75, 24.25), before[1]]
+
+
+def test_only_the_reporter_can_narrow_the_silence_by_changing_the_lag(sitting):
+    sitting.pause(20, 30)
+    sitting.desk.do(audio.SetLag(4000))
+    for role in "editor", "admin":
+        sitting.desk.do(audio.SetLag(0), role)
+        assert sitting.heard() == [(0, 15.75), (34.25, 100)]
+    sitting.desk.do(audio.SetLag(0), "reporter")
+    assert sitting.heard() == [(0, 18.75), (31.25, 100)]
+
+
+def test_moving_a_recording_uncovers_nothing_until_the_reporter_confirms_it(sitting):
+    sitting.pause(20, 30)
+    sitting.at(61.5).write("法官")
+    sitting.align(("法", 20))  # Its seconds 20 to 30 now lie over 60 to 70.
+    assert sitting.heard() == [(40, 58.25), (71.75, 140)]
+    sitting.align(role="admin")
+    assert sitting.heard() == [(40, 58.25), (71.75, 140)]
+    sitting.align(role="reporter")
+    assert sitting.heard() == [(40, 140)]
+
+
+def test_a_second_word_corrects_drift(sitting):
+    sitting.at(11.5).write("法官")
+    sitting.at(92.3).write("證人")
+    sitting.align(("法", 5), ("證", 85))
+    start, rate = sitting.desk.transcript.audio.recordings["file"].alignment
+    assert (start - START, rate) == (4950, 1.01)
+    for words, refusal in (
+        ([("法", 5), ("證", 45)], "speed changed"),
+        ([("法", 5), ("法", 5)], "speed changed"),
+        ([("法", 101)], "past the recording's end"),
+    ):
+        with pytest.raises(CantostenoError, match=refusal):
+            sitting.align(*words)
+
+
+def test_the_live_end_waits_until_the_reporter_could_have_gone_off_the_record(live):
+    live.record(0, 20)
+    assert live.heard("reporter") == [(0, 20)]
+    assert live.heard("editor", START + 99_000) == [(0, 18.25)]
+    live.at(21).write("好", written=START + 10_000, source="agent")
+    assert live.heard("editor", 0) == [(0, 8.25)]  # The writer is out of touch.
+    live.at(30).do(Direct("recess"))
+    assert live.heard("editor", 0) == [(0, 20)]
+
+
+def test_holes_are_where_it_sat_with_recording_on_and_no_sound(live):
+    live.record(0, 10)
+    live.record(13, 20)
+    live.pause(20, 30)
+    live.record(30, 40)
+    assert seconds_of(live.audible().holes(START + 42_000)) == [(10, 13)]
+    live.at(45).do(audio.SwitchRecording(False))
+    assert seconds_of(live.audible().holes(START + 99_000)) == [(10, 13), (40, 45)]
+
+
+def test_an_attached_file_is_heard_before_the_live_recording(live):
+    live.record(0, 30)
+    live.at(40).do(audio.AttachRecording(AudioAttached("file", START + 5000, 10_000, 1, "", "")))
+    cuts = live.audible().cuts(Path("case.sqlite"), (START, START + 20_000))
+    assert seconds_of(cuts) == [(0, 5), (5, 15), (15, 20)]
+    assert [Path(cut.file).stem for cut in cuts] == ["take-0", "file", "take-0"]
+
+
+def test_a_clock_that_is_set_back_over_a_pause_leaves_it_silent(sitting, new_desk):
+    sitting.pause(40, 50)
+    sitting.at(60).stop()
+    sitting.desk = new_desk(sitting.desk.events, started=START + 30_000)
+    assert sitting.heard()[-1] == (61.75, 100)
+
+
+def test_pieces_disturb_no_text_and_take_no_room(live, tmp_path):
+    desk = live.at(1).write("法官")
+    provisional = desk.transcript.settled_through
+    live.record(0, 2)
+    assert desk.transcript.settled_through == provisional < desk.last()[0].id
+    assert desk.write("{*}").text.endswith("。")
+
+    def size():
+        history = desk.hearing.history
+        return len(pickle.dumps((history.transcript.audio, history.received, history.latest)))
+
+    before = size()
+    live.record(2, 1000)
+    assert size() - before < 200
+
+    write_snapshot(path := desk.save(tmp_path / "case.sqlite"))
+    restored = read_snapshot(path, ".new.snapshot").folded.history.transcript
+    assert restored.audio.recordings == desk.transcript.audio.recordings
+
+
+def test_sound_leaves_a_certificate_standing(sitting):
+    sitting.at(50).do(Direct("closed")).certify()
+    sitting.desk.do(audio.SetLag(2000)).do(audio.DeleteAudio("保存期屆滿"))
+    assert sitting.desk.view("counsel").certificate().revision == 1
+    assert sitting.heard("reporter") == []

@@ -1,0 +1,206 @@
+"""Recording through Chromium's fake microphone, and hearing the text."""
+
+import base64
+import signal
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+from support import pages
+from support.audio.calls import write_at
+from support.audio.sounds import decoded, notes_in, saved_as, tones
+from support.live import eventually
+from support.pages import line_with, photograph, press
+
+from cantosteno.clock import now
+
+LAG = 1500
+PITCHES = range(400, 3400, 100)  # one each second
+
+# It keeps each clip that is played, and notes when each tone really reaches the page's microphone.
+SPY = """
+    const [makeUrl, play] = [URL.createObjectURL, HTMLMediaElement.prototype.play];
+    const open = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
+    const blobs = new Map();
+    Object.assign(window, { played: [], tones: [], streams: [] });
+    URL.createObjectURL = (blob) => (url => (blobs.set(url, blob), url))(makeUrl(blob));
+    HTMLMediaElement.prototype.play = function () {
+        const reader = new FileReader();
+        reader.onload = () => played.push({ audio: this, data: reader.result.split(",")[1] });
+        return play.call(this).then(() => reader.readAsDataURL(blobs.get(this.src)));
+    };
+    navigator.mediaDevices.getUserMedia = async (wanted) => {
+        const stream = await open(wanted);
+        streams.push(stream);
+        const analyser = new AnalyserNode(new AudioContext(), { fftSize: 1024 });
+        analyser.context.createMediaStreamSource(stream).connect(analyser);
+        const samples = new Float32Array(1024);
+        const note = (time) => {
+            const bins = new Float32Array(512);
+            analyser.getFloatFrequencyData(bins);
+            const pitch = (bins.indexOf(Math.max(...bins)) * analyser.context.sampleRate) / 1024;
+            if (Date.now() - time < 250) tones.push({ time, pitch: Math.round(pitch / 100) * 100 });
+        };
+        let quiet = 0;
+        setInterval(() => {
+            analyser.getFloatTimeDomainData(samples);
+            const isLoud = Math.max(...samples) > 0.1;
+            if (isLoud && Date.now() - quiet < 60) setTimeout(note, 100, Date.now());
+            quiet = isLoud ? 0 : Date.now();
+        }, 10);
+        return stream;
+    };
+"""
+
+
+@pytest.fixture(scope="module")
+def browser(program, tmp_path_factory):
+    file = tmp_path_factory.mktemp("microphone") / "tones.wav"
+    notes = [(second + 0.6, second + 0.9, pitch) for second, pitch in enumerate(PITCHES)]
+    file.write_bytes(saved_as("wav", tones(len(notes), *notes)))
+    fakes = "device-for-media-stream", "ui-for-media-stream"
+    flags = [*(f"--use-fake-{f}" for f in fakes), f"--use-file-for-fake-audio-capture={file}"]
+    path = program("chromium", "chromium-browser", "google-chrome")
+    with sync_playwright() as playwright:
+        args = [*pages.NO_BACKGROUND_TRAFFIC, *flags]
+        yield playwright.chromium.launch(executable_path=path, args=args)
+
+
+def opened(page, court, role):
+    page.add_init_script(SPY)
+    page.goto(court.url(role))
+    return page
+
+
+def next_tone(page):
+    count = page.evaluate("tones.length")
+    return eventually(lambda: page.evaluate(f"tones[{count}]"))
+
+
+def played_by(page, action):
+    """The clip's query, and the time at which each of its tones begins, by pitch."""
+    count = page.evaluate("played.length")
+    with page.expect_request("**/audio?*") as asked:
+        action()
+    data = eventually(lambda: page.evaluate(f"played[{count}]?.data"))
+    query = {name: value for name, [value] in parse_qs(urlsplit(asked.value.url).query).items()}
+    notes = notes_in(decoded(base64.b64decode(data)))
+    return query, {pitch: int(query["from"]) + start * 1000 for start, _, pitch in notes}
+
+
+def test_each_word_plays_its_tone_after_a_reload_an_outage_and_a_kill(new_court, new_page):
+    court = new_court(protocol=None).start()
+    api, desk = court.api("reporter"), opened(new_page(), court, "reporter")
+    counsel = opened(new_page(), court, "counsel")
+    expect(counsel.locator("#recording")).to_be_hidden()
+    press(desk, "Record sound")
+    expect(counsel.locator("#recording")).to_have_text("Recording")
+    counsel.close()
+    expect(desk.get_by_label("Microphone")).to_be_visible()
+    spoken = [next_tone(desk)]
+    eventually(lambda: desk.evaluate("document.querySelector('meter').value") > -20)
+    photograph(desk, "recording")
+
+    next_tone(desk)
+    desk.reload()
+    spoken.append(next_tone(desk))
+    desk.context.set_offline(True)
+    spoken.append(next_tone(desk))
+    next_tone(desk)
+    desk.context.set_offline(False)
+    court.stop(signal.SIGKILL)
+    spoken.append(next_tone(desk))
+    next_tone(desk)
+    next_tone(desk)
+    closed, tab = now(), desk.context.new_page()
+    desk.close()  # Only the browser's store has the last few seconds now.
+    desk = opened(tab, court.start(), "reporter")
+    last = spoken[-1]["time"]
+    next_tone(desk)
+    for tone in spoken:
+        write_at(api, tone["time"] + LAG, "答：好。")
+    press(desk, "Go off record")
+    is_stopped = "streams.every((stream) => !stream.active)"
+    eventually(lambda: desk.evaluate(is_stopped))
+    expect(desk.locator("#recording")).to_have_text("Recording paused")
+    eventually(lambda: api("GET", "recordings")["audible"][-1][1] > closed)
+    holes = api("GET", "recordings")["holes"]
+    assert holes
+    for start, end in holes:
+        assert not (start < closed - 2000 and spoken[1]["time"] < end), "sound was lost"
+
+    editor = opened(new_page(), court, "editor")
+    expect(editor.locator("body.has-sound")).to_be_attached()
+    for index, tone in enumerate(spoken):
+        editor.locator(".words span", has_text="好").nth(index).click()
+        _, onsets = played_by(editor, lambda: editor.keyboard.press("F4"))
+        assert onsets[tone["pitch"]] == pytest.approx(tone["time"], abs=300)
+    expect(editor.locator(".heard").first).to_be_attached()
+    editor.keyboard.press("Shift+F7")
+    assert editor.evaluate(
+        "(({ audio }) => [audio.playbackRate, audio.preservesPitch])(played.at(-1))"
+    ) == [0.9, True]
+    expect(editor.locator("#playing")).to_contain_text("Paused")
+    paused = int(played_by(editor, lambda: editor.keyboard.press("F7"))[0]["from"])
+    assert paused < last
+    editor.keyboard.press("F8")
+    expect(editor.locator("#playing")).to_contain_text("Paused")
+    press(editor, "Audio")
+    expect(editor.locator("#holes li")).to_have_count(len(holes))
+    photograph(editor, "listening")
+
+
+def test_the_courts_own_file_is_attached_lined_up_and_played_by_each_role(new_court, new_page):
+    court, start = new_court(protocol=None).start(), now() - 600_000
+    api = court.api("reporter")
+    for seconds, text in (
+        (2, "問：你好。"),
+        (10, "答：{STKPWHRAO*EUFRPBLGTS}"),
+        (22.2, "問：多謝。"),
+    ):
+        write_at(api, round(start + seconds * 1000 + LAG), text)
+    sound = saved_as("mp3", tones(26, (4, 4.3, 500), (12, 12.3, 700), (24, 24.3, 900)))
+
+    editor = opened(new_page(), court, "editor")
+    press(editor, "Audio")
+    press(editor, "Attach a recording")
+    chosen = {"name": "第一庭.mp3", "mimeType": "audio/mpeg", "buffer": b"not sound"}
+    editor.locator("dialog [type=file]").set_input_files(chosen)
+    editor.locator("dialog [type=submit]").click()
+    expect(editor.locator("#toast")).to_contain_text("is not WAV, MP3")
+    editor.locator("dialog [type=file]").set_input_files({**chosen, "buffer": sound})
+    editor.locator("dialog [type=submit]").click()
+    editor.get_by_text("第一庭.mp3").click()
+    for word, position, name in ("你", "4", "is here"), ("謝", "0:24", "correct drift"):
+        editor.locator(".words span", has_text=word).click()
+        editor.get_by_label("Position in the recording").fill(position)
+        with editor.expect_response("**/alignment*"):
+            press(editor, name)
+    eventually(lambda: api("GET", "recordings")["attached"][0]["rate"] == pytest.approx(1.01))
+    photograph(editor, "lining-up")
+
+    editor.get_by_label("Tab plays each flag").check()
+    editor.locator(".key-choice", has_text="F4").click()
+    editor.keyboard.press("F10")  # as a pedal does
+    editor.locator(".words span", has_text="你").click()
+    assert played_by(editor, lambda: editor.keyboard.press("F10"))[1] == {
+        500: pytest.approx(start + 2000, abs=50)
+    }
+    assert played_by(editor, lambda: editor.keyboard.press("Tab"))[1] == {
+        700: pytest.approx(start + 10_080, abs=50)
+    }
+
+    bench = opened(new_page(), court, "bench")
+    expect(bench.locator("body.has-sound")).to_be_attached()
+    line = line_with(bench, "多謝")
+    on_its_time = {"x": line.bounding_box()["width"] - 20, "y": line.bounding_box()["height"] - 15}
+    _, onsets = played_by(bench, lambda: line.click(position=on_its_time))
+    assert onsets == {900: pytest.approx(start + 22_200, abs=50)}
+    expect(line.locator(".heard").first).to_be_attached()
+    photograph(bench, "bench-listening")
+
+    desk = opened(new_page(), court, "reporter")
+    press(desk, "Read back")
+    query, onsets = played_by(desk, desk.locator("#read-back").get_by_text("Play").click)
+    assert (query["on_record"], onsets) == ("true", {900: pytest.approx(start + 22_200, abs=50)})
+    photograph(desk, "read-back-playing")
