@@ -11,6 +11,7 @@ import typer
 
 from benchmarks import (
     audio,
+    browser_writer,
     correcting,
     crowds,
     decoding,
@@ -33,6 +34,7 @@ PARTS = {
     "loading": dictionaries.loading,
     "english": english.english,
     "strokes": writers.every_way_in,
+    "browser": browser_writer.plugged_into_a_browser,
     "replugs": writers.replugging,
     "hearing": hearing.stored_hearings,
     "viewers": crowds.viewers,

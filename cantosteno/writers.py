@@ -18,6 +18,7 @@ LinkState = Literal[
     "failed",
     "silent",
     "garbled",
+    "catching-up",
     "open",
     "writing",
 ]
@@ -52,10 +53,6 @@ class WriterSettings(Struct, frozen=True, forbid_unknown_fields=True):
         return structs.replace(
             self, port=str((file.parent / Path(self.port).expanduser()).absolute())
         )
-
-    def is_same_machine(self, other: "WriterSettings") -> bool:
-        is_same_port = self.port.lower() == other.port.lower()
-        return is_same_port and bool(self.port or self.protocol == other.protocol)
 
 
 def tcp_address(port: str) -> tuple[str, int]:

@@ -1,7 +1,7 @@
 """Works out a serial writer's protocol and baud rate from a known stroke."""
 
 import itertools
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import closing
 from typing import get_args
 
@@ -18,14 +18,14 @@ _STENTURA = DIALECTS["stentura"]
 
 
 async def detect_protocol(
-    open_at: Callable[[int], Port],
+    open_at: Callable[[int], Awaitable[Port]],
     on_miss: Callable[[bytes], None] = lambda _: None,
     baud: int | None = None,
 ) -> tuple[ProtocolName, int]:
     """Listen at each rate in turn, until the test stroke comes. `on_miss` gets anything else."""
     rates = itertools.cycle([baud] if baud else sorted({p.baud for p in STREAMS.values()}))
     while True:
-        with closing(open_at(rate := next(rates))) as port:
+        with closing(await open_at(rate := next(rates))) as port:
             data = await _next_burst(port)
         if _STENTURA.take_reply(bytearray(data)):
             return "stentura", rate

@@ -62,8 +62,8 @@ async def _suggest_protocol(port: str, baud: int | None, show: Show) -> tuple[Pr
     """The protocol and baud rate of the serial writer that sends the test stroke."""
     path = PortFinder("serial", port).find()
 
-    def open_at(rate: int) -> Port:
-        opened = open_serial(path, rate)
+    async def open_at(rate: int) -> Port:
+        opened = await open_serial(path, rate)
         show(f"Write {TEST_STROKE} on the machine. Listening at {rate} baud.")
         return opened
 

@@ -8,7 +8,7 @@ from contextlib import closing
 from cantosteno.devices.listening import PortListener
 from cantosteno.devices.polling import Poller
 from cantosteno.devices.ports import streams as ports
-from cantosteno.devices.ports.finding import Kind, PortFinder
+from cantosteno.devices.ports.finding import WriterFinder
 from cantosteno.devices.protocols.catalogue import DIALECTS, PARSERS
 from cantosteno.devices.receiver import Receiver
 from cantosteno.devices.states import ADVICE, state_after, state_shown_by
@@ -18,7 +18,6 @@ from cantosteno.writers import LinkState, WriterSettings
 logger = logging.getLogger(__name__)
 
 _FIRST_RETRY_SECONDS, _LAST_RETRY_SECONDS = 0.03, 0.5
-_KINDS: dict[str, Kind] = {"plover-hid": "hid", "stenograph": "usb"}
 
 
 class WriterLink(Receiver):
@@ -38,7 +37,7 @@ class WriterLink(Receiver):
         open_port: Callable[[], Awaitable[ports.Port]] | None = None,
     ) -> None:
         self._settings, self._receiver = settings, receiver
-        self._finder = PortFinder(_KINDS.get(settings.protocol, "serial"), settings.port)
+        self.finder = WriterFinder(settings)
         dialect = DIALECTS.get(settings.protocol)
         self._poller = dialect and Poller(dialect, self, bookmark, overdue)
         self._state: LinkState | None = None
@@ -90,9 +89,10 @@ class WriterLink(Receiver):
 
     async def _open(self) -> ports.Port:
         settings = self._settings
+        path = "" if settings.is_on_network else await asyncio.to_thread(self.finder.find)
+        await self._receiver.before_opening()
         if settings.is_on_network:
             return await ports.open_tcp(settings.port)
-        path = await asyncio.to_thread(self._finder.find)
         if settings.protocol == "stenograph":
             from cantosteno.devices.ports.usb import UsbPort
 
@@ -100,7 +100,7 @@ class WriterLink(Receiver):
         if settings.protocol == "plover-hid":
             return ports.open_hidraw(path)
         protocol = DIALECTS.get(settings.protocol) or PARSERS[settings.protocol]
-        return ports.open_serial(path, settings.baud or protocol.baud)
+        return await ports.open_serial(path, settings.baud or protocol.baud)
 
     async def _listen(self, port: ports.Port) -> None:
         listener = self._listener

@@ -4,10 +4,11 @@ import asyncio
 import itertools
 import secrets
 from hashlib import sha256
+from math import inf
 
 from cantosteno.clock import uptime
 from cantosteno.devices.ports.streams import Port
-from cantosteno.devices.protocols.dialect import Dialect, PollRequest, Refusal, Reply
+from cantosteno.devices.protocols.dialect import MOST_DATA, Dialect, PollRequest, Refusal, Reply
 from cantosteno.devices.receiver import Receiver
 from cantosteno.devices.states import LinkError
 from cantosteno.steno import UNKNOWN_LEEWAY, Bookmark, Gap, Signal, Stroke, Unbroken
@@ -28,6 +29,9 @@ class _RefusedError(Exception):
 
 class _RecountError(Exception):
     """A reply was lost, and the writer may have moved on without us."""
+
+    def __init__(self, data: bytes = b"") -> None:
+        self.data = data  # of the reply that did come
 
 
 class _Conversation:
@@ -70,6 +74,7 @@ class Poller:
         self._bookmark, self._overdue = bookmark, overdue
         self._window = b""  # the bytes just before the bookmark
         self._may_have_missed = False
+        self._ignores_offsets = False  # It gives whatever is next, and starts again when reopened.
         self._drained_at: int | None = None  # when the writer last had nothing more
 
     async def follow(self, port: Port) -> None:
@@ -94,26 +99,30 @@ class Poller:
         """Set the bookmark in the open file, and return what has been read beyond it."""
         bookmark = self._bookmark
         start = max(0, bookmark.offset - _WINDOW) if bookmark else 0
-        content = await self._read_to_end(start)
-        if start and not self._recognises(content):
+        if start and not self._ignores_offsets:
+            if self._recognises(head := await self._read_to_end(start, enough=_WINDOW)):
+                return self._resume(head + await self._read_to_end(start + len(head)))
             await self._open()
-            start, content = 0, await self._read_to_end(0)
-        if bookmark:
-            from_window = content[max(0, bookmark.offset - _WINDOW) - start :]
-            if self._recognises(from_window):
-                size, self._may_have_missed = min(_WINDOW, bookmark.offset), False
-                self._window, unread = from_window[:size], from_window[size:]
-                if self._overdue:
-                    return self._set_aside(unread)
-                self._pass_on(Unbroken(), None)
-                return unread
+        content = await self._read_whole(start)
+        if bookmark and self._recognises(content[start:]):
+            self._ignores_offsets |= start > 0 and self._dialect.may_ignore_offsets
+            return self._resume(content[start:])
 
         if was_refused and len(content) <= _FEW_STROKES * self._dialect.record_size:
             self._adopt(b"")  # The file has begun while we watched, so all of it is live.
             return content
         return self._adopt(content)
 
-    def _recognises(self, from_window: bytes) -> bool:
+    def _resume(self, from_window: bytes) -> bytes:
+        assert self._bookmark
+        size, self._may_have_missed = min(_WINDOW, self._bookmark.offset), False
+        self._window, unread = from_window[:size], from_window[size:]
+        if self._overdue:
+            return self._set_aside(unread)
+        self._pass_on(Unbroken(), None)
+        return unread
+
+    def _recognises(self, from_window: bytes | bytearray) -> bool:
         assert self._bookmark
         return _digest(from_window[: min(_WINDOW, self._bookmark.offset)]) == self._bookmark.digest
 
@@ -181,19 +190,46 @@ class Poller:
         if reply.refusal:
             raise _RefusedError(reply.refusal)
         if self._conversation.resent and self._dialect.may_ignore_offsets and self._bookmark:
-            raise _RecountError
+            raise _RecountError(reply.data)
         return reply.data
 
-    async def _read_to_end(self, start: int) -> bytes:
-        content = bytearray()
+    async def _read_to_end(self, start: int, enough: float = inf) -> bytes:
+        await self._read_into(content := bytearray(), start, enough)
+        return bytes(content)
+
+    async def _read_whole(self, window_start: int) -> bytes:
+        """On a writer that ignores offsets, a lost reply leaves a block out.
+
+        That matters only from the window on, so an earlier loss does not start the reading again.
+        """
+        content, most_lost = bytearray(), 0
+        while True:
+            try:
+                await self._read_into(content, 0)
+                break
+            except _RecountError as error:
+                content += error.data
+                most_lost += (_TRIES - 1) * MOST_DATA
+                if len(content) + most_lost > window_start:
+                    raise
+        if not most_lost:
+            return bytes(content)
+        sizes = range(0, most_lost + 1, MOST_DATA)
+        fitting = [lost for lost in sizes if self._recognises(content[window_start - lost :])]
+        if len(fitting) != 1:
+            raise _RecountError
+        return bytes(fitting[0]) + content  # The padding puts the window back in its place.
+
+    async def _read_into(self, content: bytearray, start: int, enough: float = inf) -> None:
         try:
-            while data := await self._read(start + len(content)):
+            while len(content) < enough and (data := await self._read(start + len(content))):
                 content += data
+                if len(content) > MOST_DATA:
+                    self._receiver.on_state("catching-up")
         except _RefusedError as error:
             if error.refusal != "closed":
                 raise
-        return bytes(content)
 
 
-def _digest(window: bytes) -> str:
+def _digest(window: bytes | bytearray) -> str:
     return sha256(window).hexdigest()[:16]

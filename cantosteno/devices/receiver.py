@@ -15,6 +15,9 @@ logger = logging.getLogger(__name__)
 class Receiver:
     log_prefix = ""  # says whose writer it is, where there are several
 
+    async def before_opening(self) -> None:
+        """Raise LinkError if the writer must not be opened now."""
+
     def on_signal(self, signal: Signal | None, bookmark: Bookmark | None, leeway: int = 0) -> None:
         """Store the first two together. With no signal, only a polled writer's place has changed.
 

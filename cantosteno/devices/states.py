@@ -13,11 +13,13 @@ ADVICE: dict[LinkState, str] = {
     "log in again; for USB or HID, add the udev rules from systemd/.",
     "no-driver": "There is no driver for the writer. For Stenograph USB, install libusb-1.0. "
     "A Wave or a Mira that shows as a serial port speaks stentura.",
-    "ambiguous": "More than one writer fits, and one may be another court's. Set port to one of "
-    "those that `cantosteno devices` lists.",
+    "ambiguous": "More than one writer fits, or another hearing has the same one. Attach it again, "
+    "by a name that `cantosteno devices` lists.",
     "failed": "The link failed and is being started again. Check that the port is a writer's.",
     "silent": "The port is open but the writer does not answer. Check its protocol and baud rate.",
     "garbled": "Bytes arrive but make no strokes. `cantosteno devices PORT` suggests the protocol.",
+    "catching-up": "The writer's file is being read, which can take minutes. Keep writing: no "
+    "stroke is lost.",
     "open": "The port is open. No stroke has arrived yet.",
     "writing": "Strokes are arriving.",
 }

@@ -165,17 +165,25 @@ def test_a_spoilt_reply_costs_nothing(machine, protocol, monkeypatch, alter):
     assert bench.story == ["KAT", "WAZ", "EUBG"]
 
 
+def ignoring_offsets(machine, monkeypatch, lose=lambda place: False):
+    """Returns the places from which it has sent strokes. It drops the replies that `lose` picks."""
+    reply_to, place, sent = machine.reply_to, 0, []
+
+    def whatever_is_new(request):
+        nonlocal place
+        reply = reply_to(request if request.offset is None else request._replace(offset=place))
+        is_lost = reply.data and lose(place)
+        sent.extend([place] * bool(reply.data))
+        place = 0 if request.offset is None else place + len(reply.data)
+        return reply._replace(sequence=reply.sequence ^ 128) if is_lost else reply
+
+    monkeypatch.setattr(machine, "reply_to", whatever_is_new)
+    return sent
+
+
 def test_a_bad_checksum_on_a_stentura_that_ignores_offsets_loses_nothing(monkeypatch):
     with emulated_writer("stentura") as machine, Bench(machine.port, "stentura") as bench:
-        reply_to, place = machine.reply_to, 0
-
-        def whatever_is_new(request):
-            nonlocal place
-            reply = reply_to(request if request.offset is None else request._replace(offset=place))
-            place = 0 if request.offset is None else place + len(reply.data)
-            return reply
-
-        monkeypatch.setattr(machine, "reply_to", whatever_is_new)
+        ignoring_offsets(machine, monkeypatch)
         play(machine, "KAT")
         bench.until_strokes(1)
         play(machine, MANY)
@@ -184,6 +192,30 @@ def test_a_bad_checksum_on_a_stentura_that_ignores_offsets_loses_nothing(monkeyp
         play(machine, "WAZ EUBG")
         bench.until_strokes(203)
     assert bench.story == ["KAT", *MANY.split(), "WAZ", "EUBG"]
+
+
+@pytest.mark.parametrize("also_lost", [[], [1024]], ids=["alone", "and another in the rereading"])
+def test_a_lost_reply_costs_one_reading_of_the_file_and_says_so(monkeypatch, also_lost):
+    losses, blocks = [], 8
+
+    def lose(place):
+        return place in losses[:1] and losses.pop(0)
+
+    with emulated_writer("stentura") as machine:
+        write_unheard(machine, " ".join(str(numbered(n)) for n in range(blocks * 128)))
+        sent = ignoring_offsets(machine, monkeypatch, lose)
+        with Bench(machine.port, "stentura") as bench:
+            play(machine, "KAT")
+            bench.until_state("writing")
+            losses += [len(machine.file), *also_lost]
+            sent.clear()
+            play(machine, "WAZ")
+            bench.until_strokes(2)
+            bench.until_state("writing")
+    assert (bench.story, losses) == (["joined", "KAT", "WAZ"], [])
+    assert bench.states[-4:] == ["writing", "catching-up", "open", "writing"]
+    # The reply that was lost, one block that shows that offsets are ignored, and then the file.
+    assert sent == [blocks * 512 + 4, 0, *range(0, (blocks + 1) * 512, 512)]
 
 
 def test_the_next_job_on_a_stenograph_is_followed_from_its_first_stroke(monkeypatch):

@@ -6,7 +6,7 @@ import threading
 import time
 from pathlib import Path
 
-from cantosteno.devices.emulator.machine import POLL_SECONDS, Machine, point_link
+from cantosteno.devices.emulator.machine import POLL_SECONDS, Machine
 from cantosteno.devices.emulator.terminal import Terminal
 from cantosteno.devices.protocols.catalogue import DIALECTS
 from cantosteno.devices.protocols.dialect import MOST_DATA, Dialect, PollRequest, Reply
@@ -75,8 +75,7 @@ class StenturaWriter(PolledWriter):
         self.plug_in()
 
     def plug_in(self) -> None:
-        self._terminal = Terminal()
-        point_link(self._link, self._terminal.device)
+        self._terminal = Terminal(self._link)
         self.port = str(self._link or self._terminal.device)
         super().plug_in()
 
@@ -85,7 +84,6 @@ class StenturaWriter(PolledWriter):
             with contextlib.suppress(OSError):  # The host closed the port in mid-exchange.
                 if data := self._terminal.read(_NAP_SECONDS):
                     self._terminal.write(self.answer(data))
-        point_link(self._link, None)
         self._terminal.close()
 
 

@@ -23,12 +23,10 @@ class SerialWriter(Machine):
         self.plug_in()
 
     def plug_in(self) -> None:
-        self.terminal = Terminal()
-        point_link(self._link, self.terminal.device)
+        self.terminal = Terminal(self._link)
         self.port, self.plugged_in = str(self._link or self.terminal.device), True
 
     def unplug(self) -> None:
-        point_link(self._link, None)
         self.terminal.close()
         self.plugged_in = False
 

@@ -2,7 +2,10 @@
 
 import errno
 import os
-from collections.abc import Iterator
+import socket
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -10,8 +13,10 @@ from serial.tools import list_ports
 
 from cantosteno.devices.protocols.plover_hid import USAGE, USAGE_PAGE
 from cantosteno.devices.states import LinkError
+from cantosteno.writers import WriterSettings, tcp_address
 
 Kind = Literal["serial", "hid", "usb"]
+_KINDS: dict[str, Kind] = {"plover-hid": "hid", "stenograph": "usb"}
 
 
 class Attached(NamedTuple):
@@ -38,13 +43,17 @@ class PortFinder:
         """The path to open now."""
         if self._port and not self._identity:
             return self._by_path()
-        fitting = [a for a in attached(self._kind) if self._fits(a)]
-        if len(fitting) > 1 and self._last:
-            fitting = [a for a in fitting if a.socket == self._last.socket] or fitting
+        fitting = self._fitting(attached(self._kind))
         if len(fitting) != 1:
             raise LinkError("ambiguous" if fitting else "absent")
         self._last = fitting[0]
         return self._last.path
+
+    def _fitting(self, devices: list[Attached]) -> list[Attached]:
+        fitting = [a for a in devices if self._fits(a)]
+        if len(fitting) > 1 and self._last:
+            fitting = [a for a in fitting if a.socket == self._last.socket] or fitting
+        return fitting
 
     def _by_path(self) -> str:
         """From now on the device counts, and not the name: another may be given it."""
@@ -62,15 +71,57 @@ class PortFinder:
         return named and (not self._last or device.interface == self._last.interface)
 
 
+class WriterFinder(PortFinder):
+    """Finds the writer that some settings name, and knows it under any other name."""
+
+    def __init__(self, settings: WriterSettings) -> None:
+        super().__init__(_KINDS.get(settings.protocol, "serial"), settings.port)
+        self.settings = settings
+
+    def same_machine_among(self, others: "list[WriterFinder]") -> "list[WriterFinder]":
+        """It may block, to list the ports or to look up an address."""
+        listed, is_on_network = cache(attached), self.settings.is_on_network
+        names = self._names(listed)
+        alike = (other for other in others if other.settings.is_on_network == is_on_network)
+        return [other for other in alike if names & other._names(listed)]
+
+    def _names(self, listed: Callable[[Kind], list[Attached]]) -> set[object]:
+        """Two finders have one of these in common if they would open the same machine."""
+        if self.settings.is_on_network:
+            return _network_names(*tcp_address(self._port))
+        is_path = self._port and not self._port.lower().startswith("usb:")
+        names = _path_names(self._port) if is_path else set[object]([(self._kind, self._identity)])
+        if self._identity or not is_path:
+            with suppress(LinkError, OSError):  # It has no driver, so it cannot be opened.
+                if len(fitting := self._fitting(listed(self._kind))) == 1:
+                    names |= _path_names(fitting[0].path)
+        return names
+
+
+def _path_names(path: str) -> set[object]:
+    names: set[object] = {os.path.realpath(path)}
+    with suppress(OSError):
+        if Path(path).is_char_device():
+            names.add(Path(path).stat().st_rdev)
+    return names
+
+
+def _network_names(host: str, port: int) -> set[object]:
+    names: set[object] = {(host, port)}
+    with suppress(OSError, UnicodeError):
+        names.update((found[4][0], port) for found in socket.getaddrinfo(host, port))
+    return names
+
+
 def _identity(vendor: int | None, product: int | None, serial: str | None) -> str:
     return "" if vendor is None else f"usb:{vendor:04x}:{product:04x}:{serial or ''}".rstrip(":")
 
 
 def _serial_ports() -> Iterator[Attached]:
     for port in list_ports.comports():
-        socket, _, interface = (port.location or "").partition(":")
+        plugged_into, _, interface = (port.location or "").partition(":")
         identity = _identity(port.vid, port.pid, port.serial_number)
-        yield Attached(port.device, identity, port.description, socket, interface)
+        yield Attached(port.device, identity, port.description, plugged_into, interface)
 
 
 def _hid_writers() -> Iterator[Attached]:

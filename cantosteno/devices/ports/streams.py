@@ -10,10 +10,12 @@ from collections.abc import Callable
 
 import serial
 
+from cantosteno.devices.ports import sharing
 from cantosteno.devices.states import LinkError
 from cantosteno.writers import tcp_address
 
 _SECONDS_TO_CONNECT = 1.0
+_GLANCE_SECONDS = 0.05  # A program that has the port for less, such as stty, does not count.
 
 
 class Port:
@@ -78,10 +80,63 @@ class DescriptorPort(Port):
         return data
 
 
-def open_serial(path: str, baud: int) -> Port:
-    """pyserial raises DTR and RTS, without which some writers send nothing."""
-    port = serial.Serial(path, baud, exclusive=True)
-    return DescriptorPort(port.fileno(), port.close)
+class _SerialPort(DescriptorPort):
+    """It is in exclusive mode. If root opens it all the same, reading fails as `busy`."""
+
+    def __init__(self, path: str, port: serial.Serial) -> None:
+        super().__init__(port.fileno(), port.close)
+        self._path, self._is_shared = path, False
+        self._watch: sharing.OpeningWatch | None = None
+        self._looking: asyncio.Task[None] | None = None
+        self._was_opened = False
+        sharing.set_exclusive(self._descriptor, True)
+        with contextlib.suppress(
+            OSError
+        ):  # The user has no watches left, and the port still works.
+            self._watch = sharing.OpeningWatch(path)
+            self._loop.add_reader(self._watch.descriptor, self._note_opening, self._watch)
+
+    def close(self) -> None:
+        if self._watch:
+            self._loop.remove_reader(self._watch.descriptor)
+            self._watch.close()
+        if self._looking:
+            self._looking.cancel()
+        with contextlib.suppress(OSError):  # It has been unplugged.
+            sharing.set_exclusive(self._descriptor, False)
+        super().close()
+
+    def _note_opening(self, watch: sharing.OpeningWatch) -> None:
+        watch.clear()
+        self._was_opened = True
+        if not self._looking or self._looking.done():
+            self._looking = self._loop.create_task(self._look_for_readers())
+
+    async def _look_for_readers(self) -> None:
+        while self._was_opened:
+            self._was_opened = False
+            if await self._has_other_reader() and await self._has_other_reader():
+                self._is_shared = True
+                self._readable.set()
+
+    async def _has_other_reader(self) -> bool:
+        await asyncio.sleep(_GLANCE_SECONDS)
+        return await asyncio.to_thread(sharing.has_other_reader, self._path, self._descriptor)
+
+    def _read_waiting(self) -> bytes:
+        if self._is_shared:
+            raise LinkError("busy")
+        return super()._read_waiting()
+
+
+async def open_serial(path: str, baud: int) -> Port:
+    """pyserial raises DTR and RTS, without which some writers send nothing.
+
+    It also empties the port and sets its rate, which must not be done to another program's.
+    """
+    if await asyncio.to_thread(sharing.is_open_elsewhere, path):
+        raise LinkError("busy")
+    return _SerialPort(path, serial.Serial(path, baud, exclusive=True))
 
 
 def open_hidraw(path: str) -> Port:

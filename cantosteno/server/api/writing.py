@@ -10,7 +10,7 @@ import msgspec
 from fastapi import Request
 from pydantic import BaseModel, Field
 
-from cantosteno.devices.ports.finding import Kind, attached
+from cantosteno.devices.ports.finding import Kind, WriterFinder, attached
 from cantosteno.devices.states import LinkError
 from cantosteno.errors import CantostenoError, ConflictError
 from cantosteno.files import make_private_folder, replacing
@@ -23,6 +23,7 @@ from cantosteno.server.api.struct_bodies import body_like
 from cantosteno.server.feed.client_messages import Strokes
 from cantosteno.server.ingest import keyboard
 from cantosteno.server.ingest.agents import pair
+from cantosteno.server.ingest.local_writer import hearings_with
 from cantosteno.writers import WriterSettings
 
 router = router_for("Writing")
@@ -83,18 +84,19 @@ async def attach_writer(_: ServerAdmin, caller: Admin, machine: FoundWriter) -> 
         writer = msgspec.convert(dict(machine), WriterSettings)
     except msgspec.ValidationError as error:
         raise CantostenoError(str(error), code="bad-writer") from None
-    for other in list(caller.registry.open_hearings.values()):
-        held = other.settings.writer
-        if other is not caller.hearing and held and held.is_same_machine(writer):
-            if other.summary.state not in ("recess", "closed"):
-                case = other.settings.case_number or other.name
-                raise ConflictError(
-                    f"{case} is sitting with that writer: recess or close it first",
-                    code="writer-in-use",
-                    case=case,
-                )
-            origin = Origin(caller.origin.source, secrets.token_hex(8), 1)
-            await other.execute(origin, caller.link.author, caller.link.role, SetWriter(None))
+    others = [live for live in caller.registry.open_hearings.values() if live is not caller.hearing]
+    holders = await hearings_with(WriterFinder(writer), others)
+    for other in holders:
+        if other.summary.state not in ("recess", "closed"):
+            case = other.settings.case_number or other.name
+            raise ConflictError(
+                f"{case} is sitting with that writer: recess or close it first",
+                code="writer-in-use",
+                case=case,
+            )
+    for other in holders:
+        origin = Origin(caller.origin.source, secrets.token_hex(8), 1)
+        await other.execute(origin, caller.link.author, caller.link.role, SetWriter(None))
     return await caller.execute(SetWriter(writer))
 
 

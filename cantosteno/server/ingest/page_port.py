@@ -60,7 +60,7 @@ class PagePort:
     async def _detect(self) -> None:
         misses = list[bytes]()
 
-        def open_at(baud: int) -> Port:
+        async def open_at(baud: int) -> Port:
             self._send(ListenAt(baud, len(misses)))
             return self._port
 

@@ -15,8 +15,8 @@ from cantosteno.server.feed.port_messages import (
     PortMessage,
 )
 from cantosteno.server.hearings.live_hearing import LiveHearing
-from cantosteno.server.ingest.local_writer import HearingReceiver
 from cantosteno.server.ingest.page_port import PagePort, Send
+from cantosteno.server.ingest.receiving import HearingReceiver
 from cantosteno.server.links import Link
 from cantosteno.steno import LONGEST_RECESS_MS
 from cantosteno.writers import LinkState

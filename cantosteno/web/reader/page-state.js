@@ -15,6 +15,7 @@ export function pageState(feed, { isPublic, isOfficer, isCovered, isBlanked }) {
   if (!status.saving) return "not-saving";
   if (status.waiting && !isOfficer) return "held";
   if (status.state === "recess" || status.state === "closed") return status.state;
+  if (status.writer === "catching-up") return "catching-up";
   if (status.writer !== "writing" && status.writer !== "open") return "no-writer";
   if (status.state === "off-record") return "off-record";
   if (status.writer === "open") return "waiting";

@@ -71,10 +71,11 @@ export const WRITERS = {
   busy: [t("被佔用", "Busy"), t("另一程式正使用速記機。", "Another program has the writer.")],
   denied: [t("無權限", "No permission"), t("伺服器無權開啟速記機。", "The server may not open the writer.")],
   "no-driver": [t("無驅動程式", "No driver"), t("沒有速記機的驅動程式。", "There is no driver for the writer.")],
-  ambiguous: [t("多於一部", "More than one"), t("有多於一部速記機，請指定一部。", "More than one writer fits. Set its port.")],
+  ambiguous: [t("多於一部", "More than one"), t("有多於一部速記機，或另一聆訊也用這一部。請重新指定。", "More than one writer fits, or another hearing has the same one. Choose it again.")],
   failed: [t("出錯", "Failed"), t("速記機連線出錯，正在重試。", "The writer's link failed and is being started again.")],
   silent: [t("無回應", "No answer"), t("速記機沒有回應，請檢查通訊協定。", "The writer does not answer. Check its protocol.")],
   garbled: [t("訊號錯亂", "Garbled"), t("收到的訊號無法解讀，請檢查通訊協定。", "Bytes arrive but make no strokes. Check the protocol.")],
+  "catching-up": [t("追趕中", "Catching up"), t("正在讀取速記機的檔案，或需數分鐘。請繼續速記，筆劃不會遺失。", "The writer's file is being read, which can take minutes. Keep writing: nothing is lost.")],
   open: [t("已連接", "Connected")],
   writing: [t("書寫中", "Writing")],
 };

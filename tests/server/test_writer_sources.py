@@ -1,0 +1,154 @@
+"""Which hearing a writer's strokes go to, and when they count as written."""
+
+import asyncio
+import json
+import signal
+
+import pytest
+from support.desk import strokes_for
+from support.live import RefusedError
+from support.session import execute, text_of, until
+from websockets.exceptions import ConnectionClosed
+from websockets.sync.client import connect
+
+from cantosteno.clock import now
+from cantosteno.devices.emulator import emulated_writer
+from cantosteno.devices.emulator.polled import PolledWriter
+from cantosteno.devices.protocols.catalogue import DIALECTS
+from cantosteno.devices.protocols.gemini_pr import GeminiPr
+from cantosteno.hearing.commands.configuring import SetWriter
+from cantosteno.hearing.commands.directing import Direct
+from cantosteno.record.settings import Settings
+from cantosteno.server.feed.port_messages import BytesMessage, HeardMessage, PortMessage
+from cantosteno.server.ingest.page_writer import PageWriter
+from cantosteno.server.links import Link
+from cantosteno.steno import LONGEST_RECESS_MS, Stroke
+from cantosteno.writers import WriterSettings
+
+LINK = Link("0" * 32, "", "reporter", "", True, 0)
+MY_LORD = Stroke.parse("TPAFS")  # 法官閣下
+
+
+def bytes_message(first, place, *chunks):
+    """Each chunk is its bytes and their time."""
+    sent = [{"event": "bytes", "bytes": data.hex(), "time": time} for data, time in chunks]
+    run = {"type": "bytes", "writer": "my-laptop", "epoch": "first-run", "protocol": "gemini-pr"}
+    return run | {"first": first, "place": place, "chunks": sent}
+
+
+def packets(text):
+    return b"".join(map(GeminiPr.encode, strokes_for(text)))
+
+
+def test_a_browsers_bytes_count_once_and_by_their_time_across_a_crash_in_mid_packet(new_court):
+    def send(message):
+        viewer = court.viewer()
+        viewer.socket.send(json.dumps(message))
+        while (answer := json.loads(viewer.socket.recv(30)))["type"] != "saved":
+            pass
+        return answer["place"]
+
+    court = new_court(protocol=None).start()
+    opening, word = packets("問：你當時"), GeminiPr.encode(MY_LORD)
+    place = send(bytes_message(1, None, (opening + word[:2], now())))
+    court.stop(signal.SIGKILL)
+    in_the_outage = now()
+    reporter = court.start().api("reporter")
+    reporter("PUT", "state", {"state": "off-record"})
+    rest = bytes_message(2, place, (word[2:], in_the_outage), (packets("。"), now() + 1))
+    assert send(rest) == send(rest)
+    tokens = [token for token in court.transcript() if token.strokes or token.kind == "gap"]
+    assert "".join(token.text for token in tokens if not token.off_record) == "你當時法官閣下"
+    assert [token.text for token in tokens if token.off_record] == ["。"]
+
+    # With no hearing, the server reads a port only for those who have a link.
+    with connect(f"ws://127.0.0.1:{court.port}/port", proxy=None) as stranger:
+        stranger.send(json.dumps({"token": court.token("public")}))
+        with pytest.raises(ConnectionClosed, match="4401"):
+            stranger.recv(30)
+
+
+@pytest.mark.parametrize("place", [None, "[1,1,[1,true,null]]", "nonsense"])
+def test_chunks_that_a_browser_lost_leave_a_gap_and_cost_no_later_stroke(in_court, place):
+    async def proceedings(court):
+        live = await court.create("default", Settings())
+        writer, word = PageWriter(live, LINK, "page", lambda _: None), GeminiPr.encode(MY_LORD)
+        for first, given in (1, None), (5, place), (5, place):
+            await writer.take(BytesMessage(**bytes_message(first, given, (word * 2, now()))))
+        assert text_of(live) == "法官閣下" * 2 + "damage" + "法官閣下" * 2
+
+    in_court(proceedings)
+
+
+@pytest.mark.parametrize("has_kept_it", [True, False])
+def test_what_a_stentura_gained_while_no_page_had_it_for_long_is_backlog(
+    in_court, monkeypatch, has_kept_it
+):
+    monkeypatch.setattr(DIALECTS["stentura"], "warm_up", 0.0)
+    machine, answers = PolledWriter(DIALECTS["stentura"]), set()
+
+    async def open_page(live, held_ms):
+        def send(request):
+            reply = machine.answer(bytes.fromhex(request.bytes)).hex()
+            answers.add(asyncio.create_task(page.take(HeardMessage(type="heard", bytes=reply))))
+
+        page = PageWriter(live, LINK, "page", send)
+        await page.take(PortMessage(type="port", job="poll", writer="my-laptop", held_ms=held_ms))
+        await until(lambda: "page" in live.writers)
+        return page
+
+    async def proceedings(court):
+        live = await court.create("default", Settings())
+        page = await open_page(live, 0)
+        machine.write(MY_LORD)
+        await until(lambda: text_of(live))
+        page.close()
+        machine.write(MY_LORD)
+        live.clock._boot += (away := LONGEST_RECESS_MS + 1000)
+        page = await open_page(live, away * has_kept_it)
+        await until(lambda: text_of(live) != "法官閣下")
+        assert text_of(live) == "法官閣下" + ("法官閣下" if has_kept_it else "joined")
+        assert live.health.backlog == (not has_kept_it)
+        page.close()
+
+    in_court(proceedings)
+
+
+def test_a_writer_is_moved_between_hearings_under_another_name(court):
+    admin = court.api("admin", "")
+    name = admin("POST", "/hearings", {"title": "The next case"})["hearing"]
+    target = {"port": court.writer.terminal.device}
+    with pytest.raises(RefusedError, match=r"409 .*sitting with that writer"):
+        admin("PUT", f"/hearings/{name}/writer", target)
+    admin("PUT", "/hearings/hearing/state", {"state": "recess"})
+    admin("PUT", f"/hearings/{name}/writer", target)
+    viewer = court.viewer(token=court.token("bench", name))
+    viewer.until(lambda viewer: viewer.status["writer"] == "open")
+    court.write("問：法官閣下")
+    viewer.until_it_reads("問：法官閣下")
+    assert not court.stored_strokes()
+
+
+def test_a_writer_that_two_hearings_turn_out_to_name_goes_to_the_one_in_session(in_court, tmp_path):
+    async def proceedings(court):
+        hearings = [await court.create("default", Settings()) for _ in range(2)]
+        for live, name in zip(hearings, ["writer", "alias"], strict=True):
+            await execute(live, 1, SetWriter(WriterSettings(str(tmp_path / name))))
+        (tmp_path / "alias").symlink_to(tmp_path / "writer")
+
+        def states():
+            return [live.health.writer for live in hearings]
+
+        await until(lambda: states() == ["absent", "absent"])
+        with emulated_writer(link=tmp_path / "writer") as machine:
+            await until(lambda: states() == ["ambiguous", "ambiguous"])
+            await execute(hearings[1], 2, Direct("recess"))
+            await until(lambda: states() == ["open", "ambiguous"])
+            await execute(hearings[0], 2, Direct("recess"))
+            await execute(hearings[1], 3, Direct("sitting"))
+            await until(lambda: states() == ["ambiguous", "open"])
+            machine.write(MY_LORD)
+            await until(lambda: "法官閣下" in text_of(hearings[1]))
+        assert "法官閣下" not in text_of(hearings[0])
+
+    in_court(proceedings)
