@@ -10,19 +10,23 @@ from support.live import Court
 from support.pages import NO_BACKGROUND_TRAFFIC, expect_state, new_page
 
 from benchmarks.inputs import speech
-from benchmarks.timing import PAUSE_SECONDS, Row, Rows, Run, spread
+from benchmarks.timing import Row, Rows, Run, spread
 from cantosteno.steno import Stroke
 
 PROTOCOLS = "gemini-pr", "tx-bolt", "procat", "passport", "plover-hid", "stentura"
-TIMED = 150  # strokes
+TIMED = 100  # strokes
+PAUSE_MS = 60  # between strokes; the fastest reporters leave about 80
 
-# The server sends a stroke's tape line last, after it has synced the stroke and sent its patches.
+# Once a stroke is synced, the server sends any patch for it, and then its tape line.
 _WATCH_THE_FEED = """
     window.WebSocket = class extends WebSocket {
         constructor(address) {
             super(address);
             this.addEventListener("message", ({ data }) => {
-                if (data.includes('"steno":')) window.onTape?.(performance.now());
+                const isTape = data.includes('"steno":');
+                if (isTape || data.includes('"type":"patch"'))
+                    window.arrivedAt ??= performance.now();
+                if (isTape) window.onTape?.(arrivedAt);
             });
         }
     };
@@ -37,11 +41,12 @@ async ([count, pause]) => {
     while (times.length < count) {
         await new Promise((resolve) => setTimeout(resolve, pause));
         const shown = new Promise((resolve) => (window.onTape = resolve));
+        window.arrivedAt = null;
         const pieces = await nextStroke();
         const writtenAt = performance.now();
         for (const piece of pieces) {
             device.send(piece);
-            if (piece !== pieces.at(-1)) await new Promise((resolve) => setTimeout(resolve, pause));
+            if (piece !== pieces.at(-1)) await new Promise((resolve) => setTimeout(resolve, 20));
         }
         const shownAt = await shown;
         times.push([(shownAt - sentAt) / 1000, (shownAt - writtenAt) / 1000]);
@@ -85,4 +90,4 @@ def _time(page: Page, court: Court, protocol: str, strokes: Iterator[Stroke]) ->
     page.goto(court.url("reporter"))
     cable.connect(page)
     expect_state(page, "waiting")
-    return [*map(list, zip(*page.evaluate(_WRITE, [TIMED, PAUSE_SECONDS * 1000]), strict=True))]
+    return [*map(list, zip(*page.evaluate(_WRITE, [TIMED, PAUSE_MS]), strict=True))]
