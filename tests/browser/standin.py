@@ -72,7 +72,7 @@ _PORT = """
     const api = baud
         ? { getPorts: listed, requestPort: async () => (await grant())[0] }
         : Object.assign(new EventTarget(), { getDevices: listed, requestDevice: grant });
-    Object.defineProperty(navigator, baud ? "serial" : "hid", { value: api });
+    Object.defineProperty(navigator, baud ? "serial" : "hid", { value: api, writable: true });
     window.unplug = () => ((localStorage.unplugged = 1), device.pull());
     window.plugIn = () => (plug(), delete localStorage.unplugged);
     plug();

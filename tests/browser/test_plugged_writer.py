@@ -146,12 +146,14 @@ def test_one_tab_has_the_writer_and_says_what_is_wrong_with_it(new_court, page):
     eventually(lambda: other.evaluate("strokes") == ["KAT", "WAZ"])
     assert list(court.stored_strokes().values()) == ["KA"]
 
-
-def test_a_browser_that_cannot_reach_a_writer_says_what_to_use(shared_court, page):
-    page.add_init_script("delete Navigator.prototype.hid; delete Navigator.prototype.serial")
-    page.goto(shared_court.url("reporter"))
     press(page, "Connect")
-    expect(page.locator("dialog")).to_contain_text("Chrome or Edge")
+    press(page, "USB or serial port")
+    expect(page.locator("#toast")).to_contain_text("Another tab")
+    page.keyboard.press("Escape")
+
+    page.evaluate("() => { delete Navigator.prototype.hid; navigator.serial = undefined; }")
+    press(page, "Connect")
+    expect(page.locator("dialog[open]")).to_contain_text("Chrome or Edge")
     page.keyboard.press("Escape")
     page.evaluate("Object.defineProperty(window, 'isSecureContext', { value: false }) && 0")
     press(page, "Connect")

@@ -42,7 +42,7 @@ def test_hearings_run_side_by_side_and_a_writer_is_in_one_at_a_time(court):
     viewers[1].until_it_reads("答：禤煒晞")
     assert viewers[0].until(lambda viewer: len(viewer.tokens) == 4).text != "答：禤煒晞"
 
-    machine = {"port": str(court.writer.port)}
+    machine = {"port": court.writer.terminal.device}  # The first hearing has a link to it.
     with pytest.raises(RefusedError, match=r"409 .*sitting with that writer"):
         second("PUT", "writer", machine)
     first("PUT", "state", {"state": "recess"})

@@ -6,7 +6,6 @@ import signal
 
 import pytest
 from support.desk import strokes_for
-from support.live import RefusedError
 from support.session import execute, text_of, until
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
@@ -80,6 +79,25 @@ def test_chunks_that_a_browser_lost_leave_a_gap_and_cost_no_later_stroke(in_cour
     in_court(proceedings)
 
 
+def test_viewers_are_told_how_the_browsers_port_stands(in_court):
+    async def proceedings(court):
+        live = await court.create("default", Settings())
+        writer, told = PageWriter(live, LINK, "page", lambda _: None), []
+        opened, unplugged = (
+            PortMessage(type="port", job="listen", state=state, writer="my-laptop")
+            for state in ["open", "absent"]
+        )
+        stroke = BytesMessage(**bytes_message(1, None, (GeminiPr.encode(MY_LORD), now())))
+        for message in opened, stroke, opened, unplugged, stroke:
+            await writer.take(message)
+            told.append(live.health.writer)
+        writer.close()
+        assert told == ["open", "writing", "writing", "absent", "absent"]
+        assert live.health.writer == "none"
+
+    in_court(proceedings)
+
+
 @pytest.mark.parametrize("has_kept_it", [True, False])
 def test_what_a_stentura_gained_while_no_page_had_it_for_long_is_backlog(
     in_court, monkeypatch, has_kept_it
@@ -112,21 +130,6 @@ def test_what_a_stentura_gained_while_no_page_had_it_for_long_is_backlog(
         page.close()
 
     in_court(proceedings)
-
-
-def test_a_writer_is_moved_between_hearings_under_another_name(court):
-    admin = court.api("admin", "")
-    name = admin("POST", "/hearings", {"title": "The next case"})["hearing"]
-    target = {"port": court.writer.terminal.device}
-    with pytest.raises(RefusedError, match=r"409 .*sitting with that writer"):
-        admin("PUT", f"/hearings/{name}/writer", target)
-    admin("PUT", "/hearings/hearing/state", {"state": "recess"})
-    admin("PUT", f"/hearings/{name}/writer", target)
-    viewer = court.viewer(token=court.token("bench", name))
-    viewer.until(lambda viewer: viewer.status["writer"] == "open")
-    court.write("問：法官閣下")
-    viewer.until_it_reads("問：法官閣下")
-    assert not court.stored_strokes()
 
 
 def test_a_writer_that_two_hearings_turn_out_to_name_goes_to_the_one_in_session(in_court, tmp_path):

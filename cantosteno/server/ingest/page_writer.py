@@ -55,6 +55,8 @@ class PageWriter:
 
     async def _update(self, message: PortMessage) -> None:
         is_open = (message.job, message.state) == ("listen", "open")
+        if is_open and message.writer and message.writer == self._listening_to:
+            return  # Nothing has changed, and `open` must not take the place of `writing`.
         self._listening_to = message.writer if is_open else None
         if self._port.update(message):
             await self._poll(message)

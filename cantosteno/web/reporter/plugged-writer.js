@@ -8,6 +8,7 @@ import { keepScreenOn, pause } from "./staying-awake.js";
 
 const REMEMBERED = "writer";
 const LOCK = "writer"; // Two tabs that both read one writer would each send every stroke.
+const LOCK_PATIENCE_MS = 3000; // A tab that is loading has the lock for a moment.
 const RETRY_MS = 250;
 const LATE_MS = 20;
 const FIRST_BAUD = 9600;
@@ -52,7 +53,7 @@ export class PluggedWriter extends EventTarget {
   #connection = null;
   /** @type {((chunk: Chunk) => void) | null} */
   #run = null;
-  #stopping = new AbortController();
+  #stopping = new AbortController(); // It is aborted unless this tab has the writer, or is waiting for it.
   /** @type {Promise<unknown>} */
   #stopped = Promise.resolve();
   #takenAt = 0;
@@ -66,6 +67,7 @@ export class PluggedWriter extends EventTarget {
     super();
     this.#purpose = purpose;
     this.#host = host;
+    this.#stopping.abort();
     addEventListener("pagehide", () => this.#endRun());
   }
 
@@ -76,7 +78,7 @@ export class PluggedWriter extends EventTarget {
 
   // Takes up the writer that this browser last used for the same purpose, once no other tab has it.
   async resume() {
-    if (!navigator.locks || this.state !== "off") return;
+    if (!navigator.locks || !this.#stopping.signal.aborted) return;
     if (!this.#remembered())
       return navigator.locks.request(LOCK, { ifAvailable: true }, (lock) => lock && this.#host.prepare?.());
     this.#stopping = new AbortController();
@@ -102,10 +104,17 @@ export class PluggedWriter extends EventTarget {
     const fresh = { purpose: this.#purpose, id: randomId(), kind, identity, protocol, baud: FIRST_BAUD };
     const choice = known?.identity === identity ? known : fresh;
     this.#stopping = new AbortController();
+    const { signal } = this.#stopping;
+    const patience = AbortSignal.any([signal, AbortSignal.timeout(LOCK_PATIENCE_MS)]);
     return new Promise((resolve) => {
-      this.#stopped = navigator.locks.request(LOCK, { ifAvailable: true }, async (lock) => {
-        resolve(Boolean(lock));
-        if (lock) await this.#hold(choice, device, this.#stopping.signal);
+      const hold = () => {
+        resolve(true);
+        return this.#hold(choice, device, signal);
+      };
+      this.#stopped = navigator.locks.request(LOCK, { signal: patience }, hold).catch((error) => {
+        this.#stopping.abort();
+        resolve(false);
+        if (error !== patience.reason) throw error;
       });
     });
   }
@@ -170,6 +179,7 @@ export class PluggedWriter extends EventTarget {
       this.#choice = null;
       this.#tellServer();
     }
+    this.#stopping.abort();
     this.#setState("off");
   }
 
