@@ -37,6 +37,7 @@ PARTS = {
     "browser": browser_writer.plugged_into_a_browser,
     "replugs": writers.replugging,
     "hearing": hearing.stored_hearings,
+    "filing": hearing.filed_day,
     "viewers": crowds.viewers,
     "hearings": crowds.hearings,
     "relay": relaying.relayed_viewers,

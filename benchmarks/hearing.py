@@ -11,7 +11,8 @@ from typing import get_args
 
 from playwright.sync_api import Browser, sync_playwright
 from support import pages
-from support.desk import refresh_snapshot
+from support.desk import Desk, refresh_snapshot
+from support.filing.trial import PARTICULARS, PASSWORD, new_key
 from support.live import Court
 
 from benchmarks.gallery import Gallery
@@ -28,7 +29,13 @@ from benchmarks.timing import (
     spread,
     while_writing,
 )
+from cantosteno.decoders.domain import Domains
+from cantosteno.decoders.model import Model
 from cantosteno.exports.request import Format
+from cantosteno.hearing.commands.directing import Direct
+from cantosteno.lexicon.theory import Theory
+from cantosteno.record.store.log import HearingLog
+from cantosteno.record.store.reading import read_events
 
 SIZES = 300, 30_000, 5 * COURT_DAY
 UNCACHED = 4_999  # the most events that a running server leaves out of its snapshot
@@ -45,6 +52,26 @@ def stored_hearings(run: Run) -> Rows:
                 _install(made, court.record)
                 for what, through, figure in Visit(run, court).everything(browser, size):
                     yield Row(what, through, size, "strokes", figure)
+
+
+def filed_day(run: Run) -> Rows:
+    """Each form of a certified day. It has no snapshot, so each command reads the whole log."""
+    record_hearing(run, COURT_DAY, record := run.folder / "day.sqlite")
+    stored = list(read_events(record))
+    desk = Desk(Domains(Model()), Theory.load(), stored, **PARTICULARS)
+    desk.time = stored[-1].time
+    with closing(HearingLog(record)) as log:
+        log.append(desk.do(Direct("closed")).certify().stop().events[len(stored) :])
+    (key := run.folder / "key.p12").write_bytes(new_key()[0].content)
+    signed = run.folder / "signed.pdf"
+    for what, arguments in {
+        "A day's signed PDF": ["export", record, "--sign", key, "-o", signed],
+        "`verify` of that PDF": ["verify", record, signed],
+        "A day's condensed PDF": ["export", record, "--condensed", "-o", run.folder],
+        "A day's reflowing Word copy": ["export", record, "--reflow", "-o", run.folder],
+    }.items():
+        figure = command_time(*arguments, given=PASSWORD.encode())
+        yield Row(what, "command", COURT_DAY, "strokes", figure)
 
 
 def _install(made: Path, record: Path) -> None:
