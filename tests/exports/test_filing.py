@@ -28,7 +28,21 @@ from cantosteno.hearing.commands.editing import TypeOver
 from cantosteno.hearing.commands.restricting import Anonymise
 from cantosteno.record.case.lists import Appearance, Party
 from cantosteno.record.case.templates import Templates
+from cantosteno.server.config import load_config
 
+CONFIGURATION = '''
+[templates]
+title = "{court}"
+certificate = """
+{certifier}核證
+"""
+[hearing]
+templates.title = "# {title}"
+[[hearing.appearances]]
+Role = "控方"
+name = "周頌恩"
+days = [1, 3]
+'''
 FORMS = {
     "pdf": {"format_": "pdf"},
     "condensed": {"format_": "pdf", "condensed": True},
@@ -147,6 +161,22 @@ def test_an_order_made_after_certifying_reaches_every_particular(trial, format_)
         words = re.sub(r"\\u(-?\d+)\?", lambda u: chr(int(u[1]) % 2**16), made.content.decode())
     assert ("X之母" in words, "Redacted" in words) == (True, True)
     assert not re.search("[陳美玲]", words)
+
+
+def test_an_alias_in_a_template_is_no_field(trial):
+    trial.change(templates=Templates("陳美玲")).do(Anonymise("陳美玲", "{X}"))
+    assert "｛X｝" in trial.copy(role="counsel").split("\f")[0]
+
+
+def test_the_configuration_gives_lists_and_the_courts_own_templates(tmp_path):
+    (path := tmp_path / "court.toml").write_text(CONFIGURATION, "utf-8")
+    settings = load_config(path).hearing_settings()
+    assert settings.appearances == (Appearance("控方", "周頌恩", days=(1, 3)),)
+    assert settings.templates == Templates("# {title}", certificate="{certifier}核證\n")
+    for mistake, complaint in ("days", "unknown key"), ("certifier", "certificate, line 1"):
+        path.write_text(CONFIGURATION.replace(mistake, "other"), "utf-8")
+        with pytest.raises(CantostenoError, match=complaint):
+            load_config(path)
 
 
 def test_a_template_cannot_leave_out_what_the_copy_is_and_a_value_stays_text(trial):

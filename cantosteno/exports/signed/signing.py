@@ -3,9 +3,11 @@
 import io
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 import msgspec
 from asn1crypto.x509 import Certificate
+from cryptography.hazmat.primitives.asymmetric import ec, rsa
 from cryptography.hazmat.primitives.serialization import pkcs12
 from pyhanko.pdf_utils.incremental_writer import IncrementalPdfFileWriter
 from pyhanko.sign import PdfSignatureMetadata, PdfSigner, SimpleSigner
@@ -25,6 +27,13 @@ from cantosteno.record.store.reading import hash_of
 
 _FIELD = "Certifier"
 _SIGNING_USES = {"digital_signature", "non_repudiation"}
+
+
+class _Writer(IncrementalPdfFileWriter):
+    def find_page_for_modification(self, page_ix: int) -> tuple[Any, Any]:
+        """pyHanko's own way parses every page before it, with each link. fpdf2's list is flat."""
+        page = self.root["/Pages"]["/Kids"].raw_get(page_ix)
+        return page, page.get_object().raw_get("/Resources")
 
 
 def signed_export(
@@ -56,9 +65,9 @@ def _signer(key: SigningKey) -> SimpleSigner:
         raise CantostenoError(
             "the password is wrong, or the key is not a PKCS#12 file (.p12 or .pfx)", code="bad-key"
         ) from None
-    if not (private and certificate):
+    if not (isinstance(private, rsa.RSAPrivateKey | ec.EllipticCurvePrivateKey) and certificate):
         raise CantostenoError(
-            "the file must hold both a private key and its certificate", code="key-cannot-sign"
+            "the file must hold an RSA or ECDSA key and its certificate", code="key-cannot-sign"
         )
     if not certificate.not_valid_before_utc <= court_time(now()) <= certificate.not_valid_after_utc:
         raise CantostenoError(
@@ -101,7 +110,5 @@ def _signed(drawn: DrawnPdf, signer: SimpleSigner) -> bytes:
     details = PdfSignatureMetadata(_FIELD, subfilter=SigSeedSubFilter.PADES)
     place = SigFieldSpec(_FIELD, on_page=page, box=box)
     signing = PdfSigner(details, signer, stamp_style=NoOpStampStyle(), new_field_spec=place)
-    signing.sign_pdf(
-        IncrementalPdfFileWriter(io.BytesIO(drawn.content)), output=(out := io.BytesIO())
-    )
-    return out.getvalue()
+    signing.sign_pdf(_Writer(io.BytesIO(drawn.content)), output=(signed := io.BytesIO()))
+    return signed.getvalue()

@@ -11,6 +11,7 @@ from cantosteno.record.case.lists import Appearance, Party
 from cantosteno.record.case.templates import FIELD, Templates
 
 _Entry = TypeVar("_Entry", Party, Appearance)
+_NO_FIELD = str.maketrans("{}", "｛｝")  # An alias may have braces.
 
 
 class FrontMatter(NamedTuple):
@@ -93,7 +94,9 @@ def _masked(entry: _Entry, mask: Callable[[str], str]) -> _Entry:
 def _masked_template(template: str, mask: Callable[[str], str]) -> str:
     """A field's name is left alone, since someone may be called Page or Judge."""
     pieces = enumerate(FIELD.split(template))
-    return "".join(f"{{{piece}}}" if index % 2 else mask(piece) for index, piece in pieces)
+    return "".join(
+        f"{{{piece}}}" if index % 2 else mask(piece).translate(_NO_FIELD) for index, piece in pieces
+    )
 
 
 def _kept_lines(own: str, today: str, sign: str) -> str:
