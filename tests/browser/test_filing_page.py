@@ -74,7 +74,7 @@ def test_a_case_is_listed_called_certified_signed_and_counted(court, new_page, t
         press(page, "Download")
     assert download.value.suggested_filename == "示範案_day-1_rev-1_counsel_condensed_signed.pdf"
     expect(page.get_by_label("Its password")).to_have_value("")
-    (trusted := tmp_path / "certifier.pem").write_bytes(certificate)
+    (trusted := tmp_path / "authority.pem").write_bytes(certificate)
     record = court.data / f"hearings/{hearing.name}.sqlite"
     said = run("verify", record, download.value.path(), "--trust", trusted)
     assert ("the key of 示範速記員" in said, "matches revision 1" in said) == (True, True)

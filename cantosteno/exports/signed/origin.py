@@ -10,6 +10,7 @@ from cantosteno.exports.document import printable
 from cantosteno.exports.request import ExportRequest
 from cantosteno.record.roles import Role
 
+SIGNING_USES = {"digital_signature", "non_repudiation"}  # A certificate needs only one of them.
 _Hash = Annotated[str, msgspec.Meta(pattern=r"^[0-9a-f]{64}\Z")]
 _LAST_TIME = 2**46  # The calendar ends not long after.
 

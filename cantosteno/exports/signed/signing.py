@@ -21,12 +21,11 @@ from cantosteno.exports.making import Export, check_form, read_document
 from cantosteno.exports.naming import file_name
 from cantosteno.exports.pdf.drawing import DrawnPdf, draw_pdf
 from cantosteno.exports.request import ExportRequest, SigningKey
-from cantosteno.exports.signed.origin import CopyOrigin, choices_of, signed_words
+from cantosteno.exports.signed.origin import SIGNING_USES, CopyOrigin, choices_of, signed_words
 from cantosteno.record.read.delay import Release
 from cantosteno.record.store.reading import hash_of
 
 _FIELD = "Certifier"
-_SIGNING_USES = {"digital_signature", "non_repudiation"}
 
 
 class _Writer(IncrementalPdfFileWriter):
@@ -78,7 +77,7 @@ def _signer(key: SigningKey) -> SimpleSigner:
     signer: SimpleSigner = SimpleSigner.load_pkcs12_data(key.content, [], key.passphrase)
     assert signer.signing_cert
     uses = signer.signing_cert.key_usage_value
-    if uses and not _SIGNING_USES & uses.native:
+    if uses and not SIGNING_USES & uses.native:
         raise CantostenoError("the key's certificate is not for signing", code="key-cannot-sign")
     return signer
 

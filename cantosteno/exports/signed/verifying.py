@@ -22,7 +22,7 @@ from pyhanko_certvalidator import ValidationContext
 from cantosteno.errors import CantostenoError
 from cantosteno.exports.making import read_document
 from cantosteno.exports.pdf.drawing import draw_pdf
-from cantosteno.exports.signed.origin import CopyOrigin, signed_words
+from cantosteno.exports.signed.origin import SIGNING_USES, CopyOrigin, signed_words
 from cantosteno.record.events import Anonymised, Certified, Sealed
 from cantosteno.record.store import reading
 from cantosteno.record.store.stored_view import Moment
@@ -52,9 +52,9 @@ def check_signature(content: bytes, authorities: Sequence[Path] = ()) -> SignedC
     context = ValidationContext(trust_roots=roots, allow_fetching=False)
     try:
         signatures = PdfFileReader(io.BytesIO(content)).embedded_regular_signatures
-        any_use = KeyUsageConstraints()
+        uses = KeyUsageConstraints(key_usage=SIGNING_USES)
         status = signatures and validate_pdf_signature(
-            signatures[0], context, context, key_usage_settings=any_use, skip_diff=True
+            signatures[0], context, context, key_usage_settings=uses, skip_diff=True
         )
     except Exception:  # A changed byte can make the parser raise almost anything.
         raise CantostenoError("the PDF is damaged, so its signature cannot be read") from None

@@ -62,12 +62,20 @@ def write_trial(desk, exchanges=2):
 
 
 def new_key(name="示範速記員 DEMO Reporter", days=30, private=None):
-    """A self-signed key, and its certificate as PEM."""
+    """A key, and as PEM the certificate of the authority that issued it."""
+    authority = ec.generate_private_key(ec.SECP256R1())
     private, today = private or ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
-    subject = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, name)])
-    certificate = x509.CertificateBuilder(
-        subject, subject, private.public_key(), 1, today - timedelta(9), today + timedelta(days)
-    ).sign(private, hashes.SHA256())
+
+    def issued(holder, key, extension):
+        names = (x509.Name.from_rfc4514_string(f"CN={each}") for each in ("DEMO CA", holder))
+        valid = today - timedelta(9), today + timedelta(days)
+        builder = x509.CertificateBuilder(
+            *names, key.public_key(), x509.random_serial_number(), *valid
+        )
+        return builder.add_extension(extension, critical=True).sign(authority, hashes.SHA256())
+
+    own = issued(name, private, x509.KeyUsage(True, *[False] * 8))  # digital signatures alone
+    root = issued("DEMO CA", authority, x509.BasicConstraints(ca=True, path_length=None))
     locked = serialization.BestAvailableEncryption(PASSWORD.encode())
-    content = pkcs12.serialize_key_and_certificates(b"key", private, certificate, None, locked)
-    return SigningKey(content, PASSWORD), certificate.public_bytes(serialization.Encoding.PEM)
+    content = pkcs12.serialize_key_and_certificates(b"key", private, own, [root], locked)
+    return SigningKey(content, PASSWORD), root.public_bytes(serialization.Encoding.PEM)
