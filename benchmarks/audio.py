@@ -127,10 +127,10 @@ def _live_day(run: Run, packets: list[bytes]) -> str:
     """The file and the events that a page's pieces would make."""
     folder, name, start, events = run.subfolder("day"), f"{'a' * 16}-0", now(), []
     with (folder / "take.opus").open("wb") as file:
-        for count in range(HOURS * 3600):
-            content = pages_for(packets[count % 50 * 50 :][:50], count, count * 1000)
-            digest, at = hashlib.sha256(content).hexdigest(), start + count * 1000
-            piece = name, at, 1000, file.tell(), len(content), digest
+        for count in range(HOURS * 1800):
+            content = pages_for(packets[count % 25 * 100 :][:100], count, count * 2000)
+            digest, at = hashlib.sha256(content).hexdigest(), start + count * 2000
+            piece = name, at, 2000, file.tell(), len(content), digest
             signed = {"author": "reporter 0123456789abcdef", "request": digest[:16], "time": at}
             origin = Origin("audio", name, count + 1)
             events.append(AudioPieceStored(*piece, number=count + 1, origin=origin, **signed))
@@ -145,11 +145,12 @@ def _megabytes(folder: Path) -> str:
 
 
 def _send_pieces(desks: list, packets: list[bytes]) -> None:
+    """Two seconds at a time, as a page sends them."""
     start = now()
-    for second in itertools.count():
-        body = piece_of(packets[second % 50 * 50 :][:50])
+    for second in itertools.count(0, 2):
+        body = piece_of(packets[second % 50 * 50 :][:100])
         for index, desk in enumerate(desks):
-            time.sleep(max(0, second + index / len(desks) - (now() - start) / 1000))
+            time.sleep(max(0, second + 2 * index / len(desks) - (now() - start) / 1000))
             query = {"take": "a" * 16, "first": second * 50, "time": start + second * 1000}
             desk("POST", "audio/pieces", body, **query)
 

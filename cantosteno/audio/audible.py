@@ -1,6 +1,6 @@
 """What each role may hear. No sound leaves a file but by a `Cut` that `Audible` has made."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from math import ceil, floor
 from pathlib import Path
 
@@ -9,7 +9,7 @@ from cantosteno.audio.periods import united, within, without
 from cantosteno.record.events import ENDLESS
 from cantosteno.record.read.views import View
 from cantosteno.record.roles import OFFICERS, check_role
-from cantosteno.record.state.audio import AudioState, Period, Recording
+from cantosteno.record.state.audio import Period, Recording
 from cantosteno.record.state.timeline import Timeline
 from cantosteno.record.store.side_files import recording_file
 
@@ -30,21 +30,22 @@ class Audible:
     def __init__(self, view: View, timeline: Timeline, written_until: int) -> None:
         check_role(view.role, OFFICERS)  # No seal or order binds these.
         self.audio = audio = view.layout.transcript.audio
-        pauses = ((start, max(end, start + 1)) for start, end in timeline.pauses())
-        self._hears_all, self._pauses = view.rights.off_record, united(pauses)
-        reach = audio.widening + _MARGIN_MS
-        off_record = [] if self._hears_all else _off_the_record(audio, self._pauses)
-        self._silent = united((start - reach, end + reach) for start, end in off_record)
+        self._hears_all, self._timeline = view.rights.off_record, timeline
+        self._reach = audio.widening + _MARGIN_MS
+        self._put_on = united(audio.put_on_record.values())
+        left_off = ((time, time + 1) for time in audio.left_off_record.values())
+        self._kept_off = united([*left_off, *audio.in_doubt.items()])
         if audio.is_on:  # A page that has stopped sending sound may have strokes waiting too.
             written_until = min(written_until, audio.last_piece_ends)
-        self._live_until = max(written_until, audio.last_struck) - reach
+        self._live_until = max(written_until, audio.last_struck) - self._reach
 
     def periods_of(self, recording: Recording, bounds: Period = ALL_TIME) -> list[Period]:
         """When this recording may be heard."""
         start, end = recording.period
         if not (self._hears_all or recording.is_attached):
             end = min(end, self._live_until)
-        periods = without(within([(start, end)], bounds), self._silent) if start < end else []
+        wanted = max(start, bounds[0]), min(end, bounds[1])
+        periods = without([wanted], self._silence(wanted))
         now = recording.alignment
         for earlier in recording.earlier:
             covered = floor(earlier.time_at(0)), ceil(earlier.time_at(recording.length))
@@ -53,17 +54,10 @@ class Audible:
                     floor(now.time_at(earlier.position_at(first))),
                     ceil(now.time_at(earlier.position_at(last))),
                 )
-                for first, last in within(self._silent, covered)
+                for first, last in self._silence(covered)
             ]
             periods = without(periods, united(moved))
         return periods
-
-    def periods(self, bounds: Period = ALL_TIME) -> list[Period]:
-        """When there is anything to hear."""
-        return united(p for each in self._recordings(bounds) for p in self.periods_of(each, bounds))
-
-    def has_recordings(self, bounds: Period) -> bool:
-        return bool(self._recordings(bounds))
 
     def cuts(self, hearing: Path, bounds: Period, only: str = "") -> list[Cut]:
         """Where recordings overlap, an attached one is heard before a live one, and then the later.
@@ -71,7 +65,7 @@ class Audible:
         `hearing` is its file. `only` names the one recording that is wanted.
         """
         cuts, unfilled = list[Cut](), [bounds]
-        for each in sorted(self._recordings(bounds), key=lambda each: each.is_attached)[::-1]:
+        for each in sorted(self.recordings(bounds), key=lambda each: each.is_attached)[::-1]:
             if only in ("", each.name):
                 periods, path = self.periods_of(each, bounds), recording_file(hearing, each.name)
                 parts = (part for period in periods for part in within(unfilled, period))
@@ -89,24 +83,31 @@ class Audible:
                 return False
         return True
 
-    def holes(self, now: int) -> list[Period]:
+    def holes(self, now: int, since: int = 0) -> list[Period]:
         """When recording was on and the hearing was sitting, yet there is no sound."""
-        meant = without(within(self.audio.switched_on, (0, now)), self._pauses)
-        missing = without(meant, united(each.period for each in self.audio.recordings.values()))
+        meant = without(within(self.audio.switched_on, (since, now)), self._pauses((since, now)))
+        missing = without(meant, united(each.period for each in self.recordings((since, now))))
         return [
             (start, end)
             for start, end in missing
             if end - start >= (_ON_ITS_WAY_MS if end == now else _SHORTEST_HOLE_MS)
         ]
 
-    def _recordings(self, bounds: Period) -> list[Recording]:
+    def recordings(self, bounds: Period = ALL_TIME) -> list[Recording]:
         low, high = bounds
         everything = self.audio.recordings.values()
         return [r for r in everything if r.alignment.start < high and low < r.period[1]]
 
+    def _silence(self, bounds: Period) -> list[Period]:
+        """It is as if the record had resumed for each passage that was later put on it."""
+        if self._hears_all:
+            return []
+        near = bounds[0] - self._reach, bounds[1] + self._reach
+        off_record = [*without(self._pauses(near), self._put_on), *within(self._kept_off, near)]
+        widened = united((start - self._reach, end + self._reach) for start, end in off_record)
+        return within(widened, bounds)
 
-def _off_the_record(audio: AudioState, pauses: Sequence[Period]) -> list[Period]:
-    """The pauses, as if the record had resumed for each passage that was later put on it."""
-    rescued = united(audio.put_on_record.values())
-    left_off = ((time, time) for time in audio.left_off_record.values())
-    return [*without(pauses, rescued), *left_off, *audio.in_doubt.items()]
+    def _pauses(self, bounds: Period) -> list[Period]:
+        """One that began and ended at the same time still counts."""
+        pauses = self._timeline.pauses(*bounds)
+        return within(united((start, max(end, start + 1)) for start, end in pauses), bounds)

@@ -1,6 +1,7 @@
 """Which times each role may hear."""
 
 import pickle
+from itertools import combinations
 from pathlib import Path
 
 import pytest
@@ -50,7 +51,8 @@ class Sitting:
         return Audible(self.desk.view(role), self.desk.hearing.history.timeline, until)
 
     def heard(self, *arguments):
-        return seconds_of(self.audible(*arguments).periods())
+        audible = self.audible(*arguments)
+        return seconds_of(united(p for r in audible.recordings() for p in audible.periods_of(r)))
 
     def align(self, *words, role="editor"):
         anchors = (audio.Anchor(self.desk.tokens(w)[0].id, round(s * 1000)) for w, s in words)
@@ -98,6 +100,17 @@ def test_each_pause_is_silent_with_the_lag_around_it_for_all_but_the_reporter(si
     for role in "counsel", "public":
         with pytest.raises(ForbiddenError):
             sitting.audible(role)
+
+
+def test_no_range_however_it_is_cut_reaches_into_a_pause(sitting):
+    sitting.pause(20, 30)
+    sitting.pause(32, 32)
+    audible, allowed = sitting.audible(), [(START, START + 18_250), (START + 33_751, ENDLESS)]
+    edges = [
+        START + at + by for at in (18_250, 20_000, 30_000, 32_000, 33_751) for by in (-1, 0, 1)
+    ]
+    for bounds in combinations(edges, 2):
+        assert [cut[:2] for cut in audible.cuts(Path("case"), bounds)] == within(allowed, bounds)
 
 
 def test_a_late_stroke_silences_what_had_been_audible(sitting):

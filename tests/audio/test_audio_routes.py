@@ -48,6 +48,8 @@ def test_only_the_reporter_gets_a_sample_from_off_the_record_by_any_route(new_co
     name = run("audio", "attach", file, "--start", str(start), *court.options).strip()
     assert editor("POST", "recordings", file.read_bytes(), start=start)["recording"] == name
 
+    assert f"\tattached\t{name}\t第一庭.flac\n" in run("audio", "list", *court.options)
+
     whole = start, start + 20_000
     assert notes_in(decoded(clip(reporter, *whole)))[1][2] == SECRET
     clips = [clip(reporter, *whole, on_record=True)]

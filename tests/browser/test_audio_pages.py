@@ -197,6 +197,7 @@ def test_the_courts_own_file_is_attached_lined_up_and_played_by_each_role(new_co
     _, onsets = played_by(bench, lambda: line.click(position=on_its_time))
     assert onsets == {900: pytest.approx(start + 22_200, abs=50)}
     expect(line.locator(".heard").first).to_be_attached()
+    assert played_by(bench, line_with(bench, "你好").locator(".words").dblclick)[1].keys() >= {500}
     photograph(bench, "bench-listening")
 
     desk = opened(new_page(), court, "reporter")

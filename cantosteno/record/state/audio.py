@@ -134,7 +134,7 @@ class AudioState:
         if state == "sitting":
             self._last_resumed = event.time
         elif state and isinstance(event, events.Stroked) and event.undoes:
-            self._doubt(self._last_resumed, event.time)  # Resuming was a mistake.
+            self._doubt(*sorted((self._last_resumed, event.time)))  # Resuming was a mistake.
 
     def _doubt(self, start: int, end: int) -> None:
         self.in_doubt[start] = max(end, self.in_doubt.get(start, end))

@@ -1,6 +1,7 @@
 """When the hearing's state, its seal and its reporter changed, for strokes that arrive late."""
 
-from bisect import bisect_right, insort
+from bisect import bisect_left, bisect_right, insort
+from collections.abc import Iterator
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -56,11 +57,13 @@ class Timeline:
     def present(self) -> Circumstances:
         return Circumstances(self._states[-1].state, (self._reporters[-1].name,))
 
-    def pauses(self) -> list[tuple[int, int]]:
-        """The start and end of each time when the hearing was not sitting."""
-        ends = [*map(_time_of, self._states[1:]), ENDLESS]
-        pairs = zip(self._states, ends, strict=True)
-        return [(each.time, end) for each, end in pairs if each.state != "sitting"]
+    def pauses(self, start: int, end: int) -> Iterator[tuple[int, int]]:
+        """The start and end of each time, near these two, when the hearing was not sitting."""
+        first = max(0, bisect_left(self._states, start, key=_time_of) - 1)
+        for index in range(first, bisect_right(self._states, end, key=_time_of)):
+            if (change := self._states[index]).state != "sitting":
+                is_last = index + 1 == len(self._states)
+                yield change.time, ENDLESS if is_last else self._states[index + 1].time
 
     def at(self, written: Written, origin: Origin) -> Circumstances:
         """A source's strokes come in order, so only what others did can leave them in doubt."""

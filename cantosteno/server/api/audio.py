@@ -20,6 +20,7 @@ from cantosteno.hearing.commands.audio import (
     SetLag,
     SwitchRecording,
 )
+from cantosteno.record.events import ENDLESS
 from cantosteno.record.state.audio import Period, Recording
 from cantosteno.server.api.callers import Admin, Caller, Editor, Officer, Reporter
 from cantosteno.server.api.common import Body, Done, Id, router_for
@@ -27,6 +28,7 @@ from cantosteno.server.audio.exporting import EXPORTED_AS, export_as_zip
 from cantosteno.server.audio.listening import ClipCutter, audible_at, written_until
 from cantosteno.server.audio.storage import LARGEST_STORED_BYTES, AudioStorage, Piece, Upload
 from cantosteno.server.links import Link
+from cantosteno.server.net.pacing import paced
 from cantosteno.server.workers import in_worker
 from cantosteno.text import ONE_LINE
 
@@ -106,17 +108,20 @@ Cutter = Annotated[ClipCutter, Depends(_cutter)]
 
 
 @router.get("/hearings/{hearing}/recordings")
-async def summarise_audio(caller: Officer, cutter: Cutter) -> AudioSummary:
+async def summarise_audio(caller: Officer, cutter: Cutter, since: Time = 0) -> AudioSummary:
+    """`since` leaves out earlier sound and holes."""
     audible, now = _audible(caller), caller.hearing.clock.now()
-    audio = audible.audio
+    audio, bounds, periods = audible.audio, (since, ENDLESS), list[Period]()
+    async for recording in paced(audible.recordings(bounds), "listing audio"):
+        periods += audible.periods_of(recording, bounds)
     if audio.recordings or audio.is_on:
         cutter.get_ready()
     return AudioSummary(
         on=audio.is_on,
         lag=audio.lag,
         time=now,
-        audible=united(audible.periods(), _SEAM_MS),
-        holes=audible.holes(now),
+        audible=united(periods, _SEAM_MS),
+        holes=audible.holes(now, since),
         attached=[_described(each) for each in audio.recordings.values() if each.is_attached],
     )
 

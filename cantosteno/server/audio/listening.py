@@ -72,5 +72,5 @@ def _check(audible: Audible, period: Period) -> None:
             code="bad-clip",
             minutes=LONGEST_CLIP_MINUTES,
         )
-    if not audible.has_recordings(period):
+    if not audible.recordings(period):
         raise NotFoundError("nothing was recorded at that time", code="no-audio")

@@ -37,7 +37,13 @@ export function audioTool(session, player, keys) {
   const listening = h(
     "div.stack",
     keys,
-    h("small", t("按一行的時間，即播放該行。", "Click a line's time to play that line.")),
+    h(
+      "small",
+      t(
+        "按一行的時間，或在不編輯時按兩下，即播放該行。",
+        "To play a line, click its time. Unless you are editing, a double click does too.",
+      ),
+    ),
     mayEdit && tick("flags", t("按 Tab 時播放該疑點", "Tab plays each flag"), preferences.playsFlags, { onchange }),
     mayEdit && lag.node,
   );

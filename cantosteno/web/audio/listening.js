@@ -20,7 +20,7 @@ export function addListening(session) {
   const player = new Player(api);
   const readout = h("p", { id: "playing", hidden: true });
   const hasSound = () => player.summary.on || player.summary.audible.length > 0;
-  const refresh = () => player.refresh().catch(() => {}); // The page says when the server is away.
+  const refresh = (isRecentOnly) => player.refresh(isRecentOnly).catch(() => {}); // The page says when the server is away.
   let [changedBy, state, heard, follower] = [undefined, undefined, undefined, undefined];
   let pausedCursor = null;
 
@@ -80,23 +80,25 @@ export function addListening(session) {
     });
   }
 
-  // A line's time is drawn by its own box, so a click on the time has the line as its target.
-  function playClickedLine({ target }) {
-    if (!(hasSound() && target.matches(".line"))) return;
-    const index = transcript.lines.findIndex(({ id }) => id === Number(target.dataset.id));
+  // A line's time is drawn by the line's own box. A narrow screen has none, and takes a double click.
+  function playClickedLine({ target, type }) {
+    const isOnWords = type === "dblclick" && !document.body.matches(".editing");
+    const node = isOnWords ? target.closest(".words")?.parentElement : type === "click" ? target : null;
+    if (!(hasSound() && node?.matches(".line"))) return;
+    const index = transcript.lines.findIndex(({ id }) => id === Number(node.dataset.id));
     if (transcript.lines[index].time) player.play(...lineTimes(index));
   }
 
   function followStatus(status) {
     if (status.audio_changed === changedBy && status.state === state) return;
-    if (status.audio_changed) refresh();
+    if (status.audio_changed) refresh(false);
     [changedBy, state] = [status.audio_changed, status.state];
   }
 
   const tool = audioTool(session, player, keys);
   addTool(tool);
   byId("to-live").after(readout);
-  byId("transcript").addEventListener("click", playClickedLine);
+  for (const type of ["click", "dblclick"]) byId("transcript").addEventListener(type, playClickedLine);
   transcript.addEventListener("change", markHoles);
   player.addEventListener("change", () => {
     clearInterval(follower);
@@ -111,13 +113,13 @@ export function addListening(session) {
   feed.addEventListener("status", ({ detail }) => followStatus(detail));
   feed.addEventListener("doubt", () => preferences.playsFlags && hasSound() && playHere());
   // Text may just have gone off the record, and a clip that is already here would still have it.
-  feed.addEventListener("hello", () => player.isPlaying && player.playOn(0));
+  feed.addEventListener("hello", () => player.reload());
   feed.addEventListener("refused", () => {
     player.pause();
     player.summary = { ...player.summary, on: false, audible: [] };
     readout.remove();
   });
-  setInterval(() => player.summary.on && refresh(), SUMMARY_MS);
+  setInterval(() => player.summary.on && refresh(true), SUMMARY_MS);
 
   // For read-back, which is played aloud in court and so has nothing from off the record.
   session.playAloud = (tokens) => {

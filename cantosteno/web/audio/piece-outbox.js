@@ -7,6 +7,7 @@
 import { PACKET_MS } from "./microphone.js";
 
 const MOST_PACKETS = 250; // in one request
+const ALONE_MS = 2300;
 const MOST_DRIFT_MS = 100;
 const HOPELESS = ["not-recording", "bad-piece", "too-low", "too-high"];
 
@@ -71,7 +72,7 @@ export class PieceOutbox {
   async send() {
     if (this.#isSending) return;
     this.#isSending = true;
-    while (this.waiting.length && this.#courier.isReady()) {
+    while (this.#isDue() && this.#courier.isReady()) {
       const run = this.#nextRun();
       try {
         await this.#post(run);
@@ -85,6 +86,11 @@ export class PieceOutbox {
       this.#store.remove(run).catch(() => {}); // What stays is only sent again.
     }
     this.#isSending = false;
+  }
+
+  // Pieces are stored singly and sent in pairs, which halves the server's work.
+  #isDue() {
+    return this.waiting.length > 1 || this.waiting.some(({ moment }) => Math.abs(Date.now() - moment.local) > ALONE_MS);
   }
 
   // Sound of unknown time might be from off the record, so it is dropped and shows as a hole.

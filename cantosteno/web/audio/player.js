@@ -5,6 +5,7 @@ import { t, toast } from "../shared/ui.js";
 
 const FIRST_CLIP_MS = 8000; // It is short, so that it arrives at once.
 const CLIP_MS = 30_000;
+const RECENT_MS = 600_000;
 const SHORTEST_MS = 100;
 const SPEEDS = [0.5, 0.6, 0.75, 0.9, 1, 1.15, 1.3, 1.5, 1.75, 2];
 const NO_SOUND = t("那段時間沒有可播放的錄音。", "There is no sound to play at that time.");
@@ -13,13 +14,14 @@ const NO_SOUND = t("那段時間沒有可播放的錄音。", "There is no sound
 
 // It fires `change` when it starts, stops or changes speed, and `summary` when that has been fetched.
 export class Player extends EventTarget {
-  summary = { on: false, lag: 0, audible: [], holes: [], attached: [] };
+  summary = { on: false, lag: 0, time: 0, audible: [], holes: [], attached: [] };
   speed = 1;
   isPlaying = false;
   #api;
   /** @type {Clip | null} */
   #clip = null;
   #pausedAt = null;
+  #to = Infinity;
   #query = {};
   #run = new AbortController();
 
@@ -33,8 +35,12 @@ export class Player extends EventTarget {
     return this.#clip ? Math.round(this.#clip.from + this.#clip.audio.currentTime * 1000) : this.#pausedAt;
   }
 
-  async refresh() {
-    this.summary = await this.#api.get("recordings");
+  // While recording goes on, only the last few minutes need to be asked for again.
+  async refresh(isRecentOnly = false) {
+    const since = isRecentOnly ? Math.max(0, this.summary.time - RECENT_MS) : 0;
+    const latest = await this.#api.get("recordings", { since });
+    for (const name of ["audible", "holes"]) latest[name] = spliced(this.summary[name], since, latest[name]);
+    this.summary = latest;
     this.dispatchEvent(new Event("summary"));
   }
 
@@ -42,7 +48,7 @@ export class Player extends EventTarget {
   async play(from, to = Infinity, query = {}) {
     this.#halt();
     const { signal } = this.#run;
-    [this.#pausedAt, this.#query, this.isPlaying] = [from, query, true];
+    [this.#pausedAt, this.#to, this.#query, this.isPlaying] = [from, to, query, true];
     this.#changed();
     try {
       let clip = await this.#fetch(from, to, FIRST_CLIP_MS, signal);
@@ -72,6 +78,11 @@ export class Player extends EventTarget {
     return this.play(this.position - back, Infinity, this.#query);
   }
 
+  // It drops the clips that it holds, and goes on with new ones.
+  reload() {
+    if (this.isPlaying) this.play(this.position, this.#to, this.#query);
+  }
+
   stepSpeed(by) {
     this.speed = SPEEDS[SPEEDS.indexOf(this.speed) + by] ?? this.speed;
     if (this.#clip) this.#clip.audio.playbackRate = this.speed;
@@ -95,7 +106,7 @@ export class Player extends EventTarget {
     // A recording that is still growing reaches further than was last heard.
     const known = find();
     const mayHaveGrown = known === this.summary.audible.at(-1) && known?.[1] < Math.min(end, start + longest);
-    if (!known || (this.summary.on && mayHaveGrown)) await this.refresh();
+    if (!known || (this.summary.on && mayHaveGrown)) await this.refresh(start > this.summary.time - RECENT_MS);
     const period = find();
     if (!period) return null;
     const from = Math.round(Math.max(start, period[0]));
@@ -123,6 +134,13 @@ export class Player extends EventTarget {
       audio.play().catch(reject);
     });
   }
+}
+
+// The earlier periods up to a time, and the later ones from then on.
+function spliced(earlier, time, later) {
+  const kept = earlier.filter(([start]) => start < time).map(([start, end]) => [start, Math.min(end, time)]);
+  const runsOn = kept.at(-1)?.[1] === time && later[0]?.[0] === time;
+  return runsOn ? [...kept.slice(0, -1), [kept.at(-1)[0], later[0][1]], ...later.slice(1)] : [...kept, ...later];
 }
 
 function discard(audio) {

@@ -68,12 +68,13 @@ class Recorder {
     this.#name = `recording ${session.hearing}`;
     this.#courier = new Courier(session.hearing, strokes);
     this.#outbox = new PieceOutbox(session.hearing, new OutboxStore("audio outbox"), this.#courier);
-    // One tab records, and the next takes over when it closes.
+    const refused = new Promise((resolve) => session.feed.addEventListener("refused", resolve));
+    // One tab records, and the next takes over when it closes or its link ends.
     navigator.locks?.request(this.#name, () => {
       this.#hasLock = true;
       this.#outbox.collect();
       this.#update();
-      return new Promise(() => {});
+      return refused;
     });
     session.feed.addEventListener("status", ({ detail }) => this.#follow(detail));
     session.feed.addEventListener("refused", () => this.#follow({}));
@@ -134,6 +135,7 @@ class Recorder {
     if (this.#isChosen || this.#outbox.waiting.length) {
       if (isDue || !this.#courier.knowsTheTime) this.#courier.askTheTime();
       if (isDue) this.#checkRoom();
+      if (isDue && this.#hasLock && this.#outbox.waiting.length < 2) this.#outbox.collect();
     }
     if (!this.#isWanted) this.#hasFailed = false;
     this.#outbox.send();
