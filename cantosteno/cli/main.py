@@ -10,6 +10,7 @@ from typer import Exit, Option, Typer
 
 from cantosteno.cli import (
     audio,
+    backups,
     clerk,
     correcting,
     evaluate,
@@ -35,6 +36,7 @@ train.app.add_typer(correcting.train)
 evaluate.app.add_typer(correcting.evaluate)
 app.add_typer(lexicon.dictionary_app, name="dictionary")
 app.add_typer(audio.app, name="audio")
+app.add_typer(backups.app, name="backups")
 app.add_typer(train.app, name="train")
 app.add_typer(evaluate.app, name="evaluate")
 
