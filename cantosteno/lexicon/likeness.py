@@ -20,6 +20,12 @@ def variants_of(character: str) -> str:
     return "".join(dict.fromkeys(character + _variants().get(usual, usual)))
 
 
+@cache
+def variant_groups() -> list[str]:
+    """Each is all the forms of a character that has more than one."""
+    return list(dict.fromkeys(_variants().values()))
+
+
 def sounding_like(syllables: tuple[str, ...], readings: Readings) -> str:
     """Every character that the decoder could have spelt, had these been said, lazily or not."""
     heard = {s for s in readings.syllables if not set(syllables).isdisjoint([s, *meant_by_lazy(s)])}

@@ -21,6 +21,7 @@ from cantosteno.server.api import (
     paragraphs,
     publishing,
     reading,
+    reports,
     restricting,
     writing,
 )
@@ -44,6 +45,7 @@ _OWN = (
     correcting,
     restricting,
     publishing,
+    reports,
     audio,
 )
 _DESCRIPTION = """Give a link's token, the part after `#`, as a bearer token. A refusal's `detail`

@@ -67,7 +67,7 @@ def test_the_readers_page_is_accessible(court, new_page, audit, size, scheme):
     expect_state(page, "live")
     page.keyboard.press("m")
     audit(page, "reader")
-    for tool in "Search", "Contents", "Notes", "Export", "Display":
+    for tool in "Search", "Contents", "Notes", "Alerts", "Export", "Display":
         press(page, tool)
         if tool == "Search":
             page.keyboard.type("證物\n" if size != PHONE else "證物")

@@ -85,7 +85,7 @@ def test_every_route_needs_a_link_and_each_role_has_only_its_own(court):
 
     assert not list(allowed(Api(court.port, "guess")))
     rights = {role: set(allowed(api)) for role, api in callers.items()}
-    reading = {"/me", "/hearings", "/lines", "/search", "/contents", "/nearest/{kind}"}
+    reading = {"/me", "/variants", "/hearings", "/lines", "/search", "/contents", "/nearest/{kind}"}
     assert rights["public"] == {f"GET {path}" for path in reading}
     assert rights["counsel"] == rights["public"] | {"POST /correct/{language}"}
     assert rights["bench"] - rights["counsel"] == {

@@ -66,6 +66,21 @@ def press(page, name):
     page.get_by_role("button", name=name).locator("visible=true").first.click()
 
 
+def select(page, text):
+    """Drag over the last place that reads so, which must be on one line."""
+    line = line_with(page, text).last
+    expect(line).to_be_in_viewport()
+    expect(line.locator(".provisional")).to_have_count(0)
+    spans = line.locator(".words > span")
+    texts = spans.all_text_contents()
+    first = next(n for n in range(len(texts)) if "".join(texts[n:]).startswith(text))
+    start, end = (spans.nth(n).bounding_box() for n in (first, first + len(text) - 1))
+    page.mouse.move(start["x"] + 1, start["y"] + start["height"] / 2)
+    page.mouse.down()
+    page.mouse.move(end["x"] + end["width"] - 1, end["y"] + end["height"] / 2)
+    page.mouse.up()
+
+
 def compose(page, spelling, text):
     """Type as a Chinese input method does."""
     session = page.context.new_cdp_session(page)

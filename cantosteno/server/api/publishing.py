@@ -119,7 +119,7 @@ async def certify(caller: Reporter, signature: Signature) -> Certificate:
 @router.get("/hearings/{hearing}/export", response_class=Response)
 async def export(caller: Anyone, request: Request, wanted: Annotated[Wanted, Query()]) -> Response:
     """The transcript as a file, for a link with the right to save."""
-    return _file(await _made(caller, request, wanted, export_hearing), wanted.format)
+    return _file(await made_for(caller, request, wanted, export_hearing), wanted.format)
 
 
 @router.post("/hearings/{hearing}/export", response_class=Response)
@@ -128,7 +128,7 @@ async def export_signed(
 ) -> Response:
     """A certified PDF, signed with the certifier's key. It changes nothing on the server."""
     key = exports.SigningKey(given.key, given.password.get_secret_value())
-    return _file(await _made(caller, request, wanted, partial(sign_hearing, key)), wanted.format)
+    return _file(await made_for(caller, request, wanted, partial(sign_hearing, key)), wanted.format)
 
 
 @router.get("/hearings/{hearing}/counts")
@@ -136,11 +136,11 @@ async def count(
     caller: Anyone, request: Request, extent: Annotated[Extent, Query()]
 ) -> list[DayCount]:
     """Each day's pages, lines and characters, for a link with the right to save."""
-    made = await _made(caller, request, extent, count_hearing)
+    made = await made_for(caller, request, extent, count_hearing)
     return [DayCount(**structs.asdict(each)) for each in made.counts]
 
 
-async def _made(
+async def made_for(
     caller: Caller,
     request: Request,
     extent: Extent,
@@ -164,10 +164,13 @@ async def _made(
 
 
 def _file(made: Export, format_: exports.Format) -> Response:
+    return as_download(made, exports.FILE_TYPES[format_][1])
+
+
+def as_download(made: Export, media_type: str) -> Response:
     """A program that knows only `filename` gets the name without its Chinese."""
     plain = made.name.encode("ascii", "ignore").decode().lstrip("-_")
     saving = f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(made.name)}"
-    _, media_type = exports.FILE_TYPES[format_]
     return Response(made.content, media_type=media_type, headers={"Content-Disposition": saving})
 
 

@@ -8,6 +8,7 @@ from msgspec import UNSET, structs
 from pydantic import BaseModel, Field
 
 from cantosteno.errors import CantostenoError
+from cantosteno.lexicon.likeness import variant_groups
 from cantosteno.lexicon.meanings import Style
 from cantosteno.record.pages.layout import written_citation
 from cantosteno.record.read.search import LONGEST_QUERY, Found, Match, query_pattern
@@ -102,6 +103,12 @@ _Reader = Annotated[Reader, Depends(_reader)]
 @router.get("/me")
 async def describe_link(link: Holder) -> Granted:
     return Granted.of(link)
+
+
+@router.get("/variants")
+def list_variants(_: Holder) -> list[str]:
+    """The characters that a search takes as alike, so that a page can look for words itself."""
+    return variant_groups()
 
 
 @router.get("/hearings/{hearing}/lines")

@@ -35,6 +35,8 @@ export function displayTool(transcript, captions) {
     ["End", t("返回即時", "Back to live")],
     ["/", t("搜尋", "Search")],
     ["M N", t("標記、筆記", "Mark, note")],
+    ["I 1-9", t("爭議點", "Issues")],
+    ["Q", t("連頁碼行號複製", "Copy with the citation")],
     ["+ -", t("字體大小", "Type size")],
   ];
   const node = h(

@@ -2,6 +2,8 @@
 // Puts together the page that every role reads: the feed, the text, the keys and that role's tools.
 
 import { addIndicator } from "../audio/indicator.js";
+import { alertsTool } from "../notes/alerts.js";
+import { notesTool } from "../notes/notes.js";
 import {
   EDITING_ROLES,
   namedHearing,
@@ -21,7 +23,6 @@ import { displayTool } from "./display.js";
 import { exportForm } from "./exporting.js";
 import { FeedClient } from "./feed-client.js";
 import { contentsTool, searchTool } from "./finding.js";
-import { notesTool } from "./notes.js";
 import { showHeading, showState, watchState } from "./status-bar.js";
 import { Transcript } from "./transcript.js";
 
@@ -63,6 +64,7 @@ function addReadersTools() {
   const search = addTool(searchTool(session), "/");
   addTool(contentsTool(session));
   addTool(notes, "M N");
+  addTool(alertsTool(session, client));
   if (maySave) addTool({ title: t("匯出", "Export"), node: exportForm(session.api, role) });
   addTool(display);
   document.body.classList.toggle("no-saving", !maySave);
@@ -70,8 +72,7 @@ function addReadersTools() {
   addIndicator(byId("state"), onFeed);
   Object.assign(shortcuts, {
     "/": search,
-    m: () => notes.mark(),
-    n: () => notes.annotate(),
+    ...notes.shortcuts,
     c: () => captions.turn(),
     b: () => captions.blank(),
     "+": () => display.resize(1),

@@ -207,6 +207,10 @@ export const REFUSALS = {
     "An anonymity order hides the name in that key from those who get this copy.",
   ],
   "may-not-save": ["此連結不可匯出。", "This link may not export."],
+  "report-too-long": [
+    "報告最多引用 {most} 行，請只選一個爭議點。",
+    "A report can quote {most} lines at most. Choose one issue.",
+  ],
   "not-this-copy": ["此連結不可取得這個角色的副本。", "This link may not have that role's copy."],
   "feed-off": ["法庭未向公眾開放此聆訊。", "The public feed is off."],
   "no-lines": ["這個範圍內沒有文字。", "The transcript has no lines in that range."],

@@ -9,6 +9,7 @@ from support.pages import (
     press,
     revoke,
     seal,
+    select,
     write_and_wait,
 )
 
@@ -26,21 +27,6 @@ def page(court, page):
     page.goto(court.url("counsel"))
     expect_state(page, "live")
     return page
-
-
-def select(page, text):
-    """Drag over the last place that reads so, which must be on one line."""
-    line = line_with(page, text).last
-    expect(line).to_be_in_viewport()
-    expect(line.locator(".provisional")).to_have_count(0)
-    spans = line.locator(".words > span")
-    texts = spans.all_text_contents()
-    first = next(n for n in range(len(texts)) if "".join(texts[n:]).startswith(text))
-    start, end = (spans.nth(n).bounding_box() for n in (first, first + len(text) - 1))
-    page.mouse.move(start["x"] + 1, start["y"] + start["height"] / 2)
-    page.mouse.down()
-    page.mouse.move(end["x"] + end["width"] - 1, end["y"] + end["height"] / 2)
-    page.mouse.up()
 
 
 def note(page, text):
