@@ -18,6 +18,7 @@ from cantosteno.cli import (
     live,
     machines,
     offline,
+    practice,
     records,
     train,
 )
@@ -32,6 +33,8 @@ app = Typer(
 for commands in (live.app, clerk.app, machines.app, offline.app, records.app, lexicon.app):
     app.add_typer(commands)
 app.add_typer(correcting.app)
+app.add_typer(practice.app)
+train.app.add_typer(practice.train)
 train.app.add_typer(correcting.train)
 evaluate.app.add_typer(correcting.evaluate)
 app.add_typer(lexicon.dictionary_app, name="dictionary")

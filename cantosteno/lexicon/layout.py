@@ -36,6 +36,10 @@ class KeyLayout:
     def chord(self, stroke: Stroke) -> Stroke:
         return Stroke.of(filter(None, map(self._key_map.get, stroke.keys)))
 
+    def names_of_keys(self) -> dict[str, str]:
+        """Each key that a machine can have, and the theory's key that it counts as, if any."""
+        return {key: self._key_map.get(key, "") for key in sorted(PHYSICAL_KEYS)}
+
     def press(self, chord: Stroke, split_keys: bool = True) -> Stroke:
         """The machine's keys for a chord. Only some machines split the left S and the star."""
         physical = self._physical[split_keys]

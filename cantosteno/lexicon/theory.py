@@ -39,8 +39,7 @@ class Theory:
     @classmethod
     def load(cls, name: str | Path = "default") -> "Theory":
         """A built-in theory by its name, or a file."""
-        is_built_in = str(name).lower() in BUILT_IN_THEORIES
-        path = asset(f"theories/{str(name).lower()}.toml") if is_built_in else Path(name)
+        path = theory_path(name)
         return cls(read_source(path), path)
 
     def meaning(self, chord: Stroke) -> Meaning | None:
@@ -87,6 +86,11 @@ class Theory:
         if left in self._sounds and right in self._sounds:
             return Write((Unit(self._sounds[left]), Unit(self._sounds[right])))
         return None
+
+
+def theory_path(name: str | Path) -> Path:
+    is_built_in = str(name).lower() in BUILT_IN_THEORIES
+    return asset(f"theories/{str(name).lower()}.toml") if is_built_in else Path(name)
 
 
 def _without_clashes(entries: Iterator[TheoryEntry]) -> dict[Stroke, TheoryEntry]:

@@ -19,6 +19,7 @@ from cantosteno.server.api import (
     links,
     monitoring,
     paragraphs,
+    practice,
     publishing,
     reading,
     reports,
@@ -43,6 +44,7 @@ _OWN = (
     editing,
     paragraphs,
     correcting,
+    practice,
     restricting,
     publishing,
     reports,
@@ -69,6 +71,8 @@ def create_app(registry: HearingRegistry) -> FastAPI:
     app.state.corrections = Corrections(registry.config.correction)
     app.state.audio, app.state.clips = AudioStorage(registry.config), ClipCutter()
     app.state.audio_exports = BoundedQueue("exports of audio")
+    config = registry.config
+    app.state.practice = practice.PracticeRoom(config.theories, config.practice.open, registry)
     for module in _OWN:
         app.include_router(module.router, prefix="/v1")
     app.include_router(monitoring.router)
@@ -103,7 +107,10 @@ def create_app(registry: HearingRegistry) -> FastAPI:
 
 def _methods_at(path: str) -> set[str]:
     routes = (
-        r for module in (*_OWN, reading) for r in module.router.routes if isinstance(r, APIRoute)
+        r
+        for module in (*_OWN, reading)
+        for r in module.router.routes
+        if isinstance(r, APIRoute)
     )
     fitting = (r for r in routes if path[:3] == "/v1" and r.path_regex.match(path[3:]))
     return {method for route in fitting for method in route.methods or ()}

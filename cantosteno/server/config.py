@@ -51,12 +51,17 @@ class DictionariesSection(Struct, forbid_unknown_fields=True):
     english: list[str] = []
 
 
+class PracticeSection(Struct, forbid_unknown_fields=True):
+    open: bool = False  # to whoever can reach the server, with no link
+
+
 class Config(Struct, forbid_unknown_fields=True):
     server: ServerSection = field(default_factory=ServerSection)
     hearing: HearingSection | None = None
     decoder: DecoderSection = field(default_factory=DecoderSection)
     dictionaries: DictionariesSection = field(default_factory=DictionariesSection)
     correction: Models = field(default_factory=Models)
+    practice: PracticeSection = field(default_factory=PracticeSection)
     writer: WriterSettings | None = None
     broker: BrokerSettings | None = None
     relays: RelaysSection | None = None

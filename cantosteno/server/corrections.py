@@ -1,6 +1,5 @@
 """Runs the correctors for the API: each in a worker process of its own, behind a short queue."""
 
-import asyncio
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache, partial
@@ -10,23 +9,17 @@ import msgspec
 from cantosteno.correctors.edits import Language
 from cantosteno.correctors.loading import Method, Models, load_corrector
 from cantosteno.errors import CantostenoError, UnavailableError, explain
-from cantosteno.server.queues import BoundedQueue
-from cantosteno.server.workers import Worker
+from cantosteno.server.queued_worker import QueuedWorker
 
-_IDLE_SECONDS = 900  # Then a worker ends, and its model's memory is free again.
 _LONGEST_SECONDS = 600  # The first request may have a model to download.
-
-
-class _Lane:
-    def __init__(self) -> None:
-        self.worker, self.queue = Worker(), BoundedQueue("corrections")
-        self.retirement: asyncio.TimerHandle | None = None
 
 
 class Corrections:
     def __init__(self, models: Models) -> None:
         self._models = models
-        self._lanes: defaultdict[tuple[Language, Method], _Lane] = defaultdict(_Lane)
+        self._lanes = defaultdict[tuple[Language, Method], QueuedWorker](
+            lambda: QueuedWorker("corrections")
+        )
 
     def __len__(self) -> int:
         return sum(lane.queue.length for lane in self._lanes.values())
@@ -41,17 +34,8 @@ class Corrections:
     ) -> bytes:
         """A Correction as JSON, since unpickling thousands of edits would hold up a stroke."""
         method = "default" if language == "yue" else method
-        lane = self._lanes[language, method]
-        if lane.retirement:
-            lane.retirement.cancel()
-        try:
-            async with lane.queue.turn():
-                work = partial(_correct, language, method, self._models, text, terms, phases)
-                return await lane.worker.run(work, _LONGEST_SECONDS)
-        finally:
-            if not lane.queue.length:
-                loop = asyncio.get_running_loop()
-                lane.retirement = loop.call_later(_IDLE_SECONDS, lane.worker.stop)
+        work = partial(_correct, language, method, self._models, text, terms, phases)
+        return await self._lanes[language, method].run(work, _LONGEST_SECONDS)
 
 
 _loaded = cache(load_corrector)

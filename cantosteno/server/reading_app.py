@@ -20,6 +20,10 @@ def add_reading(app: FastAPI, feeds: Feeds) -> None:
     add_refusals(app)
     app.include_router(reading.router, prefix="/v1")
     app.add_api_websocket_route("/feed", follow)
-    # The pages hold no testimony, so they need no token.
+    add_pages(app)
+
+
+def add_pages(app: FastAPI) -> None:
+    """They hold no testimony, so they need no token."""
     app.mount("/fonts", StaticFiles(directory=asset("fonts")))
     app.mount("/", StaticFiles(directory=WEB, html=True))

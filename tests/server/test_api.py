@@ -87,7 +87,8 @@ def test_every_route_needs_a_link_and_each_role_has_only_its_own(court):
     rights = {role: set(allowed(api)) for role, api in callers.items()}
     reading = {"/me", "/variants", "/hearings", "/lines", "/search", "/contents", "/nearest/{kind}"}
     assert rights["public"] == {f"GET {path}" for path in reading}
-    assert rights["counsel"] == rights["public"] | {"POST /correct/{language}"}
+    practising = {f"{method} {path}" for method, path in routes if path.startswith("/practice/")}
+    assert rights["counsel"] == rights["public"] | practising | {"POST /correct/{language}"}
     assert rights["bench"] - rights["counsel"] == {
         *("GET ", "GET /restrictions", "POST /seals", "POST /orders", "PUT /public"),
         *("DELETE /restrictions/{event}", "POST /orders/preview", "GET /orders/{event}"),

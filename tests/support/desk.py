@@ -151,9 +151,7 @@ class Desk:
         return View(PageLayout(self.transcript), role)
 
     def feed(self):
-        return Feed(
-            PageLayout(self.transcript.copy()), self.hearing.theory.layout, [], SearchIndex()
-        )
+        return Feed(PageLayout(self.transcript.copy()), self.hearing.theory, [], SearchIndex())
 
     def reader(self, feed, role="public"):
         return LiveReader(role, feed, self.hearing.history, self.hearing.theory, None)

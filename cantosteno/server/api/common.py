@@ -88,7 +88,7 @@ class _LinkFirst(APIRoute):
         handle = super().get_route_handler()
 
         async def handle_if_known(request: Request) -> Response:
-            await _holder(request, await _BEARER(request))
+            await link_of(request)
             vouch_for(request.scope["state"])
             return await handle(request)
 
@@ -110,6 +110,10 @@ async def _holder(
     if link := credentials and await feeds.link_with(id_of(credentials.credentials)):
         return link
     raise InvalidLinkError("this link is not valid, or has expired or been revoked")
+
+
+async def link_of(request: Request) -> Link:
+    return await _holder(request, await _BEARER(request))
 
 
 Holder = Annotated[Link, Depends(_holder)]

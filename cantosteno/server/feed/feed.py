@@ -8,12 +8,11 @@ from contextlib import contextmanager
 from functools import partial
 
 from cantosteno.clock import now
-from cantosteno.lexicon.layout import KeyLayout
 from cantosteno.lexicon.meanings import HiddenFrom
+from cantosteno.lexicon.theory import Theory
 from cantosteno.record.events import Edited, Event, Stroked
 from cantosteno.record.pages.breaking import break_alike
 from cantosteno.record.pages.layout import PageLayout
-from cantosteno.record.read import provenance
 from cantosteno.record.read.anonymity import Names
 from cantosteno.record.read.delay import EVERYTHING, Delay, Release
 from cantosteno.record.read.search import SearchIndex
@@ -25,6 +24,7 @@ from cantosteno.server.feed.finder import Finder
 from cantosteno.server.feed.messages import Parcel, Tape
 from cantosteno.server.feed.status import Health
 from cantosteno.server.feed.subscribers import Subscriber
+from cantosteno.server.feed.tape import live_tape
 from cantosteno.server.net.viewer_socket import TRY_AGAIN
 
 TAPE_LENGTH = 40
@@ -35,11 +35,11 @@ _RELEASE_SECONDS = 0.25
 
 class Feed:
     def __init__(
-        self, layout: PageLayout, keys: KeyLayout, recent: Sequence[Event], search: SearchIndex
+        self, layout: PageLayout, theory: Theory, recent: Sequence[Event], search: SearchIndex
     ) -> None:
         self.transcript, self.layout = layout.transcript, layout
         self.health = Health()
-        self._keys = keys
+        self._theory = theory
         self._tape = deque([e for e in recent if isinstance(e, Stroked)], TAPE_LENGTH)
         self._delay, self._began = Delay(self.transcript, now()), time.monotonic()
         self._held_since: float | None = None
@@ -96,7 +96,7 @@ class Feed:
             if is_long:
                 audience.start_afresh()
             if strokes and RIGHTS[role].off_record:
-                tape = provenance.tape(self.view(role), strokes[-TAPE_LENGTH:], self._keys)
+                tape = live_tape(self.view(role), strokes[-TAPE_LENGTH:], self._theory)
                 audience.update(NO_REFLOW if is_long else reflow, Tape(tape))
             else:
                 audience.update(NO_REFLOW if is_long else reflow)
@@ -119,7 +119,7 @@ class Feed:
         audience = self._audiences[role]
         audience.add(viewer, wants_older)
         if RIGHTS[role].off_record:
-            tape = provenance.tape(self.view(role), self._tape, self._keys)
+            tape = live_tape(self.view(role), self._tape, self._theory)
             viewer.deliver(Parcel(Tape([{**line, "cue": None} for line in tape])))
         try:
             yield

@@ -8,9 +8,9 @@ from msgspec import UNSET, Struct, UnsetType
 
 from cantosteno.lexicon.meanings import Sealing, State
 from cantosteno.record.events import HoldCause
-from cantosteno.record.read.provenance import TapeLine
 from cantosteno.record.read.views import Line, Stretch
 from cantosteno.record.roles import Role
+from cantosteno.server.feed.tape import LiveTapeLine
 from cantosteno.server.net.viewer_socket import frame
 from cantosteno.steno import Mode
 from cantosteno.writers import LinkState
@@ -98,7 +98,7 @@ class Patch(Message, frozen=True, tag="patch"):
 
 
 class Tape(Message, frozen=True, tag="tape"):
-    strokes: list[TapeLine]
+    strokes: list[LiveTapeLine]
 
 
 class StrokesSaved(Message, frozen=True, tag="saved"):

@@ -68,7 +68,7 @@ class LiveHearing:
         self._core = Hearing(history, shared.domains, startup.theory, shared.style)
         tape = range(history.event_count - 2 * TAPE_LENGTH, history.event_count + 1)
         recent = read_some(self.path, tape) if is_stored else []
-        self._feed = Feed(layout, self._core.theory.layout, recent, folded.search)
+        self._feed = Feed(layout, self._core.theory, recent, folded.search)
         self._recorder, self._starting = Recorder(self.path, self._feed), asyncio.Lock()
         self._checkpoints = Checkpoints(self.path, self._feed, cached, shared.housekeeping)
         is_changed = startup.from_file or startup.settings != self.settings

@@ -77,6 +77,7 @@ byId("hearings").ariaLabel = t("聆訊", "Hearings");
 fill(
   byId("tools"),
   h("a", { href: `correct.html#${token}`, target: "_blank" }, t("校對文字", "Correct text")),
+  h("a", { href: `practice.html#${token}`, target: "_blank" }, t("速記練習", "Practice")),
   h("a", { href: "docs", target: "_blank" }, "API"),
   languageButton(),
 );

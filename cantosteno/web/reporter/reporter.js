@@ -6,11 +6,12 @@ import { TOGGLE_KEY } from "./keyboard.js";
 import { proposedOutlines } from "./proposed-outlines.js";
 import { ReadBack } from "./read-back.js";
 import { startSending } from "./sending.js";
+import { Tape, TAPE_LINES } from "./tape.js";
 import { writerControl } from "./writer-control.js";
-import { attempt, button, byId, changeButton, clock, fill, h, say, t } from "../shared/ui.js";
+import { token } from "../shared/api.js";
+import { attempt, button, byId, changeButton, fill, h, say, t } from "../shared/ui.js";
 import { HIDDEN_FROM, STATES, WRITERS } from "../shared/words.js";
 
-const TAPE_LINES = 60;
 const DIRECTIONS = { sitting: t("恢復記錄", "Go on record"), "off-record": t("不作記錄", "Go off record"), recess: t("休庭", "Recess") };
 const MODES = {
   "": t("粵語", "Cantonese"),
@@ -26,7 +27,8 @@ export function addDesk(session) {
   const on = (type, handle) => feed.addEventListener(type, ({ detail }) => handle(detail));
   const lamps = Object.fromEntries(["writer", "saving", "mode", "record"].map((name) => [name, h("dd", { id: name })]));
   const labels = { writer: t("速記機", "Writer"), saving: t("儲存", "Saving"), mode: t("模式", "Mode"), record: t("紀錄", "Record") };
-  const [candidates, tape, unsaved] = ["candidates", "tape", "unsaved"].map((id) => h("ol", { id }));
+  const [candidates, unsaved] = ["candidates", "unsaved"].map((id) => h("ol", { id }));
+  const tape = new Tape();
   const readBack = new ReadBack(session);
   const { keyboard, writer: plugged, outbox, warning, direct } = startSending(session, on);
   const direction = ([state, label]) => [state, changeButton(label, () => direct(state))];
@@ -82,11 +84,10 @@ export function addDesk(session) {
   }
 
   function print({ strokes }) {
-    for (const { steno, time, cue } of strokes) {
-      tape.append(h("li", h("span", steno), h("time", clock(time))));
+    tape.print(strokes);
+    for (const { cue } of strokes) {
       if (cue) attempt(() => (cue === "read back" ? readBack.earlier() : readBack.close()));
     }
-    while (tape.children.length > TAPE_LINES) tape.firstChild.remove();
   }
 
   const desk = h(
@@ -99,9 +100,10 @@ export function addDesk(session) {
     h("h2", t("候選字", "Candidates")),
     candidates,
     h("h2", t("紙帶", "Tape")),
-    h("div", { id: "paper", tabIndex: 0, role: "group", ariaLabel: t("紙帶", "Tape") }, h("div", tape, unsaved)),
+    h("div", { id: "paper", tabIndex: 0, role: "group", ariaLabel: t("紙帶", "Tape") }, h("div", tape.node, unsaved)),
   );
   const toggle = button(t("鍵盤", "Keyboard"), switchKeyboard, { ariaExpanded: keyboard.isOpen, title: TOGGLE_KEY });
+  keyboard.node.querySelector("#help").append(theoryLinks(session.hearing));
   byId("tools").append(toggle);
   byId("notice").after(warning, untimed.node);
   byId("workspace").append(desk);
@@ -111,7 +113,7 @@ export function addDesk(session) {
   on("hello", () => {
     if (!isNewConnection) return;
     isNewConnection = false;
-    fill(tape);
+    tape.clear();
   });
   on("lost", () => {
     isNewConnection = true;
@@ -123,10 +125,23 @@ export function addDesk(session) {
   on("status", showStatus);
   on("lines", showCandidates);
   on("patch", ({ stretches }) => stretches.forEach(showCandidates));
+  on("lines", (stretch) => tape.textChanged(stretch));
+  on("patch", ({ stretches }) => stretches.forEach((stretch) => tape.textChanged(stretch)));
   on("tape", print);
   on("patch", ({ stretches }) => stretches.forEach((stretch) => readBack.changed(stretch)));
   outbox.addEventListener("change", showWaiting);
   addEventListener("keydown", (event) => event.code === TOGGLE_KEY && !event.repeat && switchKeyboard(), { capture: true });
+}
+
+// They open in another tab, with this hearing's own theory and dictionaries.
+function theoryLinks(hearing) {
+  const link = (address, label) => h("a", { href: `${address}#${token}/${hearing}`, target: "_blank" }, label);
+  return h(
+    "p.actions",
+    link("practice.html?view=lookup", t("查詢", "Lookup")),
+    link("chart.html", t("指法表", "Chart")),
+    link("practice.html", t("練習", "Practice")),
+  );
 }
 
 function warnings({ saving, state, sealing, backlog, stale_dictionary, damaged, disk_low, clock_jumped }, advice) {

@@ -1,0 +1,1 @@
+"""Teaches a theory: the course, spaced repetition, dictation and lookup. It knows no hearing."""

@@ -1,0 +1,187 @@
+"""A learner's first lessons and a dictation, with mistakes, and the reporter's way to the chart."""
+
+import pytest
+from browser.learner import Practice, begin, follow_the_hint, press_together, write
+from playwright.sync_api import expect
+from support.live import eventually
+from support.pages import photograph, press
+
+from cantosteno.devices.emulator import emulated_writer
+from cantosteno.lexicon.readings import Readings
+from cantosteno.lexicon.theory import Theory
+from cantosteno.steno import Stroke
+
+# It ends each phrase at once, and keeps what it was given.
+A_VOICE = """
+    window.spoken = [];
+    window.SpeechSynthesisUtterance = class { constructor(text) { this.text = text; } };
+    speechSynthesis.getVoices = () => [{ lang: "zh-HK", localService: !localStorage.remote }];
+    speechSynthesis.speak = (said) => (spoken.push(said.text), setTimeout(() => said.onend()));
+"""
+
+
+@pytest.fixture(scope="module")
+def machine():
+    with emulated_writer() as writer:
+        yield writer
+
+
+@pytest.fixture(scope="module")
+def practice(tmp_path_factory, machine):
+    with Practice(tmp_path_factory.mktemp("practice") / "log") as program:
+        yield program.start("--writer", machine.port)
+        assert program.stop() == 0
+
+
+def expect_figures(page, **figures):
+    for name, value in figures.items():
+        expect(page.locator(f"#{name}")).to_have_text(value)
+
+
+def paste(page, text, pace):
+    page.locator("[name=dictation]").click()
+    page.select_option("[name=passage]", "own")
+    page.fill("[name=text]", text)
+    page.fill("[name=pace]", str(pace))
+
+
+def start_dictation(page):
+    """The clock stands still, just after the countdown."""
+    press(page, "Start")
+    expect(page.locator("#state")).to_contain_text("Get ready")
+    page.clock.run_for(3100)
+
+
+def test_a_newcomer_takes_the_first_lessons_and_a_dictation(practice, page, new_page, tmp_path):
+    page.clock.install(time=1_800_000_000)
+    page.clock.pause_at(1_800_000_001)
+    page.goto(practice.url)
+    press(page, "Start: How a syllable starts")
+    syllables_of = Readings.shipped().syllables_of
+    for mistakes in 2, 0, 1:
+        press(page, "Start practising")
+        total = page.evaluate("document.querySelector('progress').max")
+        for question in range(total):
+            character, *choices = page.locator("#character, #choices .spelling").all_text_contents()
+            right = choices.index(syllables_of(character)[0])
+            if question < mistakes:
+                page.keyboard.press("1" if right else "2")
+                expect(page.locator("#feedback")).to_contain_text(f"not of {character}")
+            page.keyboard.press(str(right + 1))
+        expect_figures(page, right=f"{total - mistakes} / {total}")
+        press(page, "Next lesson")
+
+    begin(page, "Initials 1")
+    total = page.evaluate("document.querySelector('progress').max")
+    expect(page.locator("#hint strong")).to_have_text("PO")
+    expect(page.locator(".key.wanted b")).to_have_text(["P", "O"])
+    press_together(page, "wv")
+    expect(page.locator("#feedback p")).to_contain_text("You wrote the syllable to.")
+    expect(page.locator("#feedback li")).to_have_text(
+        ["Left ring finger should not press TW", "Left middle finger missed PE"]
+    )
+    photograph(page, "practice-mistake")
+    page.keyboard.press("t")  # Undo, and a second mistake at the same place, cost nothing more.
+    press_together(page, "ec")
+    hints = set()
+    for _ in range(total):
+        hints.add(page.get_attribute("#hint", "data-when"))
+        page.clock.run_for(2000)
+        follow_the_hint(page)
+    assert hints >= {"now", "late"}
+    expect_figures(page, right=f"{total - 1} / {total}", speed="30")
+
+    page.clock.fast_forward(61_000)
+    page.locator("[name=review]").click()
+    expect(page.locator("#due")).to_contain_text("Due now: 1.")
+    press(page, "Review them")
+    expect(page.locator("#hint")).to_have_attribute("data-when", "none")
+    write(page, Stroke.parse("PO"))
+    expect(page.locator("#feedback")).to_contain_text("✓")
+    page.locator("[name=review]").click()
+    expect(page.locator("#due")).to_contain_text("The next is due")
+
+    paste(page, "問：髮官，你記唔記得？", 60)
+    expect(page.locator("#no-voice")).to_be_visible()
+    start_dictation(page)
+    page.clock.run_for(1000)
+    expect(page.locator("#prompt")).to_have_text("問：髮官，")
+    for steno in "STKPWHR TPAT TKPWAOPB -RBGS TPHEF TKPWEF TKPWEF TUBG STPH".split():
+        write(page, Stroke.parse(steno))
+    expect(page.locator("#decoded")).to_contain_text("問：法官，你")
+    photograph(page, "practice-dictation")
+    page.clock.run_for(13_000)
+    expect_figures(
+        page, slip="1", dropped="1", extra="0", signs="2 / 2", accuracy="75%", speed="43"
+    )
+    expect(page.locator("#marked .decoder").first).to_have_text("髮法")
+    expect(page.locator("#slips li")).to_have_text(["得 dak TKUBG: you wrote tak"])
+    photograph(page, "practice-score")
+
+    page.locator("[name=progress]").click()
+    expect(page.locator("svg circle")).to_have_count(4)
+    with page.expect_download() as download:
+        press(page, "Save to a file")
+    download.value.save_as(saved := tmp_path / "progress.json")
+    assert "髮" not in saved.read_text("utf-8")
+    saved.write_text(f"\ufeff{saved.read_text('utf-8')}\r\n", "utf-8")
+    elsewhere = new_page(language="zh")
+    elsewhere.goto(f"{practice.url}?view=progress")
+    elsewhere.set_input_files("[name=progress][type=file]", saved)
+    expect(elsewhere.locator("#lessons-done")).to_contain_text("4 /")
+    expect(elsewhere.locator("svg circle")).to_have_count(4)
+
+
+def test_a_real_writer_takes_maajik_from_a_voice(practice, machine, page):
+    page.add_init_script(A_VOICE)
+    page.clock.install(time=1_800_000_000)
+    page.clock.pause_at(1_800_000_001)
+    page.goto(practice.url)
+    with page.expect_navigation():
+        page.select_option("[name=theory]", "maajik")
+    paste(page, "答：係，法官。", 120)
+    start_dictation(page)
+    assert page.evaluate("spoken") == ["係，"]
+    expect(page.locator("#prompt")).to_have_text("答：Listen…")
+    page.clock.run_for(500)
+    assert page.evaluate("spoken") == ["係，", "法官。"]
+    eventually(lambda: "The port is open" in practice.log)
+    for keys in "S1- S2- T- -L", "S1- W- H-", "S2- T- P- W- *1 O- -G -P -F -R -E":
+        machine.write(Stroke.of(keys.split()))
+    expect(page.locator("#decoded")).to_have_text("答：係法官")
+    page.keyboard.press("Enter")
+    expect_figures(page, accuracy="100%", signs="0 / 2")
+
+    # Pasted text is never given to a voice that is not on this computer.
+    page.evaluate("localStorage.remote = 1")
+    paste(page, "答：係。", 120)
+    expect(page.locator("#no-voice")).to_be_visible()
+
+
+def test_the_reporter_has_translations_on_the_tape_and_links_to_lookup_and_chart(court, page):
+    page.goto(court.url("reporter"))
+    press(page, "Keyboard")
+    expect(page.locator("#practice li").first).to_be_visible()
+    for steno in "STKPWHR TPAT TKPWAOPB PHAF * #TPAOPBGZ".split():
+        write(page, Stroke.parse(steno))
+    for _ in "as it is written", "after a reload":
+        expect(page.locator("#tape bdi")).to_contain_text(["問：", "法", "官", "undo", "seal"])
+        photograph(page, "practice-tape")
+        page.reload()
+
+    with page.expect_popup() as opened:
+        page.get_by_role("link", name="Lookup").click()
+    lookup = opened.value
+    lookup.fill("[name=query]", "法官閣下")
+    lookup.keyboard.press("Enter")
+    expect(lookup.locator("#found tbody tr").first).to_contain_text("TPAFS")
+    write(lookup, Stroke.parse("TPAT"))
+    expect(lookup.locator("#found tbody tr")).to_contain_text(["法"])
+    expect(lookup.locator("#found tbody tr b")).to_have_text(["faat"])
+
+    with page.expect_popup() as opened:
+        page.get_by_role("link", name="Chart").click()
+    briefs = Theory.load().file.briefs
+    expect(opened.value.locator("#briefs li").first).to_be_visible()
+    assert set(opened.value.locator("li .steno").all_text_contents()) >= briefs.keys()
+    photograph(opened.value, "practice-chart")
