@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 from rapidfuzz.distance import Levenshtein
 
 from cantosteno.lexicon.jyutping import split_tone, toneless
@@ -26,8 +27,11 @@ _COMMON_READING = 0.1  # A writer may fairly hear a character as any reading tha
 _LABEL = re.compile(r"\s*([^：:]{1,20}?)\s*[：:]\s*")
 
 # A `slip` is a wrong stroke, and is `rescued` if the decoder still found the right character.
-# `decoder` is a right sound that was spelt as the wrong character.
-Verdict = Literal["right", "slip", "rescued", "dropped", "extra", "decoder", "unscored"]
+# `decoder` is a right sound that was spelt as the wrong character. Next to a fault of the
+# writer's, which may have caused it, that is `misled`.
+Verdict = Literal["right", "slip", "rescued", "dropped", "extra", "decoder", "misled", "unscored"]
+_MISLEADING = ("slip", "dropped", "extra")
+_MISLEADS_WITHIN = 2  # places
 
 
 class DictatedPhrase(Struct, omit_defaults=True):
@@ -96,7 +100,7 @@ class Dictator:
         said, written = list(self._said(text)), list(_written(tokens))
         scored = [place for place in said if place.is_scored]
         heard = [place for place in written if place.is_scored]
-        marks = self._compare(scored, heard)
+        marks = _with_misled(list(self._compare(scored, heard)))
         places = []
         for place in said:
             if not place.is_scored:
@@ -110,7 +114,7 @@ class Dictator:
         places += marks
         answered = (mark for mark in places if mark.verdict not in ("unscored", "extra"))
         characters = sum(
-            mark.verdict in ("right", "decoder") and not place.is_label
+            mark.verdict in ("right", "decoder", "misled") and not place.is_label
             for mark, place in zip(answered, scored, strict=True)
         )
         signs_said, signs_written = _signs(said), _signs(written)
@@ -199,12 +203,19 @@ class Dictator:
         return theory.layout.format(chord) if chord else ""
 
 
+def _with_misled(marks: list[MarkedPlace]) -> Iterator[MarkedPlace]:
+    for at, mark in enumerate(marks):
+        near = marks[max(0, at - _MISLEADS_WITHIN) : at + _MISLEADS_WITHIN + 1]
+        is_misled = mark.verdict == "decoder" and any(each.verdict in _MISLEADING for each in near)
+        yield replace(mark, verdict="misled") if is_misled else mark
+
+
 def _written(tokens: Iterable[Token]) -> Iterator[_Place]:
     for token in tokens:
         if token.speaker:
             yield _Place(label(token.speaker), is_label=True)
         if token.kind != "text":
-            yield _Place(printed(token.text, token.kind))
+            yield _Place(printed(token.text, token.kind), token.sounds)
             continue
         for character in token.text:
             is_decoded = token.spelt_by == "model"

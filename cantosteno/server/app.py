@@ -107,10 +107,7 @@ def create_app(registry: HearingRegistry) -> FastAPI:
 
 def _methods_at(path: str) -> set[str]:
     routes = (
-        r
-        for module in (*_OWN, reading)
-        for r in module.router.routes
-        if isinstance(r, APIRoute)
+        r for module in (*_OWN, reading) for r in module.router.routes if isinstance(r, APIRoute)
     )
     fitting = (r for r in routes if path[:3] == "/v1" and r.path_regex.match(path[3:]))
     return {method for route in fitting for method in route.methods or ()}

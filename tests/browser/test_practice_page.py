@@ -76,7 +76,7 @@ def test_a_newcomer_takes_the_first_lessons_and_a_dictation(practice, page, new_
     expect(page.locator("#hint strong")).to_have_text("PO")
     expect(page.locator(".key.wanted b")).to_have_text(["P", "O"])
     press_together(page, "wv")
-    expect(page.locator("#feedback p")).to_contain_text("You wrote the syllable to.")
+    expect(page.locator("#feedback p")).to_contain_text("You wrote the syllable “to”.")
     expect(page.locator("#feedback li")).to_have_text(
         ["Left ring finger should not press TW", "Left middle finger missed PE"]
     )
@@ -114,7 +114,7 @@ def test_a_newcomer_takes_the_first_lessons_and_a_dictation(practice, page, new_
     expect_figures(
         page, slip="1", dropped="1", extra="0", signs="2 / 2", accuracy="75%", speed="43"
     )
-    expect(page.locator("#marked .decoder").first).to_have_text("髮法")
+    expect(page.locator("#marked .decoder")).to_have_text("髮法")
     expect(page.locator("#slips li")).to_have_text(["得 dak TKUBG: you wrote tak"])
     photograph(page, "practice-score")
 

@@ -46,6 +46,7 @@ def faults(score):
         ("我唔記得", "我記得", [("dropped", "唔")]),
         ("我記得", "我唔記得", [("extra", "")]),
         ("我記", "我{STKPWHRAO*EUFRPBLGTSDZ}", [("slip", "記")]),
+        ("髮官大人", "法官人", [("misled", "髮"), ("dropped", "大")]),
         ("法官", "", [("dropped", "法"), ("dropped", "官")]),
         # The sounds are right, and only the decoder has chosen a commoner character.
         ("髮官大人", "法官大人", [("decoder", "髮")]),

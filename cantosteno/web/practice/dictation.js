@@ -16,6 +16,7 @@ const VERDICTS = {
   rescued: t("你按錯而電腦改正的", "wrong strokes that the decoder put right"),
   dropped: t("你漏寫的", "left out"),
   extra: t("你多寫的", "extra"),
+  misled: t("錯處旁邊選錯的字", "misspelt beside a slip"),
   decoder: t("音對而電腦選錯字的", "the decoder's errors"),
 };
 const title = () => h("h2", t("默寫", "Dictation"));
@@ -100,12 +101,12 @@ async function score(page, written, ms) {
     page.show([title(), h("p.bad", error.message), h("div.actions", retry)]);
   });
   if (!result) return;
-  const { right = 0, decoder = 0, slip = 0, rescued = 0, dropped = 0, extra = 0 } = result.counts;
-  const total = right + decoder + slip + rescued + dropped + extra;
+  const { right = 0, decoder = 0, misled = 0, slip = 0, rescued = 0, dropped = 0, extra = 0 } = result.counts;
+  const total = right + decoder + misled + slip + rescued + dropped + extra;
   const session = {
     time: Date.now(),
     kind: "dictation",
-    right: right + decoder,
+    right: right + decoder + misled,
     total,
     characters: result.characters,
     ms,

@@ -158,7 +158,7 @@ export class Drill {
           : [t("按了 ", "pressed "), named(extra), t("，應按 ", ", and should press "), named(missing)];
       return h("li", FINGERS[finger], t("", " "), words);
     };
-    const what = `${KINDS[spelt.kind]} ${nameOf(spelt)}`;
+    const what = KINDS[spelt.kind] + t(`「${nameOf(spelt)}」`, ` “${nameOf(spelt)}”`);
     const verdict =
       this.#current.step.kind === "key"
         ? t("不是這個鍵。", "That was not the key.")
