@@ -25,7 +25,7 @@ export const KINDS = {
   ending: t("韻尾", "ending"),
   whole: t("音節", "syllable"),
   syllable: t("音節", "syllable"),
-  pair: t("雙手", "both hands"),
+  pair: t("雙手合寫的音", "two-handed stroke"),
   code: t("特別碼", "special code"),
   brief: t("略語", "brief"),
   number: t("數字", "number"),

@@ -46,8 +46,8 @@ const TOPICS = {
   keys: [
     t("手指的位置", "Where your fingers go"),
     t(
-      "下圖是速記機的鍵：大字母是速記鍵的名稱，角落的小字是普通鍵盤上代替它的鍵。\n左手四指放在鍵盤的 A S D F，右手四指放在 J K L ;，拇指放在 C V 和 N M。\n每隻手指負責上下兩鍵，按在兩鍵之間便可一併按下。\n右手的鍵寫成 -P、-T，以別於左手的 P、T。\n這一課逐一按每個鍵。",
-      "The picture below shows a steno machine's keys. The large letter is the steno key's name, and the small one in its corner is the key that stands for it on an ordinary keyboard.\nRest your left fingers on the keyboard's A S D F, your right fingers on J K L ; and your thumbs on C V and N M.\nEach finger has an upper and a lower key, and presses both by landing between them.\nRight-hand keys are written -P and -T, to tell them from the left hand's P and T.\nIn this lesson you press each key once.",
+      "下圖是速記機的鍵：大字母是速記鍵的名稱，角落的小字是普通鍵盤上代替它的鍵。\n左手四指放在鍵盤的 A S D F，右手四指放在 J K L ;，拇指放在 C V 和 N M。\n每隻手指負責上下兩鍵，按在兩鍵之間便可一併按下。\n右手的鍵前面有連字號：-S 是右手的，S 是左手的。\n這一課逐一按每個鍵。",
+      "The picture below shows a steno machine's keys. The large letter is the steno key's name, and the small one in its corner is the key that stands for it on an ordinary keyboard.\nRest your left fingers on the keyboard's A S D F, your right fingers on J K L ; and your thumbs on C V and N M.\nEach finger has an upper and a lower key, and presses both by landing between them.\nA hyphen marks the right hand: -S is on the right, and S is on the left.\nIn this lesson you press each key once.",
     ),
   ],
   initials: [
