@@ -7,7 +7,8 @@ import subprocess
 import sys
 from collections import Counter
 from collections.abc import Iterator
-from difflib import SequenceMatcher
+from itertools import takewhile
+from operator import eq
 
 from support.desk import Desk
 
@@ -26,9 +27,10 @@ _RUNS_A_HEARING = 500
 _LOCK, _QUESTION = Stroke.parse("#*FRLG"), Stroke.parse("STKPWHR")
 # Each kind of difference within a word, as a pattern over "before|ours|Plover's|after".
 _KINDS = {
-    "Plover doubles the consonant that ends a longer word": r".*[aeiouAEIOU](\w)\|\|(?i:\1)\|.*",
+    "Plover doubles a longer word's last consonant": r".*[aeiouAEIOU]([^aeiou])\|\|(?i:\1)\|.*",
     "Plover turns y to i before a consonant": r".*\|y\|i\|[^aeiou].*",
     "Plover keeps a y before i": r".*\|\|y\|i.*",
+    "Plover keeps an e before a suffix's e": r".*e\|\|e\|.*",
     "Plover drops the e that keeps a c or a g soft": r".*[cg]\|e\|\|[aou].*",
 }
 
@@ -78,7 +80,8 @@ def _kind_of_difference(ours: str, theirs: str) -> str:
     is_listed, is_other_listed = (bool(word_list().level_of(w.lower())) for w in (word, other))
     if is_listed != is_other_listed:
         return f"Only {'our' if is_listed else 'its'} spelling is in the British word list"
-    changes = SequenceMatcher(None, word, other).get_opcodes()
-    _, start, end, other_start, other_end = next(c for c in changes if c[0] != "equal")
-    shape = f"{word[:start]}|{word[start:end]}|{other[other_start:other_end]}|{word[end:]}"
+    start = sum(takewhile(bool, map(eq, word, other)))
+    same_end = sum(takewhile(bool, map(eq, word[start:][::-1], other[start:][::-1])))
+    end, other_end = len(word) - same_end, len(other) - same_end
+    shape = f"{word[:start]}|{word[start:end]}|{other[start:other_end]}|{word[end:]}"
     return next((kind for kind, form in _KINDS.items() if re.fullmatch(form, shape)), "Other")

@@ -32,13 +32,6 @@ class _Start(NamedTuple):
     token_ids: list[int]
     english: bool
 
-    @property
-    def reworked(self) -> list[Token]:
-        """Earlier tokens that its strokes changed, such as make before ing, as they were."""
-        first = min((i for record in self.records for i in record.added), default=0)
-        displaced = (token for record in reversed(self.records) for token in record.displaced)
-        return [*{token.id: token for token in displaced if token.id < first}.values()]
-
 
 class Outlines:
     def __init__(self, history: History, theory: Theory) -> None:
@@ -77,7 +70,7 @@ class Outlines:
         start, pieces = next(self._matches(starts, stroke), (None, ()))
         if not start:
             return None
-        restored = start.reworked
+        restored = self._reworked(start)
         if pieces[0].retro == "part" and (last := self._last_outline(draft, blank, stands_alone)):
             start, restored = last, [*last.records[-1].displaced]
             pieces = self._last_stroke_alone(last)
@@ -115,17 +108,27 @@ class Outlines:
 
     def _may_replace(self, draft: Draft, blank: Token, start: _Start) -> bool:
         """New tokens would not keep an editor's work, nor a flag after a gap, nor half a global."""
-        transcript, token_ids, reworked = self._history.transcript, start.token_ids, start.reworked
+        transcript, token_ids = self._history.transcript, start.token_ids
         newest = transcript.before(ENDLESS, len(token_ids))
-        now = [*filter(None, (transcript.tokens.get(token.id) for token in reworked))]
+        now = [transcript.tokens[token.id] for token in self._reworked(start)]
         return (
             [token.id for token in newest] == token_ids
-            and len(now) == len(reworked)
             and not any(token.id in transcript.edits for token in (*newest, *now))
             and not any("after-gap" in token.flags for token in newest)
             and not any(t.overwritten and t.overwritten.first < token_ids[0] for t in newest)
             and not crosses_an_edge(draft, [*now, *newest, blank])
         )
+
+    def _reworked(self, start: _Start) -> list[Token]:
+        """Earlier tokens that its strokes changed, such as make before ing, as they were.
+
+        What a global changed meanwhile is not the strokes' work, and stays.
+        """
+        tokens = self._history.transcript.tokens
+        first = min((i for record in start.records for i in record.added), default=0)
+        displaced = (token for record in reversed(start.records) for token in record.displaced)
+        earliest = {token.id: token for token in displaced if token.id < first}
+        return [t for t in earliest.values() if (now := tokens.get(t.id)) and not now.overwritten]
 
     def _may_change(self, draft: Draft, blank: Token, stands_alone: bool, token: Token) -> bool:
         """A suffix or an operator reaches back over a pause, but no further than undo would."""

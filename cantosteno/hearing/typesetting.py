@@ -166,6 +166,8 @@ def _joins_after_no_text(piece: Piece, before: tuple[Join, ...]) -> tuple[Join, 
         joins.append(piece.next_case)
     if piece.joins_after:
         joins += ["attach", "closed"]
+    if piece.joins_after and "upper" in before:
+        joins.append("all upper")
     return tuple(dict.fromkeys(joins))
 
 

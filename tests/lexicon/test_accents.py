@@ -6,12 +6,18 @@ import pytest
 
 from cantosteno.decoders.lines import DecodedLine
 from cantosteno.exports.indexes import indexes
+from cantosteno.hearing.globals import pattern_of, rule_for
 
 
 @pytest.mark.parametrize("form", ["NFC", "NFD"])
 def test_decode_keeps_the_space_after_an_accent(form):
     pieces = normalize(form, "佢 José Émile 講 café 2").split()
     assert DecodedLine(pieces, []).text == normalize(form, "佢José Émile講café 2")
+
+
+def test_a_global_takes_no_part_of_an_accented_word(model):
+    pattern = pattern_of(rule_for("Jos", "Joss", False, model.readings))
+    assert [bool(pattern.search(text)) for text in ("José", "叫Jos去")] == [False, True]
 
 
 def test_the_index_lists_an_accented_word_once_and_under_its_letter():

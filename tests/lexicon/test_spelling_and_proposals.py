@@ -22,7 +22,9 @@ SPELLINGS = """
     private+cy=privacy enter+ance=entrance practice+able=practicable courage+ous=courageous
     he+art=heart any+thing=anything agree+ed=agreed sue+ed=sued bus+s=buses
     Kennedy+s=kennedys blorp+ing=blorping blop+ing=blopping zorbify+ed=zorbified
-    snarfle+ing=snarfling admit+ingly=admittingly
+    snarfle+ing=snarfling admit+ingly=admittingly Russia+en=russian
+    ride+en=ridden defense+able=defensible advise+ry=advisory accuse+tory=accusatory
+    historic+ical=historical re+ing=reing
 """.split()
 
 

@@ -7,6 +7,7 @@ from cantosteno.lexicon.dictionaries.stack import Shelf, layout_for
 from cantosteno.lexicon.meanings import Meaning, Reserved, Speaker, Write
 from cantosteno.lexicon.theory import Theory
 from cantosteno.lexicon.theory_file import TheoryEntry
+from cantosteno.steno import Stroke
 
 
 def is_kept(meaning: Meaning | None, theory: Theory, in_english: bool) -> bool:
@@ -25,13 +26,13 @@ class Clashes:
         layout = layout_for(shelf, theory)
         # In a theory with keys of its own, it depends on which S or star is pressed.
         self._is_certain = not (self._is_english and theory.file.hand)
-        is_usual = not (theory.file.hand or theory.file.keys)
+        is_alike = layout is theory.layout or not (theory.file.hand or theory.file.keys)
+
+        def notation(chord: Stroke) -> str:
+            return layout.format(chord) if is_alike else str(theory.layout.press(chord))
+
         self._commands = {
-            layout.format(
-                entry.chord
-                if layout is theory.layout or is_usual
-                else layout.chord(theory.layout.press(entry.chord))
-            ): entry
+            notation(entry.chord): entry
             for entry in theory.entries.values()
             if not isinstance(entry.meaning, Write)
         }

@@ -8,7 +8,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from itertools import accumulate, compress, count, filterfalse, repeat, starmap
-from operator import add, not_
+from operator import add
 from pathlib import Path
 from typing import NamedTuple
 
@@ -128,15 +128,16 @@ def _json_pairs(data: bytes, encoding: str) -> Sequence[tuple[str, object]]:
 
 
 def _unusable_texts(entries: Mapping[str, str]) -> Iterator[tuple[str, str]]:
-    texts = entries.values()
+    texts, reasons = entries.values(), dict[str, str]()
     is_any_long = max(map(len, texts), default=0) > LONGEST_TRANSLATION
-    is_odd = repeat(True) if is_any_long else map(not_, map(str.isalnum, texts))
-    for outline, text in compress(entries.items(), is_odd):
-        if not PLAINLY_USABLE.fullmatch(text):
-            try:
-                pieces_of(text)
-            except CantostenoError as error:
-                yield outline, str(error)
+    unusual = texts if is_any_long else filterfalse(str.isalnum, texts)
+    for text in filterfalse(PLAINLY_USABLE.fullmatch, unusual):
+        try:
+            pieces_of(text)
+        except CantostenoError as error:
+            reasons[text] = str(error)
+    for outline in compress(entries, map(reasons.__contains__, texts)) if reasons else ():
+        yield outline, reasons[entries[outline]]
 
 
 def _put_in_usual_notation(

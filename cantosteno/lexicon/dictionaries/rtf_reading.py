@@ -5,8 +5,7 @@ The file is cut at those groups first, so that a damaged entry cannot spoil anot
 
 import re
 from functools import cache
-from itertools import compress, repeat
-from operator import not_
+from itertools import compress
 from typing import NamedTuple
 
 from cantosteno.lexicon.dictionaries.operators import MARKS, NEVER_RUN, attached, escaped
@@ -17,8 +16,10 @@ from cantosteno.lexicon.dictionaries.rtf_tokens import (
     whole_characters,
 )
 
-_OUTLINE = re.compile(
+# An entry's outline, and the plain text that it starts with, if that starts as a word does.
+_ENTRY = re.compile(
     r"\{(?:\\\*\\cxs (?!\s|\\)|\s*+(?:\\\*\s*+)?\\cxs\b(?:\s*+\\[a-z]++-?\d*+)*+)([^{}\\]*+)\}"
+    r"((?:\w[^{}\\\r\n]*+(?<! ))?+)(?:(?<!\})[\r\n]++)?+"
 )
 _MARKUP = re.compile(r"[\\{}\r\n]")
 _UNIT = re.compile(r"\\u(-?\d{1,5})\?")
@@ -48,24 +49,24 @@ class RtfEntries(NamedTuple):
 
 def read_rtf(data: bytes, encoding: str | None) -> RtfEntries:
     tokenizer = RtfTokenizer(data, encoding)
-    header, *parts = _OUTLINE.split(tokenizer.source)
-    outlines, bodies = parts[::2], parts[1::2]
+    parts = _ENTRY.split(tokenizer.source)
+    outlines, texts, rests = parts[1::3], parts[2::3], parts[3::3]
     reader = _EntryReader(tokenizer)
-    reader.read(header, is_last=not bodies)
+    reader.read(parts[0], is_last=not outlines)
     problems = [("(header)", reader.warning)] if reader.warning else []
 
-    # Most entries are one plain word, and need no closer look.
-    texts = list(map(str.strip, bodies, repeat(" \r\n")))
+    # Most entries are only plain text, and need no closer look.
     is_usable, last = [True] * len(texts), len(texts) - 1
-    for index in [*compress(range(last), map(not_, map(str.isalnum, texts))), last][: last + 1]:
-        text = _without_markup(texts[index], tokenizer.fallbacks) if index < last else None
+    for index in [*compress(range(last), rests), last] if outlines else ():
+        body = texts[index] + rests[index]
+        text = _without_markup(body.strip(" \r\n"), tokenizer.fallbacks) if index < last else None
         if text is None:
-            text = reader.read(bodies[index], is_last=index == last)
+            text = reader.read(body, is_last=index == last)
             is_usable[index] = not reader.trouble
             if reason := reader.trouble or reader.warning:
                 problems.append((outlines[index].strip(), reason))
         texts[index] = _BARE_MARKS.get(text, text)
-    if problems:
+    if not all(is_usable):
         outlines, texts = [*compress(outlines, is_usable)], [*compress(texts, is_usable)]
     return RtfEntries(outlines, texts, problems, reader.is_whole)
 

@@ -220,7 +220,15 @@ def _with_bytes_escaped(data: bytes, codec: str) -> str:
     except UnicodeError:
         if len("法".encode(codec, "ignore")) == 2:
             data = _RAW_PAIR.sub(pair, data)
-        return re.sub(rb"[\x80-\xff]", lambda byte: rb"\'%02x" % byte[0][0], data).decode()
+        return data.decode("ascii", "rtf-escapes")
+
+
+def _as_escapes(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return rf"\'{error.object[error.start]:02x}", error.start + 1
+
+
+codecs.register_error("rtf-escapes", _as_escapes)
 
 
 def _looks_like_big5(data: str | bytearray) -> bool:

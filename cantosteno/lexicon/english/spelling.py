@@ -42,10 +42,11 @@ _RULES = [
     _Rule(r"(?<=ic)\^ly$", "ally", "regular"),  # basically
     _Rule(r"(?<=[ai]b)le\^(?=ly$)", "", "regular"),  # reasonably
     _Rule(r"(?<=[ai]b)le\^(?=it(?:y|ies)$)", "il", "regular"),  # liability
-    _Rule(r"e\^(?=e)", "", "regular"),
+    _Rule(r"e\^(?=e)|i\^(?=if)", "", "regular"),
+    _Rule(r"(?<=a)\^e(?=ns?$)", "", "regular"),  # Russian
     # The e stays where it keeps a c or a g soft, as in noticeable.
     _Rule(r"(?<=.[^aeoy])e\^(?=[iy])|(?<=.[^aeiocgy])e\^(?=[aou])", "", "regular"),
-    _Rule(r"e\^(?=[aiouy]|(?:ly|ment|ful|th)s?$)", ""),  # practicable, truly, argument
+    _Rule(r"(?<=..)e\^(?=[aiouy]|(?:ly|ment|ful|th)s?$)", ""),  # practicable, truly, argument
     _Rule(rf"({_SHORT_END})\^(?=[aeiouy])", r"\1^^"),  # rebellion
     _Rule(rf"({_SHORT_END}|[iu][ae]l)\^(?=(?:ed|ings?|est|ers?)$)", r"\1^^", "sure"),  # dialled
     _Rule(r"(?<=[aeiou])([sz])\^s$", r"\1\1es"),  # quizzes
@@ -53,7 +54,7 @@ _RULES = [
     _Rule(rf"(?<={_C})y\^(?=[aeou])", ""),  # analogous
     _Rule(r"(?<=[aeiou])c\^(?=[eiy])", "ck"),  # trafficking
     _Rule(r"(?<=o)\^s$", "es"),  # heroes
-    _Rule(r"is\^s$", "es"),  # analyses
+    _Rule(r"(?<=..)is\^s$", "es"),  # analyses
     _Rule(r"ay\^ed$", "aid"),  # paid
     _Rule(r"ay\^(?=ly$)", "ai"),  # daily
     _Rule(r"le\^(?=ly$)|(?<=l)l\^(?=l|ful|ment)", ""),  # simply, fully, instalment
@@ -61,6 +62,11 @@ _RULES = [
     _Rule(r"te?\^(?=c(?:y|ies)$)", ""),  # privacy, frequency
     _Rule(rf"(?<={_C})[eo]r\^(?=ance|ess|ous|y$|r)(?:r(?=y))?", "r"),  # entrance, actress
     _Rule(r"([aiou])\^\1(?=.)", r"\1"),  # radiology
+    _Rule(r"([dt])e\^(?=en$)", r"\1\1"),  # ridden
+    _Rule(r"e?\^a(?=b(?:le|ly|ility)$)", "i", "last resort"),  # defensible
+    _Rule(r"e?\^a?(?=ry$)", "o", "last resort"),  # advisory
+    _Rule(r"e?\^(?=t(?:ory|ive|ion))", "a", "last resort"),  # accusatory
+    _Rule(r"ic\^(?=ic)|al\^(?=olog)", "", "last resort"),  # historical
     _Rule(r"fe?\^s$", "ves", "last resort"),  # wives
 ]
 _COMPILED = [(re.compile(rule.pattern), rule) for rule in _RULES]

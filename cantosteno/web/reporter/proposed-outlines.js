@@ -13,7 +13,10 @@ export function proposedOutlines(api, on) {
     const proposals = await api.get("outlines");
     if (stamp !== wanted) return; // A later change has asked again.
     proposals.sort((one, other) => one.text.localeCompare(other.text));
-    fill(list, proposals.map(({ text, outline }) => h("li", h("span", text), h("kbd", outline))));
+    fill(
+      list,
+      proposals.map(({ text, outline }) => h("li", h("span", text), h("kbd", outline))),
+    );
   }
 
   on("lost", () => {

@@ -17,9 +17,9 @@ const MODES = {
   "": t("粵語", "Cantonese"),
   english: t("英文", "English"),
   "english word": t("一個英文字", "One English word"),
-  "english lock": t("英文（鎖定）", "English, locked"),
-  "lock paused": t("粵語（暫停鎖定）", "Cantonese, lock paused"),
-  "lock paused word": t("一個英文字（暫停鎖定）", "One English word, lock paused"),
+  "english lock": t("英文鎖定", "English lock"),
+  "lock paused": t("暫停鎖定", "Lock paused"),
+  "lock paused word": t("一個英文字", "One English word"),
 };
 
 export function addDesk(session) {
