@@ -12,7 +12,11 @@ from unicodedata import normalize
 from cantosteno.errors import CantostenoError
 
 # Why a piece of text needs a person's eye.
-Flag = Literal["doubt", "lazy", "misstroke", "name", "marked", "after-gap", "global", "untimed"]
+Flag = Literal[
+    "doubt", "meaning", "lazy", "misstroke", "name", "marked", "after-gap", "global", "untimed"
+]
+
+LARGEST_PAPERS_MB = 200  # for all of a case's
 
 HAN = "〇\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
 # Accents that are characters of their own, as when é is saved as e and U+0301.
@@ -73,7 +77,8 @@ def read_lines(path: Path | None, encoding: str = "utf-8") -> Iterator[str]:
         except UnicodeError:
             raise CantostenoError(
                 f"{name} is not {encoding} text: save it as UTF-8, or name its encoding "
-                "with --encoding (such as big5hkscs or utf-16)"
+                "with --encoding (such as big5hkscs or utf-16)",
+                code="wrong-encoding",
             ) from None
         except (lzma.LZMAError, EOFError) as error:
             raise CantostenoError(f"{name} is not a whole xz file: {error}") from None

@@ -18,6 +18,7 @@ def cantonese(
     files: Sets,
     noise: Annotated[bool, Option("--noise", help="Also try lazy sounds and misstrokes.")] = False,
     domain: options.DomainName = "court",
+    papers: options.PaperFiles = None,
     fast: options.Fast = False,
     theory: options.TheoryName = "default",
     model: options.ModelFolder = None,
@@ -31,8 +32,9 @@ def cantonese(
 
     sets = [read_evaluation_set(file, encoding) for file in files]
     domains = options.load_domains(model, fast, data)
+    studied = options.load_papers(papers, domains.model, encoding)
     reports = [
-        EvaluationReport(lines, domains.model, Theory.load(theory), domains[domain])
+        EvaluationReport(lines, domains.model, Theory.load(theory), domains[domain], studied)
         for lines in sets
     ]
     columns = [report.clean() | (report.noisy() if noise else {}) for report in reports]
@@ -43,6 +45,10 @@ def cantonese(
 def writing(
     files: Sets,
     theory: options.TheoryName = "default",
+    papers: options.PaperFiles = None,
+    editor: Annotated[
+        bool, Option("--editor", help="Correct the text 40 characters behind, once it is scored.")
+    ] = False,
     fast: options.Fast = False,
     model: options.ModelFolder = None,
     encoding: options.Encoding = "utf-8",
@@ -54,7 +60,8 @@ def writing(
 
     sets = [read_evaluation_set(file, encoding) for file in files]
     domains, loaded = options.load_domains(model, fast, None), Theory.load(theory)
-    print_columns(files, [writing_report(lines, domains, loaded) for lines in sets])
+    studied = options.load_papers(papers, domains.model, encoding)
+    print_columns(files, [writing_report(each, domains, loaded, studied, editor) for each in sets])
 
 
 @app.command()

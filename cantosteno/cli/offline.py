@@ -1,8 +1,9 @@
 """Commands that turn a file into text, with no server."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option, Typer
+from typer import Argument, Option, Typer
 
 from cantosteno.cli import options
 from cantosteno.cli.output import check_output, write_output
@@ -29,6 +30,7 @@ def decode(
         bool, Option("--json", help="Add flags, confidences and alternatives.")
     ] = False,
     name: options.Names = None,
+    papers: options.PaperFiles = None,
     fast: options.Fast = False,
     theory: options.TheoryName = "default",
     style: options.StyleFile = None,
@@ -47,11 +49,26 @@ def decode(
         special_codes=special_codes,
         lazy_sounds=lazy_sounds,
         names=name or (),
+        papers=options.load_papers(papers, domains.model, encoding),
         style=HouseStyle.load(style) if style else None,
         assess=as_json,
     )
     for line in map(decoder.decode, read_lines(file, encoding)):
         print(_as_json(line) if as_json else line.text)
+
+
+@app.command()
+def prepare(
+    files: Annotated[list[Path], Argument(help="docx, PDF, RTF or text.", show_default=False)],
+    model: options.ModelFolder = None,
+    encoding: options.Encoding = "utf-8",
+) -> None:
+    """List the names and terms in a case's papers: each, a TAB, its kind, a TAB, its count."""
+    from cantosteno.decoders.model import Model
+    from cantosteno.decoders.papers.study import study_files
+
+    for found in study_files(files, Model(model, fast=True), encoding).findings:
+        print(found.text, found.kind, found.count, sep="\t")
 
 
 def _as_json(line: "DecodedLine") -> str:
@@ -79,6 +96,7 @@ def transcribe(
     english: options.EnglishFiles = None,
     domain: options.DomainName = "court",
     name: options.Names = None,
+    papers: options.PaperFiles = None,
     fast: options.Fast = False,
     theory: options.TheoryName = "default",
     style: options.StyleFile = None,
@@ -93,11 +111,13 @@ def transcribe(
 
     check_output(output, format_, [file, *(dictionary or ()), *(english or ())])
     hearing = unstored_hearing(
-        options.load_domains(model, fast, data),
+        domains := options.load_domains(model, fast, data),
         Theory.load(theory),
         Settings(domain=domain, names=tuple(name or ()), margin=lines or "numbers"),
         HouseStyle.load(style) if style else None,
     )
+    if studied := options.load_papers(papers, domains.model, encoding):
+        hearing.lessons.papers.use_at_once(studied)
     stack = options.load_stack(hearing.theory, dictionary, english)
     hearing.use_dictionaries(lambda _: stack)
     replay(hearing, read_strokes(read_lines(file, encoding), hearing.theory.layout))

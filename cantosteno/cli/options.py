@@ -12,6 +12,8 @@ from cantosteno.record.settings import Margin
 
 if TYPE_CHECKING:
     from cantosteno.decoders.domain import Domains
+    from cantosteno.decoders.model import Model
+    from cantosteno.decoders.papers.study import Study
     from cantosteno.lexicon.dictionaries.stack import Stack
     from cantosteno.lexicon.theory import Theory
     from cantosteno.server.config import Config
@@ -42,6 +44,10 @@ DomainName = Annotated[
 ]
 Names = Annotated[
     list[str] | None, Option("--name", help="A name in the case. Give it once for each.")
+]
+PaperFiles = Annotated[
+    list[Path] | None,
+    Option("--papers", help="A docx, PDF, RTF or text file of the case. Give it once for each."),
 ]
 DataFolder = Annotated[
     Path | None,
@@ -77,6 +83,14 @@ def load_domains(model: Path | None, fast: bool, data: Path | None) -> "Domains"
     from cantosteno.decoders.model import Model
 
     return Domains(Model(model, fast), (data or default_data_folder()) / "domains")
+
+
+def load_papers(paths: list[Path] | None, model: "Model", encoding: str) -> "Study | None":
+    if not paths:
+        return None
+    from cantosteno.decoders.papers.study import study_files
+
+    return study_files(paths, model, encoding)
 
 
 def load_stack(

@@ -133,7 +133,7 @@ def cantonese(
     """Build the whole Cantonese model."""
     with needing_the_train_extra():
         if neural_syllables:  # Fail now, and not after ten minutes of counting.
-            import cantosteno.training.cantonese.neural  # noqa: F401
+            import cantosteno.training.cantonese.context.neural  # noqa: F401
         from cantosteno.training.cantonese.build import build_model
     if build_binary and not shutil.which(build_binary):
         raise CantostenoError(f"--build-binary: {build_binary} is not a program")

@@ -1,17 +1,19 @@
 """Turns a stream of sounds into characters, revising an open tail until it is settled."""
 
+import copy
 from collections import deque
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import accumulate, zip_longest
-from typing import Any, NamedTuple
+from typing import Any, cast
 
 from cantosteno.decoders.context_scorers import ContextWindow
 from cantosteno.decoders.domain import Domain
-from cantosteno.decoders.glossary import Glossary
-from cantosteno.decoders.lattice import Candidates, Lattice
-from cantosteno.decoders.model import Model
-from cantosteno.decoders.search import Beam, BeamSearch, Scorer, Slot
+from cantosteno.decoders.evidence import FusedScorer, Heard, PathState, Weighing
+from cantosteno.decoders.glossary import REACH, Glossary
+from cantosteno.decoders.lattice import Lattice
+from cantosteno.decoders.model import Calibration, Model
+from cantosteno.decoders.search import Beam, BeamSearch, Slot
 from cantosteno.decoders.symbols import LATIN, SENTENCE_ENDS, to_symbols
 from cantosteno.lexicon.jyutping import toneless
 from cantosteno.lexicon.meanings import Unit
@@ -20,28 +22,8 @@ from cantosteno.text import is_han
 
 CONTEXT = 12  # settled units that the models look back on
 _BEAM = Beam()
-_EDGE = Unit()
 # A word spelt a letter at a time is still one Latin run, and a sentence ends only once.
 _NEVER_TWICE = {LATIN: LATIN, "…": "…"} | dict.fromkeys(SENTENCE_ENDS, SENTENCE_ENDS)
-
-
-class Heard(NamedTuple):
-    """A unit as the models read it."""
-
-    unit: Unit
-    symbols: str  # empty for a sound that is still open
-    inputs: tuple[str, ...]  # for the context scorer
-    candidates: Candidates | None = None
-
-
-class OpenPlace(NamedTuple):
-    """An open unit, and what the search was told about it."""
-
-    heard: Heard
-    slot: Slot
-    context_scores: list[float]
-    bonuses: Mapping[str, float]  # from the glossary
-    weights: dict[str, float]  # before the recent text has swayed them
 
 
 class Decoder:
@@ -57,43 +39,60 @@ class Decoder:
         lazy_sounds: bool = True,
     ) -> None:
         domain = domain or Domain(model.ngrams)
-        self.model = model
-        self.scorer: Scorer[Any] = domain.scorer
+        self.model, self.language, self.style = model, domain.scorer, style
         self.lattice = Lattice(model, codes, domain.characters, lazy_sounds)
         self.glossary = glossary or Glossary(model)
-        self.style = style
-        self.context: deque[Heard] = deque(maxlen=CONTEXT)
+        of_the_case = [self.glossary, *self.glossary.texts]
+        self._sources = [*of_the_case, self.lattice]
+        self._scorer = FusedScorer(self.language, of_the_case, self.calibration)
         self._read_fixed = lru_cache(maxsize=4096)(self._read_fixed_afresh)
+        self.context: deque[Heard] = deque(maxlen=CONTEXT)
         self.restart([])
+
+    @property
+    def calibration(self) -> Calibration:
+        has_papers = bool(self.glossary.layers[0].papers)
+        return self.model.calibration_with_papers if has_papers else self.model.calibration
+
+    def twin(self) -> "Decoder":
+        """A decoder that knows all that this one does, for another stretch of the same speech."""
+        twin = copy.copy(self)
+        twin.context = deque(maxlen=CONTEXT)
+        twin.restart([])
+        return twin
 
     def restart(self, context: Sequence[Unit]) -> None:
         """Drop the open tail, and go on after this text."""
         self.context.clear()
         self.context.extend(self._read(context[-CONTEXT:], []))
-        self.state = self.scorer.advance(
-            self.scorer.start(), "".join(h.symbols for h in self.context)
-        )
-        self.search = BeamSearch(self.scorer, self.state, _BEAM)
-        self.places: list[OpenPlace] = []
+        said = "".join(heard.symbols for heard in self.context)
+        self._state = self._scorer.advance(self._scorer.start(), said)
+        self.search = BeamSearch(self._scorer, self._state, _BEAM)
+        self.places: list[Weighing] = []
+        self.slots: list[Slot] = []  # what the search was told of each
         self.choices: list[int] = []  # the candidate that the best path takes at each open place
         self.path: list[str] = []  # the symbols of those candidates
         self._window: ContextWindow | None = None
 
+    @property
+    def state(self) -> Any:
+        """The language model's, where the settled text ends."""
+        return self._state[0]
+
     def update(self, units: Sequence[Unit]) -> list[str]:
         """The best text for each open unit. The search resumes from the first changed slot."""
         kept = self._kept_places(units)
-        places = self._places(kept, self._read(units, [place.heard for place in kept]))
-        same = 0
-        for old, new in zip(self.places, places, strict=False):
-            if old is not new and old.slot != new.slot:
-                break
+        tail = self._read(units, [place.heard for place in kept])
+        same = max(0, len(kept) - REACH)  # New sounds are too far away to bear on these.
+        self.places = kept[:same] + self._weighed(tail, kept, same)
+        slots = [*self.slots[:same], *map(_slot_of, self.places[same:])]
+        while same < min(len(slots), len(self.slots)) and slots[same] == self.slots[same]:
             same += 1
         self.search.truncate(same)
-        for place in places[same:]:
-            self.search.push(place.slot)
-        self.places = places
-        self.choices = self.search.best()
-        self.path = [p.slot.symbols[i] for p, i in zip(places, self.choices, strict=True)]
+        for slot in slots[same:]:
+            self.search.push(slot)
+        self.slots, self.choices = slots, self.search.best()
+        self.path = [slot.symbols[i] for slot, i in zip(slots, self.choices, strict=True)]
         texts = [unit.text or symbols for unit, symbols in zip(units, self.path, strict=True)]
         return self._in_style(units, texts, self.style) if self.style else texts
 
@@ -102,10 +101,10 @@ class Decoder:
         for place, symbols in zip(self.places[first:count], self.path[first:], strict=False):
             unit, _, inputs, _ = place.heard
             self.context.append(Heard(Unit(unit.sounds, unit.text or symbols), symbols, inputs))
-        self.state = self.search.settle(count)
-        del self.places[:count], self.choices[:count], self.path[:count]
+        self._state = cast(PathState, self.search.settle(count))
+        del self.places[:count], self.slots[:count], self.choices[:count], self.path[:count]
 
-    def _kept_places(self, units: Sequence[Unit]) -> list[OpenPlace]:
+    def _kept_places(self, units: Sequence[Unit]) -> list[Weighing]:
         """The open places, if these units only add to them. Any other change starts afresh."""
         if [place.heard.unit for place in self.places] == list(units[: len(self.places)]):
             return self.places
@@ -144,20 +143,18 @@ class Decoder:
         inputs = (next(iter(syllables_of(s)), "") if is_han(s) else s.upper() for s in symbols)
         return Heard(unit, symbols, tuple(inputs))
 
-    def _places(self, kept: list[OpenPlace], tail: list[Heard]) -> list[OpenPlace]:
+    def _weighed(self, tail: list[Heard], kept: list[Weighing], first: int) -> list[Weighing]:
+        """The open places from `first` on, once every source has had its say."""
         rows = self._score_context(tail, len(kept))
-        units = [_EDGE, *[heard.unit for heard in (*self.context, *tail)], _EDGE]
-        bonuses, start = self.glossary.bonuses(units), 1 + len(self.context)
-
-        places = []
-        for at, (heard, old, row) in enumerate(zip_longest(tail, kept, rows), start):
-            if heard.candidates:
-                around = units[at - 1], units[at], units[at + 1]
-                scores = row or old.context_scores
-                places.append(self._place(heard, scores, bonuses.get(at, {}), around, old))
-            else:
-                places.append(old or OpenPlace(heard, Slot([heard.symbols], [0.0]), [], {}, {}))
-        return places
+        before = [Weighing(heard) for heard in [*self.context, *tail[:first]][-CONTEXT:]]
+        places = before + [
+            Weighing(heard, row or (old.context_scores if old else ()))
+            for heard, old, row in zip_longest(tail[first:], kept[first:], rows[first:])
+        ]
+        fit = self._scorer.fit = self.calibration
+        for source in self._sources:
+            source.weigh(places, len(before), fit)
+        return places[len(before) :]
 
     def _score_context(self, tail: list[Heard], known: int) -> list[list[float] | None]:
         """New context scores for each open sound, unless those that it has are final."""
@@ -175,26 +172,6 @@ class Decoder:
         scores = window.score()
         return [scores[row].tolist() if row >= 0 else None for row in rows]
 
-    def _place(
-        self,
-        heard: Heard,
-        scores: list[float],
-        bonuses: Mapping[str, float],
-        around: tuple[Unit, Unit, Unit],
-        old: OpenPlace | None,
-    ) -> OpenPlace:
-        assert heard.candidates
-        if old and old.context_scores is scores and old.heard is heard and old.bonuses == bonuses:
-            weights = old.weights
-            if len(weights) == 1:  # With no rival, the recent text has nothing to sway.
-                return old
-        else:
-            weights = self.lattice.weigh(heard.candidates, scores, bonuses)
-        swayed = weights.copy()
-        for layer in self.glossary.layers:
-            layer.recent.sway(swayed, heard.candidates.shares, around)
-        return OpenPlace(heard, Slot([*swayed], [*swayed.values()]), scores, bonuses, weights)
-
     def _in_style(self, units: Sequence[Unit], texts: list[str], style: HouseStyle) -> list[str]:
         before = "".join(heard.unit.text for heard in self.context)
         respelt, start, styled = style.respell(before + "".join(texts)), len(before), []
@@ -202,3 +179,9 @@ class Decoder:
             styled.append(unit.text or respelt[start])
             start += len(text)
         return styled
+
+
+def _slot_of(place: Weighing) -> Slot:
+    if place.heard.candidates:
+        return Slot([*place.weights], [*place.weights.values()])
+    return Slot([place.heard.symbols], [0.0])

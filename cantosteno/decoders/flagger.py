@@ -1,17 +1,21 @@
 """Says how sure the decoder is of each character, what else it might be, and what to check."""
 
-from collections.abc import Callable, Iterable, Sequence
+import copy
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, lru_cache, partial
 from itertools import compress
 from math import exp, inf, log10
 from typing import Any, NamedTuple
 
-from cantosteno.decoders.decoder import Decoder, OpenPlace
+from cantosteno.decoders.decoder import Decoder
+from cantosteno.decoders.evidence import Weighing
 from cantosteno.decoders.glossary import NAME_BONUS, SHORT_NAME_BONUS
+from cantosteno.decoders.harm import changes_meaning
 from cantosteno.decoders.lattice import context_score
 from cantosteno.decoders.names import NAME_LENGTH
 from cantosteno.lexicon.jyutping import toneless
 from cantosteno.lexicon.readings import Readings
+from cantosteno.lexicon.words import is_word
 from cantosteno.text import Flag, han_only
 
 ALTERNATIVES = 8  # the chosen character among them
@@ -21,6 +25,13 @@ _COMMON = -1.3  # a character that has a twentieth of its syllable
 _REPAIRS_PER_SYLLABLE = 4
 _REPAIRS_IN_CONTEXT = 5
 _LOOK_AHEAD, _LOOK_BACK = 2, 6
+
+BUDGET = 0.06  # the share of characters that an editor can look at
+_AIMED_AT = 0.95 * BUDGET
+_ADAPTATION = 0.008  # The bar follows the last thousand or so characters.
+_LOWEST_BAR, _HIGHEST_BAR = 0.04, 0.5  # Easy speech gets fewer flags, and hard speech more.
+_HARM = 3.0  # how many other mistakes one that changes the meaning counts for
+_LIVE_RIVAL = 3.5  # how far behind it may be
 
 
 class Evidence(NamedTuple):
@@ -35,6 +46,11 @@ class Evidence(NamedTuple):
     ngram_score: float
     next_ngram_score: float
     prior: float
+    far_odds_against: float
+    times_seen: float  # in the case's text, beside either of its neighbours
+    in_a_word: float  # 1 or 0
+    rival_in_a_word: float
+    has_rival: float
     constant: float = 1.0
 
 
@@ -66,22 +82,42 @@ class _Path(NamedTuple):
     odds: list[float]
     junctures: list[float]  # before each, and after the last
     in_names: dict[int, str]  # how a name would spell it
+    text: str  # a character for each place, with one more at each end
 
 
 class Flagger:
     """`near` gives the syllables that are one key away from a syllable."""
 
     def __init__(self, decoder: Decoder, near: Callable[[str], Sequence[str]]) -> None:
-        self._decoder = decoder
+        self.decoder = decoder
         self._near = cache(lambda sound: tuple(near(toneless(sound))))
         # The same place is assessed after each stroke for as long as it is in the tail.
         self._fit_repairs = lru_cache(32)(self._fit_repairs_afresh)
         self._repair = lru_cache(32)(self._repair_afresh)
         self._step = lru_cache(32)(self._step_afresh)
         self._juncture = lru_cache(32)(self._juncture_afresh)
-        self._calibration = decoder.model.calibration
+        self._calibration = decoder.calibration
+        self._bar = 1 - self._calibration.least_confidence  # the risk that earns a flag
         self._bigrams, self._names = decoder.model.bigrams, decoder.model.names
-        self._weights = [self._calibration.doubt_weights.get(name, 0.0) for name in EVIDENCE_KEYS]
+        self._weights = list[float]()
+
+    def twin(self) -> "Flagger":
+        """For a twin of its decoder, which `decoder` then gives."""
+        twin = copy.copy(self)
+        twin.decoder = self.decoder.twin()
+        return twin
+
+    def note_settled(self, is_flagged: bool) -> None:
+        """Call for each character in turn. It keeps the flags within what an editor can check."""
+        bar = self._bar * exp(_ADAPTATION * (is_flagged - _AIMED_AT))
+        self._bar = min(max(bar, _LOWEST_BAR), _HIGHEST_BAR)
+
+    def reassess(self, at_places: Iterable[int]) -> Iterator[Assessment]:
+        """As `assess`, for a few of the open places."""
+        path = self._survey()
+        for at in at_places:
+            seen, offer = self._assess(self.decoder.places[at], at, path)
+            yield seen._replace(alternatives=offer())
 
     def assess(self) -> list[Assessment]:
         """One assessment for each of the decoder's open places."""
@@ -92,17 +128,19 @@ class Flagger:
         path = self._survey()
         return [
             self._assess(place, at, path) if place.heard.candidates else _CERTAIN
-            for at, place in enumerate(self._decoder.places)
+            for at, place in enumerate(self.decoder.places)
         ]
 
     def suggest(self, syllables: Sequence[str]) -> tuple[str, ...]:
         """What an untranslatable stroke after the tail might be, given the syllables near it."""
-        decoder = self._decoder
-        state = decoder.scorer.advance(decoder.state, "".join(decoder.path))
+        decoder = self.decoder
+        state = decoder.language.advance(decoder.state, "".join(decoder.path))
         return self._offered([c for _, c, _ in self._fit_repairs(tuple(syllables), state)])
 
     def _survey(self) -> _Path:
-        decoder = self._decoder
+        decoder = self.decoder
+        self._calibration = decoder.calibration
+        self._weights = [self._calibration.doubt_weights.get(name, 0.0) for name in EVIDENCE_KEYS]
         states, scores, margins = [decoder.state], [], decoder.search.margins()
         for symbols in decoder.path:
             score, state = self._step(states[-1], symbols)
@@ -118,17 +156,27 @@ class Flagger:
         found = self._names.find(syllables, text, max(0, len(before) + 1 - NAME_LENGTH))
         in_names = {at - len(before): spellings for at, spellings in found}
         pairs = [text[max(0, at - 1) : at + 1] for at in range(len(before), len(text) + 1)]
-        return _Path(states, scores, margins, odds, [*map(self._juncture, pairs)], in_names)
+        junctures, edged = [*map(self._juncture, pairs)], f"·{text}·"[len(before) :]
+        return _Path(states, scores, margins, odds, junctures, in_names, edged)
 
-    def _assess(self, place: OpenPlace, at: int, path: _Path) -> Provisional:
+    def _assess(self, place: Weighing, at: int, path: _Path) -> Provisional:
         assert place.heard.candidates
-        character, *following = self._decoder.path[at : at + 1 + _LOOK_AHEAD]
+        character, *following = self.decoder.path[at : at + 1 + _LOOK_AHEAD]
         in_context = prior = -4.0  # unless it is listed; the glossary may have brought it in
         if candidate := place.heard.candidates.all.get(character):
             in_context, prior = (
                 min(context_score(candidate, place.context_scores), 0.0),
                 candidate.prior,
             )
+        left, right = path.text[at], path.text[at + 2]
+        searched, margins = self.decoder.slots[at].symbols, path.margins[at]
+        rivals = [
+            searched[i]
+            for i in sorted(margins, key=margins.__getitem__)
+            if margins[i] < _LIVE_RIVAL and searched[i] != character
+        ]
+        texts = filter(None, self.decoder.glossary.texts)
+        times = sum(t.times_seen(left, character) + t.times_seen(character, right) for t in texts)
         evidence = Evidence(
             path.odds[at],
             max([-3.0, *path.odds[max(0, at - 1) : at], *path.odds[at + 1 : at + 2]]),
@@ -139,6 +187,11 @@ class Flagger:
             max(path.scores[at], -6.0),
             max(path.scores[at + 1], -6.0) if following else -1.5,
             max(prior, -4.0),
+            max([-3.0, *path.odds[max(0, at - 2) : max(0, at - 1)], *path.odds[at + 2 : at + 3]]),
+            log10(1 + min(times, 30)),
+            float(is_word(left + character) or is_word(character + right)),
+            float(any(is_word(left + rival) or is_word(rival + right) for rival in rivals[:2])),
+            float(bool(rivals)),
         )
         confidence = 1 / (1 + exp(sum(map(float.__mul__, self._weights, evidence))))
         repair, gain, as_a_name = "", 0.0, ""
@@ -156,37 +209,39 @@ class Flagger:
                 overruled = (c for c, b in place.bonuses.items() if b >= SHORT_NAME_BONUS)
                 as_a_name = "".join(overruled) + as_a_name
 
+        harmful = [rival for rival in rivals[:2] if changes_meaning(character, rival)]
         reasons: dict[Flag, bool] = {
-            "doubt": confidence < self._calibration.least_confidence,
+            "doubt": 1 - confidence > self._bar,
+            "meaning": bool(harmful) and _HARM * (1 - confidence) > self._bar,
             "lazy": character in place.heard.candidates.lazy and not bonus,
             "misstroke": gain > self._calibration.misstroke_gain,
             "name": bool(as_a_name),
         }
         flags = tuple(compress(reasons, reasons.values()))
         first = [character, *repair * reasons["misstroke"], *as_a_name]
-        forward = self._decoder.search.forward_scores(at)
+        forward = self.decoder.search.forward_scores(at)
         return (
             Assessment(confidence, (), flags, evidence, gain, path.junctures[at]),
-            partial(self._rank, first, place, path.margins[at], forward),
+            partial(self._rank, first, place, margins, forward),
         )
 
     def _offered(self, ranked: list[str]) -> tuple[str, ...]:
-        style = self._decoder.style
+        style = self.decoder.style
         spelt = map(style.respell_characters, ranked) if style else ranked
         return tuple(dict.fromkeys(spelt))[:ALTERNATIVES]
 
     def _step_afresh(self, state: Any, symbols: str) -> tuple[float, Any]:
-        scorer = self._decoder.scorer
+        scorer = self.decoder.language
         return scorer.score([state], [symbols])[0], scorer.advance(state, symbols)
 
     def _juncture_afresh(self, pair: str) -> float:
         return self._bigrams.measure(*pair) if len(han_only(pair)) == 2 else inf
 
     def _rank(
-        self, first: list[str], place: OpenPlace, margins: dict[int, float], forward: list[float]
+        self, first: list[str], place: Weighing, margins: dict[int, float], forward: list[float]
     ) -> tuple[str, ...]:
         assert place.heard.candidates
-        listed, searched = place.heard.candidates.all, place.slot.symbols
+        listed, searched = place.heard.candidates.all, [*place.weights]
         scores = [context_score(candidate, place.context_scores) for candidate in listed.values()]
         by_margin = [searched[i] for i in sorted(margins, key=margins.__getitem__)]
         return self._offered(first + by_margin + _best(forward, searched) + _best(scores, listed))
@@ -202,7 +257,7 @@ class Flagger:
         best = [r for r in self._fit_repairs(near, state)[:_REPAIRS_IN_CONTEXT] if r[0] > needed]
         if not best:
             return "", 0.0
-        scores = self._decoder.scorer.score([state], [c + following for _, c, _ in best])
+        scores = self.decoder.language.score([state], [c + following for _, c, _ in best])
         gain, repair = max(
             (score + w - fit, c) for score, (_, c, w) in zip(scores, best, strict=True)
         )
@@ -211,8 +266,8 @@ class Flagger:
     def _fit_repairs_afresh(
         self, syllables: tuple[str, ...], state: Any
     ) -> list[tuple[float, str, float]]:
-        repairs = _list_repairs(self._decoder.model.readings, syllables)
-        scores = self._decoder.scorer.score([state], list(repairs))
+        repairs = _list_repairs(self.decoder.model.readings, syllables)
+        scores = self.decoder.language.score([state], list(repairs))
         fitted = [(s + w, c, w) for s, (c, w) in zip(scores, repairs.items(), strict=True)]
         return sorted(fitted, reverse=True)
 

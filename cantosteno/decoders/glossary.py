@@ -1,21 +1,23 @@
-"""What one hearing has learned: its names, what a person put right, and its recent text."""
+"""What one hearing has learned: its names, what a person put right, and the case's text."""
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import product
 from math import log10
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from cantosteno.decoders.bigrams import WORD
-from cantosteno.decoders.model import Model
-from cantosteno.decoders.names import TITLES, could_be_name, surname_of
-from cantosteno.decoders.recent import RecentText
-from cantosteno.errors import CantostenoError
+from cantosteno.decoders.case_text import CaseText
+from cantosteno.decoders.evidence import Heard, Source, Weighing
+from cantosteno.decoders.model import Calibration, Model
+from cantosteno.decoders.names import TITLES, could_be_name, short_forms, split_name, surname_of
+from cantosteno.decoders.symbols import BREAK, to_symbols
 from cantosteno.lexicon.jyutping import meant_by_lazy, split_tone, toneless
 from cantosteno.lexicon.meanings import Unit
-from cantosteno.text import han_only
+from cantosteno.text import HAN, is_han
 
 NAME_BONUS = 40.0  # more than any context can outweigh
 _CONTEXT_BONUSES = {2: 0.5, 3: 3.0, 4: 8.0}  # by how many syllables recur around a correction
@@ -23,6 +25,10 @@ LONGEST_CONTEXT = max(_CONTEXT_BONUSES)
 _BONUS_PER_RARITY = 2.5  # Both models count a rare character against it, here and just after.
 SHORT_NAME_BONUS = 2.0
 _LONG_NAME_START = 4  # A long name applies from here on, or its start would settle before its end.
+REACH = max(LONGEST_CONTEXT, _LONG_NAME_START)  # how far back a new sound can change a bonus
+_AS_A_NAME, _AS_A_NICKNAME = -3.0, -4.5  # how common a short form is taken to be
+_UNSURE, _LEAST_FORM_BONUS, _FOUND_BONUS = -1.0, 0.5, 2.0
+_IS_WHOLE = attrgetter("is_whole")
 
 
 class Phrase(NamedTuple):
@@ -30,59 +36,97 @@ class Phrase(NamedTuple):
     syllables: tuple[frozenset[str], ...]  # those that each character may be written with
     favoured: range  # which of its characters get the bonus
     bonus: float
+    is_whole: bool = False  # The bonus is for its two characters together, and not for either.
 
 
 _Lesson = tuple[tuple[int, int], Phrase]  # with its layer, and the turn when it was last taught
 _Turns = dict[Phrase, list[int]]  # A phrase that is taught a thousand times is tried only once.
 
 
-class Glossary:
+class Glossary(Source):
     """Phrases are filed under the key of whatever taught them, so that undo can unteach.
 
     It also gives what the glossary `beneath` it has learned, which learns nothing from this one.
     """
 
     def __init__(self, model: Model, beneath: "Glossary | None" = None) -> None:
-        self.recent = RecentText(model.ngrams)
+        self.text, self.papers = CaseText(model, "text"), CaseText(model, "papers")
         self.layers: tuple[Glossary, ...] = (*(beneath.layers if beneath else ()), self)
-        self._model = model
+        self.model = model
         self._readings = model.readings
         self._taught: dict[Hashable, tuple[int, Sequence[Phrase]]] = {}
         self._by_first_syllables: defaultdict[tuple[str, str], _Turns] = defaultdict(dict)
+        self._together: dict[str, dict[str, list[float]]] = {}  # whole phrases' bonuses
         self._turn = 0
         # Reopening a hearing learns from every correction again, and a global repeats one.
         self.name = lru_cache(4096)(lambda units: tuple(self._name(units)))
         self._rarity = lru_cache(4096)(self._measure_rarity)
 
-    def teach_names(self, names: Iterable[str]) -> None:
-        """A name given in writing matches any reading of its characters: 單 as sin or as daan."""
-        phrases: list[Phrase] = []
-        for name in ("".join(name.split()) for name in names):
-            if len(name) < 2 or name != han_only(name):
-                raise CantostenoError(
-                    f"the name {name!r} must be two or more Chinese characters",
-                    code="name-not-chinese",
-                    name=name,
-                )
-            units = self._units(name)
-            if unread := [unit.text for unit in units if not unit.sounds]:
-                raise CantostenoError(
-                    f"the name {name!r}: the lexicon cannot read {unread[0]}",
-                    code="no-reading",
-                    text=unread[0],
-                )
-            phrases += self.name(tuple(units))
-        self.teach("names", phrases)
+    @property
+    def texts(self) -> list[CaseText]:
+        """All that it may draw on."""
+        return [self.layers[0].papers, *(layer.text for layer in self.layers)]
+
+    def teach_names(self, names: Iterable[str], terms: Iterable[str] = ()) -> None:
+        phrases = [phrase for name in names for phrase in self.written(name, is_person=True)]
+        self.teach("names", phrases + [p for term in terms for p in self.written(term, False)])
+
+    def written(self, text: str, is_person: bool, is_sure: bool = True) -> Iterator[Phrase]:
+        """What to learn from a name or a term that is given in writing, in any script.
+
+        Its characters match any of their readings: 單 as sin or as daan. One that was only found
+        in the papers is not sure, since no person has vouched for it.
+        """
+        readable = "".join(map(self._if_readable, to_symbols(text)))
+        runs = re.findall(f"[{HAN}]+", readable)
+        for run in runs:
+            if len(run) > 1:
+                yield from self._itself(self._units(run), is_sure)
+            else:  # In K仔 and 穆罕默德·汗, it goes with the letter or the dot beside it.
+                at = readable.index(run)
+                pairs = readable[max(0, at - 1) : at + 1], readable[at : at + 2]
+                yield from (self._whole(pair, is_sure) for pair in pairs if len(pair) == 2)
+        if is_person and len(runs) == 1 and runs[0] not in "阿亞仔哥姐叔":
+            yield from self._forms(self._units(runs[0]), is_sure)
 
     def _name(self, units: Sequence[Unit]) -> Iterator[Phrase]:
-        """What to learn from a name: itself, and its surname before a title."""
+        """What to learn from a name in the hearing's own text."""
+        yield from self._itself(units, is_sure=True)
+        if surname_of("".join(unit.text for unit in units)):
+            yield from self._forms(units, is_sure=True)
+
+    def _itself(self, units: Sequence[Unit], is_sure: bool) -> Iterator[Phrase]:
         if len(units) > 2:
-            yield _phrase(units, range(len(units)), NAME_BONUS)
-        else:  # 余果 sounds like 如果, so context keeps a say.
+            yield _phrase(units, range(len(units)), NAME_BONUS if is_sure else _FOUND_BONUS)
+        elif is_sure:  # 余果 sounds like 如果, so context keeps a say.
             yield from self._nudged(units, len(units))
-        if surname := len(surname_of("".join(unit.text for unit in units))):
-            for title in TITLES:
-                yield from self._nudged([*units[:surname], *self._units(title)], surname)
+        else:
+            yield self._whole("".join(unit.text for unit in units), is_sure)
+
+    def _forms(self, units: Sequence[Unit], is_sure: bool) -> Iterator[Phrase]:
+        """The surname before a title, the given name alone, and the familiar forms."""
+        surname, given = split_name("".join(unit.text for unit in units))
+        for title in TITLES if surname else ():
+            titled = [*units[: len(surname)], *self._units(title)]
+            if is_sure:
+                yield from self._nudged(titled, len(surname))
+            else:
+                bonus = self._whole(surname + title, is_sure).bonus / len(surname)
+                yield _phrase(titled, range(len(surname)), bonus)
+        yield from [self._whole(given, is_sure)] if len(given) == 2 else []
+        for form in short_forms(surname, given):
+            yield self._whole(form, is_sure, _AS_A_NAME if form[0] in "阿姓" else _AS_A_NICKNAME)
+
+    def _whole(self, text: str, is_sure: bool, commonness: float = _AS_A_NAME) -> Phrase:
+        """It becomes as likely as a word that is this common, so a commoner word can still win."""
+        lift = commonness + _UNSURE * (not is_sure) - self.model.ngrams.score_alone(text)
+        least = _LEAST_FORM_BONUS * (1 + is_sure)
+        return _phrase(self._units(text), range(2), max(least, lift))._replace(is_whole=True)
+
+    def _if_readable(self, character: str) -> str:
+        return (
+            BREAK if is_han(character) and not self._readings.syllables_of(character) else character
+        )
 
     def has_its_sound(self, unit: Unit) -> bool:
         """Whether its text is a character that its stroke could have spelt, lazily or not."""
@@ -94,14 +138,14 @@ class Glossary:
         for length, bonus in _CONTEXT_BONUSES.items():
             for start in range(max(0, at - length + 1), min(at, len(units) - length) + 1):
                 window, spelt = units[start : start + length], text[start : start + length]
-                if length > 2 and self._model.names.is_name(text, start, length):
+                if length > 2 and self.model.names.is_name(text, start, length):
                     yield from self.name(tuple(window))
                     continue
                 # Two syllables are too few to go by, unless they are a word or part of a name:
                 # 晞 before 嘅 must not turn every 戲嘅 into 晞嘅.
                 telling = (
                     length > 2
-                    or self._model.bigrams.measure(*spelt) > WORD
+                    or self.model.bigrams.measure(*spelt) > WORD
                     or could_be_name(spelt)
                     or could_be_name(text[max(0, start - 1) : start + 2])
                 )
@@ -115,19 +159,41 @@ class Glossary:
             turns[phrase].remove(turn)
             if not turns[phrase]:
                 del turns[phrase]
+        for phrase in filter(_IS_WHOLE, earlier):
+            self._together[phrase.text[0]][phrase.text[1]].remove(phrase.bonus)
         if phrases:
             self._turn += 1
             self._taught[key] = self._turn, phrases
         for phrase, turns in self._filed(phrases):
             turns.setdefault(phrase, []).append(self._turn)
+        for phrase in filter(_IS_WHOLE, phrases):
+            following = self._together.setdefault(phrase.text[0], {})
+            following.setdefault(phrase.text[1], []).append(phrase.bonus)
 
-    def bonuses(self, units: Sequence[Unit]) -> dict[int, dict[str, float]]:
-        """By position, the characters to favour and by how much."""
-        bonuses: dict[int, dict[str, float]] = {}
+    def weigh(self, places: Sequence[Weighing], first: int, fit: Calibration) -> None:
+        for at, character, bonus in self._favoured([place.heard for place in places]):
+            if at >= first and (place := places[at]).heard.candidates:
+                place.bonuses[character] = max(bonus, place.bonuses.get(character, 0))
+                place.weights[character] = place.bonuses[character]
+
+    def follow(
+        self, before: Sequence[str], symbols: Sequence[str], fit: Calibration
+    ) -> list[float]:
+        tables = [layer._together for layer in self.layers if layer._together]
+        if all(table.keys().isdisjoint(before) for table in tables):
+            return []
+        return [
+            max((b for t in tables for b in t.get(left, {}).get(right[:1], ())), default=0.0)
+            for left in before
+            for right in symbols
+        ]
+
+    def _favoured(self, text: Sequence[Heard]) -> Iterator[tuple[int, str, float]]:
+        """Each position, a character to favour there, and by how much."""
         layers = [layer for layer in self.layers if layer._taught]
         if not layers:
-            return bonuses
-        heard = [_heard(unit.sounds) for unit in units]
+            return
+        heard = [_heard(each.unit.sounds or (each.symbols[-1:].upper(),)) for each in text]
         starts = {  # Few places start any phrase, so those are found first.
             start: pairs
             for layer in layers
@@ -145,10 +211,8 @@ class Glossary:
             for phrase in _standing(lessons):
                 for offset in phrase.favoured:
                     at, character = start + offset, phrase.text[offset]
-                    if at < len(units) and self._may_spell(units[at].sounds, character):
-                        here = bonuses.setdefault(at, {})
-                        here[character] = max(phrase.bonus, here.get(character, 0))
-        return bonuses
+                    if at < len(text) and self._may_spell(text[at].unit.sounds, character):
+                        yield at, character, 0.0 if phrase.is_whole else phrase.bonus
 
     def _filed(self, phrases: Iterable[Phrase]) -> Iterator[tuple[Phrase, _Turns]]:
         for phrase in phrases:
@@ -205,7 +269,7 @@ def _standing(lessons: list[_Lesson]) -> list[Phrase]:
 
 
 def _phrase(units: Sequence[Unit], favoured: range, bonus: float) -> Phrase:
-    syllables = tuple(_heard(unit.sounds) for unit in units)
+    syllables = tuple(_heard(unit.sounds or (unit.text.upper(),)) for unit in units)
     return Phrase("".join(unit.text for unit in units), syllables, favoured, bonus)
 
 

@@ -1,15 +1,14 @@
-"""Weighs the candidates for each sound, from all the evidence that does not depend on the path.
+"""Lists the candidates for each sound, and weighs them by that sound and by the context scorer.
 
-That is P(syllable | character), lazy sounds, the writer's special codes, the context scorer and the
-hearing's glossary. The search adds P(character | history).
+The sound's part is P(syllable | character), lazy sounds and the writer's special codes.
 """
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Sequence
 from functools import lru_cache
 from math import log10
-from typing import NamedTuple
 
-from cantosteno.decoders.model import Model
+from cantosteno.decoders.evidence import Candidate, Candidates, Source, Weighing
+from cantosteno.decoders.model import Calibration, Model
 from cantosteno.decoders.shortlist import shortlist
 from cantosteno.lexicon.jyutping import meant_by_lazy, toneless
 from cantosteno.lexicon.meanings import Unit
@@ -18,29 +17,13 @@ from cantosteno.lexicon.meanings import Unit
 LAZY_SOUND = -2.2
 _FORGOTTEN_CODE = -2.2
 _CONTEXT_FLOOR = -5.0  # The context scorer never saw a court's own words, so its veto is limited.
+_CASE_FLOOR = -2.5  # It is limited further where the case knows the character with these sounds.
 
 _RARE_READING = 0.05  # P(syllable | character)
+_UNLISTED = Candidate("", 0.0, _CONTEXT_FLOOR, -1)
 
 
-class Candidate(NamedTuple):
-    character: str
-    weight: float  # without the context scorer's score
-    prior: float  # P(character | toneless syllable)
-    column: int  # in the context scorer's scores, or -1
-
-
-class Candidates(NamedTuple):
-    """The characters weighed for one sound."""
-
-    all: dict[str, Candidate]
-    prunable: list[Candidate]  # searched only when the context scorer gives them a chance
-    certain: list[Candidate]  # always searched
-    lazy: frozenset[str]
-    shares: dict[str, float]  # each one's prior, as a probability
-    scorer_input: str
-
-
-def context_score(candidate: Candidate, row: list[float]) -> float:
+def context_score(candidate: Candidate, row: Sequence[float]) -> float:
     return row[candidate.column] if candidate.column >= 0 else candidate.prior
 
 
@@ -50,7 +33,9 @@ def _listings(*set_up: Hashable) -> dict[Hashable, Candidates]:
     return {}
 
 
-class Lattice:
+class Lattice(Source):
+    """It weighs last, so that it knows which characters the case has put forward."""
+
     def __init__(
         self,
         model: Model,
@@ -64,10 +49,9 @@ class Lattice:
         self._domain_characters = domain_characters
         self._lazy_sounds = lazy_sounds
         self._cache: dict[tuple[str, ...], Candidates] = {}
-        fit = model.calibration
-        weights = fit.context_weight, fit.prior_weight, fit.context_cutoff
+        self._cutoff = model.calibration.context_cutoff
         self._shared = _listings(
-            model, model.context_scorer, weights, domain_characters, lazy_sounds
+            model, model.context_scorer, self._cutoff, domain_characters, lazy_sounds
         )
 
     def notice(self, unit: Unit) -> None:
@@ -88,31 +72,24 @@ class Lattice:
             self._cache[sounds] = self._shared[sounds, codes]
         return self._cache[sounds]
 
-    def weigh(
-        self, candidates: Candidates, row: list[float], bonuses: Mapping[str, float]
-    ) -> dict[str, float]:
-        """The candidates that are worth searching, and their weights."""
-        calibration = self._model.calibration
-        trust, cutoff = calibration.context_weight, calibration.context_cutoff
-        weights = {
-            character: weight + trust * score
-            for character, weight, _, column in candidates.prunable
-            if (score := row[column]) > cutoff
-        }
-        for candidate in candidates.certain:
-            weights[candidate.character] = candidate.weight + trust * max(
-                context_score(candidate, row), _CONTEXT_FLOOR
-            )
-        if bonuses:
-            for character, bonus in bonuses.items():
-                unlisted = Candidate(character, 0.0, _CONTEXT_FLOOR, -1)
-                candidate = candidates.all.get(character, unlisted)
-                score = max(context_score(candidate, row), _CONTEXT_FLOOR)
-                weights[character] = candidate.weight + trust * score + bonus
-        return weights
+    def weigh(self, places: Sequence[Weighing], first: int, fit: Calibration) -> None:
+        trust, cutoff = fit.context_weight, self._cutoff
+        for place in places[first:]:
+            if not (candidates := place.heard.candidates):
+                continue
+            row, known, weights = place.context_scores, place.weights, {}
+            likely = [character for character, at in candidates.prunable if row[at] > cutoff]
+            # The order is fixed, so that a tie always goes the same way.
+            for character in (*candidates.certain, *likely, *sorted(known)):
+                _, weight, prior, column = candidates.all.get(character, _UNLISTED)
+                floor = _CASE_FLOOR if character in known else _CONTEXT_FLOOR
+                # A context score holds the character's prior, which the n-grams count already.
+                score = max(row[column] if column >= 0 else prior, floor) - fit.prior_weight * prior
+                weights[character] = known.get(character, 0.0) + weight + trust * score
+            place.weights = weights
 
     def _list_candidates(self, sounds: tuple[str, ...]) -> Candidates:
-        readings, calibration = self._model.readings, self._model.calibration
+        readings = self._model.readings
         commonest_first = sorted(sounds, key=lambda s: -sum(r.frequency for r in readings.of(s)))
         syllables = [toneless(sound) for sound in commonest_first]
         listed = [reading for sound in commonest_first for reading in shortlist(readings, sound)]
@@ -136,13 +113,8 @@ class Lattice:
             if not tone and Unit((syllable,), character) in self._used_codes:
                 coded.add(character)
                 penalty += _FORGOTTEN_CODE
-            # A context score holds the character's prior, which the n-grams count already.
-            twice = (
-                calibration.context_weight * calibration.prior_weight * max(prior, _CONTEXT_FLOOR)
-            )
-            found[character] = Candidate(
-                character, log10(likelihood) + penalty - twice, prior, columns.find(character)
-            )
+            weight, column = log10(likelihood) + penalty, columns.find(character)
+            found[character] = Candidate(character, weight, max(prior, _CONTEXT_FLOOR), column)
 
         # The context scorer knows no tones, codes or domains, so it must not veto what they favour.
         everything = list(found.values())
@@ -151,13 +123,14 @@ class Lattice:
         certain = own[: 8 if narrowed else 1 + 2 * len(coded)] + [
             c
             for c in own
-            if c.character in self._domain_characters
-            or (c.column < 0 and c.prior > calibration.context_cutoff)
+            if c.character in self._domain_characters or (c.column < 0 and c.prior > self._cutoff)
         ]
-        prunable = [c for c in everything if c.column >= 0 and c not in certain]
+        prunable = [
+            (c.character, c.column) for c in everything if c.column >= 0 and c not in certain
+        ]
         lazy |= self._listed_lazy(syllables[0])
-        shares = {c.character: 10**c.prior for c in everything}
-        return Candidates(found, prunable, certain, frozenset(lazy), shares, syllables[0])
+        always = [*dict.fromkeys(c.character for c in certain)]
+        return Candidates(found, prunable, always, frozenset(lazy), syllables[0])
 
     def _listed_lazy(self, heard: str) -> set[str]:
         """The dictionaries list some lazy sounds, such as gok for 國, as rare readings."""

@@ -1,6 +1,5 @@
 """Decodes lines of Jyutping tokens, as `cantosteno decode` reads them."""
 
-import itertools
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,6 +8,8 @@ from cantosteno.decoders.decoder import Decoder
 from cantosteno.decoders.domain import Domain
 from cantosteno.decoders.flagger import Assessment, Flagger
 from cantosteno.decoders.model import Model
+from cantosteno.decoders.papers.study import PapersInUse, Study
+from cantosteno.decoders.symbols import BREAK
 from cantosteno.lexicon.jyutping import split_tone
 from cantosteno.lexicon.meanings import Unit
 from cantosteno.lexicon.style import HouseStyle
@@ -47,6 +48,7 @@ class LineDecoder:
         special_codes: bool = True,
         lazy_sounds: bool = True,
         names: Sequence[str] = (),
+        papers: Study | None = None,
         style: HouseStyle | None = None,
         assess: bool = False,
     ) -> None:
@@ -55,8 +57,9 @@ class LineDecoder:
         codes = theory.coded_units if special_codes else ()
         self._decoder = Decoder(model, domain, codes, style=style, lazy_sounds=lazy_sounds)
         self._decoder.glossary.teach_names(names)
+        if papers:
+            PapersInUse(self._decoder.glossary).use_at_once(papers)
         self._flagger = Flagger(self._decoder, theory.syllables_like) if assess else None
-        self._places = itertools.count()
         self._sounds: dict[str, Unit] = {}
 
     def decode(self, line: str) -> DecodedLine:
@@ -64,18 +67,19 @@ class LineDecoder:
         if line.isupper() and self._is_all_jyutping(line):
             tokens = line.lower().split()
         units = [self._sounds.get(token) or self._unit(token) for token in tokens]
-        decoded, before = DecodedLine([], []), Unit()
+        decoded = DecodedLine([], [])
         while (start := len(decoded.pieces)) < len(units):
             texts = self._decoder.update(units[start : start + _BLOCK + _OVERLAP])
             count = len(texts) if start + len(texts) == len(units) else _BLOCK
             decoded.pieces.extend(texts[:count])
             if self._flagger:
                 decoded.assessments.extend(self._flagger.assess()[:count])
+                for unit, seen in zip(units[start:], decoded.assessments[start:], strict=False):
+                    if unit.sounds:
+                        self._flagger.note_settled(bool(seen.flags))
+            before = self._decoder.context[-1].symbols[-1:] if self._decoder.context else ""
+            self._decoder.glossary.text.add((before or BREAK) + "".join(self._decoder.path[:count]))
             self._decoder.settle(count)
-            for unit, text in zip(units[start : start + count], texts, strict=False):
-                spelt = Unit(unit.sounds, text)
-                self._decoder.glossary.recent.remember(next(self._places), before, spelt)
-                before = spelt
         return decoded
 
     def _unit(self, token: str) -> Unit:

@@ -19,14 +19,19 @@ MANIFEST, BIGRAMS, NEIGHBOURS, NEURAL = "model.json", "bigrams.tsv", "neighbours
 
 
 class Calibration(msgspec.Struct, frozen=True):
-    """What is fitted on held-out training text, once for each context scorer."""
+    """What is fitted on held-out text, for each context scorer, with papers and without."""
 
     context_weight: float = msgspec.field(default=0.0, name="preview_weight")
     prior_weight: float = 0.0  # how much of the character's prior to take out of a context score
     # A candidate with a lower context score than this is not searched.
     context_cutoff: float = msgspec.field(default=-3.0, name="preview_cutoff")
+    # Of a character, and of a pair, being commoner than usual in the hearing's text or its papers.
+    text_character_weight: float = 0.2
+    text_pair_weight: float = 1.0
+    papers_character_weight: float = 0.6
+    papers_pair_weight: float = 1.0
     doubt_weights: dict[str, float] = {}  # the flagger's logistic regression
-    least_confidence: float = 0.0  # below this, a character is flagged
+    least_confidence: float = 0.0  # where flagging starts, before it follows the hearing
     misstroke_gain: float = 99.0  # how much better a neighbouring chord must fit to be offered
 
 
@@ -36,6 +41,8 @@ class CantoneseManifest(msgspec.Struct, frozen=True, kw_only=True):
     ngrams: str
     fast: Calibration = Calibration()
     neural: Calibration | None = None
+    fast_with_papers: Calibration | None = None
+    neural_with_papers: Calibration | None = None
 
 
 class Model:
@@ -56,9 +63,12 @@ class Model:
         if manifest.neural and not fast:
             self.context_scorer = NeuralScorer(self.folder / NEURAL)
             self.id, self.calibration = manifest.id, manifest.neural
+            with_papers = manifest.neural_with_papers
         else:
             self.context_scorer = NeighbourScorer(self.folder / NEIGHBOURS)
             self.id, self.calibration = f"{manifest.id} fast", manifest.fast
+            with_papers = manifest.fast_with_papers
+        self.calibration_with_papers = with_papers or self.calibration
 
     @cached_property
     def bigrams(self) -> Bigrams:

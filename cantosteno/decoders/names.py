@@ -14,10 +14,13 @@ from cantosteno.assets import asset
 from cantosteno.decoders.bigrams import WORD, Bigrams
 from cantosteno.decoders.ngrams import NgramScorer
 from cantosteno.lexicon.jyutping import toneless
+from cantosteno.lexicon.name_forms import split_title
 from cantosteno.lexicon.readings import Readings
 from cantosteno.lexicon.words import is_word
 
-TITLES = tuple("先生 小姐 女士 太太 醫生 大律師 律師 警長 警員 督察 議員 法官 教授".split())
+TITLES = tuple(
+    "先生 小姐 女士 太太 醫生 大律師 律師 大狀 警長 警員 督察 議員 法官 教授 姑娘 師傅 經理".split()
+)
 _EVERYDAY = frozenset("係嘅咗唔喺佢我你哋呢嗰啲個就都有冇去嚟話講咁呀㗎啦喇到得同一先小")
 # These start hardly any other word, so what follows them shows what given names are made of.
 _PLAIN_SURNAMES = "李梁劉吳鄭楊郭鄧馮蔡盧譚潘徐趙廖袁彭蕭呂姚孫鄺曹邱沈岑魏尹蔣阮邵詹汪"
@@ -43,18 +46,16 @@ class NameSpotter:
     def __init__(self, ngrams: NgramScorer, bigrams: Bigrams, readings: Readings) -> None:
         self._ngrams, self._bigrams = ngrams, bigrams
         surnames = {
-            (toneless(sound), surname): 1 / (rank + 2)
-            for rank, (surname, sound) in enumerate(_surnames().items())
+            (toneless(_surnames()[surname]), surname): share
+            for surname, share in surname_shares().items()
             if len(surname) == 1
         }
-        after: Counter[str] = Counter()
-        for surname in _PLAIN_SURNAMES:
-            after.update(bigrams.followers(surname))
+        after = given_name_characters(bigrams)
         given = {
             (syllable, r.character): after[r.character] * r.likelihood
             for syllable in readings.syllables
             for r in readings.of(syllable)
-            if r.character in after and r.character not in _EVERYDAY
+            if r.character in after
         }
         self._as_surname, self._as_given = _parts(surnames), _parts(given)
         # A place is asked about after every stroke while it is in some hearing's tail.
@@ -130,10 +131,54 @@ def surname_of(name: str) -> str:
     return next((s for s in (name[:2], name[:1]) if s in _surnames() and s != name), "")
 
 
+def split_name(name: str) -> tuple[str, str]:
+    """The surname and the given name of someone who is known to be a person.
+
+    Both are empty for a long name, which is a foreigner's. 阿明 has no surname, and 陳太 no other.
+    """
+    if name[0] in "阿亞":
+        return "", name[1:] if len(name) <= 3 else ""
+    untitled = split_title(name)[0]
+    if len(untitled) == 1 or untitled in _surnames():
+        return untitled, ""
+    name = untitled if len(name) - len(untitled) > 1 else name  # 李國生 is a whole name.
+    if len(name) > 4 or (len(name) == 4 and not surname_of(name)):
+        return "", ""
+    surname = surname_of(name) or name[:1]
+    return surname, name[len(surname) :][-2:]
+
+
+def short_forms(surname: str, given: str) -> Iterator[str]:
+    """The other ways in which someone may be named in two characters."""
+    if len(surname) == 1:
+        yield from (f"姓{surname}", f"{surname}生", f"{surname}太", f"{surname}仔", f"阿{surname}")
+    for character in given:
+        yield from (f"阿{character}", *(character + ending for ending in "仔哥姐叔"))
+
+
 def could_be_name(text: str) -> bool:
     """A surname and a given name of one or two characters."""
     given = text.removeprefix(surname_of(text))
     return given != text and len(given) <= 2 and _EVERYDAY.isdisjoint(given)
+
+
+def surname_shares() -> dict[str, float]:
+    """About how many people have each, going by its rank."""
+    weights = {surname: 1 / rank for rank, surname in enumerate(_surnames(), 2)}
+    return _as_shares(weights)
+
+
+def given_name_characters(bigrams: Bigrams) -> dict[str, float]:
+    """Each one's share of the characters in given names."""
+    after: Counter[str] = Counter()
+    for surname in _PLAIN_SURNAMES:
+        after.update(bigrams.followers(surname))
+    return _as_shares({c: count for c, count in after.items() if c not in _EVERYDAY})
+
+
+def _as_shares(weights: Mapping[str, float]) -> dict[str, float]:
+    total = sum(weights.values())
+    return {key: weight / total for key, weight in weights.items()}
 
 
 @cache

@@ -61,6 +61,10 @@ class BeamSearch:
     def push(self, slot: Slot) -> None:
         before = self._columns[-1]
         symbols, width = slot.symbols, len(slot.symbols)
+        if width == len(before.states) == 1:  # With no rival, its score would decide nothing.
+            state, only = self._scorer.advance(before.states[0], symbols[0]), [(0.0, 0, 0, 0)]
+            self._columns.append(_Column([state], [0.0], only, only, [0.0]))
+            return
         starts = [score + weight for score in before.scores for weight in slot.weights]
         totals = list(map(add, starts, self._scorer.score(before.states, symbols)))
 

@@ -11,6 +11,7 @@ from cantosteno.text import HAN
 
 SENTENCE_ENDS = "。？！"
 LATIN = "a"
+BREAK = "·"  # stands for anything else, and for text that the models may not read
 PUNCTUATION = "，、：（）《》….·"
 NON_HAN_SYMBOLS = f"0{LATIN}{SENTENCE_ENDS}{PUNCTUATION}"
 
@@ -38,7 +39,7 @@ _SENTENCE = re.compile(f"[^{SENTENCE_ENDS}]+[{SENTENCE_ENDS}]?")
 
 def to_symbols(text: str) -> str:
     text = _SPACE.sub("", _LATIN_RUN.sub(LATIN, text.translate(_TO_CLASS)))
-    return _REPEATS.sub(r"\1", _OTHER.sub("·", text))
+    return _REPEATS.sub(r"\1", _OTHER.sub(BREAK, text))
 
 
 def to_sentences(lines: Iterable[str]) -> Iterator[str]:

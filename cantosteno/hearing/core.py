@@ -20,7 +20,7 @@ from cantosteno.hearing.commands.directing import Direct
 from cantosteno.hearing.commands.editing import clear_gap
 from cantosteno.hearing.draft import Draft
 from cantosteno.hearing.globals import drop_undone
-from cantosteno.hearing.lessons import Lessons
+from cantosteno.hearing.learning.lessons import Lessons
 from cantosteno.hearing.preparation import Preparation, Steps
 from cantosteno.hearing.translator import Translator
 from cantosteno.lexicon.dictionaries.stack import Stack
@@ -289,7 +289,7 @@ class Hearing:
 
     def _teach_names(self) -> None:
         settings = self.transcript.settings
-        self.lessons.glossary_for("").teach_names(settings.names + settings.terms)
+        self.lessons.glossary_for("").teach_names(settings.names, settings.terms)
 
     def _record(self, event: Event, time: int, author: str = _SERVER) -> list[Event]:
         assert self.is_started
@@ -299,7 +299,7 @@ class Hearing:
         is_command = event.request and not isinstance(event, events.AudioEvent)
         for preparation in self._preparations:
             preparation.note_change(0 if extent or is_command else min(touched, default=ENDLESS))
-        self.lessons.learn([*touched, *self.lessons.drawn_from(*extent)] if extent else touched)
+        self.lessons.learn(touched, extent)
         if isinstance(event, events.Defined | events.Configured):
             self.use_dictionaries(self._translator.outlines.files_of)
         if isinstance(event, events.Configured):

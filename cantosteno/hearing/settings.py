@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping
 from msgspec.structs import replace
 
 from cantosteno.decoders.domain import Domains
-from cantosteno.decoders.glossary import Glossary
 from cantosteno.errors import CantostenoError, blaming
 from cantosteno.lexicon.meanings import Speaker
 from cantosteno.lexicon.theory import Theory
@@ -20,8 +19,13 @@ _INTERPRETING = "interpreter", "language"
 
 def checked(settings: Settings, theory: Theory, domains: Domains, prefix: str = "") -> Settings:
     """A mistake is named with its key, after `prefix`. Speakers come back keyed by stroke."""
-    for key in "title", "case_number", "court", "judge", "reporter", "speakers", *_INTERPRETING:
-        texts = settings.speakers.values() if key == "speakers" else [getattr(settings, key)]
+    lists = {
+        "speakers": settings.speakers.values(),
+        "names": settings.names,
+        "terms": settings.terms,
+    }
+    for key in "title", "case_number", "court", "judge", "reporter", *lists, *_INTERPRETING:
+        texts = lists[key] if key in lists else [getattr(settings, key)]
         if not all(re.fullmatch(ONE_LINE, text) for text in texts):
             raise CantostenoError(
                 f"{prefix}{key}: it must be one line, with no control character",
@@ -33,9 +37,6 @@ def checked(settings: Settings, theory: Theory, domains: Domains, prefix: str = 
     check_templates(settings.templates, f"{prefix}templates")
     with blaming(f"{prefix}domain"):
         domains[settings.domain]
-    for key, names in ("names", settings.names), ("terms", settings.terms):
-        with blaming(prefix + key):
-            Glossary(domains.model).teach_names(names)
     with blaming(f"{prefix}speakers"):
         return replace(settings, speakers=dict(_by_stroke(settings.speakers, theory)))
 

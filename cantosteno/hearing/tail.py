@@ -7,7 +7,9 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from cantosteno.decoders.decoder import CONTEXT, Decoder
-from cantosteno.decoders.flagger import Flagger
+from cantosteno.decoders.flagger import ALTERNATIVES, Assessment, Flagger
+from cantosteno.decoders.harm import changes_meaning
+from cantosteno.decoders.symbols import BREAK, SENTENCE_ENDS
 from cantosteno.hearing.draft import Draft
 from cantosteno.lexicon.meanings import Sealing, Unit
 from cantosteno.lexicon.theory import Theory
@@ -16,7 +18,10 @@ from cantosteno.record.state.restrictions import strictest
 from cantosteno.text import Flag
 
 TAIL_LENGTH = 8
-_BREAK = Unit(text="·")
+LONGEST_SENTENCE = 40  # How many settled tokens get a second look.
+_WORTH_A_LOOK = 0.985  # A character that was surer than this stays so.
+_BREAK = Unit(text=BREAK)
+_OF_CONFIDENCE = ("doubt", "meaning")
 _KEPT_FLAGS = ("marked", "after-gap", "global", "untimed")  # The flagger did not raise them.
 
 
@@ -62,11 +67,36 @@ class Tail:
                 if (text, flags) != (token.text, token.flags):
                     draft.revise(self._latest[token.id]())
 
+        if ends_a_sentence(tail[-1]):
+            self.look_again(draft)
         if (leaving := len(tail) - TAIL_LENGTH) > 0:
             self._settle(draft, tail[leaving - 1].id)
             self._context = None
             self._decoder.settle(leaving)
             self._context = self._split(draft)[0]
+
+    def look_again(self, draft: Draft) -> None:
+        """Judge the settled part of the sentence that the newest token ends, by all that followed.
+
+        It changes flags, and never text.
+        """
+        *earlier, end = draft.newest(CONTEXT + LONGEST_SENTENCE + TAIL_LENGTH)
+        is_ours = [Privacy.of(draft, token) == self.privacy for token in earlier]
+        ours = earlier[len(earlier) - [*is_ours[::-1], False].index(False) :]
+        starts = [at + 1 for at, token in enumerate(ours) if ends_a_sentence(token)]
+        start = max([0, *starts, len(ours) - LONGEST_SENTENCE - TAIL_LENGTH])
+        sentence = ours[start:]
+        unsure = [at for at, token in enumerate(sentence) if _may_be_judged_again(draft, token)]
+        if not unsure or end.id <= draft.transcript.written_through:
+            return
+        flagger, first = self._flagger.twin(), start + max(0, unsure[0] - 2)
+        flagger.decoder.restart([*map(fixed_unit, ours[:first])])
+        texts = flagger.decoder.update([*map(_open_unit, (*ours[first:], end))])
+        places = [start + at - first for at in unsure]
+        for at, seen in zip(places, flagger.reassess(places), strict=True):
+            token = ours[first + at]
+            if (judged := _judged_again(token, texts[at], seen)).flags != token.flags:
+                draft.revise(judged)
 
     def settle(self, draft: Draft, through: int | None = None) -> None:
         """Settle the tail as it is shown, as far as this id or else to its end."""
@@ -105,6 +135,7 @@ class Tail:
                     token, alternatives=latest.alternatives, confidence=latest.confidence
                 )
                 draft.revise(fresher if token.text == latest.text else token)
+                self._flagger.note_settled(bool(token.flags))
         draft.settled_through = through
 
     def _split(self, draft: Draft) -> tuple[list[Unit], list[Token]]:
@@ -137,6 +168,39 @@ def _spelt(
 ) -> Token:
     alternatives, confidence = "".join(offer()), round(confidence, 3)
     return replace(token, text=text, confidence=confidence, flags=flags, alternatives=alternatives)
+
+
+def _may_be_judged_again(draft: Draft, token: Token) -> bool:
+    """What a person has worked on, or a certificate has counted, stays as it is."""
+    transcript = draft.transcript
+    return (
+        token.spelt_by == "model"
+        and token.confidence < _WORTH_A_LOOK
+        and transcript.certified_through < token.id <= transcript.settled_through
+        and token.id not in transcript.edits
+    )
+
+
+def _judged_again(token: Token, now: str, seen: Assessment) -> Token:
+    flags = [flag for flag in token.flags if flag not in _OF_CONFIDENCE]
+    flags += [flag for flag in seen.flags if flag in _OF_CONFIDENCE]
+    confidence = seen.confidence
+    if now != token.text:
+        flags += ["doubt", "meaning"] if changes_meaning(token.text, now) else ["doubt"]
+        confidence = min(confidence, 1 - confidence)
+    alternatives = "".join(dict.fromkeys([token.text, *seen.alternatives]))[:ALTERNATIVES]
+    same = set(flags) == set(token.flags)
+    return replace(
+        token,
+        flags=token.flags if same else tuple(dict.fromkeys(flags)),
+        confidence=round(confidence, 3),
+        alternatives=alternatives,
+    )
+
+
+def ends_a_sentence(token: Token) -> bool:
+    """A new paragraph ends the sentence before it."""
+    return token.speaker is not None or token.text.endswith(tuple(SENTENCE_ENDS))
 
 
 def fixed_unit(token: Token) -> Unit:

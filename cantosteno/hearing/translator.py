@@ -14,7 +14,7 @@ from cantosteno.hearing.calling.headings import complete_heading
 from cantosteno.hearing.checks import Author, check
 from cantosteno.hearing.draft import Draft
 from cantosteno.hearing.globals import apply_standing, drop_undone
-from cantosteno.hearing.lessons import Lessons
+from cantosteno.hearing.learning.lessons import Lessons
 from cantosteno.hearing.outlines import Outlines
 from cantosteno.hearing.revisions import Reviser
 from cantosteno.hearing.tail import Privacy, Tail
@@ -168,6 +168,7 @@ class Translator:
                 self.tail.decode(draft)
             case meanings.Speaker(label):
                 draft.put(replace(blank, speaker=label))
+                self.tail.look_again(draft)
                 draft.mode = modes.after_a_speaker(transcript.mode) if label else transcript.mode
                 self.tail.settle(draft)
             case meanings.Heading():

@@ -1,16 +1,19 @@
 """The list of common words, and cutting text into words for a transcript's index."""
 
+import lzma
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import count
 from math import log
 from unicodedata import normalize
 
 from cantosteno.assets import asset
-from cantosteno.text import HAN, WORD_PART, read_lines
+from cantosteno.text import HAN, WORD_PART
 
 _RUNS = re.compile(rf"([{HAN}]+)|\$?{WORD_PART}+(?:[.,'’/:-]{WORD_PART}+)*%?")
 _UNKNOWN_COST = 16.0
+_COMMON_WORDS = 12_000
 _CASE_WORD_COST = 1.0
 
 
@@ -18,17 +21,22 @@ def is_word(text: str) -> bool:
     return text in _words()
 
 
+def is_common_word(text: str) -> bool:
+    return _words().get(text, _COMMON_WORDS) < _COMMON_WORDS
+
+
 @cache
-def _words() -> frozenset[str]:
-    return frozenset(read_lines(asset("words.txt.xz")))
+def _words() -> dict[str, int]:
+    """With their ranks."""
+    words = lzma.decompress(asset("words.txt.xz").read_bytes()).decode().split()
+    return dict(zip(words, count()))
 
 
 class Segmenter:
     """The likeliest division by Zipf's law. A case's own names and terms are always words."""
 
     def __init__(self, case_words: Iterable[str] = ()) -> None:
-        ranked = enumerate(read_lines(asset("words.txt.xz")), 1)
-        self._costs = {word: log(10 * rank) for rank, word in ranked}
+        self._costs = {word: log(10 * (rank + 1)) for word, rank in _words().items()}
         self._costs |= dict.fromkeys(case_words, _CASE_WORD_COST)
         self._starts = {word[:end] for word in self._costs for end in range(1, len(word))}
 

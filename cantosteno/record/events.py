@@ -98,7 +98,7 @@ class Change(Struct, frozen=True, omit_defaults=True, gc=False):
     """What an event does to the transcript, decided once and never worked out again."""
 
     added: tuple[Token, ...] = ()
-    revised: tuple[Token, ...] = ()  # by the model, so only in the provisional tail
+    revised: tuple[Token, ...] = ()  # by the model, so once settled, only in their flags
     replaced: tuple[Token, ...] = ()  # by a person
     retracted: tuple[int, ...] = ()
     settled_through: int | None = None

@@ -26,6 +26,20 @@ class DictionaryFile(Struct, frozen=True):
     reporter: str = ""  # whose it is, unless it is the job's
 
 
+class PaperFile(Struct, frozen=True):
+    name: str
+    digest: str  # of its text, which is kept beside the hearing and not in it
+    size: int  # in bytes, as it was given
+    characters: int
+
+
+class CasePapers(Struct, frozen=True, omit_defaults=True):
+    """Only the admin and the reporter may see even the files' names."""
+
+    files: tuple[PaperFile, ...] = ()
+    left_out: tuple[str, ...] = ()  # what was found in them, and is not to be favoured
+
+
 class Cover(NamedTuple):
     """What a transcript's cover says of the case."""
 
@@ -69,6 +83,7 @@ class Settings(PublishedParticulars, frozen=True, omit_defaults=True):
     dictionaries: tuple[DictionaryFile, ...] = ()
     writer: WriterSettings | None = None
     outlines: dict[str, str] = {}  # proposed for the English names and terms, by their text
+    papers: CasePapers = CasePapers()
 
     @property
     def cover(self) -> Cover:

@@ -62,11 +62,11 @@ class Worker:
                 process.kill()
 
 
-async def in_worker(work: Callable[[], Result]) -> Result:
+async def in_worker(work: Callable[[], Result], seconds: float | None = None) -> Result:
     """In a process of its own."""
     worker = Worker()
     try:
-        return await worker.run(work)
+        return await worker.run(work, seconds)
     finally:
         worker.stop()
 

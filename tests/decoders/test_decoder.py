@@ -140,7 +140,7 @@ def test_sounds_that_are_taken_back_leave_no_trace(model):
     undone, fresh = Decoder(model), Decoder(model)
     written_one_at_a_time(undone, kept + [Unit((syllable,)) for syllable in SYLLABLES[4:]])
     assert undone.update(kept) == fresh.update(kept)
-    assert [place.slot for place in undone.places] == [place.slot for place in fresh.places]
+    assert undone.slots == fresh.slots
 
 
 def test_a_stroke_has_only_a_few_inputs_scored_and_fixed_text_seldom_any(model, monkeypatch):

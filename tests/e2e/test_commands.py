@@ -128,6 +128,6 @@ def test_the_demo_plays_its_whole_trial_to_a_viewer():
 
 
 def test_the_demo_is_not_in_the_training_material():
-    material = han_only("".join(path.read_text("utf-8") for path in MATERIAL.iterdir()))
+    material = han_only("".join(path.read_text("utf-8") for path in MATERIAL.rglob("*.txt")))
     trial = han_only(asset("demo-trial.txt").read_text("utf-8"))
     assert [run for at in range(len(trial) - 20) if (run := trial[at : at + 20]) in material] == []

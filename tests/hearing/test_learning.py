@@ -2,7 +2,11 @@
 
 import pytest
 
+from cantosteno.decoders.lines import LineDecoder
 from cantosteno.errors import CantostenoError
+from cantosteno.hearing.commands.configuring import ChangeParticulars
+from cantosteno.hearing.learning.offers import corrected_word
+from cantosteno.text import fold_variants
 
 NAME = "禤煒晞"  # No training text has it.
 SECOND_OF_TWO, FIRST_OF_TWO, NAME_OF_3 = "{#T-D}", "{#S-D}", "{#P-Z}"
@@ -20,7 +24,7 @@ def test_a_name_given_beforehand_comes_out_right_and_unflagged(new_desk):
 
 
 def test_a_name_gives_its_surname_to_titles(new_desk):
-    assert new_desk(names=(NAME,)).write("問：禤先生，請坐。").text == "問：禤先生，請坐。"
+    assert new_desk(names=(NAME,)).write("禤先生，你姓禤？").text == "禤先生，你姓禤？"
 
 
 def test_a_short_name_does_not_take_over_a_common_word_and_the_place_is_flagged(new_desk):
@@ -99,10 +103,34 @@ def test_a_new_name_is_flagged(desk, text):
     assert any("name" in token.flags for token in desk.write(text).transcript)
 
 
-@pytest.mark.parametrize("name", ["陳", "Peter", "陳A文"])
-def test_a_name_that_cannot_be_written_is_refused(new_desk, name):
-    with pytest.raises(CantostenoError, match="two or more Chinese characters"):
-        new_desk(names=(name,))
+def test_names_and_terms_may_be_in_any_script(new_desk):
+    names = ("Siti Nurhaliza", "穆罕默德·汗", "陳", "Mary 禤", "陳\U0002ebe0文")
+    desk = new_desk(names=names, terms=("K仔", "CCTV"))
+    assert desk.write("我見到穆罕默德，同禤小姐。").text == "我見到穆罕默德，同禤小姐。"
+
+
+def test_a_name_is_one_line(desk):
+    with pytest.raises(CantostenoError, match="names: it must be one line"):
+        desk.do(ChangeParticulars({"names": ("陳\t文",)}))
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "請問邢先生",
+        "請問邢大律師",
+        "我同啟聰去食飯",
+        "我叫佢做阿聰",
+        "我叫佢做聰仔",
+    ],
+)
+def test_a_name_gives_its_forms_though_its_surname_is_in_no_table(new_desk, said):
+    assert new_desk(names=("邢啟聰",)).write(said).text == said
+
+
+def test_a_familiar_form_does_not_take_over_a_common_word(new_desk):
+    said = "我得一個位置，好清楚。"  # 德哥, 逸哥, 偉姐 and 德豪 have these sounds.
+    assert new_desk(names=("萬德豪", "黃逸偉")).write(said).text == said
 
 
 @pytest.mark.parametrize(
@@ -129,3 +157,64 @@ def test_a_character_that_was_typed_over_unchanged_is_no_choice(desk):
 )
 def test_not_all_that_starts_with_a_surname_is_a_name(model, text, is_name):
     assert model.names.is_name(text, 1, 3) == is_name
+
+
+def seen_in(desk, secrecy, pair):
+    while desk.hearing.lessons.is_behind:
+        desk.hearing.lessons.learn()
+    return desk.hearing.lessons.glossary_for(secrecy).text.times_seen(*pair)
+
+
+def test_the_hearings_own_text_counts_as_it_now_stands(new_desk):
+    desk = new_desk().write("答：我住喺香港。" * 40).settle()
+    assert seen_in(desk, "", "香港") == 40
+    desk.edit(desk.last(3)[:2], "九龍")
+    assert [seen_in(desk, "", pair) for pair in ("香港", "九龍")] == [39, 1]
+    desk.undo()
+    assert [seen_in(desk, "", pair) for pair in ("香港", "九龍")] == [40, 0]
+    assert seen_in(new_desk(desk.events), "", "香港") == 40
+
+
+@pytest.mark.parametrize("most_forgotten", [0, 64])
+def test_sealed_text_stops_counting_for_open_text_at_once(new_desk, monkeypatch, most_forgotten):
+    monkeypatch.setattr("cantosteno.hearing.learning.own_text._MOST_FORGOTTEN", most_forgotten)
+    desk = new_desk().write("答：香港。" + "答：法官閣下，我唔同意。" * 80).settle()
+    desk.seal(list(desk.transcript)[3:])
+    assert desk.hearing.lessons.glossary_for("").text.times_seen(*"法官") == 0
+    assert [seen_in(desk, *each) for each in (("", "香港"), ("counsel", "法官"))] == [1, 80]
+
+
+def test_a_rival_that_would_change_the_meaning_is_flagged_as_such(model, theory):
+    decoder = LineDecoder(model, theory, special_codes=False, assess=True)
+    assert "meaning" in decoder.decode("keoi waa soeng maai 。").assessments[3].flags
+
+
+def test_a_second_look_changes_flags_and_never_settled_text(new_desk):
+    """The reporter pauses in mid-word, so its first half settles with nothing after it."""
+    changes = set()
+    for word in "信息", "舉證", "誓言", "公義", "事實", "時間", "市民", "議員", "指示", "資料":
+        desk = new_desk().write(f"答：關於嗰個{word[0]}").settle()
+        before = desk.last()[0]
+        desk.write(f"{word[1]}，我唔記得。")
+        after = desk.transcript.tokens[before.id]
+        assert (after.text, desk.transcript.last_changed(after)) == (before.text, *before.strokes)
+        is_wrong = fold_variants(before.text) != word[0]
+        changes.add((is_wrong, "doubt" in before.flags, "doubt" in after.flags))
+    assert (False, True, False) in changes
+    assert (True, True, False) not in changes
+
+
+@pytest.mark.parametrize(
+    ("said", "over", "typed", "word"),
+    [
+        ("我識陳志明好耐", "明", "銘", "陳志銘"),
+        ("佢有權利咁做", "利", "益", ""),
+        ("我識陳志明好耐", "耐", "奈", ""),
+        ("我有紀錄咁做", "紀", "記", "記錄"),
+    ],
+)
+def test_a_correction_offers_the_word_that_it_was_of(desk, model, said, over, typed, word):
+    desk.write(said).settle()
+    desk.edit([list(desk.transcript)[said.index(over)]], typed)
+    found = corrected_word(desk.events[-1], list(desk.transcript), model)
+    assert "".join(token.text for token in found) == word

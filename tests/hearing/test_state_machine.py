@@ -482,7 +482,7 @@ FAULTS = {
     "an undo mixes two editors' words": {"hearing.commands.replacing._stands": lambda *_: True},
     "undo reaches into a closed day": {"record.state.history._stands": lambda _: False},
     "hidden text teaches open text": {
-        "hearing.lessons.Lessons._layer_of": lambda self, _: self._layers[""],
+        "hearing.learning.lessons.Lessons._secrecy_of": lambda *_: "",
     },
     "an editor puts text on the record": {"hearing.checks._check_right": lambda *_: None},
     "a late stroke counts by its arrival": {

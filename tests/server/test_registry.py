@@ -62,8 +62,8 @@ def test_an_edit_too_long_to_learn_at_once_is_learned_between_strokes(in_court):
         edit = TypeOver(selection(tokens), "法官閣下" * 29 + "法觀閣下")
         editing = asyncio.create_task(execute(sitting, 1, edit))
         await asyncio.sleep(0)
-        assert tokens[-3].id in hearing.lessons.backlog
+        assert hearing.lessons.is_behind
         await editing
-        await until(lambda: not hearing.lessons.backlog)
+        await until(lambda: not hearing.lessons.is_behind)
 
     in_court(proceedings)

@@ -31,7 +31,11 @@ TEXTS = """
     cantonese/train/wikipedia_yue.txt.xz cantonese/train/commonvoice_zh_hk.txt
     cantonese/train/lihkg.txt.xz cantonese/train/openrice.txt chinese/clean/drcd_wikipedia.trad.txt
     chinese/clean/taiwan_statutes.trad.txt.xz cantonese/private/hansard.txt.xz
-    cantonese/private/court_earlier_days.txt
+    cantonese/private/court_earlier_days.txt cantonese/train/commonvoice_yue_later.txt
+    cantonese/train/zoengjyutgaai.txt cantonese/train/cantonese_md.txt
+    cantonese/train/ntrex_news.txt chinese/clean/voa_news.simp.txt.xz
+    chinese/clean/wikipedia_sample.simp.txt.xz chinese/clean/ntrex_news.trad.txt
+    chinese/clean/taiwan_meetings.trad.txt.xz chinese/clean/kdconv.simp.txt
 """
 SETS = "train/hkcancor.tsv dev/conversation.tsv dev/legco.tsv private/court_later_days.tsv"
 
@@ -77,7 +81,7 @@ def test_one_command_builds_a_model_that_decodes(data, tmp_path):
 def test_the_neural_scorer_trains_and_runs_without_torch(data, tmp_path):
     import torch
 
-    from cantosteno.training.cantonese.neural import train_network
+    from cantosteno.training.cantonese.context.neural import train_network
     from cantosteno.training.common.fitting import TrainingRun
 
     style = HouseStyle.load()

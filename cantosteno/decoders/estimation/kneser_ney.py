@@ -13,16 +13,21 @@ _USUAL_DISCOUNTS = np.array([0.0, 0.5, 1.0, 1.5])
 def kneser_ney(table: NgramTable, text: int) -> Iterator[Floats]:
     """P(word | context) by one text's model for every n-gram in the table, order by order."""
     below = np.array([1 / (len(table.vocabulary) - 1)])  # <s> is never predicted.
-    for level, order in enumerate(table.orders):
-        counts = _adjusted_counts(table, text, level)
-        taken = _discounts(counts)[np.minimum(counts, 3)]
-        totals = np.bincount(order.context, counts, table.context_count(level))
-        spare = np.bincount(order.context, taken, table.context_count(level))
-        unseen = totals == 0  # Such a context leaves everything to the order below.
-        totals[unseen] = spare[unseen] = 1
-        inherited = spare[order.context] * below[order.suffix]
-        below = (counts - taken + inherited) / totals[order.context]
-        yield below
+    for level in range(len(table.orders)):
+        yield (below := _interpolated(table, text, level, below))
+
+
+def _interpolated(table: NgramTable, text: int, level: int, below: Floats) -> Floats:
+    """Apart from the generator, which would hold these large arrays for every text at once."""
+    order, counts = table.orders[level], _adjusted_counts(table, text, level)
+    taken = _discounts(counts)[np.minimum(counts, 3)]
+    totals = np.bincount(order.context, counts, table.context_count(level))
+    spare = np.bincount(order.context, taken, table.context_count(level))
+    unseen = totals == 0  # Such a context leaves everything to the order below.
+    totals[unseen] = spare[unseen] = 1
+    inherited = spare[order.context] * below[order.suffix]
+    probabilities: Floats = (counts - taken + inherited) / totals[order.context]
+    return probabilities
 
 
 def _adjusted_counts(table: NgramTable, text: int, level: int) -> Ints:

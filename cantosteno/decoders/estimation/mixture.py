@@ -5,9 +5,11 @@ technical term and conversation after a particle.
 """
 
 from collections.abc import Sequence
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cantosteno.decoders.estimation.kneser_ney import kneser_ney
 from cantosteno.decoders.estimation.table import END, Floats, Ints, Mask, NgramTable
@@ -40,27 +42,30 @@ def mix(table: NgramTable, source_count: int, trials: Sequence[HeldOutText]) -> 
         sample, allowed = _decided_at(table, sources, trials, level)
         weights, shares = _fit(
             np.array([opinion[sample] for opinion in opinions]),
-            np.array([steps[order.context[sample]] for steps in familiarity]),
+            np.array([steps[order.context[sample]] for steps in familiarity], np.int64),
             allowed,
         )
-        by_context = [weight[steps] for weight, steps in zip(weights, familiarity, strict=True)]
-        mixed = sum(w[order.context] * p for w, p in zip(by_context, opinions, strict=True))
-        probabilities.append(mixed / np.sum(by_context, axis=0)[order.context])
+        mixed, total = np.zeros(order.size), np.zeros(table.context_count(level))
+        for weight, steps in zip(weights, familiarity, strict=True):
+            total += weight[steps]
+            mixed += weight[steps[order.context]] * opinions.pop(0)
+        probabilities.append(mixed / total[order.context])
+    del models
 
     # The square root keeps a small source's singletons from crowding out a large one's phrases.
     sizes = np.array([table.spans[source].stop - table.spans[source].start for source in sources])
     worth = np.sqrt(shares / sizes)
-    frequencies = [
-        np.sum([w * table.counts(s, level) for w, s in zip(worth, sources, strict=True)], axis=0)
-        for level in range(len(table.orders))
-    ]
+    frequencies = [np.zeros(order.size) for order in table.orders]
+    for level, source in product(range(len(table.orders)), sources):
+        frequencies[level] += worth[source] * table.counts(source, level)
     return Mixture(probabilities, frequencies, shares)
 
 
-def _familiarity(table: NgramTable, source: int, level: int) -> Ints:
+def _familiarity(table: NgramTable, source: int, level: int) -> NDArray[np.uint8]:
     if level == 0:
-        return np.zeros(1, np.int64)
-    return np.searchsorted(_FAMILIARITY_STEPS, table.counts(source, level - 1), side="right")
+        return np.zeros(1, np.uint8)
+    steps = np.searchsorted(_FAMILIARITY_STEPS, table.counts(source, level - 1), side="right")
+    return steps.astype(np.uint8)
 
 
 def _decided_at(

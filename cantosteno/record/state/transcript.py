@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from cantosteno.errors import CantostenoError
 from cantosteno.lexicon.meanings import State
 from cantosteno.record import events
@@ -224,7 +226,8 @@ class Transcript:
         known = self.tokens
         for token in change.revised:
             old = known.get(token.id)
-            if not old or old.spelt_by != "model" or not self.is_provisional(token.id):
+            is_open = self.is_provisional(token.id) or _unjudged(token) == (old and _unjudged(old))
+            if not old or old.spelt_by != "model" or not is_open:
                 raise CantostenoError(f"event {number} revises text that the model may not change")
         if (
             any(token.id in known for token in change.added)
@@ -238,6 +241,11 @@ class Transcript:
 def is_written(token: Token) -> bool:
     """False of what has been deleted, which keeps its place with no text."""
     return bool(token.text) or token.speaker is not None
+
+
+def _unjudged(token: Token) -> Token:
+    """Without the model's opinion of it, which may change after it has settled."""
+    return replace(token, flags=(), confidence=1.0, alternatives="")
 
 
 def _wording(token: Token | None) -> tuple[object, ...]:

@@ -49,6 +49,8 @@ _FIELD_CODES = {
     "less_than_equal": "too-high",
 }
 
+A_FILE = {"requestBody": {"content": {"application/octet-stream": {}}, "required": True}}
+
 Id = Annotated[int, Field(ge=0, le=ENDLESS)]
 Text = Annotated[str, Field(max_length=200, pattern=ONE_LINE)]
 Name = Annotated[str, Field(min_length=1, max_length=60, pattern=ONE_LINE)]

@@ -8,6 +8,7 @@ from cantosteno.hearing import globals as rules
 from cantosteno.hearing.commands import editing
 from cantosteno.hearing.commands.editing import LONGEST_SELECTION, Selection
 from cantosteno.hearing.commands.replacing import ApplyGlobal, UndoEdit
+from cantosteno.lexicon.jyutping import toneless
 from cantosteno.server.api.callers import Caller, Editor, Reporter
 from cantosteno.server.api.common import Body, Done, Id, Label, Text, router_for
 from cantosteno.server.api.reading import Hit, hit_for
@@ -73,6 +74,12 @@ class GlobalPreview(BaseModel):
     seen: int
 
 
+class EarlierPlaces(BaseModel):
+    find: str = Field(description="The corrected word's Jyutping, for a global by sound.")
+    replacement: str
+    places: int = Field(description="How many before it have those sounds, and another spelling.")
+
+
 class StandingGlobal(BaseModel):
     event: int
     find: str
@@ -99,6 +106,21 @@ async def undo_edit(caller: Editor, event: Id) -> Replaced:
     So does a speaker's new label.
     """
     return replaced(caller, await caller.execute(UndoEdit(event)))
+
+
+@router.get("/hearings/{hearing}/edits/{event}/earlier")
+async def find_earlier_places(caller: Editor, event: Id) -> EarlierPlaces | None:
+    """Those that this correction would have changed, had it come first. It changes nothing."""
+    reader, model = caller.reader, caller.registry.domains.model
+    if not (word := reader.corrected_word(event, model)):
+        return None
+    find = " ".join(toneless(token.sounds[0]) for token in word)
+    rule = rules.rule_for(find, "".join(token.text for token in word), True, model.readings)
+    count = 0
+    async for view, match in reader.in_turns((await reader.places(rule))[0]):
+        tokens = view.tokens(match.first, match.last + 1)
+        count += match.first < word[0].id and all(t.spelt_by != "person" for t in tokens)
+    return EarlierPlaces(find=find, replacement=rule.replacement, places=count) if count else None
 
 
 @router.post("/hearings/{hearing}/paragraphs")

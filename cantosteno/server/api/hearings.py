@@ -17,6 +17,7 @@ from cantosteno.server.api.callers import Authority, Officer, Registry, Reporter
 from cantosteno.server.api.common import Body, Done, Holder, Label, Name, router_for
 from cantosteno.server.api.links import check_can_relay
 from cantosteno.server.api.struct_bodies import body_like, typed_as
+from cantosteno.server.hearings.copying import open_like
 from cantosteno.server.hearings.registry import HearingRegistry
 
 router = router_for("Hearings")
@@ -41,6 +42,11 @@ class ChangedDetails(CaseDetails):
 
 class NewHearing(CaseDetails):
     theory: Name = "default"
+    like: Name | None = Field(
+        None,
+        description="A hearing whose set-up it starts from: the particulars that are not given "
+        "here, the theory, the dictionaries, the job entries and the anonymity orders.",
+    )
 
 
 class Listed(BaseModel):
@@ -96,10 +102,14 @@ async def list_choices(_: ServerAdmin, registry: Registry) -> Choices:
 
 
 @router.post("/hearings", status_code=201)
-async def open_hearing(_: ServerAdmin, registry: Registry, new: NewHearing) -> Listed:
-    given = typed_as(Particulars, new.model_dump(exclude={"theory"}))
-    given["templates"] = given["templates"].over(registry.config.templates)
-    live = await registry.create(new.theory, Settings(**given))
+async def open_hearing(link: ServerAdmin, registry: Registry, new: NewHearing) -> Listed:
+    given = new.model_dump(exclude={"theory", "like"}, exclude_unset=bool(new.like))
+    given = typed_as(Particulars, given)
+    if new.like:
+        live = await open_like(registry, new.like, given, link.author)
+    else:
+        given["templates"] = given["templates"].over(registry.config.templates)
+        live = await registry.create(new.theory, Settings(**given))
     return _listed(registry, live.name, Summary(settings=live.settings))
 
 
@@ -110,7 +120,9 @@ async def get_details(caller: Officer) -> Details:
     settings = layout.transcript.settings
     shown = len(theory.file.speakers) + len(settings.speakers) + _SPARE_SPEAKERS
     return Details(
-        settings=msgspec.to_builtins(structs.asdict(settings)),
+        settings=msgspec.to_builtins(
+            {k: v for k, v in structs.asdict(settings).items() if k != "papers"}
+        ),
         status=msgspec.to_builtins(reader.status()),
         margin=layout.margin,
         theory=theory.title,

@@ -18,7 +18,7 @@ from cantosteno.hearing.commands.configuring import HandOver, SetDictionary, Set
 from cantosteno.lexicon.dictionaries.stack import Shelf
 from cantosteno.record.events import Origin
 from cantosteno.server.api.callers import Admin, Reporter, ServerAdmin
-from cantosteno.server.api.common import Body, Done, Text, router_for
+from cantosteno.server.api.common import A_FILE, Body, Done, Text, router_for
 from cantosteno.server.api.struct_bodies import body_like
 from cantosteno.server.feed.client_messages import Strokes
 from cantosteno.server.ingest import keyboard
@@ -27,8 +27,6 @@ from cantosteno.server.ingest.local_writer import hearings_with
 from cantosteno.writers import WriterSettings
 
 router = router_for("Writing")
-
-_A_FILE = {"requestBody": {"content": {"application/octet-stream": {}}, "required": True}}
 
 
 class ListedPort(BaseModel):
@@ -123,7 +121,7 @@ async def hand_over(caller: Reporter, relief: Relief) -> Done:
     return await caller.execute(HandOver(relief.name.strip()))
 
 
-@router.put("/hearings/{hearing}/dictionaries/{shelf}", openapi_extra=_A_FILE)
+@router.put("/hearings/{hearing}/dictionaries/{shelf}", openapi_extra=A_FILE)
 async def put_dictionary(
     caller: Reporter,
     request: Request,

@@ -2,15 +2,17 @@
 
 import asyncio
 import re
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Literal, TypeVar
 
+from cantosteno.decoders.model import Model
+from cantosteno.hearing.learning import offers
 from cantosteno.hearing.settings import speakers_of
 from cantosteno.lexicon.name_forms import Form
 from cantosteno.lexicon.theory import Theory
-from cantosteno.record.events import ENDLESS, Edited, Rule
+from cantosteno.record.events import ENDLESS, ID_STEP, Edited, Rule, Token
 from cantosteno.record.pages.layout import PageLayout
 from cantosteno.record.read import contents, provenance
 from cantosteno.record.read.contents import Landmark
@@ -132,6 +134,13 @@ class LiveReader:
 
     def edit(self, event: int) -> Edited:
         return self._for_editors().edits[event]
+
+    def corrected_word(self, event: int, model: Model) -> Sequence[Token]:
+        edit = self._for_editors().edits.get(event)
+        if not (edit and edit.was):
+            return ()
+        start, end = edit.was[0].id - 4 * ID_STEP, edit.was[-1].id + 4 * ID_STEP
+        return offers.corrected_word(edit, [*self.view().tokens(max(0, start), end)], model)
 
     def standing_globals(self) -> dict[int, Rule]:
         return {each.event: each.rule for each in self._for_editors().rules.values()}

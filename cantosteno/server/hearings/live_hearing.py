@@ -24,6 +24,7 @@ from cantosteno.record.settings import DictionaryFile, Settings
 from cantosteno.record.state.history import SourcePosition
 from cantosteno.record.store.folding import Folded
 from cantosteno.record.store.reading import Summary, read_some
+from cantosteno.record.store.side_files import side_folder
 from cantosteno.record.store.snapshots import load_hearing
 from cantosteno.server.config import Config
 from cantosteno.server.feed.feed import TAPE_LENGTH, Feed
@@ -31,6 +32,7 @@ from cantosteno.server.feed.live_reader import LiveReader
 from cantosteno.server.feed.status import Health
 from cantosteno.server.hearings.checkpoints import Checkpoints
 from cantosteno.server.hearings.dictionaries import Dictionaries
+from cantosteno.server.hearings.papers import PaperKeeper
 from cantosteno.server.hearings.recorder import Recorder
 from cantosteno.server.hearings.startup import Startup
 from cantosteno.server.hearings.timekeeper import Timekeeper
@@ -79,6 +81,11 @@ class LiveHearing:
         self._idle_timer: asyncio.TimerHandle | None = None
         self.writer_changed, self.stopped = asyncio.Event(), asyncio.Event()
         self._has_lessons, self._stopping = asyncio.Event(), asyncio.Event()
+        folder, model = side_folder(self.path) / "papers", shared.domains.model
+        self.papers = PaperKeeper(
+            folder, lambda: self.settings.papers, model, self._core.lessons.papers
+        )
+        self._wants_papers = asyncio.Event()
         self._use_dictionaries()
 
     @property
@@ -112,8 +119,10 @@ class LiveHearing:
                     self._shared.keep_writer(self),
                     self._checkpoints.run(self._record_checkpoint),
                     self._keep_learning(),
+                    self.papers.watch(self._wants_papers),
                 )
                 endless = [*map(tasks.create_task, jobs)]
+                self._follow_with_lessons(is_set_up_anew=True)
                 await self._stopping.wait()
                 for task in endless:
                     task.cancel()
@@ -264,8 +273,15 @@ class LiveHearing:
     def _record(self, events: Sequence[Event], stroke_arrived: float | None = None) -> None:
         """Every event that the core returns must come here, in order."""
         self._recorder.record(events, stroke_arrived)
-        if self._core.lessons.backlog:
-            self._has_lessons.set()
+        self._follow_with_lessons(any(isinstance(e, Configured) or e.change.state for e in events))
+
+    def _follow_with_lessons(self, is_set_up_anew: bool) -> None:
+        """A closed hearing that is only being read has no need of them."""
+        if self._core.transcript.state != "closed":
+            if self._core.lessons.is_behind:
+                self._has_lessons.set()
+            if is_set_up_anew:
+                self._wants_papers.set()
 
     def _settle_after(self, seconds: float | None) -> None:
         if self._idle_timer:
@@ -283,6 +299,6 @@ class LiveHearing:
     async def _keep_learning(self) -> None:
         while await self._has_lessons.wait():
             self._has_lessons.clear()
-            while self._core.lessons.backlog:
+            while self._core.lessons.is_behind:
                 await give_way("learning")
                 self._core.lessons.learn()

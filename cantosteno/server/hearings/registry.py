@@ -105,12 +105,13 @@ class HearingRegistry:
         live.last_used = time.monotonic()
         return live
 
-    async def create(self, theory_name: str, settings: Settings) -> LiveHearing:
-        if theory_name not in (theories := self.config.theories()):
-            raise CantostenoError(
-                f"theory: expected one of {', '.join(theories)}", code="invalid", field="theory"
-            )
-        theory = await asyncio.to_thread(Theory.load, theories[theory_name])
+    async def create(self, theory: Theory | str, settings: Settings) -> LiveHearing:
+        if isinstance(theory, str):
+            if theory not in (theories := self.config.theories()):
+                raise CantostenoError(
+                    f"theory: expected one of {', '.join(theories)}", code="invalid", field="theory"
+                )
+            theory = await asyncio.to_thread(Theory.load, theories[theory])
         name = f"{court_time(now()):%Y-%m-%d}-{secrets.token_hex(4)}"
         async with self._opening[name]:
             return await self._open(Startup(name, theory, checked(settings, theory, self.domains)))

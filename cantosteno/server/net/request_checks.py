@@ -15,6 +15,7 @@ from cantosteno.errors import log_fault
 from cantosteno.lexicon.dictionaries.dictionary import LARGEST_FILE_MB
 from cantosteno.server.net.pacing import give_way
 from cantosteno.server.net.settings import ServerSection
+from cantosteno.text import LARGEST_PAPERS_MB
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; "
@@ -22,8 +23,12 @@ _POLICY = (
     "media-src blob:; frame-ancestors 'none'"
 )
 _LARGEST_BODY_MB = 1
-_UPLOAD = re.compile("/v1/hearings/[^/]+/dictionaries/[^/]+")
-_RECORDING = re.compile("/v1/hearings/[^/]+/recordings")
+_RESOURCE = re.compile("/v1/hearings/[^/]+/([^/]+)")
+_LARGEST_UPLOADS_MB = {
+    "dictionaries": LARGEST_FILE_MB,
+    "recordings": formats.LARGEST_FILE_MB,
+    "papers": LARGEST_PAPERS_MB,
+}
 _CHANGING = ("POST", "PUT", "PATCH", "DELETE")  # A seal must not wait behind a crowd of readers.
 
 
@@ -82,8 +87,8 @@ class RequestChecks:
             return 403, "requests from another site's pages are refused"
         if "transfer-encoding" in headers:
             return 411, "a body needs a Content-Length"
-        limit = LARGEST_FILE_MB if _UPLOAD.fullmatch(scope["path"]) else _LARGEST_BODY_MB
-        limit = formats.LARGEST_FILE_MB if _RECORDING.fullmatch(scope["path"]) else limit
+        resource = _RESOURCE.match(scope["path"])
+        limit = _LARGEST_UPLOADS_MB.get(resource[1] if resource else "", _LARGEST_BODY_MB)
         if int(headers.get("content-length", 0)) > limit * 2**20:
             return 413, f"the body is larger than the limit of {limit} MB"
         return None

@@ -9,6 +9,7 @@ from itertools import chain
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from cantosteno.decoders.bigrams import Bigrams
 from cantosteno.decoders.domain import domain_path
@@ -21,24 +22,26 @@ from cantosteno.decoders.model import (
     CantoneseManifest,
     Model,
 )
+from cantosteno.decoders.papers.study import study
 from cantosteno.decoders.symbols import to_sentences
 from cantosteno.lexicon.readings import READINGS, Readings
 from cantosteno.lexicon.style import HouseStyle
 from cantosteno.lexicon.theory import Theory
 from cantosteno.text import read_lines, without_speaker
 from cantosteno.training import MATERIAL
-from cantosteno.training.cantonese.calibration import calibrate
+from cantosteno.training.cantonese.calibration import Trial, calibrate
+from cantosteno.training.cantonese.context.neighbours import count_neighbours
 from cantosteno.training.cantonese.corpus import Corpus, read_corpus
 from cantosteno.training.cantonese.domains import fit_share, write_domain
 from cantosteno.training.cantonese.evaluation import (
-    read_evaluation_set,
+    lines_of,
     write_evaluation_set,
 )
-from cantosteno.training.cantonese.neighbours import count_neighbours
 from cantosteno.training.cantonese.ngrams import estimate_ngrams, pack_trie
 from cantosteno.training.cantonese.readings import estimate_readings
 from cantosteno.training.cantonese.vocabulary import WordLists
 
+_MADE_UP = ("words", "numbers", "meetings")  # Their characters meet as they never would.
 _DOMAINS = ("traffic", "assault", "robbery")
 # Each context scorer's cutoff is where a wider search stopped gaining on the held-out text.
 _FAST_CUTOFF, _NEURAL_CUTOFF = -2.6, -3.0
@@ -78,13 +81,12 @@ def _build(
     corpus = read_corpus(data, style, vocabulary)
     gc.freeze()  # A million sentences would be walked at every full collection.
     write_evaluation_set(chain.from_iterable(corpus.held_out.values()), work / "held-out.tsv")
-    held_out = read_evaluation_set(work / "held-out.tsv")
 
     report("counting readings, neighbours and bigrams")
     Readings.save(estimate_readings(corpus, vocabulary.character_readings), folder / READINGS)
     readings = Readings.load(folder / READINGS)
     count_neighbours(corpus, readings, folder / NEIGHBOURS)
-    running_text = (sentences for name, sentences in corpus.sources.items() if name != "words")
+    running_text = (text for name, text in corpus.sources.items() if name not in _MADE_UP)
     Bigrams.count(
         (sentence.symbols for sentence in chain.from_iterable(running_text)), folder / BIGRAMS
     )
@@ -100,30 +102,44 @@ def _build(
 
     if neural_syllables:
         # These are imported here because nothing else in the build needs torch.
-        from cantosteno.training.cantonese.neural import train_network
+        from cantosteno.training.cantonese.context.neural import train_network
         from cantosteno.training.common.fitting import TrainingRun
 
         network = train_network(corpus, readings, neural_syllables, TrainingRun(work, report))
         network.export(folder / NEURAL)
 
-    report("fitting the fusion weights and the flagger")
+    report("fitting the fusion weights and the flagger, and building the domains")
+    finish_model(folder, ngrams.name, corpus)
+
+
+def finish_model(folder: Path, ngrams: str, corpus: Corpus) -> None:
+    has_network = (folder / NEURAL).exists()
     manifest = CantoneseManifest(
-        id="", ngrams=ngrams.name, neural=Calibration() if neural_syllables else None
+        id="", ngrams=ngrams, neural=Calibration() if has_network else None
     )
     _write_manifest(manifest, folder)
     theory, fast = Theory.load(), Model(folder, fast=True)
-    manifest = msgspec.structs.replace(
-        manifest,
-        fast=calibrate(fast, theory, held_out, _FAST_CUTOFF),
-        neural=calibrate(Model(folder), theory, held_out, _NEURAL_CUTOFF)
-        if neural_syllables
-        else None,
-    )
+    trials = _trials(corpus, fast)
+    plain, with_papers = calibrate(fast, theory, trials, _FAST_CUTOFF)
+    manifest = replace(manifest, fast=plain, fast_with_papers=with_papers)
+    if has_network:
+        plain, with_papers = calibrate(Model(folder), theory, trials, _NEURAL_CUTOFF)
+        manifest = replace(manifest, neural=plain, neural_with_papers=with_papers)
     _write_manifest(manifest, folder)  # The fingerprint covers the fitted weights too.
-    report("building the domains")
     for name in _DOMAINS:
         _build_shipped_domain(name, corpus, fast)
-    _write_manifest(msgspec.structs.replace(manifest, id=_fingerprint(folder)), folder)
+    _write_manifest(replace(manifest, id=_fingerprint(folder)), folder)
+
+
+def _trials(corpus: Corpus, model: Model) -> list[Trial]:
+    """A case's first days stand in for its statements, which are longer than its other papers."""
+    most = len(corpus.sources["wikipedia"]) // 4  # A small corpus is not worth a long fit.
+    trials = [Trial(lines_of(sentences[:most])) for sentences in corpus.held_out.values()]
+    for papers, speech in corpus.held_out_cases:
+        statements, rest = speech[: (cut := len(speech) // 4)], speech[cut:]
+        studied = study(["\n".join(papers), *(sentence.symbols for sentence in statements)], model)
+        trials.append(Trial(lines_of(rest[:most]), studied))
+    return trials
 
 
 def _build_shipped_domain(name: str, corpus: Corpus, model: Model) -> None:

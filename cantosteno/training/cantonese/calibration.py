@@ -1,17 +1,16 @@
-"""Fits the decoder's fusion weights and the flagger on held-out training text."""
+"""Fits the fusion weights and the flagger on held-out training text, with papers and without."""
 
-from collections.abc import Sequence
-from itertools import product
-from math import dist
-from statistics import fmean
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
 
 from cantosteno.decoders.estimation.table import Floats
-from cantosteno.decoders.flagger import EVIDENCE_KEYS
+from cantosteno.decoders.flagger import BUDGET, EVIDENCE_KEYS
 from cantosteno.decoders.lines import LineDecoder
 from cantosteno.decoders.model import Calibration, Model
+from cantosteno.decoders.papers.study import Study
 from cantosteno.lexicon.theory import Theory
 from cantosteno.training.cantonese.evaluation import (
     EvaluationLine,
@@ -19,59 +18,78 @@ from cantosteno.training.cantonese.evaluation import (
     run,
     with_special_codes,
 )
-from cantosteno.training.cantonese.flag_quality import BUDGET
 
-_GRID = (0.2, 0.3, 0.45, 0.6, 0.8, 1.0, 1.3), (0.3, 0.6, 0.9)  # context and prior weights
+# The values that are tried for each weight, in the order in which the weights are fitted.
+_WITHOUT_PAPERS = {
+    "context_weight": (0.2, 0.45, 0.7, 0.95),
+    "prior_weight": (0.0, 0.3, 0.6, 0.9),
+    "text_pair_weight": (0.3, 0.7, 1.1, 1.5),
+    "text_character_weight": (0.0, 0.2, 0.4, 0.7),
+}
+_WITH_PAPERS = {
+    "papers_pair_weight": (0.3, 0.7, 1.1, 1.5),
+    "papers_character_weight": (0.0, 0.3, 0.6, 1.0),
+    "context_weight": _WITHOUT_PAPERS["context_weight"],
+}
 _MISSTROKE_SHARE = 0.002  # of the characters of text that has no misstrokes
 
 
-def calibrate(
-    model: Model, theory: Theory, held_out: Sequence[EvaluationLine], cutoff: float
-) -> Calibration:
-    fused = _fuse(model, theory, held_out, cutoff)
-    model.calibration = replace(fused, misstroke_gain=0.0)
-    plain = _assessed(model, theory, held_out)
-    outcomes = plain + _assessed(model, theory, with_special_codes(held_out, theory))
-    weights = _logistic_regression(
-        np.array([outcome.assessment.evidence for outcome in outcomes]),
-        np.array([float(outcome.is_wrong) for outcome in outcomes]),
-    )
-    gains = [outcome.assessment.repair_gain for outcome in plain]
-    model.calibration = replace(
-        fused,
-        doubt_weights=dict(zip(EVIDENCE_KEYS, weights.round(4).tolist(), strict=True)),
-        misstroke_gain=round(float(np.quantile(gains, 1 - _MISSTROKE_SHARE)), 2),
-    )
+class Trial(NamedTuple):
+    """Speech that no model has read, with its papers if it has any."""
 
-    # Characters flagged for another reason use up part of the budget.
-    seen = [outcome.assessment for outcome in _assessed(model, theory, held_out)]
-    confidences = [0.0 if assessment.flags else assessment.confidence for assessment in seen]
-    return replace(
-        model.calibration,
-        least_confidence=round(float(np.quantile(confidences, BUDGET)), 3),
-    )
+    lines: Sequence[EvaluationLine]
+    papers: Study | None = None
+
+
+def calibrate(
+    model: Model, theory: Theory, trials: Sequence[Trial], cutoff: float
+) -> tuple[Calibration, Calibration]:
+    """Without papers, and with them."""
+
+    def outcomes(fit: Calibration, tried: Sequence[Trial], assess: bool = False) -> list[Outcome]:
+        model.calibration = model.calibration_with_papers = fit
+        decoders = (LineDecoder(model, theory, papers=t.papers, assess=assess) for t in tried)
+        return [o for d, t in zip(decoders, tried, strict=True) for o in run(d, t.lines).outcomes]
+
+    def errors_in(tried: Sequence[Trial]) -> Callable[[Calibration], int]:
+        return lambda fit: sum(outcome.is_wrong for outcome in outcomes(fit, tried))
+
+    coded = [t._replace(lines=with_special_codes(t.lines, theory)) for t in trials]
+    unprepared, prepared = [Trial(t.lines) for t in coded], [t for t in coded if t.papers]
+    plain = _fuse(Calibration(0.6, 0.3, cutoff), _WITHOUT_PAPERS, errors_in(unprepared))
+    with_papers = _fuse(plain, _WITH_PAPERS, errors_in(prepared))
+
+    # The cases alone have too few errors for a flagger of their own.
+    seen = outcomes(replace(plain, misstroke_gain=0.0), unprepared, assess=True)
+    seen += outcomes(replace(with_papers, misstroke_gain=0.0), prepared, assess=True)
+    seen += outcomes(replace(plain, misstroke_gain=0.0), [Trial(t.lines) for t in trials], True)
+    seen = [outcome for outcome in seen if outcome.assessment.evidence]
+    evidence = np.array([outcome.assessment.evidence for outcome in seen])
+    weights = _logistic_regression(evidence, np.array([float(o.is_wrong) for o in seen]))
+    gains = [outcome.assessment.repair_gain for outcome in seen]
+    confidences = 1 / (1 + np.exp(evidence @ weights))
+
+    def with_flagger(fit: Calibration) -> Calibration:
+        return replace(
+            fit,
+            doubt_weights=dict(zip(EVIDENCE_KEYS, weights.round(4).tolist(), strict=True)),
+            least_confidence=round(float(np.quantile(confidences, BUDGET)), 3),
+            misstroke_gain=round(float(np.quantile(gains, 1 - _MISSTROKE_SHARE)), 2),
+        )
+
+    return with_flagger(plain), with_flagger(with_papers)
 
 
 def _fuse(
-    model: Model, theory: Theory, held_out: Sequence[EvaluationLine], cutoff: float
+    fit: Calibration, tried: Mapping[str, Sequence[float]], errors: Callable[[Calibration], int]
 ) -> Calibration:
-    """Choose the weights at the middle of accuracy's plateau, since its highest point is noise."""
-    accuracies = {}
-    for (row, context), (column, prior) in product(*map(enumerate, _GRID)):
-        model.calibration = Calibration(context, prior, cutoff)
-        decoder = LineDecoder(model, theory, special_codes=False)
-        accuracies[row, column] = run(decoder, held_out).accuracy
-
-    def with_neighbours(place: tuple[int, int]) -> float:
-        return fmean(accuracy for at, accuracy in accuracies.items() if dist(at, place) <= 1)
-
-    row, column = max(accuracies, key=with_neighbours)
-    return Calibration(_GRID[0][row], _GRID[1][column], cutoff)
-
-
-def _assessed(model: Model, theory: Theory, lines: Sequence[EvaluationLine]) -> list[Outcome]:
-    outcomes = run(LineDecoder(model, theory, assess=True), lines).outcomes
-    return [outcome for outcome in outcomes if outcome.assessment.evidence]
+    """Each weight goes to the bottom of a parabola, since the lowest count of errors is noise."""
+    for name, values in tried.items():
+        counts = [errors(replace(fit, **{name: value})) for value in values]
+        finer = np.linspace(values[0], values[-1], 31)
+        best = finer[np.polyval(np.polyfit(values, counts, 2), finer).argmin()]
+        fit = replace(fit, **{name: round(float(best), 2)})
+    return fit
 
 
 def _logistic_regression(features: Floats, labels: Floats) -> Floats:

@@ -77,6 +77,17 @@ def write_evaluation_set(sentences: Iterable[tuple[str, Sequence[str]]], path: P
             print(symbols, " ".join(tokens), sep="\t", file=file)
 
 
+def lines_of(sentences: Iterable[tuple[str, Sequence[str]]]) -> list[EvaluationLine]:
+    """Make an evaluation set from sentences, each given as symbols and their sounds."""
+    return [
+        [
+            EvaluationToken(toneless(sound) or symbol.upper(), symbol * is_han(symbol))
+            for symbol, sound in zip(*sentence, strict=True)
+        ]
+        for sentence in sentences
+    ]
+
+
 def _plain(token: str) -> str:
     return half_width(token).lower()
 

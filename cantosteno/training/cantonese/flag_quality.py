@@ -3,11 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from cantosteno.decoders.flagger import Assessment
+from cantosteno.decoders.flagger import BUDGET, Assessment
 from cantosteno.text import fold_variants
 from cantosteno.training.cantonese.evaluation import Outcome
 
-BUDGET = 0.06  # the share of characters that an editor can look at
 _CONFIDENCE_BANDS = 10
 
 

@@ -15,12 +15,14 @@ _MOST_NGRAMS = 4_500_000
 
 def estimate_ngrams(corpus: Corpus, arpa: Path) -> dict[str, float]:
     """Write the model, and return each source's share of it."""
-    texts = [*corpus.sources.values(), *corpus.held_out.values()]
+    cases = [sentence for case in corpus.held_out_cases for sentence in case.speech]
+    held_out = corpus.held_out | {"court": corpus.held_out["court"] + cases}
+    texts = [*corpus.sources.values(), *held_out.values()]
     table = NgramTable([[sentence.symbols for sentence in text] for text in texts], _ORDER)
     # Real court speech is like no source, so each held-out text is also predicted without its own.
     trials = [
         HeldOutText(text, barred)
-        for text, name in enumerate(corpus.held_out, len(corpus.sources))
+        for text, name in enumerate(held_out, len(corpus.sources))
         for barred in (None, list(corpus.sources).index(name))
     ]
     mixture = mix(table, len(corpus.sources), trials)

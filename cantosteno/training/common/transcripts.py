@@ -1,37 +1,18 @@
-"""Reads a court's past transcripts: text files, Word documents, or hearings of ours."""
+"""Reads a court's past transcripts: documents, or hearings of ours."""
 
 from collections.abc import Iterator
 from pathlib import Path
-from zipfile import BadZipFile
 
+from cantosteno.decoders.papers.reading import read_document
 from cantosteno.errors import CantostenoError
 from cantosteno.record.pages.wording import spoken
 from cantosteno.record.read.contents import days
 from cantosteno.record.store.reading import is_hearing_file
 from cantosteno.record.store.stored_view import ViewRequest, read_view
-from cantosteno.text import read_lines
 
 
 def read_transcript(path: Path, encoding: str) -> Iterator[str]:
-    if path.suffix.lower() == ".docx":
-        return _paragraphs(path)
-    if is_hearing_file(path):
-        return _public_passages(path)
-    return read_lines(path, encoding)
-
-
-def _paragraphs(path: Path) -> Iterator[str]:
-    import docx
-    from docx.oxml.ns import qn
-
-    with path.open("rb") as file:
-        try:
-            body = docx.Document(file).element.body
-        except (BadZipFile, KeyError, ValueError, SyntaxError):
-            raise CantostenoError(f"{path} is not a Word document") from None
-    # Going by the XML takes in tables and tracked insertions, and leaves out tracked deletions.
-    for paragraph in body.iter(qn("w:p")):
-        yield "".join(run.text or "" for run in paragraph.iter(qn("w:t")))
+    return _public_passages(path) if is_hearing_file(path) else read_document(path, encoding)
 
 
 def _public_passages(path: Path) -> Iterator[str]:

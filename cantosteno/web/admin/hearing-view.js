@@ -6,6 +6,7 @@ import { holdBar } from "../shared/hold.js";
 import { button, fill, h, t } from "../shared/ui.js";
 import { linksSection, publicSection } from "./access.js";
 import { LIST_SECTIONS } from "./case-lists.js";
+import { papersSection } from "./papers.js";
 import { certificateSection, exportSection } from "./publishing.js";
 import { restrictionsSection } from "./restrictions.js";
 import { particularsSection, speakersSection } from "./setup.js";
@@ -20,6 +21,7 @@ const TABS = [
     title: t("案件", "Case"),
     parts: [part(particularsSection, WRITING_ROLES), part(speakersSection, WRITING_ROLES)],
   },
+  { id: "papers", title: t("文件", "Papers"), parts: [part(papersSection, WRITING_ROLES)] },
   {
     id: "lists",
     title: t("人物及證物", "People and exhibits"),

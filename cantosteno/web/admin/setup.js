@@ -2,7 +2,7 @@
 // Setting a hearing up: its case and its speakers.
 
 import { settingsForm } from "../shared/settings-form.js";
-import { ask, choice, field, h, input, section, t } from "../shared/ui.js";
+import { ask, attempt, choice, field, h, input, section, t } from "../shared/ui.js";
 
 const DOMAINS = {
   court: t("一般", "General"),
@@ -47,11 +47,33 @@ function particularsFields(domains) {
 }
 
 export async function askForHearing(server, onOpened) {
-  const { domains, theories } = await server.get("choices");
-  const open = async (values) => onOpened((await server.post("hearings", particulars(values))).hearing);
-  const fields = particularsFields(domains);
-  fields.append(field(t("速記法", "Theory"), choice("theory", theories)));
-  ask(t("開啟新聆訊", "Open a hearing"), open, t("開啟", "Open"), fields);
+  const [{ domains, theories }, hearings] = await Promise.all([server.get("choices"), server.get("hearings")]);
+  const open = async ({ like, ...values }) => {
+    const opened = await server.post("hearings", { ...particulars(values), like: like || null });
+    return onOpened(opened.hearing);
+  };
+  const [fields, theory] = [particularsFields(domains), choice("theory", theories)];
+  fields.append(field(t("速記法", "Theory"), theory));
+
+  async function startFrom({ target: { value: like } }) {
+    theory.disabled = Boolean(like);
+    const { settings } = like ? await server.get(`hearings/${encodeURIComponent(like)}`) : { settings: {} };
+    for (const control of fields.querySelectorAll("[name]")) {
+      const value = settings[control.name];
+      if (value !== undefined) control.value = Array.isArray(value) ? value.join("、") : value;
+    }
+  }
+
+  const others = hearings.map(({ hearing, case_number, title }) => [hearing, `${case_number} ${title} (${hearing})`]);
+  const like = choice("like", { "": t("不沿用", "None"), ...Object.fromEntries(others.reverse()) }, "", {
+    onchange: (event) => attempt(() => startFrom(event)),
+  });
+  const hint = t(
+    "連同講者、字典、本案字典條目及匿名令，但不包括案件文件。",
+    "With its speakers, dictionaries, job entries and anonymity orders, but not its papers.",
+  );
+  const start = hearings.length > 0 && field(t("沿用另一聆訊的設定", "Start from another hearing"), like, hint);
+  ask(t("開啟新聆訊", "Open a hearing"), open, t("開啟", "Open"), fields, start);
 }
 
 /** @param {import("./parts.js").Context} context */

@@ -3,6 +3,7 @@
 
 import { CONFLICT, WRITING_ROLES } from "../shared/api.js";
 import { Cursor } from "./cursor.js";
+import { EARLIER_KEY, EarlierPlaces } from "./earlier-places.js";
 import { askForEntry, askForSeal, historyTool } from "./editor-tools.js";
 import { keepKeysIn } from "./focus.js";
 import { askForGlobal } from "./global-dialog.js";
@@ -41,6 +42,7 @@ class Editor {
   #box = input("typing", { id: "typing", maxLength: 2000, lang: "zh-HK", spellcheck: false });
   #where = h("p", { id: "selection", role: "status" });
   #alternatives = h("ol", { id: "alternatives" });
+  #earlier = new EarlierPlaces(this);
   #target = null; // While something is being typed, it is a `target()` or the promise of one.
   #targetAtComposition = null;
   #done = []; // this editor's own edits, for undo
@@ -71,6 +73,7 @@ class Editor {
       [t("標題", "Heading"), "Alt+T", () => askForHeading(this)],
       [t("插入段落", "Insert"), "Alt+A", () => askForParagraphs(this)],
       [t("全文取代", "Global"), "Alt+G", () => askForGlobal(this)],
+      [null, EARLIER_KEY, () => this.#earlier.open()],
       [t("加入字典", "Job entry"), "Alt+K", () => askForEntry(this)],
       [t("筆劃及歷史", "History"), "Alt+H", () => show(history)],
       [t("校對建議", "Suggestions"), "Alt+C", () => show(suggestions)],
@@ -86,7 +89,7 @@ class Editor {
     this.#box.onblur = () => (this.#box.placeholder = CLICK_HERE);
     keepKeysIn(this.#box, (event) => this.#press(event));
     const bar = h("div.bar", this.#where, this.#alternatives, this.#box);
-    this.node = h("section", { id: "editor", hidden: true, ariaLabel: t("編輯", "Editor") }, bar, h("div.commands", buttons));
+    this.node = h("section", { id: "editor", hidden: true, ariaLabel: t("編輯", "Editor") }, bar, h("div.commands", buttons), this.#earlier.node);
     this.node.onmousedown = (event) => event.target !== this.#box && event.preventDefault(); // It keeps the focus.
     this.#box.onkeydown = (event) => this.#press(event);
     this.#box.oninput = ({ isComposing }) => this.#typed(isComposing);
@@ -158,6 +161,7 @@ class Editor {
   async edit(path, body) {
     const reply = await this.#send(path, body);
     this.#done.push(reply.event);
+    if (path === "edits") this.#earlier.after(reply.event);
     return reply;
   }
 
@@ -167,6 +171,7 @@ class Editor {
       if (error.status === CONFLICT) error.message = t("無法復原：那段文字其後再被改動，或已經復原。", "That cannot be undone: its text has been changed again, or it is undone already.");
       throw error;
     });
+    this.#earlier.withdraw(event);
     this.#done = this.#done.filter((each) => each !== event);
     const kept = left ? t(`另有 ${left} 處其後再被改動，保持不變。`, ` ${left} left, having been changed again.`) : "";
     return places || left ? t(`已復原 ${places} 處。`, `${places} changed back.`) + kept : "";

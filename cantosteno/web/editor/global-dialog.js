@@ -16,7 +16,8 @@ function whyUnticked({ chosen, ordinary }) {
   return ordinary && t("常用詞，只是同音", "A common word that only sounds the same");
 }
 
-export async function askForGlobal(editor) {
+// `offered` is a word that has just been corrected, whose other places are to be shown at once.
+export async function askForGlobal(editor, offered) {
   const { tokens } = editor.cursor;
   const standing = await editor.api.get("globals");
   const ticks = new Ticks();
@@ -86,16 +87,16 @@ export async function askForGlobal(editor) {
     toast(outcome || t("已復原。", "Undone."));
   }
 
-  const isSpoken = tokens.length > 1 && tokens.every(({ sounds }) => sounds);
-  const replacement = input("replacement", { value: textOf(tokens).trim() });
+  const isSpoken = offered || (tokens.length > 1 && tokens.every(({ sounds }) => sounds));
+  const replacement = input("replacement", { value: offered?.replacement ?? textOf(tokens).trim() });
   const fields = h(
     "div.fields",
     { oninput: dropPreview },
-    field(t("尋找", "Find"), input("find", { required: true, value: textOf(tokens).trim() })),
+    field(t("尋找", "Find"), input("find", { required: true, value: offered?.find ?? textOf(tokens).trim() })),
     field(t("方式", "By"), choice("by", WAYS, isSpoken ? "sound" : "text")),
     field(t("改為", "Replace with"), replacement),
   );
-  const onward = tick("onward", t("之後寫的也取代", "Also change what is written later"), true);
+  const onward = tick("onward", t("之後寫的也取代", "Also change what is written later"), !offered);
   const undo = (event) => button(t("復原", "Undo"), () => takeBack(event));
   const inForce = standing.map((each) => [each.find, each.replacement, undo(each.event)]);
   const box = dialog(
@@ -103,5 +104,6 @@ export async function askForGlobal(editor) {
     form(submit, PREVIEW, fields, onward, all, list),
     table([t("生效中", "In force"), t("改為", "Becomes"), ""], inForce),
   );
-  if (tokens.length) replacement.select();
+  if (tokens.length || offered) replacement.select();
+  if (offered) await showPreview({ by: "sound", find: offered.find, replacement: offered.replacement });
 }

@@ -21,7 +21,7 @@ export function numberLine(node, line, margin) {
 function drawToken({ id, text, kind, speaker, flags = [], provisional, sealed, anonymised, near_miss }, index) {
   const sign = { gap: GAPS[text], withheld: WITHHELD, raw: text || REASONS.raw }[kind];
   const span = h("span", speaker && h("b", `${speaker}：`), sign ? h(`small.${kind}`, sign) : index ? text : text.trimStart());
-  const looks = [flags.length && text && "flagged", provisional && "provisional", sealed && "sealed", anonymised && "anonymised", near_miss && "near-miss"];
+  const looks = [flags.length && text && "flagged", flags.includes("meaning") && "weighty", provisional && "provisional", sealed && "sealed", anonymised && "anonymised", near_miss && "near-miss"];
   span.className = looks.filter(Boolean).join(" ");
   span.dataset.id = id;
   if (flags.length || near_miss) span.title = [...flags.map((flag) => REASONS[flag]), near_miss && NEAR_MISS].filter(Boolean).join("\n");

@@ -37,7 +37,24 @@ export const REFUSALS = {
   "no-such-speaker": ["速記法沒有「{speaker}」這個講者。", "The theory has no speaker {speaker}."],
   "not-a-stroke": ["{stroke} 不是一個筆劃，請檢查按鍵次序。", "{stroke} is not a stroke. Check the order of its keys."],
   "stroke-taken": ["{stroke} 已有其他用途。", "{stroke} is taken by something else."],
-  "name-not-chinese": ["「{name}」須為兩個或以上的中文字。", "{name} must be two or more Chinese characters."],
+  "no-text": [
+    "這個檔案沒有文字。如屬掃描本，請先進行文字辨識（OCR）。",
+    "This file has no text. If it is a scan, run it through text recognition (OCR) first.",
+  ],
+  "old-word": [
+    "這是舊式或設有密碼的 Word 檔。請另存為沒有密碼的 .docx。",
+    "This is an old Word file, or has a password. Save it as .docx with no password.",
+  ],
+  "bad-paper": ["檔案已損壞或設有密碼，無法讀取。", "This file is damaged or has a password, so it cannot be read."],
+  "wrong-encoding": [
+    "這不是 docx、PDF、RTF 或 UTF-8 文字檔。文字檔請另存為 UTF-8。",
+    "This is not a docx, PDF, RTF or UTF-8 text file. Save a text file as UTF-8.",
+  ],
+  "too-many-papers": [
+    "案件文件最多 200 個檔案、200 MB、五百萬字。",
+    "A case's papers may have 200 files, 200 MB and 5 million characters at most.",
+  ],
+  "no-paper": ["這份文件已被移除。", "That paper has been removed already."],
   "no-reading": ["不知道「{text}」的粵語讀音。", "No Cantonese reading is known for {text}."],
   "listed-twice": ["編號 {number} 重複了。", "The number {number} is listed twice."],
   "bad-template": [

@@ -27,6 +27,7 @@ export const LANGUAGES = {
 export const REASONS = {
   doubt: t("存疑", "Doubtful"),
   lazy: t("懶音", "Read as a lazy sound"),
+  meaning: t("另一同音字會改變意思", "A sound-alike would change the meaning"),
   misstroke: t("或按錯鍵", "Possible misstroke"),
   name: t("人名", "Name to check"),
   marked: t("速記員標記", "Marked by the reporter"),

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 
 from cantosteno.decoders.domain import Domain
+from cantosteno.decoders.flagger import BUDGET
 from cantosteno.decoders.lines import LineDecoder
 from cantosteno.decoders.model import Model
+from cantosteno.decoders.papers.study import Study
 from cantosteno.lexicon.theory import Theory
 from cantosteno.training.cantonese import evaluation
 from cantosteno.training.cantonese.evaluation import EvaluationLine, EvaluationResult
-from cantosteno.training.cantonese.flag_quality import BUDGET, flag_quality, is_offered
+from cantosteno.training.cantonese.flag_quality import flag_quality, is_offered
 
 _LAZY_RATE = 0.2
 _MISSTROKE_RATE = 0.02
@@ -16,12 +18,18 @@ _MISSTROKE_RATE = 0.02
 
 class EvaluationReport:
     def __init__(
-        self, lines: Sequence[EvaluationLine], model: Model, theory: Theory, domain: Domain
+        self,
+        lines: Sequence[EvaluationLine],
+        model: Model,
+        theory: Theory,
+        domain: Domain,
+        papers: Study | None = None,
     ) -> None:
         self._lines = lines
         self._model = model
         self._theory = theory
         self._domain = domain
+        self._papers = papers
 
     def clean(self) -> dict[str, float]:
         plain = self._run(self._lines)
@@ -76,6 +84,7 @@ class EvaluationReport:
             domain=self._domain,
             special_codes=codes,
             lazy_sounds=lazy_sounds,
+            papers=self._papers,
             assess=True,
         )
         return evaluation.run(decoder, lines)

@@ -12,8 +12,8 @@ from cantosteno.decoders.estimation.table import Floats
 from cantosteno.decoders.lattice import LAZY_SOUND
 from cantosteno.decoders.shortlist import shortlist
 from cantosteno.lexicon.readings import Readings
+from cantosteno.training.cantonese.context.streams import inventory_of, shortlist_codes, stream_of
 from cantosteno.training.cantonese.corpus import SHARES, Corpus
-from cantosteno.training.cantonese.streams import inventory_of, shortlist_codes, stream_of
 
 _RAREST = 0.3  # per million characters; rarer ones share a row that says nothing
 _SMOOTHING = 2.0  # occurrences per million, spread over the neighbours as chance would

@@ -6,13 +6,13 @@ uses. Text that is off the record, or that a global wrote, teaches nothing.
 """
 
 from collections import OrderedDict, deque
-from collections.abc import Iterable, Iterator
-from typing import cast
+from collections.abc import Collection, Iterable, Iterator
 
 from cantosteno.decoders.glossary import LONGEST_CONTEXT, Glossary, Phrase
 from cantosteno.decoders.model import Model
-from cantosteno.decoders.recent import SPAN
+from cantosteno.decoders.papers.study import PapersInUse
 from cantosteno.errors import log_fault
+from cantosteno.hearing.learning.own_text import OwnText
 from cantosteno.hearing.tail import fixed_unit
 from cantosteno.lexicon.meanings import Sealing, Unit
 from cantosteno.record.events import ENDLESS, Token
@@ -48,7 +48,7 @@ class _Layer:
             self.names.discard(token_id)
 
     def ids(self) -> Iterator[int]:
-        yield from (*self.corrections, *self.names, *cast(list[int], self.glossary.recent.keys()))
+        yield from (*self.corrections, *self.names)
 
 
 class Lessons:
@@ -56,7 +56,7 @@ class Lessons:
 
     def __init__(self, model: Model, transcript: Transcript) -> None:
         self._transcript = transcript
-        self.backlog: deque[int] = deque()  # tokens' ids
+        self._backlog: deque[int] = deque()  # tokens' ids
         self._layers: dict[Sealing, _Layer] = {}
         beneath = None
         for secrecy in STRICTNESS:
@@ -64,24 +64,39 @@ class Lessons:
         marks = transcript.marks
         for token_id in sorted({*marks["name"], *marks["chosen"][-_MOST_CORRECTIONS:]}):
             self._teach(transcript.tokens[token_id])
-        self._remember(transcript.before(transcript.settled_through + 1, SPAN))
+        texts = {secrecy: layer.glossary.text for secrecy, layer in self._layers.items()}
+        self._own_text = OwnText(transcript, texts, model.style, self._secrecy_of)
+        self.papers = PapersInUse(self.glossary_for(""))
+
+    @property
+    def is_behind(self) -> bool:
+        return bool(self._backlog) or self._own_text.is_behind
 
     def glossary_for(self, secrecy: Sealing) -> Glossary:
         return self._layers[secrecy].glossary
 
-    def learn(self, touched: Iterable[int] = ()) -> None:
-        """A little of the backlog, once these have joined it. It never raises."""
+    def learn(self, touched: Collection[int] = (), extent: tuple[int, int] | None = None) -> None:
+        """A little of the backlog, once these tokens have joined it. It never raises.
+
+        `extent` is a passage whose secrecy has just changed.
+        """
         try:
-            settled = sorted(i for i in set(touched) if not self._transcript.is_provisional(i))
+            transcript, backlog = self._transcript, self._backlog
+            if extent:
+                self._own_text.forget(*extent)
+            if taken_off := transcript.taken_off.intersection(touched):
+                self._own_text.forget(min(taken_off), max(taken_off))
+            changed = {*touched, *(self._drawn_from(*extent) if extent else ())}
+            settled = sorted(i for i in changed if not transcript.is_provisional(i))
             self._forget(settled)
-            self.backlog += settled
-            self._learn_from(
-                [self.backlog.popleft() for _ in range(min(len(self.backlog), _AT_ONCE))]
-            )
+            backlog += settled
+            self._learn_from([backlog.popleft() for _ in range(min(len(backlog), _AT_ONCE))])
+            self._own_text.note(touched)
+            self._own_text.read()
         except Exception as error:  # The event is in the history now, so it must reach the log.
             log_fault("Learning from the text", error)
 
-    def drawn_from(self, first: int, last: int) -> set[int]:
+    def _drawn_from(self, first: int, last: int) -> set[int]:
         """The tokens whose lessons must be learned again if this passage's secrecy changes."""
         transcript = self._transcript
         before, after = transcript.before(first, LONGEST_CONTEXT), list[Token]()
@@ -94,38 +109,31 @@ class Lessons:
         for token_id in token_ids:
             for layer in self._layers.values():
                 layer.unteach(token_id)
-                layer.glossary.recent.forget(token_id)
 
     def _learn_from(self, settled: list[int]) -> None:
         transcript, teachers = self._transcript, {}
         for token_id in settled:
-            self._remember(transcript.starting_at(token_id, 2))
             nearby = transcript.before(token_id, LONGEST_CONTEXT)
             nearby += transcript.starting_at(token_id, _LONGEST_NAME)
             teachers.update({t.id: t for t in nearby if t.spelt_by == "person" or t.ends_name})
         for token in teachers.values():
             self._teach(token)
 
-    def _layer_of(self, token: Token) -> _Layer | None:
+    def _secrecy_of(self, token: Token) -> Sealing | None:
         """None for a token that may teach nothing."""
         if token.off_record or token.overwritten or self._transcript.is_provisional(token.id):
             return None
-        return self._layers[self._transcript.restrictions.secrecy_of(token.id)]
+        return self._transcript.restrictions.secrecy_of(token.id)
+
+    def _layer_of(self, token: Token) -> _Layer | None:
+        secrecy = self._secrecy_of(token)
+        return None if secrecy is None else self._layers[secrecy]
 
     def _teach(self, token: Token) -> None:
         for layer in self._layers.values():
             layer.unteach(token.id)
         if own := self._layer_of(token):
             own.teach(token, list(self._phrases(own, token)))
-
-    def _remember(self, tokens: Iterable[Token]) -> None:
-        for token in tokens:
-            if layer := self._layer_of(token):
-                earlier = self._transcript.before(token.id, 1)
-                before = next(
-                    (fixed_unit(t) for t in earlier if self._layer_of(t) is layer), Unit()
-                )
-                layer.glossary.recent.remember(token.id, before, fixed_unit(token))
 
     def _phrases(self, layer: _Layer, token: Token) -> Iterator[Phrase]:
         glossary, transcript = layer.glossary, self._transcript

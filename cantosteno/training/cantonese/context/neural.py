@@ -10,9 +10,9 @@ import torch
 from cantosteno.decoders.estimation.table import Ints
 from cantosteno.lexicon.jyutping import meant_by_lazy
 from cantosteno.lexicon.readings import Readings
+from cantosteno.training.cantonese.context.network import ContextNetwork
+from cantosteno.training.cantonese.context.streams import inventory_of, shortlist_codes, stream_of
 from cantosteno.training.cantonese.corpus import Corpus
-from cantosteno.training.cantonese.network import ContextNetwork
-from cantosteno.training.cantonese.streams import inventory_of, shortlist_codes, stream_of
 from cantosteno.training.common.fitting import DEVICE, Recipe, TrainingRun, fit
 
 _WINDOW = 40
@@ -28,13 +28,17 @@ _MISSTROKES = 0.003
 # Each source's share of the windows at the start and at the end: speech comes last,
 # because there is too little of it to repeat from the start without learning it by heart.
 _SHARES = {
-    "conversation": (0.003, 0.033),
-    "court": (0.003, 0.033),
-    "colloquial": (0.11, 0.24),
-    "forum": (0.08, 0.14),
-    "wikipedia": (0.57, 0.42),
-    "written": (0.10, 0.06),
-    "words": (0.13, 0.08),
+    "conversation": (0.003, 0.02),
+    "court": (0.01, 0.09),
+    "colloquial": (0.07, 0.14),
+    "prose": (0.01, 0.03),
+    "forum": (0.05, 0.09),
+    "wikipedia": (0.27, 0.22),
+    "written": (0.05, 0.03),
+    "news": (0.18, 0.15),
+    "meetings": (0.26, 0.16),
+    "words": (0.09, 0.06),
+    "numbers": (0.005, 0.01),
 }
 
 

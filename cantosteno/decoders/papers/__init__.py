@@ -1,0 +1,1 @@
+"""Reads a case's papers, and finds its names and terms in them."""

@@ -1,0 +1,1 @@
+"""What a hearing's decoder learns from the hearing's own text."""

@@ -1,0 +1,31 @@
+"""Opens a hearing with another's set-up."""
+
+import secrets
+from collections.abc import Mapping
+from typing import Any
+
+from cantosteno.hearing.commands.preparing import Adopt
+from cantosteno.record.events import Anonymised, Defined, Origin
+from cantosteno.record.settings import Particulars, Settings
+from cantosteno.server.hearings.live_hearing import LiveHearing
+from cantosteno.server.hearings.registry import HearingRegistry
+
+_COPIED = (*Particulars.__struct_fields__, "reporter", "dictionaries", "outlines")
+
+
+async def open_like(
+    registry: HearingRegistry, name: str, given: Mapping[str, Any], author: str
+) -> LiveHearing:
+    """The papers, the writer, the links and the public feed stay with the other hearing.
+
+    Its orders come along, since the names that it teaches are the ones that they hide.
+    """
+    other = await registry.hearing(name)
+    reader = other.reader("admin")
+    copied = {key: getattr(other.settings, key) for key in _COPIED}
+    entries = (Defined(*entry) for entry in reader.job_entries().items())
+    adopted: list[Anonymised | Defined] = [*reader.view().restrictions.orders.values(), *entries]
+    live = await registry.create(reader.theory, Settings(**copied | dict(given)))
+    for event in adopted:
+        await live.execute(Origin("set-up", secrets.token_hex(8), 1), author, "admin", Adopt(event))
+    return live

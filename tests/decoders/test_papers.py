@@ -1,0 +1,163 @@
+"""Reading a case's papers, finding what is in them, and decoding with them."""
+
+import random
+from collections import Counter
+
+import docx
+import pytest
+from fpdf import FPDF
+from hypothesis import given
+from hypothesis import strategies as st
+from opencc import OpenCC
+from support.program import fails, run
+
+from cantosteno.assets import asset
+from cantosteno.decoders.case_text import CaseText
+from cantosteno.decoders.lines import LineDecoder
+from cantosteno.decoders.papers.reading import check_size, read_paper
+from cantosteno.decoders.papers.study import study
+from cantosteno.errors import CantostenoError
+from cantosteno.training.cantonese.evaluation import line_of
+
+
+@pytest.fixture(scope="module")
+def sample(request):
+    return request.path.parents[1] / "data/papers.txt"
+
+
+@pytest.fixture(scope="module")
+def studied(sample, model):
+    return study([read_paper(sample)], model)
+
+
+def decoded(model, theory, said, **known):
+    return LineDecoder(model, theory, **known).decode(" ".join(t.given for t in line_of(said))).text
+
+
+def test_names_places_companies_and_terms_are_found_and_counted(studied):
+    found = {(each.text, each.kind): each.count for each in studied.findings}
+    assert found.items() >= {
+        (("邢啟聰", "name"), 2),
+        (("禤煒晞", "name"), 2),
+        (("穆罕默德·汗", "name"), 1),
+        (("Siti Nurhaliza", "name"), 1),
+        (("曜泓貿易有限公司", "company"), 2),
+        (("Golden Wave Limited", "company"), 1),
+        (("鑫濠大廈", "place"), 2),
+        (("Nathan Road", "place"), 1),
+        (("幻晶糖", "term"), 3),
+        (("K仔", "term"), 1),
+        (("CCTV", "term"), 1),
+    }
+    assert sum(kind == "name" for _, kind in found) <= 5
+
+
+@pytest.mark.parametrize("said", ["我見到禤煒晞", "請問邢先生", "我去咗鑫濠大廈", "曜泓係間公司"])
+def test_the_papers_spell_what_no_model_would(model, theory, studied, said):
+    assert decoded(model, theory, said) != said == decoded(model, theory, said, papers=studied)
+
+
+def test_the_papers_only_rank_characters_that_have_the_sound(model, theory, studied):
+    assert decoded(model, theory, "我見到陳偉明", papers=studied)[3] == "陳"
+
+
+def test_a_word_that_the_papers_often_have_is_not_overruled_by_a_common_one(model, theory):
+    dice = random.Random(0)
+    lines = ["".join(dice.sample("本人當時見到他們", 4)) + "茹菓" + c for c in "在是有和的" * 4]
+    papers = study(["\n".join(lines)], model)._replace(findings=())
+    assert decoded(model, theory, "我見到茹菓喺度", papers=papers)[3:5] == "茹菓"
+    assert decoded(model, theory, "如果你唔記得", papers=papers) == "如果你唔記得"
+
+
+def _docx(path, lines):
+    document = docx.Document()
+    document.add_table(1, 1).cell(0, 0).text = lines[0]
+    for line in lines[1:]:
+        paragraph = document.add_paragraph(line[:5])
+        paragraph.add_run(line[5:]).bold = True
+    document.save(path)
+
+
+def _pdf(path, lines):
+    """The page is narrow, so that lines break inside names."""
+    pdf = FPDF(format=(110, 297))
+    pdf.add_font("sans", fname=asset("fonts/cantosteno-sans.woff2"))
+    pdf.set_font("sans")
+    pdf.add_page()
+    for line in lines:
+        pdf.multi_cell(0, text=line, new_x="LMARGIN", align="L")
+    pdf.output(path)
+
+
+def _rtf(path, lines):
+    """As Word writes it: Big5 where it can, and otherwise UTF-16."""
+
+    def escaped(character):
+        if coded := character.encode("cp950", "ignore"):
+            return "".join(f"\\'{byte:02x}" for byte in coded)
+        halves = memoryview(character.encode("utf-16-le")).cast("h")
+        return "".join(f"\\u{half}?" for half in halves)
+
+    body = "\\par\n".join("".join(map(escaped, line)) for line in lines)
+    fonts = r"{\fonttbl{\f0\fnil\fcharset136 PMingLiU;}}"
+    path.write_text(rf"{{\rtf1\ansi\ansicpg1252{fonts}\f0 {body}}}")
+
+
+def _as_typed(path, lines):
+    text = "\r\n\r\n".join(lines).replace("邢啟聰被", "邢啟\u200b聰被").replace("·", "‧")
+    path.write_text(text.replace("CCTV", "ＣＣＴＶ").replace("大廈", "⼤廈"), "utf-8-sig")
+
+
+@pytest.mark.parametrize("save", [_docx, _pdf, _rtf, _as_typed])
+def test_every_format_gives_the_same_findings(save, sample, studied, model, tmp_path):
+    save(path := tmp_path / "paper.doc", sample.read_text("utf-8").splitlines())
+    assert study([read_paper(path)], model).findings == studied.findings
+
+
+def test_simplified_characters_are_converted_and_traditional_ones_left(sample, tmp_path):
+    (path := tmp_path / "a.txt").write_text(OpenCC("hk2s").convert(sample.read_text("utf-8")))
+    assert "證人禤煒晞供稱" in read_paper(path)
+    assert "余" in read_paper(sample)
+
+
+@pytest.mark.parametrize(
+    ("content", "complaint"),
+    [
+        (None, "has no text. If it is a scan"),
+        (b"\xff\xd8\xff\xe0", "is a picture"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1", "old Word file"),
+        (b"%PDF-1.7 cut short", "cannot be read as a PDF"),
+        (b"PK\3\4 cut short", "not a Word document"),
+        ("控罪書".encode("big5"), "save it as UTF-8"),
+    ],
+)
+def test_what_cannot_be_read_is_refused_with_its_cause(tmp_path, content, complaint):
+    _pdf(path := tmp_path / "paper", [])
+    path.write_bytes(content or path.read_bytes())
+    with pytest.raises(CantostenoError, match=complaint):
+        read_paper(path)
+
+
+def test_the_limits_are_named():
+    check_size(200, 200 * 2**20, 5_000_000)
+    for beyond, limit in ((201, 0, 0), "200 files"), ((1, 0, 5_000_001), "5,000,000 characters"):
+        with pytest.raises(CantostenoError, match=limit):
+            check_size(*beyond)
+
+
+def test_the_commands_list_the_findings_and_decode_with_them(sample, tmp_path):
+    assert "禤煒晞\tname\t2" in run("prepare", sample, sample).splitlines()
+    assert run("decode", "--papers", sample, stdin="hyun wai hei") == "禤煒晞\n"
+    assert "none.pdf: No such file" in fails("prepare", sample, tmp_path / "none.pdf")
+
+
+@given(st.lists(st.tuples(st.integers(0, 2), st.text("甲乙丙·", max_size=6)), max_size=12))
+def test_the_counts_are_always_those_of_the_passages_as_they_now_stand(model, changes):
+    text = CaseText(model, "text")
+    for key, symbols in changes:
+        text.put(key, symbols)
+    pairs = Counter(s[at : at + 2] for s in dict(changes).values() for at in range(len(s)))
+    assert all(text.times_seen(a, b) == pairs[a + b] for a in "甲乙丙" for b in "甲乙丙")
+    for key in range(3):
+        text.put(key, "")
+    assert not text

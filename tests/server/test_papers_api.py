@@ -1,0 +1,70 @@
+"""A case's papers on a running server, and starting from another hearing's set-up."""
+
+import pytest
+from support.case import Case
+from support.live import Court, RefusedError
+from support.program import run
+
+NAME = "禤煒晞"
+
+
+@pytest.fixture(scope="module")
+def court(tmp_path_factory):
+    with Court(tmp_path_factory.mktemp("court"), protocol=None, hearing=False) as court:
+        yield court.start()
+
+
+def spells_the_name(case):
+    """What was written is taken back, or it would teach the name itself."""
+    is_right = case.write(f"答：{NAME}").text.endswith(NAME)
+    case.write("{*/*/*/*}")
+    return is_right
+
+
+def test_papers_serve_one_hearing_through_a_restart_until_they_go(court, request, tmp_path):
+    case, other = Case.open(court), Case.open(court)
+    paper = (request.path.parents[1] / "data/papers.txt").read_bytes()
+    added = case.reporter("POST", "papers", paper, name="控罪書.txt")
+    with pytest.raises(RefusedError, match=r"400 scan\.txt has no text"):
+        case.reporter("POST", "papers", b" 1 ", name="scan.txt")
+    listed = case.admin("GET", "papers")
+    assert [each["name"] for each in listed["papers"]] == ["控罪書.txt"]
+    assert {"text": NAME, "kind": "name", "count": 2, "ticked": True} in listed["found"]
+    assert (spells_the_name(case), spells_the_name(other)) == (True, False)
+
+    for role in "editor", "bench", "counsel":
+        with pytest.raises(RefusedError, match="403"):
+            case.api(role)("GET", "papers")
+    assert "控罪書" not in str(case.api("bench")("GET", ""))
+
+    case.reporter("PUT", "papers/ticks", {"ticked": {NAME: False}})
+    case.reporter("GET", "papers")
+    assert not spells_the_name(case)
+    case.reporter("PUT", "papers/ticks", {"ticked": {NAME: True}})
+    case.direct("recess")
+    court.start_again()
+    case.direct("sitting").reporter("GET", "papers")
+    assert spells_the_name(case)
+
+    run("backup", tmp_path / "backup", "--config", court.config)
+    (copy,) = (tmp_path / f"backup/hearings/{case.name}.files/papers").iterdir()
+    assert NAME in copy.read_text("utf-8")
+    case.reporter("DELETE", f"papers/{added['id']}")
+    assert case.reporter("GET", "papers") == {"papers": [], "found": []}
+    assert not list((court.data / f"hearings/{case.name}.files/papers").iterdir())
+    assert not spells_the_name(case)
+
+
+def test_a_hearing_starts_from_anothers_set_up_with_its_orders(court):
+    first = Case.open(court, title="R v X", judge="Lee J", names=[NAME], theory="default")
+    first.editor("PUT", "entries", {"outline": "SKWRAOEUPBT", "text": "{聯名戶口}"})
+    first.admin("POST", "orders", {"name": NAME, "alias": "X"})
+    first.admin("PUT", "public", {"on": True})
+    second = Case.open(court, like=first.name, judge="Chan J")
+    settings = second.admin("GET", "")["settings"]
+    assert [settings[key] for key in ("title", "judge", "public")] == ["R v X", "Chan J", False]
+    second.write(f"答：{NAME}{{SKWRAOEUPBT}}\n問：")
+    assert second.text.startswith(f"答：{NAME}{{聯名戶口}}")
+    assert second.text_for("counsel").startswith("答：X{聯名戶口}")
+    with pytest.raises(RefusedError, match="404"):
+        Case.open(court, like="none")
