@@ -109,6 +109,9 @@ def test_rtf_as_programs_write_it(load, content):
         (r"{\cxstit a}", "{:stitch:a}"),
         (r"{\*\cxplovermacro retro_insert_space}", "=retro_insert_space"),
         (r":\cxds ", ":{^}"),
+        (r"{\cxds -wise}", "{^-wise}"),
+        (r"{non-\cxds}", "{non-^}"),
+        (r"I see{\cxp, }", "I see{,}"),
         (".", "{.}"),
         (r",{\*\cxsvatdictentrydate\yr2006\mo5\da10}", "{,}"),
         (r"\u27861?\u-10144?\u-8478?{\*\cxcomment a}", "法𨋢"),
@@ -202,7 +205,7 @@ def test_each_entry_that_cannot_be_used_is_listed(load):
     assert [problem.outline for problem in load("d.rtf", rtf(conflict)).problems] == ["A", "O"]
 
 
-@given(st.text("{}^&=|\\[1a2 #\n", max_size=8))
+@given(st.text("{}^&=|\\[1a2 #:-\n", max_size=8))
 def test_the_quick_check_passes_only_usable_translations(translation):
     if PLAINLY_USABLE.fullmatch(translation):
         assert pieces_of(translation)

@@ -1,12 +1,15 @@
 """One dictionary file: its usable entries, and a reason for each of the others."""
 
+import gc
 import io
 import json
 import re
 import zlib
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from contextlib import contextmanager
+from functools import cache, partial
 from itertools import accumulate, compress, count, filterfalse, repeat, starmap
 from operator import add
 from pathlib import Path
@@ -55,6 +58,19 @@ def load_dictionary(path: Path, layout: KeyLayout, encoding: str | None = None) 
     return load_and_search(path, layout, encoding, frozenset())[0]
 
 
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Loading makes no cycles, and the collector would walk its long lists again and again."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_without_collecting()
 def load_and_search(
     path: Path, layout: KeyLayout, encoding: str | None, wanted: Set[str]
 ) -> tuple[Dictionary, list[str]]:
@@ -86,9 +102,9 @@ def load_and_search(
         del entries[outline]
     index = _StrokeIndex([*entries])
     odd_strokes = set(filterfalse(layout.usual_notation.fullmatch, set(index.strokes)))
-    found = []
+    found, in_usual_notation = [], cache(partial(_in_usual_notation, layout))
     for outline in index.outlines_with(odd_strokes | wanted):
-        usual = _put_in_usual_notation(entries, outline, layout, problems)
+        usual = _put_in_usual_notation(entries, outline, in_usual_notation, problems)
         if usual and not wanted.isdisjoint(usual.split("/")):
             found.append(usual)
     return Dictionary(entries, index.longest, problems, is_whole), [*dict.fromkeys(found)]
@@ -140,13 +156,18 @@ def _unusable_texts(entries: Mapping[str, str]) -> Iterator[tuple[str, str]]:
         yield outline, reasons[entries[outline]]
 
 
+def _in_usual_notation(layout: KeyLayout, stroke: str) -> str:
+    if layout.usual_notation.fullmatch(stroke):
+        return stroke
+    return layout.format(layout.parse("".join(stroke.split())))
+
+
 def _put_in_usual_notation(
-    entries: dict[str, str], outline: str, layout: KeyLayout, problems: list[Problem]
+    entries: dict[str, str], outline: str, usual_of: Callable[[str], str], problems: list[Problem]
 ) -> str | None:
     """The entry's new outline, or None if it has been left out."""
     try:
-        strokes = half_width(outline).split("/")
-        usual = "/".join(layout.format(layout.parse("".join(s.split()))) for s in strokes)
+        usual = "/".join(map(usual_of, half_width(outline).split("/")))
     except CantostenoError as error:
         problems.append(Problem(outline, str(error)))
         del entries[outline]

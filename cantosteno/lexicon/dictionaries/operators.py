@@ -32,7 +32,8 @@ _UNPRINTABLE = re.compile(f"[{_CONTROL}]")
 _SIMPLE = rf"[^{{}}=|\\{_CONTROL}]++"
 # Most translations need no closer look than this.
 PLAINLY_USABLE = re.compile(
-    rf"(?=.{{1,{LONGEST_TRANSLATION}}}+$)[^\S{_CONTROL}]*+(?:{_SIMPLE}|\{{[&^]{_SIMPLE}\}})++",
+    rf"(?=.{{1,{LONGEST_TRANSLATION}}}+$)[^\S{_CONTROL}]*+"
+    rf"(?:{_SIMPLE}|\{{(?:[&^]{_SIMPLE}|[\w-]++\^|[.,?!:;>])\}})++",
     re.DOTALL,
 )
 

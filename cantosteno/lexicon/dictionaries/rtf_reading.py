@@ -25,7 +25,15 @@ _MARKUP = re.compile(r"[\\{}\r\n]")
 _UNIT = re.compile(r"\\u(-?\d{1,5})\?")
 # Dates, flags and comments, which some programs put on every entry.
 _REMARK = re.compile(r"\{\\\*\\cx(?:svat|comment)(?:[^{}\\]++|\\(?!cxs\b)[a-z'])*+\}")
-_AFFIX = re.compile(r"(\{)?(?:\\cxds ([a-z]++)|([A-Za-z]++)\\cxds ?)(?(1)\})")
+# The commonest entries with markup, and their translations. The full reader gives the same.
+_COMMON_FORMS = [
+    (re.compile(r"\{(\w[\w'-]*+)\\cxds ?\}"), "{{{}^}}"),
+    (re.compile(r"\{\\cxds ([\w'-]++)\}"), "{{^{}}}"),
+    (re.compile(r"(\w[\w ']*+)\{\\cxp([.,?!:;]) ?\}"), "{}{{{}}}"),
+    (re.compile(r"\{\\cxfing ([\w.-]++)\}"), "{{&{}}}"),
+    (re.compile(r"\\cxds ([\w'-]++)"), "{{^{}}}"),
+    (re.compile(r"(\w[\w'-]*+)\\cxds"), "{{{}^}}"),
+]
 _WRAPPERS = ("cxp", "cxfing", "cxstit", "cxa", "cxplovermeta", "cxplovermacro")
 _PARAGRAPH = "{^\n^}"
 _JOIN = "\0"  # marks \cxds until the text beside it is known
@@ -72,13 +80,14 @@ def read_rtf(data: bytes, encoding: str | None) -> RtfEntries:
 
 
 def _without_markup(body: str, fallbacks: int) -> str | None:
-    """A quick reading of an affix, or of text with only remarks and \\u. None for any other."""
-    if affix := _AFFIX.fullmatch(body):
-        return f"{{^{affix[2]}}}" if affix[2] else f"{{{affix[3]}^}}"
+    """A quick reading of a common form, or of text with only remarks and \\u. Otherwise None."""
     if "{" in body:
         body = _REMARK.sub("", body).strip(" \r\n")
     if not _MARKUP.search(body):
         return body
+    for form, translation in _COMMON_FORMS if "\\cx" in body else ():
+        if found := form.fullmatch(body):
+            return translation.format(*found.groups())
     parts = _UNIT.split(body)
     parts[1::2] = map(_character, parts[1::2])
     text = "".join(parts)
