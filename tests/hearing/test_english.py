@@ -8,9 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support.desk import strokes_for
 
+from cantosteno.hearing.commands.configuring import ChangeParticulars
 from cantosteno.lexicon.dictionaries.dictionary import Dictionary
 from cantosteno.lexicon.dictionaries.loading import shelve
 from cantosteno.lexicon.dictionaries.stack import Stack
+from cantosteno.lexicon.theory import Theory
 from cantosteno.record.state.transcript import Transcript
 from cantosteno.steno import Stroke
 
@@ -159,3 +161,33 @@ def test_lookup_spends_no_stroke_on_a_space_that_a_word_brings(desk):
     text = "Mr Chan話A section 9 hearsay, yes (2) 好"
     assert desk.write(text).text == text
     assert len(strokes_for("A section 9")) == 4
+
+
+def test_the_cases_english_names_are_written_in_any_mode_and_keep_their_outlines(new_desk):
+    desk = new_desk(names=("Chan Kam Shing", "陳大文", "Mr Smith"), terms=("WhatsApp群組",))
+    proposed = desk.hearing.proposed_outlines()
+    assert [*proposed.values()] == ["KHA*PBDZ", "SPH*EUTDZ", "WHA*TDZ"]
+    press(desk, "TPAFS/SPH*EUTDZ/WHA*TDZ/P-F")
+    press(desk, "*FRLG/H-BGS/SR/KHA*PBDZ/PREPB/#TO/#S-F/PR*EPB/#S-T/H-FRBG/#-F/#HO/*FRLG")
+    assert desk.text.splitlines() == [
+        "法官閣下Mr Smith WhatsApp群組",
+        "HKSAR v Chan Kam Shing (2016) 19 HKCFAR 640",
+    ]
+
+    desk.do(ChangeParticulars({"names": ("Smithson", "Mr Smith")})).stop()
+    again = new_desk(desk.events, settings=desk.transcript.settings)
+    proposed = again.hearing.proposed_outlines()
+    assert proposed["Mr Smith"] == "SPH*EUTDZ"
+    assert press(again, f"P-F/{proposed['Smithson']}/KHA*PBDZ").text.endswith("Smithson[KHA*PBDZ]")
+
+
+def test_a_proposal_hides_none_of_the_reporters_entries(new_desk):
+    desk = with_entries(new_desk(names=("Ward",)), {"WA*RDZ": "wards"})
+    assert desk.hearing.proposed_outlines() == {"Ward": "WA*RDZ/WA*RDZ"}
+    assert press(desk, "WA*RDZ/WA*RDZ/WA*RDZ").text == "Ward wards"
+
+
+def test_in_maajik_a_proposal_starts_with_the_stroke_for_english(new_desk):
+    desk = new_desk(theory=Theory.load("maajik"), names=("Mr Smith",))
+    assert desk.hearing.proposed_outlines() == {"Mr Smith": "HS-HDB/SPH*EUTDZ"}
+    assert press(desk.write("{HS-HDB}"), "SPH*EUTDZ").text == "Mr Smith"
