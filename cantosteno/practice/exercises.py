@@ -92,10 +92,10 @@ class ExerciseWriter:
     def _easiest(self, point: TeachingPoint) -> list[Stroke]:
         def is_obscure(chord: Stroke) -> bool:
             sounds = self._guide.describe(chord).sounds.split("/")
-            return not any(map(self._material.familiar_characters, sounds))
+            return not any(map(self._material.is_well_known, sounds))
 
         common = [chord for chord in point.chords if not is_obscure(chord)][:_CHOICE]
-        return sorted(common or point.chords, key=lambda chord: len(chord.keys))
+        return sorted(common or point.chords[:1], key=lambda chord: len(chord.keys))
 
     def _practise(self, points: Sequence[TeachingPoint]) -> Iterator[Exercise]:
         first = dict.fromkeys(chord for point in points for chord in self._easiest(point)[:2])

@@ -14,7 +14,7 @@ from cantosteno.text import read_lines
 
 SWEAR_WORDS = frozenset("屌𨳒撚𡳞𨶙閪屄鳩𨳊㞗柒𨳍𡴶")
 # Particles and the like, whose sound a learner could not be sure of on seeing them alone.
-_UNCLEAR_ALONE = frozenset("咔㗎咋喇吓嚹哋廿吧哦呵")
+_UNCLEAR_ALONE = frozenset("咔㗎咋喇吓嚹哋廿吧哦呵喲")
 _USUAL_READING = 0.85  # A character that is read another way more often would mislead.
 
 
@@ -38,6 +38,7 @@ class LessonMaterial:
         self.words = [each for each in samples if not each.speaker and len(each.text) > 1]
         self.sentences = [each for each in samples if each.speaker]
         self.sentences.sort(key=lambda each: len(each.text))
+        self._ranked: dict[str, list[str]] = {}
         uses = Counter(character for each in samples for character in set(each.text))
         self._familiar = {each for each, count in uses.items() if count > 1} - _UNCLEAR_ALONE
 
@@ -48,13 +49,18 @@ class LessonMaterial:
             is_familiar = reading.character in self._familiar and reading.likelihood > 0.5
             return not is_familiar, -reading.frequency * reading.likelihood**2
 
-        ranked = sorted(self.readings.of(sound), key=obscurity)
-        return [each.character for each in ranked if each.character not in SWEAR_WORDS]
+        if sound not in self._ranked:
+            ranked = (each.character for each in sorted(self.readings.of(sound), key=obscurity))
+            self._ranked[sound] = [each for each in ranked if each not in SWEAR_WORDS]
+        return self._ranked[sound]
 
     def familiar_characters(self, sound: str) -> list[str]:
         """Only those that the dialogue uses, and that are seldom read another way."""
         usual = (each for each in self.readings.of(sound) if each.likelihood >= _USUAL_READING)
         return [each.character for each in usual if each.character in self._familiar]
+
+    def is_well_known(self, sound: str) -> bool:
+        return not self._familiar.isdisjoint(self.characters(sound)[:1])
 
     def frequency(self, sound: str, character: str = "") -> float:
         readings = self.readings.of(sound)
