@@ -5,8 +5,9 @@ import lzma
 import re
 import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Literal
+from typing import IO, Literal
 from unicodedata import normalize
 
 from cantosteno.errors import CantostenoError
@@ -62,23 +63,34 @@ def without_speaker(line: str) -> str:
     return _SPEAKER_LABEL.sub("", line)
 
 
-def read_lines(path: Path | None, encoding: str = "utf-8") -> Iterator[str]:
-    """Yield the lines of a file (plain or xz) or of standard input, without their ends."""
-    name = path or "standard input"
+@contextmanager
+def opened(path: Path | None) -> Iterator[IO[bytes]]:
+    """A file (plain or xz), or standard input."""
     opener = lzma.open if path and path.suffix == ".xz" else open
     with opener(path, "rb") if path else sys.stdin.buffer as source:
         try:
-            for line in io.TextIOWrapper(source, encoding):
-                if "\0" in line:
-                    raise UnicodeError  # UTF-16 with no byte-order mark is also valid UTF-8.
-                yield line.removeprefix("\ufeff").removesuffix("\n")
-        except LookupError:
-            raise CantostenoError(f"--encoding: there is no encoding {encoding!r}") from None
-        except UnicodeError:
-            raise CantostenoError(
-                f"{name} is not {encoding} text: save it as UTF-8, or name its encoding "
-                "with --encoding (such as big5hkscs or utf-16)",
-                code="wrong-encoding",
-            ) from None
+            yield source
         except (lzma.LZMAError, EOFError) as error:
-            raise CantostenoError(f"{name} is not a whole xz file: {error}") from None
+            raise CantostenoError(f"{path} is not a whole xz file: {error}") from None
+
+
+def read_lines(path: Path | None, encoding: str = "utf-8") -> Iterator[str]:
+    """Yield the lines of a file (plain or xz) or of standard input, without their ends."""
+    with opened(path) as source:
+        yield from lines_in(source, path or "standard input", encoding)
+
+
+def lines_in(source: IO[bytes], name: object, encoding: str) -> Iterator[str]:
+    try:
+        for line in io.TextIOWrapper(source, encoding):
+            if "\0" in line:
+                raise UnicodeError  # UTF-16 with no byte-order mark is also valid UTF-8.
+            yield line.removeprefix("\ufeff").removesuffix("\n")
+    except LookupError:
+        raise CantostenoError(f"--encoding: there is no encoding {encoding!r}") from None
+    except UnicodeError:
+        raise CantostenoError(
+            f"{name} is not {encoding} text: save it as UTF-8, or name its encoding "
+            "with --encoding (such as big5hkscs or utf-16)",
+            code="wrong-encoding",
+        ) from None

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
+from cantosteno.cli.notes import NotesDate, mention_the_date, notes_file
 from cantosteno.cli.options import (
     ConfigFile,
     DataFolder,
@@ -13,7 +14,7 @@ from cantosteno.cli.options import (
     Port,
     load_configuration,
 )
-from cantosteno.clock import court_time
+from cantosteno.clock import court_time, now
 from cantosteno.errors import CantostenoError
 from cantosteno.record.roles import Role
 from cantosteno.server.links import EVERY_HEARING, MOST_HOURS, USUAL_HOURS, Links, link_url
@@ -121,18 +122,27 @@ def add(
     data: DataFolder = None,
     port: Port = None,
     encoding: Encoding = "utf-8",
+    date: NotesDate = None,
 ) -> None:
-    """Add strokes, such as a writer's backlog, to the end of a hearing on the running server."""
+    """Add a file of strokes, with their own times, to the end of a running server's hearing."""
     from cantosteno.cli.client import as_admin
-    from cantosteno.hearing.offline import read_strokes
     from cantosteno.lexicon.layout import STANDARD_LAYOUT
-    from cantosteno.text import read_lines
+    from cantosteno.lexicon.theory import Theory
+    from cantosteno.record.store.reading import read_some, read_summary
 
-    strokes = [stroke for _, stroke in read_strokes(read_lines(file, encoding), STANDARD_LAYOUT)]
     settings = load_configuration(config, data, port)
-    with as_admin(settings, _chosen(settings, hearing)) as client:
-        added, off_record = client.add(strokes, None if again else file)
-    if strokes and not added:
+    path = settings.path_of(name := _chosen(settings, hearing))
+    layout, began = STANDARD_LAYOUT, now()
+    if path.is_file():
+        layout = Theory(read_summary(path).theory, "the hearing's theory").layout
+        began = read_some(path, range(1, 2))[0].time
+    # The wrong day could put what was said in a recess on the record, so none is guessed.
+    only_day = today if (today := court_time(now()).date()) == court_time(began).date() else None
+    notes = notes_file(file, encoding, date.date() if date else only_day).read_for_a_hearing(layout)
+    mention_the_date(notes, None if date else only_day)
+    with as_admin(settings, name) as client:
+        added, off_record = client.add(notes, None if again else file)
+    if notes.strokes and not added:
         raise CantostenoError(
             f"nothing was added, since {file} has been added already. --again adds it once more"
         )

@@ -6,7 +6,7 @@ import io
 import os
 import secrets
 import ssl
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from hashlib import sha256
 from pathlib import Path
@@ -15,10 +15,10 @@ from typing import Any
 import msgspec
 
 from cantosteno.errors import CantostenoError
+from cantosteno.lexicon.notes.reading import Notes
 from cantosteno.server.config import Config
 from cantosteno.server.links import Links, id_of
 from cantosteno.server.net.settings import ServerSection
-from cantosteno.steno import Stroke
 
 _BATCH = 2000  # strokes, which keeps a body under the limit
 
@@ -46,20 +46,23 @@ class Client:
             raise CantostenoError(answer["detail"])
         return answer
 
-    def add(self, strokes: Sequence[Stroke], file: Path | None) -> tuple[int, int]:
+    def add(self, notes: Notes, file: Path | None) -> tuple[int, int]:
         """How many were new to the hearing, and how many of those are off the record.
 
         The epoch names the file as it stands, so an `add` that was cut short can be run again.
-        Another file is another backlog, even if its strokes are the same.
+        Another file is another backlog, even if its strokes are the same, unless their times are.
         """
-        keys = [sorted(stroke.keys) for stroke in strokes]
+        keys, times = notes.keys, notes.times
         epoch, added, off_record = secrets.token_hex(8), 0, 0
-        if file and file.is_file():
+        if file and times:
+            epoch = notes.digest()
+        elif file and file.is_file():
             identity = str(file.resolve()), file.stat().st_mtime_ns, keys
             epoch = sha256(ascii(identity).encode()).hexdigest()[:16]
         for start in range(0, len(keys), _BATCH):
-            batch = {"epoch": epoch, "first": start + 1, "strokes": keys[start : start + _BATCH]}
-            saved = self.call("POST", "strokes", batch)
+            part = slice(start, start + _BATCH)
+            batch = {"epoch": epoch, "first": start + 1, "strokes": keys[part]}
+            saved = self.call("POST", "strokes", batch | {"times": times and times[part]})
             added, off_record = added + saved["added"], off_record + saved["off_record"]
         return added, off_record
 

@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option, Typer
 
 from cantosteno.cli import options
+from cantosteno.cli.notes import NotesDate, mention_the_date, notes_file
 from cantosteno.cli.output import check_output, write_output
+from cantosteno.clock import court_time, now
 from cantosteno.exports.request import ExportRequest
 from cantosteno.lexicon.style import HouseStyle
 from cantosteno.lexicon.theory import Theory
@@ -103,10 +105,11 @@ def transcribe(
     model: options.ModelFolder = None,
     data: options.DataFolder = None,
     encoding: options.Encoding = "utf-8",
+    date: NotesDate = None,
 ) -> None:
-    """Turn strokes, in steno notation or a Plover log, into a transcript."""
+    """Turn strokes into a transcript: notation, a Plover log, a paper tape or RTF/CRE."""
     from cantosteno.exports.making import export_unstored
-    from cantosteno.hearing.offline import read_strokes, replay, unstored_hearing
+    from cantosteno.hearing.offline import replay, unstored_hearing
     from cantosteno.record.settings import Settings
 
     check_output(output, format_, [file, *(dictionary or ()), *(english or ())])
@@ -120,6 +123,9 @@ def transcribe(
         hearing.lessons.papers.use_at_once(studied)
     stack = options.load_stack(hearing.theory, dictionary, english)
     hearing.use_dictionaries(lambda _: stack)
-    replay(hearing, read_strokes(read_lines(file, encoding), hearing.theory.layout))
+    day = (date or court_time(now())).date()
+    notes = notes_file(file, encoding, day).read(hearing.theory.layout)
+    mention_the_date(notes, None if date else day)
+    replay(hearing, notes.strokes)
     hearing.stop(0)
     write_output(export_unstored(hearing.history, ExportRequest(format_, "reporter")), output)

@@ -7,8 +7,8 @@ import pytest
 
 from cantosteno.assets import asset
 from cantosteno.errors import CantostenoError
-from cantosteno.hearing.offline import read_strokes
 from cantosteno.lexicon.layout import STANDARD_LAYOUT
+from cantosteno.lexicon.notes.reading import NotesFile
 from cantosteno.lexicon.theory import Theory
 from cantosteno.server.config import load_config
 from cantosteno.transport.agent_channel import AgentBatch, AgentChannel, SpoolEntry, new_key
@@ -40,13 +40,13 @@ def test_a_theory_may_have_full_width_spaces(theory):
 
 @pytest.mark.parametrize("line", [LOGGED.replace(" ", "\u3000"), LOGGED.lower()])
 def test_a_log_may_have_full_width_spaces_or_small_letters(line):
-    ((time, stroke),) = read_strokes([line], STANDARD_LAYOUT)
+    ((time, stroke),) = NotesFile(line.encode()).read(STANDARD_LAYOUT).strokes
     assert (time, str(stroke)) == (1_799_028_000_125, "KWUPB")
 
 
 def test_a_log_with_an_impossible_year_is_refused():
     with pytest.raises(CantostenoError, match="line 1: the year 1 "):
-        next(read_strokes([LOGGED.replace("2027", "0001")], STANDARD_LAYOUT))
+        NotesFile(LOGGED.replace("2027", "0001").encode()).read(STANDARD_LAYOUT)
 
 
 def test_full_width_spaces_count_only_inside_a_translation(load):

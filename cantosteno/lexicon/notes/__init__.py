@@ -1,0 +1,1 @@
+"""Files of strokes from other programs and machines. `reading.py` is the way in."""
