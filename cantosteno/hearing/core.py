@@ -5,7 +5,7 @@ Each method returns events, which the caller must sync before showing anything.
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 from weakref import WeakSet
 
 from msgspec.structs import replace
@@ -22,6 +22,7 @@ from cantosteno.hearing.draft import Draft
 from cantosteno.hearing.globals import drop_undone
 from cantosteno.hearing.learning.lessons import Lessons
 from cantosteno.hearing.preparation import Preparation, Steps
+from cantosteno.hearing.replaying.scratch import Scratch
 from cantosteno.hearing.translator import Translator
 from cantosteno.lexicon.dictionaries.stack import Stack
 from cantosteno.lexicon.meanings import State, SwitchState
@@ -37,6 +38,7 @@ from cantosteno.record.state.timeline import Circumstances, Written
 from cantosteno.steno import Bookmark, Gap, Signal, Stroke, Unbroken
 
 _SERVER = "server"
+Preview = TypeVar("Preview")
 
 
 class Action(NamedTuple):
@@ -82,6 +84,7 @@ class Hearing:
             theory = Theory(history.theory, "the hearing's recorded theory")
         self.theory, self._domains, self.is_started = theory, domains, False
         self.lessons = Lessons(domains.model, self.transcript)
+        self._style = style
         self._preparations = WeakSet[Preparation]()
         self._teach_names()
         self._translator = Translator(history, theory, domains, self.lessons, style)
@@ -134,8 +137,25 @@ class Hearing:
             places = command.places(self._context(0, role))
             return {first: partial(step, change) for first, change in places.items()}
 
-        self._preparations.add(preparation := Preparation(steps))
+        plan = partial(command.plan, self._context(0, role))
+        self._preparations.add(preparation := Preparation(steps, plan))
         return preparation
+
+    def preview(
+        self,
+        role: Role,
+        command: Command,
+        describe: Callable[[Draft, Context], Preview],
+        time: int,
+        preparation: Preparation | None = None,
+    ) -> Preview:
+        """What a command would do. It refuses as `execute` does, and changes nothing."""
+        check_role(role, command.ROLES)
+        plan = (preparation or self.prepare(role, command)).plan()
+        context = self._context(time, role)._replace(plan=plan)
+        command.carry_out(draft := Draft(self.transcript), context)
+        self._check(draft, command, role)
+        return describe(draft, context)
 
     def execute(
         self,
@@ -155,16 +175,19 @@ class Hearing:
                 raise ConflictError("this Idempotency-Key has been used for a different request")
             return []
         draft, places = Draft(self.transcript), dict[int, bool]()
-        for first, part, is_changed in (
-            preparation or self.prepare(action.role, command)
-        ).results():
+        preparation = preparation or self.prepare(action.role, command)
+        for first, part, is_changed in preparation.results():
             places[first] = is_changed
             draft.take_in(part, history.event_count + 1)
         context = self._context(action.time, action.role, layout)._replace(places=places)
-        event = command.carry_out(draft, context)
+        event = command.carry_out(draft, context._replace(plan=preparation.plan()))
         self._check(draft, command, action.role)
         event = replace(self._finished(event, draft), origin=action.origin, request=digest)
-        return self._record(event, action.time, action.author)
+        return [
+            recorded
+            for each in (*draft.preceding, event)
+            for recorded in self._record(each, each.time or action.time, action.author)
+        ]
 
     def ingest(self, batch: Batch, time: int) -> list[Event]:
         """Take what a source sent, which arrived at this time. No stroke is ever refused."""
@@ -281,7 +304,17 @@ class Hearing:
             return layout or PageLayout(self.transcript)
 
         settle = self._translator.tail.settle
-        return Context(self.history, self.theory, self._domains, role, time, lay_out, settle)
+        return Context(
+            self.history, self.theory, self._domains, role, time, lay_out, settle, self._scratch
+        )
+
+    def _scratch(self) -> Scratch:
+        def translator_of(history: History) -> Translator:
+            translator = Translator(history, self.theory, self._domains, self.lessons, self._style)
+            translator.outlines.stack_of = self._translator.outlines.stack_of
+            return translator
+
+        return Scratch(self.history, self.theory, translator_of)
 
     def _settled(self, when: Circumstances | None = None) -> Draft:
         self._translator.tail.settle(draft := Draft(self.transcript, when))

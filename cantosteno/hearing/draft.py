@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from cantosteno.errors import ConflictError
 from cantosteno.lexicon.meanings import Sealing
-from cantosteno.record.events import NO_HOLD, Change, Token, with_insertions
+from cantosteno.record.events import NO_HOLD, Change, Event, Token, with_insertions
 from cantosteno.record.state.restrictions import strictest
 from cantosteno.record.state.timeline import Circumstances
 from cantosteno.record.state.transcript import Transcript
@@ -43,6 +43,7 @@ class Draft:
         self.sealing = transcript.restrictions.sealing
         self.sealed_from = 0
         self.hold = transcript.restrictions.hold
+        self.preceding: list[Event] = []  # They are recorded with a command's event, before it.
 
     @property
     def is_off_record(self) -> bool:

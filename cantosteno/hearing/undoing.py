@@ -13,7 +13,8 @@ def next_to_undo(history: History) -> UndoRecord | None:
         return None
     # Beyond a gap, it may be meant for a stroke that was lost.
     later = history.transcript.tokens.between(min(record.added, default=ENDLESS))
-    return None if any(token.kind == "gap" for token in later) else record
+    is_lost = (t.kind == "gap" or any(n in history.recovered for n in t.strokes) for t in later)
+    return None if any(is_lost) else record
 
 
 def undo(draft: Draft, record: UndoRecord) -> None:

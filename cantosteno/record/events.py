@@ -37,6 +37,8 @@ EditKind = Literal[
     "not-a-name",
     "on-the-record",
     "gap-checked",
+    "recovered",
+    "retranslated",
     "undo",
 ]
 # Why counsel and the public wait: a seal's stroke may have been lost in a gap, or misstruck, or
@@ -194,6 +196,16 @@ class Stroked(_Event, frozen=True, tag="stroked"):
     cue: CueName | None = None
 
 
+class Recovered(_Event, frozen=True, tag="recovered"):
+    """A stroke from notes that fill a gap. The edit that follows these holds all of their text."""
+
+    keys: tuple[str, ...]
+    mode: Mode = ""  # that it was read in
+    undoes: int | None = None
+    off_record: bool = False
+    cue: CueName | None = None
+
+
 class Interrupted(_Event, frozen=True, tag="interrupted"):
     cause: GapCause
 
@@ -211,6 +223,7 @@ class Edited(_Event, frozen=True, tag="edited"):
     resumes: int = 0  # the undone global that it brings back
     places: int = 0  # how many places a global or a renaming changed
     places_left: int = 0  # how many it had to leave as they were
+    starts: tuple[int, ...] = ()  # the first id of each place that was translated again
 
 
 class Defined(_Event, frozen=True, tag="defined"):
@@ -311,6 +324,7 @@ Event = (
     | Directed
     | Noted
     | Stroked
+    | Recovered
     | Interrupted
     | Settled
     | Edited

@@ -18,6 +18,7 @@ from cantosteno.server.api import (
     history,
     links,
     monitoring,
+    notes,
     papers,
     paragraphs,
     practice,
@@ -51,6 +52,7 @@ _OWN = (
     publishing,
     reports,
     audio,
+    notes,
 )
 _DESCRIPTION = """Give a link's token, the part after `#`, as a bearer token. A refusal's `detail`
 names its cause, and its `code` does so in a word that will not change.
@@ -75,6 +77,7 @@ def create_app(registry: HearingRegistry) -> FastAPI:
     app.state.audio_exports = BoundedQueue("exports of audio")
     config = registry.config
     app.state.practice = practice.PracticeRoom(config.theories, config.practice.open, registry)
+    app.state.notes = BoundedQueue("files of notes")
     for module in _OWN:
         app.include_router(module.router, prefix="/v1")
     app.include_router(monitoring.router)

@@ -115,7 +115,10 @@ def test_the_reporters_undo_removes_edited_text_and_its_history_stays(desk):
 def test_a_passages_strokes_include_undone_ones_but_not_those_off_the_record(desk, role, count):
     desk.write(f"{{TPAFS/KAT/*}}{OFF_RECORD}{{TPAT}}{ON_RECORD}。")
     view = desk.view(role)
-    events = [desk.events[n - 1] for n in provenance.events_behind(view, 0, ENDLESS - 1)]
+    events = [
+        desk.events[n - 1]
+        for n in provenance.events_behind(view, desk.hearing.history, 0, ENDLESS - 1)
+    ]
     tape = provenance.tape(view, events, desk.hearing.theory.layout, 0, ENDLESS - 1)
     assert len(tape) == count
     lines = [(line["steno"], line["text"], line["undone"]) for line in tape[:2]]

@@ -177,7 +177,7 @@ def test_too_long_a_passage_is_refused_before_it_is_all_read(desk, monkeypatch):
     unpack = Packed._opened
     monkeypatch.setattr(Packed, "_opened", lambda *given: opened.append(given) or unpack(*given))
     with pytest.raises(CantostenoError, match="10 strokes at most"):
-        provenance.events_behind(view, 0, ENDLESS)
+        provenance.events_behind(view, desk.hearing.history, 0, ENDLESS)
     assert contents.nearest(view, "doubt", 0, False) is None
     assert len(opened) < 5
 

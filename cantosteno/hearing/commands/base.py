@@ -1,14 +1,15 @@
 """What every command is. Only `Hearing.execute` carries one out."""
 
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Container, Generator, Mapping
 from hashlib import sha256
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import msgspec
 
 from cantosteno.decoders.domain import Domains
 from cantosteno.hearing.checks import Author
 from cantosteno.hearing.draft import Draft
+from cantosteno.hearing.replaying.scratch import Scratch
 from cantosteno.lexicon.theory import Theory
 from cantosteno.record.events import Event
 from cantosteno.record.pages.layout import PageLayout
@@ -26,7 +27,9 @@ class Context(NamedTuple):
     time: int
     layout: Callable[[], PageLayout]
     settle: Callable[[Draft], None]  # It settles the whole tail as it is shown.
+    scratch: Callable[[], Scratch]
     places: Mapping[int, bool] = {}  # whether each of the command's places was changed
+    plan: Any = None  # what the command's own `plan` returned
 
 
 class Command(msgspec.Struct, frozen=True, tag=True):
@@ -39,6 +42,11 @@ class Command(msgspec.Struct, frozen=True, tag=True):
         done, and taken into the command's draft, before `carry_out`.
         """
         return {}
+
+    def plan(self, context: Context) -> Generator[None, None, object]:
+        """Slow work that comes before `carry_out`. The hearing may change at each yield."""
+        yield from ()
+        return None
 
     def carry_out(self, draft: Draft, context: Context) -> Event:
         """Fill the draft and return the event, which gets the draft's change once it is checked."""

@@ -1,5 +1,6 @@
 """Making a global, and undoing any edit."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
@@ -14,6 +15,7 @@ from cantosteno.hearing.checks import Author, crosses_an_edge
 from cantosteno.hearing.commands import renaming
 from cantosteno.hearing.commands.base import Command, Context
 from cantosteno.hearing.draft import Draft, Part
+from cantosteno.hearing.replaying.placing import emptied
 from cantosteno.hearing.revisions import flagged
 from cantosteno.hearing.tail import Privacy
 from cantosteno.record.events import ENDLESS, Edited, Event, Rule, Token, with_insertions
@@ -144,7 +146,7 @@ class UndoEdit(Command, frozen=True):
     def carry_out(self, draft: Draft, context: Context) -> Event:
         edit, made = self._edit_and_global(context.history)
         if not (made or context.places):
-            _undo_whole(edit, draft)
+            _undo_whole(edit, draft, _first_in_chain(edit, context.history))
             return Edited(how="undo", undoes=self.event)
         if not (any(context.places.values()) or (made and made.rule)):
             raise ConflictError(_CHANGED_AGAIN, code="changed-again")
@@ -165,7 +167,14 @@ class UndoEdit(Command, frozen=True):
         return edit, made if made.how == "global" else None
 
 
-def _undo_whole(edit: Edited, draft: Draft) -> None:
+def _first_in_chain(edit: Edited, history: History) -> Edited:
+    """The edit that a run of undos began with."""
+    while edit.undoes:
+        edit = history.edits[edit.undoes]
+    return edit
+
+
+def _undo_whole(edit: Edited, draft: Draft, original: Edited) -> None:
     results = (*edit.change.added, *edit.change.replaced)
     if edit.how == "on-the-record":  # Whatever has been typed there since leaves the record too.
         for rescued in results:
@@ -182,9 +191,14 @@ def _undo_whole(edit: Edited, draft: Draft) -> None:
         return
     if not (results and _stands(results, edit, draft)):
         raise ConflictError(_CHANGED_AGAIN, code="changed-again")
-    _restore(results, {token.id: token for token in edit.was}, draft, Part())
-    if edit.how == "gap-checked" and edit.change.hold:  # That check had ended a wait.
-        holds.begin(draft, with_insertions(results[0].id) + 1, "gap")
+    was = {token.id: token for token in edit.was}
+    for token in results:
+        # Recovered words come and go in their own places, so none of them moves over an edge.
+        is_recovered = original.how == "recovered"
+        part = Part(token.id if is_recovered else bisect_right(original.starts, token.id))
+        _restore([token], was, draft, part)
+    if edit.how in ("gap-checked", "recovered") and edit.change.hold:  # It had ended a wait.
+        holds.begin(draft, with_insertions(edit.was[0].id) + 1, "gap")
 
 
 def _redo(
@@ -230,7 +244,7 @@ def _stands(results: Sequence[Token], edit: Edited, draft: Draft) -> bool:
 
 def _restore(results: Sequence[Token], was: Mapping[int, Token], draft: Draft, part: Part) -> None:
     for token in results:
-        draft.put(was.get(token.id) or replace(token, text="", speaker=None, style="speech"), part)
+        draft.put(was.get(token.id) or emptied(token), part)
 
 
 def _visible(tokens: Iterable[Token], role: Role) -> list[Token]:

@@ -2,16 +2,26 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import islice, takewhile
 
 from typing_extensions import TypedDict
 
 from cantosteno.errors import CantostenoError
 from cantosteno.lexicon.layout import KeyLayout
 from cantosteno.lexicon.meanings import Style
-from cantosteno.record.events import ENDLESS, Change, Edited, EditKind, Event, Stroked, Token
+from cantosteno.record.events import (
+    ENDLESS,
+    Change,
+    Edited,
+    EditKind,
+    Event,
+    Recovered,
+    Stroked,
+    Token,
+)
 from cantosteno.record.pages.wording import wording
 from cantosteno.record.read.views import View
-from cantosteno.record.state.history import History
+from cantosteno.record.state.history import History, UndoRecord
 from cantosteno.steno import Stroke
 
 MOST_EVENTS = 2000
@@ -39,10 +49,18 @@ class EditLine(TypedDict):
     undoes: int | None
 
 
-def events_behind(view: View, first: int, last: int) -> range:
-    """The numbers of the events from the passage's first stroke up to the next passage's."""
-    transcript = view.layout.transcript
-    tokens = transcript.tokens.between(first, last + 1)
+def events_behind(view: View, history: History, first: int, last: int) -> range:
+    """The numbers of the events from the passage's first stroke up to the next passage's.
+
+    It leaves out recovered strokes, which are elsewhere in the log.
+    """
+    transcript, recovered = view.layout.transcript, history.recovered
+
+    def live(start: int, end: int = ENDLESS) -> Iterator[Token]:
+        tokens = transcript.tokens.between(start, end)
+        return (t for t in tokens if t.strokes and not (recovered and t.strokes[0] in recovered))
+
+    tokens = live(first, last + 1)
     lowest, highest = ENDLESS, 0
     for token in filter(lambda token: view.rights.off_record or not token.off_record, tokens):
         lowest, highest = min([lowest, *token.strokes]), max([highest, *token.strokes])
@@ -54,18 +72,44 @@ def events_behind(view: View, first: int, last: int) -> range:
             )
     # What was deleted beside it, or written after it and undone, belongs to it too.
     start, last = transcript.around(first, last)
-    lowest = min(
-        [lowest, *(n for token in transcript.tokens.between(start, first) for n in token.strokes)]
-    )
-    following = (token.strokes[0] for token in transcript.tokens.between(last + 1) if token.strokes)
+    lowest = min([lowest, *(n for token in live(start, first) for n in token.strokes)])
+    following = (token.strokes[0] for token in live(last + 1))
     end = min(next(following, transcript.event_count + 1), lowest + MOST_EVENTS)
     return range(lowest, max(highest + 1, end))
+
+
+def with_recovered(
+    view: View, history: History, events: Iterable[Event], first: int, last: int
+) -> list[Event]:
+    """The events behind a passage, with its recovered strokes in their places by time."""
+    live = [event for event in events if not isinstance(event, Recovered)]
+    tokens = view.tokens(first, last + 1)
+    numbers = [n for token in tokens for n in token.strokes if n in history.recovered]
+    if not numbers:
+        return [*live]
+    recovered = history.recovered.between(min(numbers), max(numbers) + 1)
+    return sorted([*live, *islice(recovered, MOST_EVENTS)], key=lambda event: event.time)
+
+
+def with_unseen_strokes(history: History, numbers: Iterable[int]) -> list[int]:
+    """These strokes, and those just before each that left no token, such as a switch of mode."""
+    tokens, found = history.transcript.tokens, list[int]()
+
+    def is_unseen(record: UndoRecord) -> bool:
+        return not (
+            any(map(tokens.__contains__, record.added)) if record.added else record.displaced
+        )
+
+    for number in numbers:
+        earlier = history.undo_records.backwards(number) if number in history.undo_records else ()
+        found += [*reversed([record.stroke for record in takewhile(is_unseen, earlier)]), number]
+    return [*dict.fromkeys(found)]
 
 
 def tape(
     view: View, events: Iterable[Event], keys: KeyLayout, first: int = 0, last: int = -1
 ) -> list[TapeLine]:
-    strokes = [event for event in events if isinstance(event, Stroked) and view.rights.history]
+    strokes = [e for e in events if isinstance(e, Stroked | Recovered) and view.rights.history]
     undone, texts = {stroke.undoes for stroke in strokes}, dict[int, str]()
     for token in view.tokens(first, last + 1):
         if token.strokes:

@@ -113,6 +113,7 @@ class History:
         self.undo_records = Packed(
             UndoRecord, "stroke", size=128, most_open=8
         )  # of those not undone
+        self.recovered = Packed(events.Recovered, "number", size=128, most_open=8)
         self.outline_floor = 0  # No outline reaches back over this event, such as a pause.
         self.received = _Received()
         self.latest: dict[str, Event] = {}  # from each source
@@ -132,6 +133,13 @@ class History:
     def position_of(self, source: str) -> SourcePosition:
         is_overdue = self.is_overdue and source == LOCAL_WRITER
         return SourcePosition(self.latest.get(source), self.bookmarks.get(source), is_overdue)
+
+    def struck(self, number: int) -> tuple[Stroke, Mode] | None:
+        """A stroke that some text names, live or recovered, and the mode that it was read in."""
+        if record := self.undo_records.get(number):
+            return record.pressed, record.mode_before
+        recovered = self.recovered.get(number)
+        return (Stroke.of(recovered.keys), recovered.mode) if recovered else None
 
     def turn_back(self, time: int) -> None:
         """The clock now reads so, which may be earlier than it did."""
@@ -160,6 +168,8 @@ class History:
             case events.Stroked() if undo_record and change != events.NO_CHANGE:
                 self.undo_records.put(undo_record)
                 self._note_stroke(event)
+            case events.Recovered():
+                self.recovered.put(event)
             case events.Interrupted():
                 self._note_gap(event)
             case events.Edited():
@@ -249,9 +259,16 @@ class History:
             self.rules.pop(event.stops, None)
             self.undone_globals.add(event.stops)
         self.undone_globals.discard(event.resumes)
-        if event.how == "gap-checked":
+        if event.how == "gap-checked" or self._fills_the_open_gap(event):
             self.open_gap = None
             self.after_gap &= self._ends_in_a_gap()
+
+    def _fills_the_open_gap(self, event: events.Edited) -> bool:
+        latest = self.open_gap.token_id if self.open_gap else self.transcript.written_through
+        is_there = (
+            events.with_insertions(t.id) == events.with_insertions(latest) for t in event.was
+        )
+        return event.how == "recovered" and any(is_there)
 
     def _ends_in_a_gap(self) -> bool:
         return any(token.kind == "gap" for token in self.transcript.before(ENDLESS, 1))

@@ -144,7 +144,10 @@ class Restrictions:
                     self.liftings.append(Lifting(event.number, lifted))
             case events.Edited():
                 pairs = zip(event.was, change.replaced, strict=True)
-                if shown := [new.id for old, new in pairs if _is_disclosed(old, new)]:
+                shown = [new.id for old, new in pairs if _is_disclosed(old, new)]
+                if event.how == "recovered":  # Nobody has had the time to seal it.
+                    shown = [token.id for token in change.added]
+                if shown:
                     seal = Seal(shown[0], with_insertions(shown[-1]), "public", *signature)
                     self.liftings.append(Lifting(event.number, seal))
                 if not _taken_back(event):

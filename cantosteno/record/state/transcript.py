@@ -111,6 +111,10 @@ class Transcript:
         unshown = self._changed_by.get(token.id, 0), self._revised_by.get(token.id, 0)
         return max(*unshown, *token.strokes, *self.edits.get(token.id, ()))
 
+    def event_of_gap(self, gap: Token) -> int:
+        """The number of the event that put it there."""
+        return self._changed_by.get(gap.id, 0)
+
     def before(self, token_id: int, count: int) -> list[Token]:
         """The last `count` tokens with lower ids, in order."""
         return list(islice(self.tokens.backwards(token_id), count))[::-1]

@@ -17,10 +17,11 @@ from cantosteno.record.pages.layout import PageLayout
 from cantosteno.record.read import contents, provenance
 from cantosteno.record.read.contents import Landmark
 from cantosteno.record.read.delay import Release
+from cantosteno.record.read.gaps import Surroundings, events_around, surroundings_of
 from cantosteno.record.read.name_places import NamePlace
 from cantosteno.record.read.search import Found, Match
 from cantosteno.record.read.views import View
-from cantosteno.record.roles import EDITORS, OFFICERS, Role, check_role
+from cantosteno.record.roles import EDITORS, OFFICERS, WRITERS, Role, check_role
 from cantosteno.record.state.audio import AudioState
 from cantosteno.record.state.history import History
 from cantosteno.record.state.marks import QUESTION
@@ -124,10 +125,18 @@ class LiveReader:
     async def provenance(
         self, first: int, last: int
     ) -> tuple[list[provenance.TapeLine], list[provenance.EditLine]]:
-        numbers = provenance.events_behind(self.view(), first, last)
+        numbers = provenance.events_behind(self.view(), self._history, first, last)
         events, view = await asyncio.to_thread(read_some, self._path, numbers), self.view()
+        events = provenance.with_recovered(view, self._history, events, first, last)
         tape = provenance.tape(view, events, self.theory.layout, first, last)
         return tape, provenance.edits(view, self._history, first, last, events)
+
+    async def surroundings(self, gap_id: int) -> Surroundings:
+        """What was written on either side of a gap, by which to find it in recovered notes."""
+        check_role(self.role, WRITERS)
+        numbers = events_around(self.view(), gap_id)
+        events = await asyncio.to_thread(read_some, self._path, numbers)
+        return surroundings_of(self.view(), gap_id, events)
 
     async def hash_of(self, event: int) -> str:
         return (await asyncio.to_thread(hash_of, self._path, event)).hex()

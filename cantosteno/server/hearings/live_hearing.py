@@ -14,9 +14,10 @@ from typing import NamedTuple, get_args
 from cantosteno.decoders.domain import Domains
 from cantosteno.errors import CantostenoError, UnavailableError, explain
 from cantosteno.files import make_private_folder
-from cantosteno.hearing.commands.base import Command
+from cantosteno.hearing.commands.base import Command, Context
 from cantosteno.hearing.commands.directing import Certify
-from cantosteno.hearing.core import Action, Batch, Hearing
+from cantosteno.hearing.core import Action, Batch, Hearing, Preview
+from cantosteno.hearing.draft import Draft
 from cantosteno.lexicon.style import HouseStyle
 from cantosteno.record.events import Configured, Event, Origin, Stroked
 from cantosteno.record.roles import Role, check_role
@@ -167,6 +168,17 @@ class LiveHearing:
             self.writer_changed.set()
         await self._recorder.synced()
         return history.received.latest_event_of(origin)
+
+    async def preview(
+        self, role: Role, command: Command, describe: Callable[[Draft, Context], Preview]
+    ) -> Preview:
+        """What `execute` would do, once all that it quotes is synced."""
+        preparation = self._core.prepare(role, command)
+        async for _ in paced(preparation, "editing"):
+            pass
+        preview = self._core.preview(role, command, describe, self.clock.now(), preparation)
+        await self._recorder.synced()
+        return preview
 
     async def ingest(self, batch: Batch, is_unbroken: bool = False) -> Ingested:
         """Take a source's strokes, giving way to others, and return once they are synced.

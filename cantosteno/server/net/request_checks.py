@@ -13,6 +13,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from cantosteno.audio import formats
 from cantosteno.errors import log_fault
 from cantosteno.lexicon.dictionaries.dictionary import LARGEST_FILE_MB
+from cantosteno.lexicon.notes.reading import LARGEST_NOTES_MB
 from cantosteno.server.net.pacing import give_way
 from cantosteno.server.net.settings import ServerSection
 from cantosteno.text import LARGEST_PAPERS_MB
@@ -28,6 +29,7 @@ _LARGEST_UPLOADS_MB = {
     "dictionaries": LARGEST_FILE_MB,
     "recordings": formats.LARGEST_FILE_MB,
     "papers": LARGEST_PAPERS_MB,
+    "notes": LARGEST_NOTES_MB,
 }
 _CHANGING = ("POST", "PUT", "PATCH", "DELETE")  # A seal must not wait behind a crowd of readers.
 

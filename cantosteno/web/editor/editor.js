@@ -10,6 +10,7 @@ import { askForGlobal } from "./global-dialog.js";
 import { chordOf, isDeadKey, isForInputMethod } from "./keys.js";
 import { show } from "../shared/panel.js";
 import { askForHeading, askForParagraphs, askForSpeaker, askToRename } from "./paragraph-dialogs.js";
+import { askForGapNotes, askToRetranslate } from "./notes-dialogs.js";
 import { suggestionsTool } from "./suggestions.js";
 import { PARAGRAPH_MARK, amendable, amendment, breaksIn } from "./typed-text.js";
 import { attempt, button, byId, fill, h, input, t, toast } from "../shared/ui.js";
@@ -81,6 +82,8 @@ class Editor {
       [t("並非人名", "Not the name"), "Alt+N", () => this.edit("not-a-name", this.passage())],
       session.link.role === "reporter" && [t("記入紀錄", "Put on record"), "Alt+R", () => this.#putOnRecord()],
       WRITING_ROLES.includes(session.link.role) && [NOTHING_MISSING, "Alt+M", () => this.#checkGap()],
+      WRITING_ROLES.includes(session.link.role) && [t("補回筆劃", "Fill gap"), "Alt+B", () => askForGapNotes(this)],
+      WRITING_ROLES.includes(session.link.role) && [t("重新翻譯", "Translate again"), "Alt+U", () => askToRetranslate(this)],
     ].filter(Boolean);
 
     const buttons = this.commands.map(([label, key, run]) => label && button(label, () => this.#command(key, run), { key, tabIndex: -1 }));

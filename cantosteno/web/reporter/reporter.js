@@ -1,6 +1,7 @@
 // The reporter's desk: what state everything is in, the candidates and the tape.
 
 import { addRecorder } from "../audio/recorder.js";
+import { askToAddNotes } from "./add-notes.js";
 import { askToTakeOver } from "./hand-over.js";
 import { TOGGLE_KEY } from "./keyboard.js";
 import { proposedOutlines } from "./proposed-outlines.js";
@@ -94,7 +95,7 @@ export function addDesk(session) {
     "aside",
     { id: "desk", ariaLabel: t("速記台", "Reporter's desk") },
     h("dl", Object.keys(lamps).map((name) => h("div", h("dt", labels[name]), lamps[name]))),
-    h("div.actions", Object.values(directions), button(t("回讀", "Read back"), () => readBack.earlier()), relief),
+    h("div.actions", Object.values(directions), button(t("回讀", "Read back"), () => readBack.earlier()), relief, button(t("加入筆劃檔", "Load strokes"), () => askToAddNotes(api))),
     writerControl(plugged),
     proposedOutlines(api, on),
     h("h2", t("候選字", "Candidates")),

@@ -142,6 +142,13 @@ export const REFUSALS = {
   ],
   "on-record-already": ["這段文字已全部記入紀錄。", "All of that text is on the record already."],
   "no-gap": ["那裏沒有紀錄中斷，或已經核對。", "There is no gap there, or it has been checked already."],
+  "bad-notes": [
+    "未能讀取檔案的第 {line} 行，沒有加入任何筆劃。（{cause}）",
+    "Line {line} of the file cannot be read, so nothing was added: {cause}",
+  ],
+  "notes-undated": ["檔案內的時間沒有日期，請填寫日期。", "The file's times have no date. Fill in the date."],
+  "notes-in-future": ["筆劃的時間尚未到來，請核對日期。", "The notes' times are in the future. Check their date."],
+  "notes-count": ["每次可在中斷處補入 1 至 {most} 個筆劃。", "A gap takes from 1 to {most} strokes at once."],
   "stroke-reserved": ["速記法保留了這個筆劃，不能另作定義。", "The theory keeps that stroke for itself."],
   "bad-entry": ["這段文字不能用作字典項目。", "That text cannot be a dictionary entry."],
   "no-entry": ["聆訊期間沒有定義過這個筆劃。", "No entry for those strokes has been defined during the hearing."],

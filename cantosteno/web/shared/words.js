@@ -57,6 +57,8 @@ export const EDIT_KINDS = {
   "not-a-name": t("並非人名", "not the name"),
   "on-the-record": t("記入紀錄", "put on record"),
   "gap-checked": t("已核對，並無遺漏", "checked, nothing missing"),
+  recovered: t("補回筆劃", "recovered notes"),
+  retranslated: t("重新翻譯", "translated again"),
   undo: t("復原", "undo"),
 };
 

@@ -1,0 +1,112 @@
+"""Translating a passage again, after a dictionary has changed."""
+
+from collections.abc import Generator, Sequence
+from itertools import zip_longest
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from cantosteno.errors import ConflictError
+from cantosteno.hearing.commands.base import Context
+from cantosteno.hearing.commands.editing import OnSelection, keep_names_whole
+from cantosteno.hearing.draft import Draft, Part
+from cantosteno.hearing.replaying.differences import (
+    Difference,
+    differences_in,
+    is_a_persons,
+    runs_in,
+)
+from cantosteno.hearing.replaying.placing import context_before, emptied, ids_after
+from cantosteno.record.events import Edited, Event, Token
+from cantosteno.record.pages.wording import wording
+from cantosteno.record.roles import RIGHTS, WRITERS
+
+_MARGIN = 64  # tokens on either side, since an outline or a suffix may run over a selection's end
+_KEPT_FLAGS = ("marked", "after-gap", "untimed")
+
+
+class Retranslation(NamedTuple):
+    first: int
+    before: str
+    was: str
+    now: str
+    is_edited: bool  # A person has worked on it, so it stays as it is.
+
+
+class Retranslate(OnSelection, frozen=True):
+    """It changes only what the strokes now write otherwise, and nothing that a person has edited.
+
+    `ticked` has the first id and the new wording of each place to change, as previewed.
+    With None, it changes them all.
+    """
+
+    ROLES = WRITERS
+
+    ticked: tuple[tuple[int, str], ...] | None = None
+
+    def plan(self, context: Context) -> Generator[None, None, list[Difference]]:
+        draft = Draft(context.history.transcript)
+        self.tokens(draft, context.role)
+        first, last = self.selection.first, self.selection.last
+        found = list[Difference]()
+        for run in runs_in(context.history, context.theory, draft.around(first, last, _MARGIN)):
+            is_visible = run.tokens[0].off_record <= RIGHTS[context.role].off_record
+            if is_visible and self._touches(run.tokens):
+                found += yield from differences_in(run, context.scratch)
+        return [each for each in found if self._touches(each.old)]
+
+    def carry_out(self, draft: Draft, context: Context) -> Event:
+        chosen = [each for each in context.plan if not _is_edited(each, context)]
+        if self.ticked is not None:
+            chosen = [each for each in chosen if (each.old[0].id, _words(each.new)) in self.ticked]
+        is_stale = any(draft.get(token.id) != token for each in chosen for token in each.old)
+        if is_stale or (self.ticked is not None and len(chosen) != len(set(self.ticked))):
+            raise ConflictError("the text has changed since the preview", code="preview-stale")
+        if self.ticked == ():
+            raise ConflictError("no place is ticked, so nothing changes", code="nothing-ticked")
+        for each in chosen:
+            _put(draft, each)
+        starts = tuple(each.old[0].id for each in chosen)
+        return Edited(how="retranslated", places=len(chosen), starts=starts)
+
+    def describe(self, draft: Draft, context: Context) -> tuple[list[Retranslation], int]:
+        """With how many events the hearing has."""
+        places = [
+            Retranslation(
+                each.old[0].id,
+                _words(context_before(draft.transcript, each.old[0])),
+                _words(each.old),
+                _words(each.new),
+                _is_edited(each, context),
+            )
+            for each in context.plan
+        ]
+        return places, context.history.event_count
+
+    def _touches(self, tokens: Sequence[Token]) -> bool:
+        return tokens[0].id <= self.selection.last and self.selection.first <= tokens[-1].id
+
+
+def _words(tokens: Sequence[Token]) -> str:
+    return wording(tokens, "¶")
+
+
+def _is_edited(difference: Difference, context: Context) -> bool:
+    return any(is_a_persons(context.history, token) for token in difference.old)
+
+
+def _put(draft: Draft, difference: Difference) -> None:
+    """The new tokens take the old ones' ids, as far as those go."""
+    old, new = difference
+    if any(token.speaker is not None for token in new):
+        keep_names_whole(draft.transcript, old[0])
+    ids = [*(token.id for token in old), *ids_after(draft, old[-1], max(0, len(new) - len(old)))]
+    kept = [flag for flag in _KEPT_FLAGS if any(flag in token.flags for token in old)]
+    times = {number: token.time for token in old for number in token.strokes}
+    for token_id, was, token in zip_longest(ids, old, new):
+        if token:
+            flags, time = tuple(dict.fromkeys([*kept, *token.flags])), times[token.strokes[0]]
+            token = replace(
+                token, id=token_id, time=time, flags=flags, off_record=old[0].off_record
+            )
+        draft.put(token or emptied(was), Part(old[0].id))

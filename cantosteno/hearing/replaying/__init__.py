@@ -1,0 +1,1 @@
+"""Translates strokes that belong somewhere other than the live end of a hearing."""

@@ -1,0 +1,56 @@
+"""When a gap's strokes can have been written, and what was written on either side of it."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from cantosteno.errors import ConflictError
+from cantosteno.record.events import ENDLESS, Event, Stroked, Token
+from cantosteno.record.read.views import View
+from cantosteno.record.state.timeline import Written
+from cantosteno.record.state.transcript import Transcript, is_written
+from cantosteno.steno import Stroke
+
+_EVENTS = 40  # on either side, of which some are not strokes
+
+
+class Surroundings(NamedTuple):
+    time: int  # of the gap's mark
+    period: Written
+    before: Sequence[Stroke]
+    after: Sequence[Stroke]
+
+
+def gap_at(transcript: Transcript, gap_id: int, may_be_off_record: bool) -> Token:
+    gap = transcript.tokens.get(gap_id)
+    if not gap or gap.kind != "gap" or gap.off_record > may_be_off_record:
+        raise ConflictError("there is no gap there", code="no-gap")
+    return gap
+
+
+def period_of(transcript: Transcript, gap: Token) -> Written:
+    """From the stroke before it to the stroke after it, or else without end."""
+
+    def first_time(tokens: Iterable[Token], default: int) -> int:
+        return next((t.time for t in tokens if t.strokes and is_written(t)), default)
+
+    earliest = first_time(transcript.tokens.backwards(gap.id), 0)
+    return Written(earliest, max(earliest, first_time(transcript.tokens.between(gap.id), ENDLESS)))
+
+
+def events_around(view: View, gap_id: int) -> range:
+    transcript = view.layout.transcript
+    number = transcript.event_of_gap(gap_at(transcript, gap_id, view.rights.off_record))
+    return range(number - _EVENTS, number + _EVENTS)
+
+
+def surroundings_of(view: View, gap_id: int, events: Iterable[Event]) -> Surroundings:
+    """`events` are those that `events_around` names."""
+    transcript, may_see_all = view.layout.transcript, view.rights.off_record
+    number = transcript.event_of_gap(gap := gap_at(transcript, gap_id, may_see_all))
+    strokes = [e for e in events if isinstance(e, Stroked) and e.off_record <= may_see_all]
+    return Surroundings(
+        gap.time,
+        period_of(transcript, gap),
+        [Stroke.of(each.keys) for each in strokes if each.number < number],
+        [Stroke.of(each.keys) for each in strokes if each.number > number],
+    )
