@@ -80,7 +80,7 @@ class Document:
         view: View,
         request: ExportRequest,
         record_hash: str | None,
-        steno: Callable[[int], str],
+        steno: Callable[[Sequence[int]], str],
         spans: Sequence[Span] = (),
     ) -> None:
         self.view, self.request, self.steno = view, request, steno

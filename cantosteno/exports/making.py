@@ -14,6 +14,7 @@ from cantosteno.exports.request import ExportRequest, Format
 from cantosteno.lexicon.theory import Theory
 from cantosteno.record.pages.layout import PageLayout, Span
 from cantosteno.record.read.delay import Release
+from cantosteno.record.read.provenance import with_unseen_strokes
 from cantosteno.record.read.views import View
 from cantosteno.record.roles import Role
 from cantosteno.record.state.history import History
@@ -95,9 +96,9 @@ def _document(
     layout.paginate(request.margin or layout.transcript.settings.margin)
     keys = cache(lambda: Theory(history.theory, "the hearing's theory").layout)
 
-    def steno(number: int) -> str:
-        record = history.undo_records.get(number)
-        return keys().notation_of(record.pressed) if record else ""
+    def steno(numbers: Sequence[int]) -> str:
+        struck = map(history.struck, with_unseen_strokes(history, numbers))
+        return "/".join(keys().notation_of(stroke) for stroke, _ in filter(None, struck))
 
     return Document(view, request, record_hash, steno, spans)
 

@@ -1,11 +1,13 @@
 """An RTF/CRE transcript in pure ASCII: styled paragraphs, with times and strokes in the text."""
 
 from collections.abc import Iterable, Iterator
+from datetime import date
 
 from cantosteno.clock import court_time
 from cantosteno.exports.document import Document, plain, speaker_of
 from cantosteno.exports.front.filling import FrontPage, closing_pages, opening_pages
 from cantosteno.lexicon.dictionaries.rtf_writing import rtf_text
+from cantosteno.lexicon.notes.rtf import DATE_WORD, FRAMES
 from cantosteno.record.pages.wording import label
 from cantosteno.record.read.views import Line
 
@@ -19,7 +21,6 @@ _STYLES = {
     "Centered": r"\qc",
 }
 _BY_SPEAKER = {"問": "Question", "答": "Answer", "": "Normal", None: "Normal"}
-_FRAMES = 30
 
 
 def draw(document: Document) -> bytes:
@@ -29,7 +30,7 @@ def draw(document: Document) -> bytes:
     header = (
         r"{\rtf1\ansi{\*\cxrev100}{\*\cxtranscript}{\*\cxsystem cantosteno}"
         rf"\deff0{{\fonttbl{{\f0\fnil Noto Sans CJK HK;}}}}{{\stylesheet{styles}}}"
-        rf"\cxframes{_FRAMES}\cxnoflines{document.lines_per_page}\paperw11906\paperh16838\fs24"
+        rf"\cxframes{FRAMES}\cxnoflines{document.lines_per_page}\paperw11906\paperh16838\fs24"
         rf"{{\header\pard\qc\fs18 {rtf_text(document.notice)}\par}}"
     )
     title, *others = opening_pages(document)
@@ -59,7 +60,7 @@ def _opening(style: str) -> str:
 
 def _transcript(document: Document) -> Iterator[str]:
     """Lines and pages break where the screen's do."""
-    page, written = 0, set[int]()
+    page, places, dates = 0, _places_of_strokes(document.lines), list[date]()
     for line in document.lines:
         speaker, is_new_page = speaker_of(line), line["page"] != page
         if speaker is None and page:
@@ -67,7 +68,7 @@ def _transcript(document: Document) -> Iterator[str]:
         else:
             start = r"\par" * bool(page) + r"\page" * is_new_page + _opening(_style(line))
         page = line["page"]
-        yield start + "".join(_pieces(line, document, written))
+        yield start + "".join(_pieces(line, document, places, dates))
     yield r"\par"
 
 
@@ -77,15 +78,32 @@ def _style(line: Line) -> str:
     return _BY_SPEAKER.get(speaker_of(line), "Colloquy")
 
 
-def _pieces(line: Line, document: Document, written: set[int]) -> Iterator[str]:
-    """`written` holds the strokes given so far, since one can write several characters."""
+def _places_of_strokes(lines: Iterable[Line]) -> dict[int, int]:
+    """The token at which each stroke is given, so that they come in the order of writing.
+
+    One that wrote several characters goes at the first, and a tone after all that it narrowed.
+    """
+    places, starts = dict[int, int](), dict[int, int]()
+    for token in (token for line in lines for token in line["tokens"]):
+        for number in (strokes := token.get("strokes", ())):
+            if strokes[0] > starts.get(number, 0):
+                places[number], starts[number] = token["id"], strokes[0]
+    return places
+
+
+def _pieces(
+    line: Line, document: Document, places: dict[int, int], dates: list[date]
+) -> Iterator[str]:
+    """`dates` holds those given so far, since a timecode has none."""
     for index, token in enumerate(line["tokens"]):
-        strokes = [number for number in token.get("strokes", ()) if number not in written]
-        written.update(strokes)
+        strokes = [number for number in token.get("strokes", ()) if places[number] == token["id"]]
         time = token.get("time") if strokes else None if index else line.get("time")
         if time:
             moment = court_time(time)
-            yield rf"{{\*\cxt {moment:%H:%M:%S}:{moment.microsecond * _FRAMES // 10**6:02}}}"
-        if steno := "/".join(filter(None, map(document.steno, strokes))):
+            if dates[-1:] != [moment.date()]:
+                dates.append(moment.date())
+                yield rf"{{\*\{DATE_WORD} {moment.date()}}}"
+            yield rf"{{\*\cxt {moment:%H:%M:%S}:{moment.microsecond * FRAMES // 10**6:02}}}"
+        if steno := strokes and document.steno(strokes):
             yield rf"{{\*\cxs {rtf_text(steno)}}}"
         yield rtf_text(label(token.get("speaker")) + plain(token))
