@@ -77,7 +77,10 @@ class NotesFile(NamedTuple):
 
     def _lines(self) -> Sequence[Line]:
         """Those that are not blank."""
-        texts = lines_in(io.BytesIO(self.data), self.name, self.encoding)
+        try:
+            texts = [*lines_in(io.BytesIO(self.data), self.name, self.encoding)]
+        except CantostenoError as error:
+            raise CantostenoError(error, code="notes-not-text") from None
         lines = enumerate((half_width(text).translate(_SPACES) for text in texts), 1)
         return [(number, text) for number, text in lines if text.strip()]
 

@@ -146,6 +146,7 @@ export const REFUSALS = {
     "未能讀取檔案的第 {line} 行，沒有加入任何筆劃。（{cause}）",
     "Line {line} of the file cannot be read, so nothing was added: {cause}",
   ],
+  "notes-not-text": ["這不是 RTF 或 UTF-8 文字檔。", "This is not an RTF or UTF-8 text file."],
   "notes-undated": ["檔案內的時間沒有日期，請填寫日期。", "The file's times have no date. Fill in the date."],
   "notes-in-future": ["筆劃的時間尚未到來，請核對日期。", "The notes' times are in the future. Check their date."],
   "notes-count": ["每次可在中斷處補入 1 至 {most} 個筆劃。", "A gap takes from 1 to {most} strokes at once."],
