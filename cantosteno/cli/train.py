@@ -100,7 +100,7 @@ def briefs(
     theory: options.TheoryName = "default",
     encoding: options.Encoding = "utf-8",
 ) -> None:
-    """Propose briefs, by the default theory's rule, for the phrases that transcripts use most."""
+    """Propose more briefs, by the default theory's rule, for phrases that transcripts use most."""
     from cantosteno.lexicon.style import HouseStyle
     from cantosteno.lexicon.theory import Theory
     from cantosteno.text import read_lines, without_speaker

@@ -88,6 +88,7 @@ class Hearing:
         self._preparations = WeakSet[Preparation]()
         self._teach_names()
         self._translator = Translator(history, theory, domains, self.lessons, style)
+        self.briefs = self._translator.briefs
 
     def start(
         self, name: str, settings: Settings, time: int, from_file: Settings | None = None
@@ -333,7 +334,7 @@ class Hearing:
         for preparation in self._preparations:
             preparation.note_change(0 if extent or is_command else min(touched, default=ENDLESS))
         self.lessons.learn(touched, extent)
-        if isinstance(event, events.Defined | events.Configured):
+        if isinstance(event, events.Configured) or events.entry_defined_by(event):
             self.use_dictionaries(self._translator.outlines.files_of)
         if isinstance(event, events.Configured):
             if (settings.names, settings.terms) != (event.settings.names, event.settings.terms):

@@ -48,7 +48,7 @@ def speakers_of(theory: Theory) -> dict[str, str]:
     return {
         theory.layout.format(chord): meaning.label
         for chord, meaning, _ in labelled
-        if isinstance(meaning, Speaker) and meaning.label
+        if isinstance(meaning, Speaker) and meaning.label and not meaning.closing
     }
 
 
@@ -65,9 +65,8 @@ def _by_stroke(speakers: Mapping[str, str], theory: Theory) -> Iterator[tuple[st
             )
         chord = theory.layout.parse(key.strip())
         if theory.layout.format(chord) not in usual and theory.meaning(chord):
-            entry = theory.entries.get(chord)
             raise CantostenoError(
-                f"{key} is taken: {entry.place if entry else 'two syllables'}",
+                f"{key} is taken: {theory.place_of(chord)}",
                 code="stroke-taken",
                 stroke=key,
             )

@@ -10,6 +10,8 @@ from cantosteno.decoders.decoder import Decoder
 from cantosteno.decoders.domain import GENERAL, Domains
 from cantosteno.errors import CantostenoError, log_fault
 from cantosteno.hearing import holds, proceedings, undoing
+from cantosteno.hearing.briefs.advice import BriefAdviser
+from cantosteno.hearing.briefs.turns import closing_sign
 from cantosteno.hearing.calling.headings import complete_heading
 from cantosteno.hearing.checks import Author, check
 from cantosteno.hearing.draft import Draft
@@ -56,6 +58,7 @@ class Translator:
         self._style = style
         self.follow_domain()
         self.outlines = Outlines(history, theory)
+        self.briefs = BriefAdviser(history, theory, self._readings, self.outlines)
 
     def translate(self, stroke: Stroke, when: Circumstances, time: int) -> Stroked:
         """It never raises. A stroke that cannot be carried out is kept as raw steno."""
@@ -108,11 +111,13 @@ class Translator:
             return replace(event, cue=meaning.name)
         draft.mode = modes.after_a_stroke(transcript.mode)
         if isinstance(meaning, meanings.Undo):
-            return replace(event, undoes=self._undo(draft))
+            return replace(event, defines=self.briefs.undone_entry(), undoes=self._undo(draft))
 
-        taken = None if is_reserved else self.outlines.write(draft, blank, stroke, is_overtaken)
+        taken = None if is_reserved else self._write_entry(draft, blank, stroke, is_overtaken)
         if taken is not None:
             self.tail.decode(draft)
+        elif isinstance(meaning, meanings.AcceptBrief) and (entry := self.briefs.accept(time)):
+            return replace(event, defines=entry)
         elif not (meaning and self._carry_out(meaning, draft, blank, stroke)):
             near = self.tail.suggest(draft, self._theory.syllables_near(chord))
             steno = str(stroke) if self._is_english else self._theory.layout.format(chord)
@@ -121,6 +126,20 @@ class Translator:
         if apply_standing(self._history, self._domains.model, draft):
             self.tail.decode(draft)
         return replace(event, takes_in=taken or 0)
+
+    def _write_entry(self, draft: Draft, blank: Token, stroke: Stroke, alone: bool) -> int | None:
+        """A dictionary's outline takes a sign on its last stroke, as the theory's strokes do."""
+        taken, layout = self.outlines.write(draft, blank, stroke, alone), self._theory.layout
+        parts = (
+            taken is None
+            and not self._is_english
+            and self._theory.without_sign(layout.chord(stroke))
+        )
+        if parts:
+            taken = self.outlines.write(draft, blank, layout.press(parts[0]), alone)
+            if taken is not None:
+                self._write_all(parts[1], draft, blank, stroke)
+        return taken
 
     def _may_run(self, meaning: meanings.Meaning | None, is_overtaken: bool) -> bool:
         """`is_overtaken` is true of a late stroke that later text has reached the record before."""
@@ -162,15 +181,11 @@ class Translator:
             holds.restriction_begun(draft, meaning)
         blank = complete_heading(draft, blank, meaning)
         match meaning:
-            case meanings.Write(units):
-                for unit in self._in_style(units):
-                    self._write(unit, draft, replace(blank, id=draft.next_id), stroke)
+            case meanings.Write():
+                self._write_all(meaning, draft, blank, stroke)
                 self.tail.decode(draft)
-            case meanings.Speaker(label):
-                draft.put(replace(blank, speaker=label))
-                self.tail.look_again(draft)
-                draft.mode = modes.after_a_speaker(transcript.mode) if label else transcript.mode
-                self.tail.settle(draft)
+            case meanings.Speaker():
+                self._start_speaker(meaning, draft, blank)
             case meanings.Heading():
                 proceedings.put_heading(draft, blank, meaning)
                 self.tail.settle(draft)
@@ -187,6 +202,8 @@ class Translator:
                     holds.restriction_unbegun(draft, self._history, self._theory, meaning)
                 proceedings.seal(draft, meaning)
                 self.tail.settle(draft)
+            case meanings.AcceptBrief():
+                return False  # No brief was on offer.
             case meanings.GoOn():
                 draft.hold = NO_HOLD
             case meanings.SwitchMode(mode):
@@ -221,10 +238,28 @@ class Translator:
 
     def _in_style(self, units: Sequence[meanings.Unit]) -> Sequence[meanings.Unit]:
         """A court's own style also governs the theory's briefs and codes."""
-        if not (self._style and all(unit.sounds and unit.text for unit in units)):
+        if not (self._style and any(u.sounds for u in units) and all(u.text for u in units)):
             return units
         respelt = self._style.respell("".join(unit.text for unit in units))
         return [unit._replace(text=text) for unit, text in zip(units, respelt, strict=True)]
+
+    def _write_all(self, said: meanings.Write, draft: Draft, blank: Token, stroke: Stroke) -> None:
+        for unit in self._in_style(said.units):
+            self._write(unit, draft, replace(blank, id=draft.next_id), stroke)
+        if said.then:
+            self._start_speaker(said.then, draft, blank)
+
+    def _start_speaker(self, speaker: meanings.Speaker, draft: Draft, blank: Token) -> None:
+        transcript = draft.transcript
+        label = self._theory.relabelled(speaker, transcript.settings.speakers).label
+        if speaker.closing:
+            if sign := closing_sign(draft, speaker.closing):
+                draft.put(replace(blank, id=draft.next_id, text=sign))
+            self.tail.decode(draft)
+        draft.put(replace(blank, id=draft.next_id, speaker=label))
+        self.tail.look_again(draft)
+        draft.mode = modes.after_a_speaker(transcript.mode) if label else transcript.mode
+        self.tail.settle(draft)
 
     def _write(self, unit: meanings.Unit, draft: Draft, blank: Token, stroke: Stroke) -> None:
         if unit.text:

@@ -89,6 +89,13 @@ class MirroredLayout(KeyLayout):
         return {}
 
 
+def is_playable(chord: Stroke) -> bool:
+    """On the standard keys. A diagonal for the right little finger needs the ring finger's help."""
+    corner = chord.keys & {"-T", "-S", "-D", "-Z"}
+    is_diagonal = len(corner) == 3 or corner in ({"-T", "-Z"}, {"-S", "-D"})
+    return not is_diagonal or chord.keys.isdisjoint({"-L", "-G"})
+
+
 def mirrored(chord: Stroke) -> Stroke:
     """The same keys on the other hand."""
     return Stroke.of(key[::-1] for key in chord.keys)

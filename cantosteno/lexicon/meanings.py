@@ -12,6 +12,7 @@ State = Literal["sitting", "off-record", "recess", "closed"]
 # What is hidden from counsel is hidden from the public too.
 HiddenFrom = Literal["public", "counsel"]
 Sealing = Literal[""] | HiddenFrom
+CLOSING_SIGNS = {"。": ".", "？": "?", "！": "!"}  # each with its English form
 CueName = Literal["read back", "read on"]
 
 
@@ -23,15 +24,17 @@ class Unit(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Write:
-    units: tuple[Unit, ...]
-
-
-@dataclass(frozen=True)
 class Speaker:
     """Start a paragraph. With no label, the same speaker goes on."""
 
     label: str
+    closing: str = ""  # the sign that first ends the last speaker's sentence
+
+
+@dataclass(frozen=True)
+class Write:
+    units: tuple[Unit, ...]
+    then: Speaker | None = None  # who speaks next, if the same stroke says so
 
 
 @dataclass(frozen=True)
@@ -65,6 +68,11 @@ class Cue:
     """Something for the reporter's page to do."""
 
     name: CueName
+
+
+@dataclass(frozen=True)
+class AcceptBrief:
+    """Make the brief that the reporter's page offers an entry of the job dictionary."""
 
 
 @dataclass(frozen=True)
@@ -128,7 +136,17 @@ class SwitchMode:
 
 
 Revision = Tones | Step | Pick | Mark | ByWord | MakeName
-Command = Undo | Revision | SwitchDomain | SwitchMode | SwitchState | SwitchSeal | GoOn | Cue
+Command = (
+    Undo
+    | Revision
+    | SwitchDomain
+    | SwitchMode
+    | SwitchState
+    | SwitchSeal
+    | GoOn
+    | Cue
+    | AcceptBrief
+)
 # No dictionary can take these strokes.
 Reserved = Undo | Speaker | Heading | SwitchMode | SwitchState | SwitchSeal | GoOn | Cue
 Meaning = Write | Speaker | Heading | Command

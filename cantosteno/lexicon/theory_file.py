@@ -36,6 +36,7 @@ _COMMANDS: dict[str, Callable[..., Meaning]] = {
     "seal this paragraph": lambda: meanings.SwitchSeal("counsel", back=True),
     "seal from the public": lambda: meanings.SwitchSeal("public"),
     "end the seal": lambda: meanings.SwitchSeal(""),
+    "accept the brief": meanings.AcceptBrief,
     "go on": meanings.GoOn,
     "(read back|read on)": meanings.Cue,
 }
@@ -59,10 +60,12 @@ class TheoryFile(msgspec.Struct, forbid_unknown_fields=True):
     tones: dict[str, Annotated[int, msgspec.Meta(ge=1, le=6)]] = {}
     special_codes: dict[str, dict[str, str]] = {}
     briefs: dict[str, str] = {}
+    added_signs: dict[str, _Text] = {}
     text: dict[str, _Text] = {}
     letters: dict[str, _Text] = {}
     letter_cases: dict[str, str] = {}
     speakers: dict[str, str] = {}
+    turns: dict[str, str] = {}
     numbered_speakers: str = ""
     commands: dict[str, str] = {}
 
@@ -89,6 +92,7 @@ class Tables:
         self.syllable_chords = {s: chord for chord, sounds in self.syllables for s in sounds}
         self.tones = {self._chord("tones", steno): str(tone) for steno, tone in file.tones.items()}
         self.special_codes = self._special_codes()
+        self.added_signs = dict(self._added_signs())
 
     def entries(self) -> Iterator[TheoryEntry]:
         yield from self._sound_entries()
@@ -98,6 +102,7 @@ class Tables:
             "briefs": (file.briefs, _brief),
             "text": (file.text, _fixed),
             "speakers": (file.speakers, Speaker),
+            "turns": (file.turns, self._turn),
             "commands": (file.commands, _command),
         }
         for title, (table, read) in tables.items():
@@ -105,6 +110,19 @@ class Tables:
                 if (meaning := read(value)) is None:
                     raise CantostenoError(f"{title}.{notation}: cannot make sense of {value!r}")
                 yield TheoryEntry(self._chord(title, notation), meaning, f"{title}.{notation}")
+
+    def _added_signs(self) -> Iterator[tuple[Write, Stroke]]:
+        for steno, sign in self._file.added_signs.items():
+            turn = self._turn(sign) if len(sign) > 1 else None
+            if len(sign) > 1 and not turn:
+                raise CantostenoError(f"added_signs.{steno}: cannot make sense of {sign!r}")
+            yield Write((), turn) if turn else _fixed(sign), self._chord("added_signs", steno)
+
+    def _turn(self, value: str) -> Speaker | None:
+        """`？答` ends a sentence with that sign, and starts a paragraph by that speaker."""
+        closing, label = value[:1], value[1:].strip()
+        is_sound = closing in meanings.CLOSING_SIGNS and label in self._file.speakers.values()
+        return Speaker(label, closing) if is_sound else None
 
     def _sound_entries(self) -> Iterator[TheoryEntry]:
         for chord, sounds in self.syllables:

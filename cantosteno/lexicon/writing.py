@@ -9,16 +9,19 @@ from cantosteno.errors import CantostenoError, blaming
 from cantosteno.lexicon.dictionaries.operators import Piece, pieces_of
 from cantosteno.lexicon.dictionaries.stack import Stack
 from cantosteno.lexicon.jyutping import toneless
+from cantosteno.lexicon.layout import is_playable
 from cantosteno.lexicon.meanings import Meaning, Speaker, SwitchMode, Unit, Write
 from cantosteno.lexicon.pronunciation import pronounce
 from cantosteno.lexicon.readings import Readings
 from cantosteno.lexicon.theory import Theory
 from cantosteno.steno import Stroke
-from cantosteno.text import fold_variants, half_width
+from cantosteno.text import fold_variants, half_width, is_han
 
 _GIVEN_STROKES = re.compile(r"\{([^{}]*)\}")
 _LABEL = re.compile(r"(.+?)\s*[：:]\s*")
-_LOOK_ALIKES = str.maketrans("⋯─・•\u3000\t\xa0", "…—‧‧   ")
+_LOOK_ALIKES = str.maketrans("￥￡⋯─・•\u3000\t\xa0", "¥£…—‧‧   ")
+# Steno in braces may have begun a heading, and a speaker's stroke adds no sign to one of those.
+_PLAIN_SENTENCE = re.compile(r"[^{}]*[^{}。？！.?!][。？！]")
 _LATIN = re.compile("[!-~]")
 
 Said = Sequence[tuple[str, str]]  # characters and their syllables; an empty one matches any
@@ -30,6 +33,9 @@ class Outline(NamedTuple):
     text: str
     strokes: tuple[Stroke, ...]
     english: bool = False  # After the first stroke, they are in the standard layout.
+
+
+_NOTHING = Outline("", ())
 
 
 class _Way(NamedTuple):
@@ -52,15 +58,18 @@ class StrokeWriter:
         shortcuts: bool = True,
     ) -> None:
         self._theory, self._readings, self._stack = theory, readings, stack
-        self._split_keys = split_keys
+        self._split_keys, self._shortcuts = split_keys, shortcuts
         self._commands: dict[Meaning, Stroke] = {}
         self._ways: defaultdict[str, list[_Way]] = defaultdict(list)
         for chord, meaning, _ in theory.entries.values():
+            if not shortcuts and isinstance(meaning, Speaker) and meaning.closing:
+                continue
             if not isinstance(meaning, Write):
                 self._commands.setdefault(meaning, self._press(chord))
             elif (shortcuts or not _is_shortcut(meaning)) and (strokes := self._free(chord)):
                 for spelling in _spellings(meaning.units):
                     self._add(_Way(spelling, strokes))
+        self._has_turns = any(isinstance(m, Speaker) and m.closing for m in self._commands)
         self._add_dictionaries(english=False)
         if SwitchMode("english word") in self._commands:
             self._add_dictionaries(english=True)
@@ -70,32 +79,40 @@ class StrokeWriter:
 
         Steno in braces, such as {*}, is written as it stands.
         """
-        started = False
+        # A sentence's last word and sign wait, since they may share the next speaker's stroke.
+        started, last, closing = False, _NOTHING, ""
         for number, line in enumerate(lines, 1):
             if not (text := line.translate(_LOOK_ALIKES).strip()):
                 continue
-            label = _LABEL.match(text)
-            if label and Speaker(label[1]) in self._commands:
-                yield self._commands[Speaker(label[1])]
-                text = text[label.end() :]
-            elif started and Speaker("") in self._commands:
-                yield self._commands[Speaker("")]
-            started = True
+            label, text = self.split_speaker(text)
+            yield from self._change_speaker(last, closing, label if label or started else None)
+            started, last, closing = True, _NOTHING, ""
             with blaming(f"line {number}"):
-                for index, piece in enumerate(_GIVEN_STROKES.split(text)):
-                    if index % 2:
-                        yield from map(
-                            self._press, map(self._theory.layout.parse, piece.split("/"))
-                        )
-                    else:
-                        yield from (s for outline in self.outlines(piece) for s in outline.strokes)
+                if self._has_turns and _PLAIN_SENTENCE.fullmatch(text):
+                    (*outlines, last), closing = self.outlines(text[:-1]), text[-1]
+                    yield from (stroke for outline in outlines for stroke in outline.strokes)
+                else:
+                    yield from self._strokes(text)
+        yield from self._change_speaker(last, closing, None)
+
+    def split_speaker(self, line: str) -> tuple[str, str]:
+        """Its label and its speech. A label that the theory lacks is part of the speech."""
+        found = _LABEL.match(line := line.strip())
+        is_known = found and Speaker(found[1]) in self._commands
+        return (found[1], line[found.end() :]) if found and is_known else ("", line)
 
     def outlines(self, text: str) -> list[Outline]:
         text = text.translate(_LOOK_ALIKES)
         outlines = self.spell(list(zip(text, map(toneless, pronounce(text)), strict=True)))
         if unwritable := [outline.text for outline in outlines if not outline.strokes]:
             raise CantostenoError(f"the theory has no stroke for {unwritable[0]!r}")
-        return outlines
+        joined = outlines[:1]
+        for outline in outlines[1:]:
+            if strokes := self._with_sign(joined[-1], Write((Unit(text=outline.text),))):
+                joined[-1] = Outline(joined[-1].text + outline.text, strokes)
+            else:
+                joined.append(outline)
+        return joined
 
     def spell(self, said: Said) -> list[Outline]:
         """The fewest strokes. Among equals, fixed characters come before sounds."""
@@ -118,6 +135,31 @@ class StrokeWriter:
             outlines.append(Outline(text[place : place + len(spelling)], strokes, english))
             place += len(spelling)
         return outlines
+
+    def _with_sign(self, outline: Outline, sign: Write) -> tuple[Stroke, ...]:
+        """Its strokes with the sign on the last. There are none unless a hand can play that."""
+        if not (self._shortcuts and is_han(outline.text[-1])) or outline.english:
+            return ()
+        chord = self._theory.with_sign(self._theory.layout.chord(outline.strokes[-1]), sign)
+        last = self._free(chord) if chord and is_playable(chord) else ()
+        return last and (*outline.strokes[:-1], *last)
+
+    def _change_speaker(self, last: Outline, closing: str, label: str | None) -> Sequence[Stroke]:
+        if label is not None and closing:
+            if whole := self._with_sign(last, Write((), Speaker(label, closing))):
+                return whole
+            if turn := self._commands.get(Speaker(label, closing)):
+                return (*last.strokes, turn)
+        ended = closing and self._with_sign(last, Write((Unit(text=closing),)))
+        speaker = None if label is None else self._commands.get(Speaker(label))
+        return (*(ended or (*last.strokes, *self._strokes(closing))), *filter(None, [speaker]))
+
+    def _strokes(self, text: str) -> Iterator[Stroke]:
+        for index, piece in enumerate(_GIVEN_STROKES.split(text)):
+            if index % 2:
+                yield from map(self._press, map(self._theory.layout.parse, piece.split("/")))
+            else:
+                yield from (s for outline in self.outlines(piece) for s in outline.strokes)
 
     def _ways_at(self, said: Said, place: int) -> Iterator[_Way]:
         character, syllable = said[place]

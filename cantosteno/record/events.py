@@ -194,6 +194,7 @@ class Stroked(_Event, frozen=True, tag="stroked"):
     takes_in: int = 0  # how many strokes before it are part of its outline
     off_record: bool = False
     cue: CueName | None = None
+    defines: tuple[str, str] | None = None  # an outline and its text, as in `Defined`
 
 
 class Recovered(_Event, frozen=True, tag="recovered"):
@@ -337,3 +338,10 @@ Event = (
     | Certified
     | AudioEvent
 )
+
+
+def entry_defined_by(event: Event) -> tuple[str, str] | None:
+    """The outline and text of the job entry that it makes, or with no text takes out."""
+    if isinstance(event, Defined):
+        return event.outline, event.text
+    return event.defines if isinstance(event, Stroked) else None

@@ -1,11 +1,13 @@
+import re
+
 import pytest
 
 from cantosteno.errors import CantostenoError
+from cantosteno.lexicon.briefs.rule import briefs_by_rule
 from cantosteno.lexicon.jyutping import meant_by_lazy
 from cantosteno.lexicon.style import HouseStyle
 from cantosteno.lexicon.theory import Theory
-from cantosteno.steno import Stroke
-from cantosteno.training.cantonese.briefs import brief_by_rule
+from cantosteno.steno import STANDARD_KEYS, Stroke
 
 
 def changed(theory, table, line):
@@ -28,8 +30,22 @@ def test_every_syllable_of_the_lexicon_has_a_stroke(theory, model):
 def test_every_brief_follows_the_rule(theory):
     assert len(theory.file.briefs) > 500
     for steno, brief in theory.file.briefs.items():
-        assert str(brief_by_rule(brief.split()[1:], theory)) == steno
-    assert str(brief_by_rule(["bei6", "gou3"], theory)) == "PWEPBLGS"
+        assert steno in map(str, briefs_by_rule(brief.split()[1:], theory))
+    assert str(briefs_by_rule(["bei6", "gou3"], theory)[0]) == "PWEPBLGS"
+
+
+def test_a_courts_own_phrases_have_briefs(theory):
+    assert set("證物 陪審團 警誡 口供 同意 大律師 盤問 我向你指出".split()) <= set(theory.briefs)
+
+
+def test_no_brief_turn_or_added_sign_is_one_key_from_a_seal_the_record_or_undo(theory):
+    controls = "* #TEUPBGZ #KWRURZ #SKWRAOBGZ #TPAOPBGZ #TPAO*PBGZ #PWUFZ #TKPWAFZ #HOFZ"
+    slips = [{key} for key in STANDARD_KEYS]
+    for control in map(Stroke.parse, controls.split()):
+        moved = [{off, on} for off in control.keys for on in set(STANDARD_KEYS) - control.keys]
+        for chord in (Stroke(control.keys ^ slip) for slip in slips + moved):
+            if theory.meaning(chord):
+                assert not re.match("briefs|turns|.* with a sign", theory.place_of(chord))
 
 
 def test_there_are_32_codes_and_each_is_a_reading_of_its_character(theory, model):
@@ -58,9 +74,11 @@ def test_a_clash_is_refused_and_names_both_sides(theory, table, line, clash):
     [
         ("[briefs]", '"TPAFSZ" = "法庭 faat3"', "briefs.TPAFSZ: cannot make sense"),
         ("[briefs]", '"XYZ" = "法 faat3"', "'XYZ' is not a stroke"),
+        ("[turns]", '"-DZ" = "。證"', "turns.-DZ: cannot make sense"),
+        ("[added_signs]", '"*Z" = "，答"', "added_signs..Z: cannot make sense"),
         ("[commands]", '"-DZ" = "explode"', "commands.-DZ: cannot make sense"),
         ('[special_codes."*"]', 'gwik = "隙"', "33 codes, but the limit is 32"),
-        ("version = 3", "colour = 2", "colour: unknown key"),
+        ("version = 4", "colour = 2", "colour: unknown key"),
     ],
 )
 def test_a_mistake_is_named_with_its_key(theory, table, line, complaint):
@@ -105,5 +123,7 @@ def test_a_house_style_may_not_change_the_number_of_characters():
 def test_the_chart_has_every_code_speaker_and_command_as_the_theory_does(request, theory):
     chart = " ".join((request.config.rootpath / "docs/chart.md").read_text("utf-8").split())
     codes = {str(code.chord): code.character for code in theory.special_codes}
-    for steno, meaning in (codes | theory.file.speakers | theory.file.commands).items():
+    for steno, meaning in (
+        codes | theory.file.speakers | theory.file.turns | theory.file.commands
+    ).items():
         assert f"{meaning} `{steno}`" in chart

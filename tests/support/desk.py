@@ -4,6 +4,7 @@ import itertools
 import secrets
 from contextlib import closing, contextmanager
 from functools import cache
+from pathlib import Path
 
 from cantosteno.exports import txt
 from cantosteno.hearing.commands.directing import Certify
@@ -33,7 +34,20 @@ from cantosteno.steno import Gap
 
 @cache
 def _pen(theory):
-    return StrokeWriter(Theory.load(theory), Readings.shipped())
+    """It uses a fixed list of briefs, and gives each sign and speaker a stroke of its own.
+
+    A new shortcut in the theory then changes neither a test's strokes nor what the model spells.
+    """
+    theory = Theory.load(theory)
+    known = set((Path(__file__).parents[1] / "data/briefs-in-tests.txt").read_text("utf-8").split())
+    unused = {chord for text, chord in theory.briefs.items() if text not in known}
+    theory.added_signs = {}
+    theory.entries = {
+        chord: entry
+        for chord, entry in theory.entries.items()
+        if chord not in unused and not entry.place.startswith("turns.")
+    }
+    return StrokeWriter(theory, Readings.shipped())
 
 
 def strokes_for(text, theory="default"):

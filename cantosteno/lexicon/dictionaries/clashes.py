@@ -14,9 +14,10 @@ def is_kept(meaning: Meaning | None, theory: Theory, in_english: bool) -> bool:
     """Whether no dictionary can take the stroke that the theory gives this meaning.
 
     The numbered speakers fill a thousand chords, and English theories write names with some.
+    A stroke that also ends a sentence may be an English word too.
     """
     if in_english and isinstance(meaning, Speaker):
-        return meaning.label in theory.file.speakers.values()
+        return not meaning.closing and meaning.label in theory.file.speakers.values()
     return isinstance(meaning, Reserved)
 
 
@@ -75,7 +76,6 @@ class Clashes:
 
     def _hidden(self, notation: str) -> Iterator[Problem]:
         chord = self._theory.layout.parse(notation)
-        if entry := self._theory.entries.get(chord):
-            yield Problem(notation, f"it hides the theory's own meaning: {entry.place}")
-        elif self._theory.meaning(chord):
-            yield Problem(notation, "it hides the theory's own meaning: two syllables")
+        if self._theory.meaning(chord):
+            place = self._theory.place_of(chord)
+            yield Problem(notation, f"it hides the theory's own meaning: {place}")

@@ -43,7 +43,10 @@ def propose(
         return not (is_used or theory.restrictions_near(chord))
 
     def can_be_written(outline: str) -> bool:
-        return all(is_free(STANDARD_LAYOUT.parse(stroke)) for stroke in outline.split("/"))
+        strokes = [*map(STANDARD_LAYOUT.parse, outline.split("/"))]
+        first = theory.layout.chord(strokes[0])
+        ends_a_sentence = theory.without_sign(first) and theory.meaning(first)
+        return not ends_a_sentence and all(map(is_free, strokes))
 
     english = [name for name in dict.fromkeys(names) if _words_of(name)]
     outlines = {n: earlier[n] for n in english if n in earlier and can_be_written(earlier[n])}

@@ -32,6 +32,7 @@ class UndoRecord(Struct, frozen=True, array_like=True, gc=False):
     state_before: State | None
     sealing_before: Sealing | None
     hold_before: Hold | None
+    defined: tuple[str, str] | None = None  # the job entry that it accepted
 
     @property
     def pressed(self) -> Stroke:
@@ -161,11 +162,13 @@ class History:
             self._note_origin(event, event.origin)
         if _stands(event):
             self.undo_floor = event.number
+        if entry := events.entry_defined_by(event):
+            self._define(*entry)
         match event:
             case events.Stroked(undoes=int(undone)):
                 self.undo_records.pop(undone)
                 self.outline_floor = 0
-            case events.Stroked() if undo_record and change != events.NO_CHANGE:
+            case events.Stroked() if undo_record and (change != events.NO_CHANGE or event.defines):
                 self.undo_records.put(undo_record)
                 self._note_stroke(event)
             case events.Recovered():
@@ -177,10 +180,6 @@ class History:
             case events.Sealed():
                 for token in transcript.before(event.last + 1, 1):
                     self.timeline.note_sealed(token.time)
-            case events.Defined(text=""):
-                self.entries.pop(event.outline, None)
-            case events.Defined():
-                self.entries[event.outline] = event.text
             case events.Directed() if any(token.style == "day" for token in change.added):
                 self.last_spoken = event.time
             case events.Created():
@@ -197,6 +196,11 @@ class History:
         if isinstance(event, _BREAKS) or is_directed or is_handed_over:
             self.outline_floor = event.number
         return touched
+
+    def _define(self, outline: str, text: str) -> None:
+        self.entries.pop(outline, None)
+        if text:
+            self.entries[outline] = text
 
     def _note_origin(self, event: Event, origin: Origin) -> None:
         self.received.add(origin, event.number, event.request)
@@ -237,6 +241,7 @@ class History:
             None if change.state is None else transcript.state,
             None if change.sealing is None else transcript.restrictions.sealing,
             None if change.hold is None else transcript.restrictions.hold,
+            event.defines,
         )
 
     def _note_stroke(self, event: events.Stroked) -> None:

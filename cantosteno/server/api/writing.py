@@ -56,6 +56,13 @@ class ProposedOutline(BaseModel):
     outline: str
 
 
+class OfferedBriefs(BaseModel):
+    offer: ProposedOutline | None
+    accept: str = Field(description="The stroke that accepts the offer, if the theory has one.")
+    reminders: list[ProposedOutline] = Field(description="Briefs for what was lately spelt out.")
+    latest_entry: ProposedOutline | None
+
+
 class Saved(BaseModel):
     through: int
     added: int = Field(description="How many the hearing did not have already.")
@@ -166,6 +173,13 @@ async def list_outlines(caller: Reporter) -> list[ProposedOutline]:
     """How the present reporter writes each English name and term of the case."""
     proposed = caller.hearing.proposed_outlines()
     return [ProposedOutline(text=text, outline=outline) for text, outline in proposed.items()]
+
+
+@router.get("/hearings/{hearing}/briefs")
+async def offer_briefs(caller: Reporter) -> OfferedBriefs:
+    """A brief for a phrase that has been spelt out three times. Only a reporter's link may ask."""
+    advice = await caller.hearing.brief_advice(caller.link.role)
+    return OfferedBriefs.model_validate(advice, from_attributes=True)
 
 
 @router.post("/hearings/{hearing}/strokes")

@@ -14,10 +14,12 @@ from typing import NamedTuple, get_args
 from cantosteno.decoders.domain import Domains
 from cantosteno.errors import CantostenoError, UnavailableError, explain
 from cantosteno.files import make_private_folder
+from cantosteno.hearing.briefs.advice import BriefAdvice
 from cantosteno.hearing.commands.base import Command, Context
 from cantosteno.hearing.commands.directing import Certify
 from cantosteno.hearing.core import Action, Batch, Hearing, Preview
 from cantosteno.hearing.draft import Draft
+from cantosteno.lexicon.briefs.phrases import segmenter
 from cantosteno.lexicon.style import HouseStyle
 from cantosteno.record.events import Configured, Event, Origin, Stroked
 from cantosteno.record.roles import Role, check_role
@@ -230,6 +232,17 @@ class LiveHearing:
 
     def proposed_outlines(self) -> dict[str, str]:
         return self._core.proposed_outlines()
+
+    async def brief_advice(self, role: Role) -> BriefAdvice:
+        """Only for the reporter, since the accepting stroke takes the offer that was last shown."""
+        check_role(role, ("reporter",))
+        await asyncio.to_thread(segmenter)
+        async for _ in paced(self._core.briefs.prepare(), "briefs"):
+            pass
+        await give_way("briefs")
+        advice = self._core.briefs.advise()
+        await self._recorder.synced()
+        return advice
 
     def report(self, health: Health) -> None:
         self._feed.report(health)

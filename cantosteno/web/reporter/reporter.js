@@ -2,6 +2,7 @@
 
 import { addRecorder } from "../audio/recorder.js";
 import { askToAddNotes } from "./add-notes.js";
+import { briefAdvice } from "./brief-advice.js";
 import { askToTakeOver } from "./hand-over.js";
 import { TOGGLE_KEY } from "./keyboard.js";
 import { proposedOutlines } from "./proposed-outlines.js";
@@ -98,6 +99,7 @@ export function addDesk(session) {
     h("div.actions", Object.values(directions), button(t("回讀", "Read back"), () => readBack.earlier()), relief, button(t("加入筆劃檔", "Load strokes"), () => askToAddNotes(api))),
     writerControl(plugged),
     proposedOutlines(api, on),
+    briefAdvice(api, on),
     h("h2", t("候選字", "Candidates")),
     candidates,
     h("h2", t("紙帶", "Tape")),

@@ -1,0 +1,1 @@
+"""Saving strokes: ending a sentence with the next speaker, and briefs offered while writing."""

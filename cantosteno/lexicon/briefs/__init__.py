@@ -1,0 +1,1 @@
+"""How a brief is formed, and which phrases deserve one."""

@@ -1,0 +1,33 @@
+"""Measures a theory on plain dialogue, where punctuation and speakers cost strokes too."""
+
+from collections.abc import Sequence
+
+from rapidfuzz.distance import Levenshtein
+
+from cantosteno.decoders.domain import Domains
+from cantosteno.errors import CantostenoError
+from cantosteno.hearing.offline import replay, unstored_hearing
+from cantosteno.lexicon.theory import Theory
+from cantosteno.lexicon.writing import StrokeWriter
+from cantosteno.record.settings import Settings
+from cantosteno.text import fold_variants, han_only
+
+
+def dialogue_report(lines: Sequence[str], domains: Domains, theory: Theory) -> dict[str, float]:
+    """Each line is a paragraph, as in 問：你喺邊度？ Only spoken Chinese characters are counted."""
+    respell, readings = domains.model.style.respell, domains.model.readings
+    lines = [*map(respell, lines)]
+    pen = StrokeWriter(theory, readings)
+    said = fold_variants(han_only("".join(pen.split_speaker(line)[1] for line in lines)))
+    if not said:
+        raise CantostenoError("it has no Chinese speech")
+    rows = {}
+    for label, shortcuts in ("sounds alone", False), ("with briefs and codes", True):
+        strokes = [*StrokeWriter(theory, readings, shortcuts=shortcuts).write(lines)]
+        hearing = unstored_hearing(domains, theory, Settings())
+        replay(hearing, ((0, stroke) for stroke in strokes))
+        written = fold_variants(han_only("".join(token.text for token in hearing.transcript)))
+        title = f"strokes for 100 characters with punctuation and speakers, {label}"
+        rows[title] = len(strokes) / len(said)
+        rows[f"live accuracy, {label}"] = 1 - Levenshtein.distance(said, written) / len(said)
+    return rows
