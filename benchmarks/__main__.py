@@ -11,6 +11,7 @@ import typer
 
 from benchmarks import (
     audio,
+    briefs,
     browser_writer,
     correcting,
     crowds,
@@ -36,6 +37,7 @@ PARTS = {
     "loading": dictionaries.loading,
     "english": english.english,
     "papers": papers.papers,
+    "briefs": briefs.advice,
     "strokes": writers.every_way_in,
     "browser": browser_writer.plugged_into_a_browser,
     "replugs": writers.replugging,

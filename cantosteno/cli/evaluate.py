@@ -53,11 +53,19 @@ def writing(
     model: options.ModelFolder = None,
     encoding: options.Encoding = "utf-8",
 ) -> None:
-    """Measure a theory: the strokes that it needs, and the accuracy of their live translation."""
+    """Measure a theory: the strokes that it needs, and the accuracy of their live translation.
+
+    Files with no Jyutping are plain dialogue, a paragraph a line. Signs and speakers count too.
+    """
     from cantosteno.lexicon.theory import Theory
     from cantosteno.training.cantonese.evaluation import read_evaluation_set
+    from cantosteno.training.cantonese.measuring import dialogue_report as dialogue
     from cantosteno.training.cantonese.measuring.writing_report import writing_report
 
+    if dialogues := dialogue.read_dialogues(files, encoding):
+        domains, loaded = options.load_domains(model, fast, None), Theory.load(theory)
+        print_columns(files, [dialogue.dialogue_report(d, domains, loaded) for d in dialogues])
+        return
     sets = [read_evaluation_set(file, encoding) for file in files]
     domains, loaded = options.load_domains(model, fast, None), Theory.load(theory)
     studied = options.load_papers(papers, domains.model, encoding)

@@ -23,6 +23,7 @@ ChordKind = Literal[
     "pair",
     "code",
     "brief",
+    "with sign",
     "number",
     "sign",
     "letter",
@@ -112,6 +113,12 @@ class ChordGuide:
         match meaning:
             case None:
                 return blank
+            case meanings.Write(units, then) if self.theory.without_sign(chord):
+                said = "".join(unit.text or "/".join(unit.sounds) for unit in units)
+                text, speaker = (said + then.closing, then.label) if then else (said, None)
+                return replace(blank, kind="with sign", text=text, speaker=speaker)
+            case meanings.Speaker(label, closing) if closing:
+                return replace(blank, kind="with sign", text=closing, speaker=label)
             case meanings.Write(units):
                 sounds = ("/".join(unit.sounds) for unit in units if unit.sounds)
                 text = "".join(unit.text for unit in units)
@@ -152,6 +159,8 @@ class ChordGuide:
         return "number" if text.isdigit() else "letter" if text.isalpha() else "sign"
 
     def _parts(self, chord: Stroke, described: DescribedChord) -> tuple[DescribedChord, ...]:
+        if described.kind == "with sign" and (split := self.theory.without_sign(chord)):
+            return self.describe(split[0]), self.plain(Stroke(chord.keys - split[0].keys), "key")
         if described.kind == "pair":
             left, right = hands(chord)
             first, _, second = described.sounds.partition(" ")

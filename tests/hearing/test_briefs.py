@@ -76,7 +76,7 @@ def test_it_leaves_no_sign_on_the_record_for_words_off_it(desk):
 def test_a_word_takes_its_sign_and_the_next_speaker_and_one_undo_takes_all(
     domains, theory, steno, text
 ):
-    desk = Desk(domains, theory, speakers={"答": "陳太"}).write(f"官：{{{steno}}}")
+    desk = Desk(domains, theory, speakers={"-FRPBLGTS": "陳太"}).write(f"官：{{{steno}}}")
     assert desk.text == f"官：{text}"
     assert desk.write("{*}").text == "官："
 
@@ -141,7 +141,7 @@ def test_the_stroke_defines_nothing_that_the_reporter_may_not_have_meant(desk, c
         desk.stroke(Gap("damage"))
     if case == "taken":
         desk.do(Define(outline, "邢太"))
-    desk.write(ACCEPT_BRIEF, written=500 if case == "written earlier" else None)
+    desk.write(ACCEPT_BRIEF, written=500 if case == "written earlier" else None, source="agent")
     assert NAME not in desk.hearing.history.entries.values()
     assert desk.last()[0].kind == "raw"
 

@@ -103,7 +103,8 @@ class RecentSpeech:
             n for token in tokens for n in (token.strokes[:1] if token.sounds else token.strokes)
         }
         beside = self._tokens[max(0, start - 1) : start] + self._tokens[end : end + 1]
-        is_cut = any(strokes.intersection(token.strokes[:1]) for token in beside if token.sounds)
+        briefed = (token for token in beside if token.sounds and token.spelt_by == "theory")
+        is_cut = any(strokes.intersection(token.strokes[:1]) for token in briefed)
         if len(strokes) < 2 or is_cut or self._transcript.is_provisional(tokens[-1].id):
             return None
         return SpeltPhrase(self._text[start:end], tokens, len(strokes))

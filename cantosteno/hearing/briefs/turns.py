@@ -12,7 +12,7 @@ def closing_sign(draft: Draft, sign: str) -> str:
     """Nothing, unless a sentence is open. A reporter may write the stroke by habit anywhere."""
     transcript = draft.transcript
     newest = reversed(draft.newest(_LOOK_BACK))
-    last = next((token for token in newest if token.text or token.speaker is not None), None)
+    last = next((t for t in newest if t.text or t.sounds or t.speaker is not None), None)
     if not last or last.speaker is not None or last.kind == "gap" or last.text.endswith(_ENDED):
         return ""
     opener = transcript.opener_of(last.id)

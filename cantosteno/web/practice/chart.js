@@ -17,6 +17,7 @@ const SECTIONS = {
   wholes: "whole",
   codes: "code",
   speakers: "speaker",
+  turns: "with sign",
   "numbered-speakers": "numbered speaker",
   tones: "tone",
   commands: "command",
@@ -27,7 +28,7 @@ const SECTIONS = {
   letters: "letter",
   briefs: "brief",
 };
-const WITH_NOTES = ["codes", "numbered-speakers", "tones", "hearing", "digits", "briefs"];
+const WITH_NOTES = ["codes", "turns", "numbered-speakers", "tones", "hearing", "digits", "briefs"];
 
 function chordsOf(kind, { parts, chords }) {
   const all = [...parts, ...chords].filter((chord) => chord.kind === kind);

@@ -28,6 +28,7 @@ export const KINDS = {
   pair: t("雙手合寫的音", "two-handed stroke"),
   code: t("特別碼", "special code"),
   brief: t("略語", "brief"),
+  "with sign": t("連標點的筆劃", "stroke with a sign"),
   number: t("數字", "number"),
   sign: t("符號", "sign"),
   letter: t("字母", "letter"),

@@ -31,10 +31,30 @@ export function briefAdvice(api, on) {
     const { offer: offered, accept: stroke, reminders: missed, latest_entry: latest } = advice;
     const pair = ({ text, outline }) => [h("span", text), h("kbd", outline)];
     const how = stroke && h("small", t("或寫 ", "or write "), h("kbd", stroke));
-    if (offered) fill(offer, h("p.offered", pair(offered)), h("p", changeButton(t("採用", "Accept"), () => accept(offered)), how));
-    else fill(offer, h("p.quiet", t("同一詞語拼寫三次後，這裏會建議略語。", "Spell out a phrase three times, and a brief is offered here.")));
+    if (offered)
+      fill(
+        offer,
+        h("p.offered", pair(offered)),
+        h(
+          "p",
+          changeButton(t("採用", "Accept"), () => accept(offered)),
+          how,
+        ),
+      );
+    else
+      fill(
+        offer,
+        h(
+          "p.quiet",
+          t("同一詞語拼寫三次後，這裏會建議略語。", "Spell out a phrase three times, and a brief is offered here."),
+        ),
+      );
     const row = (label, brief) => h("li", h("small.quiet", label), pair(brief));
-    fill(reminders, latest && row(t("已加入", "Added"), latest), missed.map((brief) => row(t("可用", "Missed"), brief)));
+    fill(
+      reminders,
+      latest && row(t("已加入", "Added"), latest),
+      missed.map((brief) => row(t("可用", "Missed"), brief)),
+    );
   }
 
   async function refresh() {

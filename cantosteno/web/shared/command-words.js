@@ -92,6 +92,11 @@ const COMMANDS = [
       "Says that no seal was meant, so that counsel and the public stop waiting.",
     ),
   ],
+  [
+    "accept the brief",
+    t("採用略語", "accept the brief"),
+    t("把速記台建議的略語加入本案字典。", "Makes the brief that your page offers a job entry."),
+  ],
   ["read back", t("回讀", "read back"), t("顯示上一條問題。", "Shows the last question.")],
   ["read on", t("結束回讀", "read on"), t("關閉回讀。", "Closes the read-back.")],
 ].map(([pattern, name, use]) => ({ pattern: new RegExp(`^${pattern}$`), name, use }));

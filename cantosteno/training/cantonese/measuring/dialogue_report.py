@@ -1,6 +1,8 @@
 """Measures a theory on plain dialogue, where punctuation and speakers cost strokes too."""
 
+import re
 from collections.abc import Sequence
+from pathlib import Path
 
 from rapidfuzz.distance import Levenshtein
 
@@ -10,7 +12,18 @@ from cantosteno.hearing.offline import replay, unstored_hearing
 from cantosteno.lexicon.theory import Theory
 from cantosteno.lexicon.writing import StrokeWriter
 from cantosteno.record.settings import Settings
-from cantosteno.text import fold_variants, han_only
+from cantosteno.text import fold_variants, han_only, read_lines
+
+_SOUNDS = re.compile(r"\t[^\t]*[a-z]")
+
+
+def read_dialogues(files: Sequence[Path], encoding: str) -> list[list[str]]:
+    """Each file's lines, or nothing for evaluation sets, which have Jyutping after a TAB."""
+    texts = [[*read_lines(file, encoding)] for file in files]
+    are_sets = {any(map(_SOUNDS.search, lines)) for lines in texts}
+    if len(are_sets) > 1:
+        raise CantostenoError("give either evaluation sets or plain dialogues, and not both")
+    return [] if True in are_sets else texts
 
 
 def dialogue_report(lines: Sequence[str], domains: Domains, theory: Theory) -> dict[str, float]:
@@ -20,7 +33,7 @@ def dialogue_report(lines: Sequence[str], domains: Domains, theory: Theory) -> d
     pen = StrokeWriter(theory, readings)
     said = fold_variants(han_only("".join(pen.split_speaker(line)[1] for line in lines)))
     if not said:
-        raise CantostenoError("it has no Chinese speech")
+        raise CantostenoError("a dialogue has no Chinese speech to measure")
     rows = {}
     for label, shortcuts in ("sounds alone", False), ("with briefs and codes", True):
         strokes = [*StrokeWriter(theory, readings, shortcuts=shortcuts).write(lines)]
