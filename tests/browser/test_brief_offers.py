@@ -31,5 +31,5 @@ def test_a_brief_is_offered_accepted_undone_and_downloaded(shared_court, new_pag
     press(page, "Accept")
     expect(missed).to_contain_text(f"Missed邢寶珊{outline}")
     with page.expect_download() as download:
-        press(page, "Download job entries")
+        press(page, "Save job entries")
     assert json.loads(download.value.path().read_text("utf-8")) == {outline: "邢寶珊"}

@@ -131,7 +131,7 @@ def test_a_mark_flags_the_last_character(desk):
 
 
 def test_an_untranslatable_stroke_offers_what_is_one_key_away(desk):
-    (raw,) = desk.write("答：多謝法{TKPWAOPBZ}").last()
+    (raw,) = desk.write("答：多謝法{TKPWAOPBL}").last()
     assert (raw.kind, raw.alternatives[0]) == ("raw", "官")
 
 

@@ -126,7 +126,7 @@ class BriefAdviser:
                 if self._offer:
                     self._pass_over(self._offer, end)
                 self._offer = _Offer(
-                    ShownBrief(outline, phrase.text), worth, end, self._history.time
+                    ShownBrief(outline, phrase.text), worth, end, self._history.last_spoken
                 )
                 return
 

@@ -6,10 +6,10 @@ import { button, changeButton, fill, h, saveFile, t } from "../shared/ui.js";
 const PAUSE_MS = 700; // between two requests, however fast the strokes come
 
 export function briefAdvice(api, on) {
-  const offer = h("div", { id: "brief-offer", role: "status" });
+  const offer = h("div", { id: "brief-offer", ariaLive: "polite" });
   const reminders = h("ul", { id: "missed-briefs", ariaLabel: t("未用的略語", "Briefs that you missed") });
   const title = h("h2", t("略語", "Briefs"));
-  const saving = button(t("下載本案字典", "Download job entries"), download);
+  const saving = button(t("儲存本案字典", "Save job entries"), download);
   let shown = "";
   let isAsking = false;
   let isStale = false;
@@ -71,5 +71,5 @@ export function briefAdvice(api, on) {
   }
 
   for (const type of ["hello", "patch", "tape"]) on(type, refresh);
-  return h("section", { id: "briefs" }, h("header", title, saving), offer, reminders);
+  return h("section", { id: "briefs" }, h("div.title", title, saving), offer, reminders);
 }

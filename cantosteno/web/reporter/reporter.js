@@ -99,9 +99,9 @@ export function addDesk(session) {
     h("div.actions", Object.values(directions), button(t("回讀", "Read back"), () => readBack.earlier()), relief, button(t("加入筆劃檔", "Load strokes"), () => askToAddNotes(api))),
     writerControl(plugged),
     proposedOutlines(api, on),
-    briefAdvice(api, on),
     h("h2", t("候選字", "Candidates")),
     candidates,
+    briefAdvice(api, on),
     h("h2", t("紙帶", "Tape")),
     h("div", { id: "paper", tabIndex: 0, role: "group", ariaLabel: t("紙帶", "Tape") }, h("div", tape.node, unsaved)),
   );
