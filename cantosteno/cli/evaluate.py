@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from cantosteno.cli import options
+from cantosteno.errors import CantostenoError
 
 app = Typer(help="Measure accuracy.", no_args_is_help=True)
 
@@ -63,6 +64,8 @@ def writing(
     from cantosteno.training.cantonese.measuring.writing_report import writing_report
 
     if dialogues := dialogue.read_dialogues(files, encoding):
+        if papers or editor:
+            raise CantostenoError("--papers and --editor need evaluation sets, with Jyutping")
         domains, loaded = options.load_domains(model, fast, None), Theory.load(theory)
         print_columns(files, [dialogue.dialogue_report(d, domains, loaded) for d in dialogues])
         return
