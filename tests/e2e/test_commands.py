@@ -52,7 +52,7 @@ def test_transcribe_turns_emulated_strokes_back_into_their_text(tmp_path):
     run("transcribe", "--format", "json", "-o", tmp_path / "out.json", stdin=steno)
     drawn = json.loads((tmp_path / "out.json").read_text("utf-8"))
     assert drawn["text"] == text
-    assert drawn["lines"][0]["tokens"][1]["sounds"] == ["ce"]
+    assert drawn["lines"][0]["tokens"][1]["sounds"] in (["ce"], ["ce1"])  # A brief gives its tones.
 
 
 def test_transcribe_reads_a_plover_log():

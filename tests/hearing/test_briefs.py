@@ -1,10 +1,11 @@
 """Strokes that end a sentence, and briefs that are offered while the reporter writes."""
 
 import pytest
-from support.desk import Desk
+from support.desk import Desk, selection
 from support.strokes import ACCEPT_BRIEF, END_SEAL, OFF_RECORD, ON_RECORD, SEAL, WITNESS
 
 from cantosteno.hearing.commands.editing import Define
+from cantosteno.hearing.commands.retranslating import Retranslate
 from cantosteno.lexicon.dictionaries.dictionary import Dictionary
 from cantosteno.lexicon.dictionaries.stack import Stack
 from cantosteno.lexicon.theory import Theory
@@ -119,6 +120,14 @@ def test_undo_takes_back_the_entry_and_no_text(desk):
     desk.write(ACCEPT_BRIEF + "{*}")
     assert (desk.text, desk.hearing.history.entries) == (before, {})
     assert desk.write(f"{{{outline}}}").last()[0].kind == "raw"
+
+
+def test_translating_again_finds_no_difference_in_an_accepting_stroke(desk):
+    assert offer(say(desk, THRICE))
+    desk.write("答：可以" + ACCEPT_BRIEF + "{#PH-FSD}可以。").settle()
+    before = desk.text
+    desk.do(Retranslate(selection(desk.last(10))), "reporter")
+    assert desk.text == before
 
 
 def test_undo_leaves_an_entry_that_an_editor_has_since_changed(desk):

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from cantosteno.hearing.draft import Draft
 from cantosteno.hearing.translator import Translator
-from cantosteno.lexicon.meanings import Sealing, Undo
+from cantosteno.lexicon.meanings import AcceptBrief, Sealing, Undo
 from cantosteno.lexicon.theory import Theory
 from cantosteno.record import events
 from cantosteno.record.events import Change, Event, Stroked, Token
@@ -53,7 +53,12 @@ class Scratch:
         self.transcript.mode = self.transcript.mode if mode is None else mode
         self._history.last_spoken = 0  # Only the hearing itself starts a new day.
         event = self._translator.translate(stroke, when, time)
-        if self._reaches_back(event, stroke):
+        meaning = self._theory.meaning(self._theory.layout.chord(stroke))
+        if meaning == AcceptBrief() and any(token.kind == "raw" for token in event.change.added):
+            # Nothing is on offer here. It writes no text, but an undo after it must take it back.
+            self._translator.tail.forget()
+            event = Stroked(event.keys, off_record=event.off_record, defines=("", ""))
+        elif self._reaches_back(event, stroke):
             event = self._left_raw(event, stroke, when, time)
             self._left.add(number)
         self._numbers[self._apply(event, time)] = number
