@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from cantosteno.lexicon import meanings
+from cantosteno.lexicon.briefs.rule import briefs_by_rule
 from cantosteno.lexicon.jyutping import toneless
 from cantosteno.lexicon.layout import hands, mirrored
 from cantosteno.lexicon.theory import Theory
@@ -23,13 +24,15 @@ ChordKind = Literal[
     "pair",
     "code",
     "brief",
-    "with sign",
     "number",
     "sign",
     "letter",
     "remark",
     "speaker",
     "numbered speaker",
+    "turn",
+    "added sign",
+    "with a sign",
     "tone",
     "command",
     "hearing",
@@ -108,22 +111,29 @@ class ChordGuide:
     def part(self, part: SoundPart) -> DescribedChord:
         return self.plain(part.chord, part.kind, part.spelling)
 
+    def added_sign(self, sign: meanings.Write) -> DescribedChord:
+        keys = self.plain(self.theory.added_signs[sign], "added sign")
+        if sign.then:
+            return replace(keys, text=sign.then.closing, speaker=sign.then.label)
+        return replace(keys, text=sign.units[0].text)
+
     def describe(self, chord: Stroke) -> DescribedChord:
         meaning, blank = self.theory.meaning(chord), self.plain(chord, "nothing")
         match meaning:
             case None:
                 return blank
-            case meanings.Write(units, then) if self.theory.without_sign(chord):
-                said = "".join(unit.text or "/".join(unit.sounds) for unit in units)
-                text, speaker = (said + then.closing, then.label) if then else (said, None)
-                return replace(blank, kind="with sign", text=text, speaker=speaker)
-            case meanings.Speaker(label, closing) if closing:
-                return replace(blank, kind="with sign", text=closing, speaker=label)
+            case meanings.Write() if joined := self.theory.without_sign(chord):
+                said, sign = self.describe(joined[0]), self.added_sign(joined[1])
+                text = (said.text or said.sounds) + sign.text
+                said = replace(said, keys=blank.keys, steno=blank.steno)
+                return replace(said, kind="with a sign", text=text, speaker=sign.speaker)
             case meanings.Write(units):
                 sounds = ("/".join(unit.sounds) for unit in units if unit.sounds)
                 text = "".join(unit.text for unit in units)
                 kind = self._kind_of_writing(chord, units)
                 return replace(blank, kind=kind, text=text, sounds=" ".join(sounds))
+            case meanings.Speaker(label, closing) if closing:
+                return replace(blank, kind="turn", text=closing, speaker=label)
             case meanings.Speaker(label):
                 is_named = self.theory.entries[chord].place.startswith("speakers.")
                 kind = "speaker" if is_named else "numbered speaker"
@@ -159,8 +169,8 @@ class ChordGuide:
         return "number" if text.isdigit() else "letter" if text.isalpha() else "sign"
 
     def _parts(self, chord: Stroke, described: DescribedChord) -> tuple[DescribedChord, ...]:
-        if described.kind == "with sign" and (split := self.theory.without_sign(chord)):
-            return self.describe(split[0]), self.plain(Stroke(chord.keys - split[0].keys), "key")
+        if joined := described.kind == "with a sign" and self.theory.without_sign(chord):
+            return self.describe(joined[0]), self.added_sign(joined[1])
         if described.kind == "pair":
             left, right = hands(chord)
             first, _, second = described.sounds.partition(" ")
@@ -180,9 +190,24 @@ class ChordGuide:
         if self.theory.file.hand and not hands(chord)[0].keys:
             parts = tuple(part._replace(chord=mirrored(part.chord)) for part in parts)
         parts = tuple(part for part in parts if part.chord.keys <= chord.keys)
+        if described.kind == "brief":
+            parts = self._parts_by_rule(chord, described.sounds.split()) or parts
         rest = Stroke(chord.keys.difference(*(part.chord.keys for part in parts)))
         more = [self.plain(rest, "key")] if parts and rest.keys else []
         return (*map(self.part, parts), *more)
+
+    def _parts_by_rule(self, brief: Stroke, sounds: list[str]) -> tuple[SoundPart, ...]:
+        """How its first syllable starts, and another's initial on the right hand."""
+        pairs = ([sounds[0], other] for other in (sounds[-1], *sounds[1:2]))
+        pair = next((p for p in pairs if brief in briefs_by_rule(p, self.theory)), None)
+        if not pair:
+            return ()
+        first, other = (self.parts_of[toneless(sound)] for sound in pair)
+        start = [part for part in first if part.kind in ("initial", "vowel")]
+        left = Stroke.of(key for key in brief.keys if key.endswith("-"))
+        right = Stroke.of(key for key in brief.keys - {"-E", "-U", "-S"} if key.startswith("-"))
+        end = [other[0]._replace(kind="initial", chord=right)] if right.keys else []
+        return (*(start or [first[0]._replace(chord=left)]), *end)
 
     def _parts_by_syllable(self) -> dict[str, tuple[SoundPart, ...]]:
         def of(kind: PartKind) -> list[tuple[str, tuple[SoundPart, ...]]]:

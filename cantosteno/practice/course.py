@@ -112,8 +112,9 @@ class _Planner:
         yield from self._by_heart("numbers", "signs", self._left["sign"])
         yield from self._by_heart("numbers", "letters", self._left["letter"], 13)
         yield from self._by_heart("speakers", "speakers", self._left["speaker"], 5)
-        yield from self._by_heart("speakers", "added-signs", self._briefs_with_signs())
-        yield from self._by_heart("speakers", "turns", self._left["with sign"], 7)
+        yield from self._by_heart("speakers", "turns", self._left["turn"])
+        if signs := [*map(self._guide.added_sign, self._theory.added_signs)]:
+            yield LessonPlan("speakers", "added-signs", [TeachingPoint(s, ()) for s in signs])
         yield from self._drill("speakers", "numbered-speakers", "numbered speaker")
         yield from self._by_heart("hearing", "tones", self._left["tone"])
         yield from self._by_heart("hearing", "commands", self._left["command"], 8)
@@ -172,14 +173,6 @@ class _Planner:
             right.sort(key=lambda chord: rank[hands(chord)[1]])
             yield from self._drill_of("sounds", "right-hand", right)
             yield LessonPlan("sounds", "pairs")
-
-    def _briefs_with_signs(self) -> list[DescribedChord]:
-        """Any word can take a sign, so the commonest briefs stand for all."""
-        theory = self._theory
-        briefs = [e.chord for e in theory.entries.values() if e.place.startswith("briefs.")]
-        easy = [brief for brief in briefs if brief.keys.isdisjoint({"-L", "-G", "-T"})]
-        chords = (theory.with_sign(b, sign) for b in easy[:2] for sign in theory.added_signs)
-        return [self._guide.describe(chord) for chord in chords if chord]
 
     def _by_heart(
         self, stage: str, topic: str, chords: list[DescribedChord], size: int = _CHORDS_A_LESSON

@@ -1,6 +1,5 @@
 """Cuts a text into phrases to dictate, and scores what the decoder made of a writer's strokes."""
 
-import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -24,7 +23,6 @@ from cantosteno.text import fold_variants, half_width
 LONGEST_DICTATION = 3000  # characters: ten minutes at the fastest pace
 _LONGEST_PHRASE = 8  # characters, unless one word is longer
 _COMMON_READING = 0.1  # A writer may fairly hear a character as any reading that is this likely.
-_LABEL = re.compile(r"\s*([^：:]{1,20}?)\s*[：:]\s*")
 
 # A `slip` is a wrong stroke, and is `rescued` if the decoder still found the right character.
 # `decoder` is a right sound that was spelt as the wrong character. Next to a fault of the
@@ -128,13 +126,8 @@ class Dictator:
         )
 
     def _paragraphs(self, text: str) -> Iterator[tuple[str, str]]:
-        """Each line's speaker and speech. A label that the theory lacks is part of the speech."""
-        for line in filter(None, map(str.strip, text.removeprefix("\ufeff").splitlines())):
-            found = _LABEL.match(line)
-            if found and self._guide.chords_for(Speaker(found[1])):
-                yield found[1], line[found.end() :]
-            else:
-                yield "", line
+        lines = filter(str.strip, text.removeprefix("\ufeff").splitlines())
+        return map(self._pen.split_speaker, lines)
 
     def _said(self, text: str) -> Iterator[_Place]:
         for speaker, speech in self._paragraphs(text):

@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from cantosteno.lexicon.jyutping import toneless
+from cantosteno.lexicon.layout import is_playable
 from cantosteno.lexicon.meanings import Speaker, Write
 from cantosteno.lexicon.theory import Theory
 from cantosteno.lexicon.writing import StrokeWriter
@@ -18,6 +19,7 @@ from cantosteno.practice.material import LessonMaterial, Sample
 from cantosteno.steno import Stroke
 
 _SENTENCES = 4  # in a lesson
+_ENDINGS = 2  # sentences for each way to end one
 _PAIRS = 16
 _CHOICE = 8  # A round takes one of this many of the commonest words or shortest sentences.
 _TONE_EXAMPLES = dict(zip("123456", "詩史試時市事", strict=True))
@@ -76,7 +78,12 @@ class ExerciseWriter:
         if plan.topic == "pairs":
             pairs = list(self._pairs())
             return LessonRound([exercise[0] for exercise in pairs[:3]], pairs)
-        return LessonRound([*map(self._shown, plan.points)], list(self._practise(plan.points)))
+        shown = [*map(self._shown, plan.points)]
+        if plan.topic in ("turns", "added-signs"):
+            alone = [self._alone(chord) for point in plan.points for chord in point.chords]
+            endings = self._shuffled([each for point in shown for each in self._endings(point)])
+            return LessonRound(shown, [*alone, *endings])
+        return LessonRound(shown, list(self._practise(plan.points)))
 
     def review(self, chords: Sequence[Stroke]) -> list[Exercise]:
         """Each chord alone, and then in a word where there is one."""
@@ -145,6 +152,37 @@ class ExerciseWriter:
         yield from (exercise for exercise in written if len(exercise) == 1)
         sentences = self._chance.sample(self._material.sentences, _SENTENCES)
         yield from filter(None, map(self._write, sentences))
+
+    def _endings(self, ending: DescribedChord) -> Iterator[Exercise]:
+        """Short sentences whose sign shares a stroke with the next speaker or the last word."""
+        sign = ending.text
+        fitting = [
+            each
+            for each in self._material.sentences
+            if each.speaker != ending.speaker and sign in each.text[-1 if ending.speaker else 0 :]
+        ]
+        found = 0
+        for sample in self._shuffled(fitting[: _SENTENCES * _CHOICE]):
+            exercise = self._write(sample) or []
+            place = max((at for at, step in enumerate(exercise) if step.text == sign), default=0)
+            if not place or found == _ENDINGS:
+                continue
+            if ending.kind == "turn":
+                exercise[place] = ending
+            elif joined := self._with_a_sign(exercise[place - 1], ending):
+                exercise[place - 1 : place + 1] = [joined]
+            else:
+                continue
+            found += 1
+            yield exercise
+
+    def _with_a_sign(self, word: DescribedChord, sign: DescribedChord) -> DescribedChord | None:
+        chord = Stroke(self._guide.chord_of(word).keys | self._guide.chord_of(sign).keys)
+        joined = self._guide.explain(chord, word.text + sign.text, word.sounds)
+        is_as_meant = [part.keys for part in joined.parts] == [word.keys, sign.keys]
+        return (
+            joined if joined.kind == "with a sign" and is_as_meant and is_playable(chord) else None
+        )
 
     def _in_context(self, samples: Iterable[Sample], chords: Sequence[Stroke]) -> Exercise | None:
         """One of the first few samples that need any of these chords, and no unknown one."""

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from cantosteno.errors import CantostenoError
 from cantosteno.lexicon.dictionaries.stack import Stack
 from cantosteno.lexicon.jyutping import split_tone, toneless
-from cantosteno.lexicon.meanings import Reserved
+from cantosteno.lexicon.meanings import Reserved, Speaker
 from cantosteno.lexicon.pronunciation import pronounce
 from cantosteno.lexicon.writing import Outline, StrokeWriter
 from cantosteno.practice.chords import DescribedChord
@@ -79,9 +79,16 @@ class Lookup:
         characters = "".join(reading.character for reading in readings)[:_MOST_CHARACTERS]
         return FoundOutline(described.text, [described], characters)
 
-    def _by_text(self, text: str) -> Iterator[FoundOutline]:
+    def _by_text(self, line: str) -> Iterator[FoundOutline]:
+        label, text = self._pen.split_speaker(line)
+        if label:
+            yield FoundOutline("", [self._guide.explain(self._guide.chords_for(Speaker(label))[0])])
         sounds, place = pronounce(text), 0
-        for outline in self._pen.spell(list(zip(text, map(toneless, sounds), strict=True))):
+        try:
+            outlines = self._pen.outlines(text)
+        except CantostenoError:  # The rest is still worth showing.
+            outlines = self._pen.spell(list(zip(text, map(toneless, sounds), strict=True)))
+        for outline in outlines:
             own = " ".join(sounds[place : (place := place + len(outline.text))]).strip()
             yield FoundOutline(outline.text, self._chords_of(outline, own))
 
@@ -91,7 +98,8 @@ class Lookup:
         if outline.english:
             spelt = zip(plain[1:], outline.strokes[1:], strict=True)
             return [self._guide.describe(chords[0]), *(replace(c, steno=str(s)) for c, s in spelt)]
-        if chords and self._entry(chords):
+        joined = chords and self._theory.without_sign(chords[-1])
+        if chords and (self._entry(chords) or (joined and self._entry([*chords[:-1], joined[0]]))):
             return plain
         return [self._guide.explain(chord, outline.text, sounds) for chord in chords]
 

@@ -85,7 +85,7 @@ class Tutor:
             list(theory.layout.keys),
             guide.key_names,
             [*map(_listed, self.plans)],
-            [*map(guide.part, guide.sound_parts)],
+            [*map(guide.part, guide.sound_parts), *map(guide.added_sign, theory.added_signs)],
             [*map(guide.describe, theory.entries)],
             self._halves(),
             dictation_passages(),

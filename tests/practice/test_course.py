@@ -38,6 +38,8 @@ def steps_of(content):
 def test_every_chord_is_written_in_some_exercise(tutor, rounds):
     written = {tutor.guide.chord_of(step) for _, each in rounds for step in steps_of(each)}
     assert not tutor.theory.entries.keys() - written
+    joined = filter(None, map(tutor.theory.without_sign, written))
+    assert {sign for _, sign in joined} == tutor.theory.added_signs.keys()
     assert all(content.exercises or content.questions for _, content in rounds)
     stages = [plan.stage for plan in tutor.plans]
     assert stages == sorted(stages, key=STAGES.index)
@@ -61,6 +63,8 @@ def test_a_lesson_uses_only_what_its_own_notes_or_earlier_ones_have_shown(tutor,
                 assert step.kind == "syllable" or "pairs" in topics
                 if tutor.theory.file.hand and hands(chord)[1].keys:
                     assert "right-hand" in topics
+            elif step.kind == "with a sign":
+                assert step.parts[1].keys in shown
             elif step.kind == "number":
                 assert step.keys in shown or "numbers" in topics, (plan.name, step)
             elif step.kind not in ("key", "numbered speaker"):

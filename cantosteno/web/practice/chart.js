@@ -17,7 +17,8 @@ const SECTIONS = {
   wholes: "whole",
   codes: "code",
   speakers: "speaker",
-  turns: "with sign",
+  turns: "turn",
+  "added-signs": "added sign",
   "numbered-speakers": "numbered speaker",
   tones: "tone",
   commands: "command",
@@ -28,7 +29,7 @@ const SECTIONS = {
   letters: "letter",
   briefs: "brief",
 };
-const WITH_NOTES = ["codes", "turns", "numbered-speakers", "tones", "hearing", "digits", "briefs"];
+const WITH_NOTES = ["codes", "turns", "added-signs", "numbered-speakers", "tones", "hearing", "digits", "briefs"];
 
 function chordsOf(kind, { parts, chords }) {
   const all = [...parts, ...chords].filter((chord) => chord.kind === kind);

@@ -3,11 +3,6 @@
 
 import { t } from "../shared/ui.js";
 
-const ADDED_SIGNS = t(
-  "任何詞語加 -Z 得「，」，加 -D 得「。」，加 -DZ 得「？」。再加數字列，「。」之後便是問，「？」之後便是答。",
-  "On any word, -Z adds ， and -D adds 。 and -DZ adds ？ With the number bar too, 問 follows 。 and 答 follows ？",
-);
-
 export const STAGES = {
   jyutping: t("粵拼：用字母拼出粵語", "Jyutping: spelling Cantonese in letters"),
   sounds: t("聲母、元音和韻尾", "Initials, vowels and endings"),
@@ -111,19 +106,9 @@ const TOPICS = {
     t("略語", "Briefs"),
     t("略語用一筆寫出整個詞語。", "A brief writes a whole word or phrase in one stroke."),
     t(
-      "左手和拇指寫第一個字的聲母和元音；右手用對稱的手指寫最後一個字的聲母，再加 -S。若已被佔用便加 *；再被佔用則改用第二個字的聲母。",
-      "The left hand and thumbs write the first syllable's initial and vowel. The right hand mirrors the last syllable's initial, finger for finger, and adds -S. If that is taken, add the star; if that is too, mirror the second syllable.",
+      "左手和拇指寫第一個字的聲母和元音；右手用對稱的手指寫最後一個字的聲母，再加 -S。如該筆已有其他意思，便加 *，或以第二個字代替最後一個字。",
+      "The left hand and thumbs write the first syllable's initial and vowel. The right hand mirrors the last syllable's initial, finger for finger, and adds -S. If that chord is taken, * is added, or the second syllable stands in for the last.",
     ),
-  ],
-  "added-signs": [
-    t("詞語連標點", "A word with its sign"),
-    t("在音節或略語上多按一些鍵，便同時寫出標點。", "More keys on a syllable or a brief write a sign after it."),
-    ADDED_SIGNS,
-  ],
-  turns: [
-    t("標點連講者", "A sign with the next speaker"),
-    t("一筆結束句子，並寫出下一位講者。", "One stroke ends the sentence and names the next speaker."),
-    ADDED_SIGNS,
   ],
   digits: [
     t("數字", "Digits"),
@@ -148,6 +133,20 @@ const TOPICS = {
   speakers: [
     t("講者", "Speakers"),
     t("一筆便另起一段，並寫出講者。", "One stroke starts a paragraph and names its speaker."),
+  ],
+  turns: [
+    t("句末轉講者", "Ending a sentence with the next speaker"),
+    t(
+      "一筆便寫出句末的標點，並轉到下一位講者。",
+      "One stroke writes the sign that ends a sentence, and starts the next speaker's paragraph.",
+    ),
+  ],
+  "added-signs": [
+    t("連標點一筆寫出", "A word and its sign in one stroke"),
+    t(
+      "在音節或略語的同一筆加上這些鍵，便連後面的標點一併寫出。",
+      "Add these keys to a syllable's or a brief's stroke, and it writes the sign that follows too.",
+    ),
   ],
   "numbered-speakers": [
     t("其他講者", "Further speakers"),

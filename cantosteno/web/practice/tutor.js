@@ -52,7 +52,32 @@ export class Tutor {
     const { halves, parts } = this.course;
     const [left, right] = handsOf(keys).map((hand) => halves[hand.join(" ")]);
     const pair = left && right && { keys, kind: "pair", sounds: left + (/\d/.test(right) ? "" : " ") + right };
-    return this.#chords.get(keys) || pair || parts.find((part) => part.keys === keys) || { keys, kind: "nothing" };
+    return (
+      this.#chords.get(keys) ||
+      pair ||
+      this.#withSign(keys) ||
+      parts.find((part) => part.keys === keys) || { keys, kind: "nothing" }
+    );
+  }
+
+  // A word's chord with a sign's keys added.
+  #withSign(keys) {
+    const pressed = keys.split(" ");
+    const fitting = this.course.parts
+      .filter(({ kind }) => kind === "added sign")
+      .map((sign) => ({ sign, rest: pressed.filter((key) => !sign.keys.split(" ").includes(key)) }))
+      .filter(({ sign, rest }) => rest.length + sign.keys.split(" ").length === pressed.length);
+    const [most] = fitting.sort((one, other) => one.rest.length - other.rest.length);
+    const { text, sounds } = (most && this.#chords.get(most.rest.join(" "))) ?? {};
+    return (
+      sounds && {
+        keys,
+        kind: "with a sign",
+        text: (text ?? sounds) + most.sign.text,
+        sounds,
+        speaker: most.sign.speaker,
+      }
+    );
   }
 
   theoryChoice() {
