@@ -54,7 +54,7 @@ class CaseText(Source):
             self._count(symbols, 1)
 
     def add(self, symbols: str) -> None:
-        """As `put`, for a passage that will never be taken back."""
+        """As `put`, for the decoder's own output, which nobody will correct or take back."""
         self._count(symbols, 1)
 
     def times_seen(self, before: str, character: str) -> int:
@@ -62,7 +62,7 @@ class CaseText(Source):
 
     def weigh(self, places: Sequence[Weighing], first: int, fit: Calibration) -> None:
         """Put both halves of the case's own words before the search, however rare they are."""
-        if not self._total:
+        if not self._passages:  # What was only added holds nothing that the search did not find.
             return
         near = places[max(0, first - 1) :]
         spellings = [self._spellings(place) for place in near]
@@ -82,24 +82,23 @@ class CaseText(Source):
         """How much likelier each is in a mixture with the case's text than it is in general."""
         if not self._total:
             return []
-        counts, ngrams, firsts = self._counts, self._ngrams, [each[:1] for each in symbols]
+        counts, ngrams, alone = self._counts, self._ngrams, []
         character_weight, pair_weight = self._weights_in(fit)
         scale = _CHARACTER_SHARE / (self._total + _SHORTEST_TEXT)
-        alone = [
-            character_weight
-            * log10(1 - _CHARACTER_SHARE + scale * counts.get(c, 0) / _chance(ngrams, "", c))
-            for c in firsts
-        ]
-        weights = []
+        for c in (firsts := [each[:1] for each in symbols]):
+            ratio = scale * counts[c] / _chance(ngrams, "", c) if c in counts else 0
+            alone.append(character_weight * log10(1 - _CHARACTER_SHARE + ratio))
+        after: dict[str, list[float]] = {}  # Many paths end in the same character.
         for left in before:
-            if not (total := counts.get(left)):
-                weights += alone
-                continue
-            followers, share = self._followers.get(left, {}), _PAIR_SHARE * total / (total + 1)
-            for c, weight in zip(firsts, alone, strict=True):
-                ratio = followers[c] / total / _chance(ngrams, left, c) if c in followers else 0
-                weights.append(weight + pair_weight * log10(1 - share + share * ratio))
-        return weights
+            if left not in after and (total := counts.get(left)):
+                followers, share = self._followers.get(left, ()), _PAIR_SHARE * total / (total + 1)
+                unseen = pair_weight * log10(1 - share)
+                after[left] = weights = [weight + unseen for weight in alone]
+                for at, c in enumerate(firsts):
+                    if c in followers:
+                        ratio = self._followers[left][c] / total / _chance(ngrams, left, c)
+                        weights[at] = alone[at] + pair_weight * log10(1 - share + share * ratio)
+        return [weight for left in before for weight in after.get(left, alone)]
 
     def _spellings(self, place: Weighing) -> set[str]:
         unit, symbols, _, candidates = place.heard

@@ -180,7 +180,7 @@ class Glossary(Source):
         self, before: Sequence[str], symbols: Sequence[str], fit: Calibration
     ) -> list[float]:
         tables = [layer._together for layer in self.layers if layer._together]
-        if all(table.keys().isdisjoint(before) for table in tables):
+        if not tables or all(table.keys().isdisjoint(before) for table in tables):
             return []
         return [
             max((b for t in tables for b in t.get(left, {}).get(right[:1], ())), default=0.0)

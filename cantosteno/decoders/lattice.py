@@ -80,7 +80,11 @@ class Lattice(Source):
             row, known, weights = place.context_scores, place.weights, {}
             likely = [character for character, at in candidates.prunable if row[at] > cutoff]
             # The order is fixed, so that a tie always goes the same way.
-            for character in (*candidates.certain, *likely, *sorted(known)):
+            searched = candidates.certain + likely + sorted(known)
+            if len(searched) == 1:  # With no rival, its weight would decide nothing.
+                known[searched[0]] = 0.0
+                continue
+            for character in searched:
                 _, weight, prior, column = candidates.all.get(character, _UNLISTED)
                 floor = _CASE_FLOOR if character in known else _CONTEXT_FLOOR
                 # A context score holds the character's prior, which the n-grams count already.
