@@ -6,8 +6,6 @@ from collections.abc import Hashable, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from math import log10
-from operator import attrgetter
-from typing import Literal
 
 from cantosteno.decoders.evidence import Source, Weighing
 from cantosteno.decoders.model import Calibration, Model
@@ -22,31 +20,26 @@ _TYPICAL = 2.0  # how many times commoner than usual a pair must be to be search
 _RARE_READING = 0.02  # P(syllable | character)
 
 
-class CaseText(Source):
-    """Counts characters and pairs, so its size levels off however long the trial.
+class CountedText:
+    """Counts characters and pairs, so the counts level off however long the trial.
 
     Each passage is filed under a key, so that an edit, an undo or a seal can take it back.
     """
 
-    def __init__(self, model: Model, kind: Literal["text", "papers"]) -> None:
-        self._weights_in = attrgetter(f"{kind}_character_weight", f"{kind}_pair_weight")
-        self._ngrams, self._readings = model.ngrams, model.readings
+    def __init__(self) -> None:
         self.clear()
 
     def clear(self) -> None:
-        self._passages: dict[Hashable, str] = {}
-        self._followers: dict[str, dict[str, int]] = {}
-        self._counts: dict[str, int] = {}
-        self._total = 0
-
-    def __bool__(self) -> bool:
-        return bool(self._total)
+        self.passages: dict[Hashable, str] = {}
+        self.followers: dict[str, dict[str, int]] = {}
+        self.counts: dict[str, int] = {}
+        self.total = 0
 
     def put(self, key: Hashable, symbols: str) -> None:
         """Replace the passage. Its first symbol is only what came before it."""
-        old = self._passages.pop(key, "")
+        old = self.passages.pop(key, "")
         if symbols.strip(BREAK):
-            self._passages[key] = symbols
+            self.passages[key] = symbols
         if symbols.startswith(old):
             self._count(symbols[max(0, len(old) - 1) :], 1)
         else:
@@ -58,62 +51,84 @@ class CaseText(Source):
         self._count(symbols, 1)
 
     def times_seen(self, before: str, character: str) -> int:
-        return self._followers.get(before, {}).get(character, 0)
+        return self.followers.get(before, {}).get(character, 0)
+
+    def _count(self, symbols: str, sign: int) -> None:
+        # Interned, every follower of every character is one object.
+        for (left, right), count in Counter(pairwise(map(sys.intern, symbols))).items():
+            if right != BREAK:
+                self.total += sign * count
+                _add(self.counts, right, sign * count)
+                if left != BREAK:
+                    _add(followers := self.followers.setdefault(left, {}), right, sign * count)
+                    if not followers:
+                        del self.followers[left]
+
+
+class CaseText(Source):
+    """All the texts that a decoder may draw on, counted as one."""
+
+    def __init__(self, model: Model, texts: Sequence[CountedText]) -> None:
+        self._ngrams, self._readings, self._texts = model.ngrams, model.readings, texts
+
+    def times_seen(self, before: str, character: str) -> int:
+        return sum(text.times_seen(before, character) for text in self._texts)
 
     def weigh(self, places: Sequence[Weighing], first: int, fit: Calibration) -> None:
         """Put both halves of the case's own words before the search, however rare they are."""
-        if not self._passages:  # What was only added holds nothing that the search did not find.
+        # What was only added holds nothing that the search did not find for itself.
+        if not (texts := [text for text in self._texts if text.passages]):
             return
         near = places[max(0, first - 1) :]
-        spellings = [self._spellings(place) for place in near]
-        for at, (lefts, rights) in enumerate(pairwise(spellings)):
-            for left in self._followers.keys() & lefts:
-                followers = self._followers[left]
-                for right in followers.keys() & rights:
-                    expected = self._counts.get(left, 0) * _chance(self._ngrams, left, right)
-                    if followers[right] > _TYPICAL * expected:
-                        if at or not first:
+        for at, (lefts, rights) in enumerate(pairwise(map(self._spellings, near))):
+            for text in texts:
+                for left in text.followers.keys() & lefts:
+                    followers, usual = text.followers[left], _TYPICAL * text.counts.get(left, 0)
+                    for right in followers.keys() & rights:
+                        if followers[right] > usual * _chance(self._ngrams, left, right):
                             near[at].weights.setdefault(left, 0.0)
-                        near[at + 1].weights.setdefault(right, 0.0)
+                            near[at + 1].weights.setdefault(right, 0.0)
 
     def follow(
         self, before: Sequence[str], symbols: Sequence[str], fit: Calibration
     ) -> list[float]:
         """How much likelier each is in a mixture with the case's text than it is in general."""
-        if not self._total:
+        if not (texts := [text for text in self._texts if text.total]):
             return []
-        counts, ngrams, alone = self._counts, self._ngrams, []
-        character_weight, pair_weight = self._weights_in(fit)
-        scale = _CHARACTER_SHARE / (self._total + _SHORTEST_TEXT)
-        for c in (firsts := [each[:1] for each in symbols]):
-            ratio = scale * counts[c] / _chance(ngrams, "", c) if c in counts else 0
-            alone.append(character_weight * log10(1 - _CHARACTER_SHARE + ratio))
-        after: dict[str, list[float]] = {}  # Many paths end in the same character.
-        for left in before:
-            if left not in after and (total := counts.get(left)):
-                followers, share = self._followers.get(left, ()), _PAIR_SHARE * total / (total + 1)
-                unseen = pair_weight * log10(1 - share)
-                after[left] = weights = [weight + unseen for weight in alone]
-                for at, c in enumerate(firsts):
-                    if c in followers:
-                        ratio = self._followers[left][c] / total / _chance(ngrams, left, c)
-                        weights[at] = alone[at] + pair_weight * log10(1 - share + share * ratio)
+        ngrams, firsts, alone = self._ngrams, [each[:1] for each in symbols], []
+        scale = _CHARACTER_SHARE / sum([text.total for text in texts], _SHORTEST_TEXT)
+        for c, count in zip(firsts, _summed([t.counts for t in texts], firsts), strict=True):
+            ratio = count and scale * count / _chance(ngrams, "", c)
+            alone.append(fit.character_weight * log10(1 - _CHARACTER_SHARE + ratio))
+
+        after, lefts = {}, [*set(before)]  # Many paths end in the same character.
+        for left, total in zip(lefts, _summed([t.counts for t in texts], lefts), strict=True):
+            if total:
+                share = _PAIR_SHARE * total / (total + 1)
+                unseen = log10(1 - share)
+                counts = _summed([t.followers.get(left, {}) for t in texts], firsts)
+                after[left] = [
+                    weight
+                    + fit.pair_weight
+                    * (
+                        log10(1 - share + share * count / total / _chance(ngrams, left, c))
+                        if count
+                        else unseen
+                    )
+                    for c, count, weight in zip(firsts, counts, alone, strict=True)
+                ]
         return [weight for left in before for weight in after.get(left, alone)]
 
     def _spellings(self, place: Weighing) -> set[str]:
         unit, symbols, _, candidates = place.heard
         return _characters(self._readings, unit.sounds) if candidates else set(symbols[-1:])
 
-    def _count(self, symbols: str, sign: int) -> None:
-        # Interned, every follower of every character is one object.
-        for (left, right), count in Counter(pairwise(map(sys.intern, symbols))).items():
-            if right != BREAK:
-                self._total += sign * count
-                _add(self._counts, right, sign * count)
-                if left != BREAK:
-                    _add(followers := self._followers.setdefault(left, {}), right, sign * count)
-                    if not followers:
-                        del self._followers[left]
+
+def _summed(tables: Sequence[dict[str, int]], keys: Sequence[str]) -> list[int]:
+    sums = [tables[0].get(key, 0) for key in keys]
+    for table in tables[1:]:
+        sums = [count + table.get(key, 0) for count, key in zip(sums, keys, strict=True)]
+    return sums
 
 
 def _add(counts: dict[str, int], key: str, change: int) -> None:

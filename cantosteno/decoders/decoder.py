@@ -42,7 +42,7 @@ class Decoder:
         self.model, self.language, self.style = model, domain.scorer, style
         self.lattice = Lattice(model, codes, domain.characters, lazy_sounds)
         self.glossary = glossary or Glossary(model)
-        of_the_case = [self.glossary, *self.glossary.texts]
+        of_the_case = [self.glossary, self.glossary.case_text]
         self._sources = [*of_the_case, self.lattice]
         self._scorer = FusedScorer(self.language, of_the_case, self.calibration)
         self._read_fixed = lru_cache(maxsize=4096)(self._read_fixed_afresh)
@@ -51,7 +51,7 @@ class Decoder:
 
     @property
     def calibration(self) -> Calibration:
-        has_papers = bool(self.glossary.layers[0].papers)
+        has_papers = self.glossary.layers[0].papers.total
         return self.model.calibration_with_papers if has_papers else self.model.calibration
 
     def twin(self) -> "Decoder":

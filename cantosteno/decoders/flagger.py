@@ -27,9 +27,9 @@ _REPAIRS_IN_CONTEXT = 5
 _LOOK_AHEAD, _LOOK_BACK = 2, 6
 
 BUDGET = 0.06  # the share of characters that an editor can look at
-_AIMED_AT = 0.95 * BUDGET
-_ADAPTATION = 0.008  # The bar follows the last thousand or so characters.
-_LOWEST_BAR, _HIGHEST_BAR = 0.04, 0.5  # Easy speech gets fewer flags, and hard speech more.
+_AIMED_AT = 0.97 * BUDGET
+_ADAPTATION = 0.025  # The bar follows the last two thousand or so characters.
+_LOWEST_BAR, _HIGHEST_BAR = 0.02, 0.5  # Easy speech gets fewer flags, and hard speech more.
 _HARM = 3.0  # how many other mistakes one that changes the meaning counts for
 _LIVE_RIVAL = 3.5  # how far behind it may be
 
@@ -175,8 +175,8 @@ class Flagger:
             for i in sorted(margins, key=margins.__getitem__)
             if margins[i] < _LIVE_RIVAL and searched[i] != character
         ]
-        texts = filter(None, self.decoder.glossary.texts)
-        times = sum(t.times_seen(left, character) + t.times_seen(character, right) for t in texts)
+        seen = self.decoder.glossary.case_text.times_seen
+        times = seen(left, character) + seen(character, right)
         evidence = Evidence(
             path.odds[at],
             max([-3.0, *path.odds[max(0, at - 1) : at], *path.odds[at + 1 : at + 2]]),

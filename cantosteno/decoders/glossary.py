@@ -10,7 +10,7 @@ from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from cantosteno.decoders.bigrams import WORD
-from cantosteno.decoders.case_text import CaseText
+from cantosteno.decoders.case_text import CaseText, CountedText
 from cantosteno.decoders.evidence import Heard, Source, Weighing
 from cantosteno.decoders.model import Calibration, Model
 from cantosteno.decoders.names import TITLES, could_be_name, short_forms, split_name, surname_of
@@ -20,9 +20,10 @@ from cantosteno.lexicon.meanings import Unit
 from cantosteno.text import HAN, is_han
 
 NAME_BONUS = 40.0  # more than any context can outweigh
-_CONTEXT_BONUSES = {2: 0.5, 3: 3.0, 4: 8.0}  # by how many syllables recur around a correction
+_CONTEXT_BONUSES = {2: 0.5, 3: 2.0, 4: 8.0}  # by how many syllables recur around a correction
 LONGEST_CONTEXT = max(_CONTEXT_BONUSES)
 _BONUS_PER_RARITY = 2.5  # Both models count a rare character against it, here and just after.
+_OF_A_WORD = 0.5  # The case's text favours a corrected word too, so it needs less of that bonus.
 SHORT_NAME_BONUS = 2.0
 _LONG_NAME_START = 4  # A long name applies from here on, or its start would settle before its end.
 REACH = max(LONGEST_CONTEXT, _LONG_NAME_START)  # how far back a new sound can change a bonus
@@ -50,8 +51,11 @@ class Glossary(Source):
     """
 
     def __init__(self, model: Model, beneath: "Glossary | None" = None) -> None:
-        self.text, self.papers = CaseText(model, "text"), CaseText(model, "papers")
+        self.text, self.papers = CountedText(), CountedText()
         self.layers: tuple[Glossary, ...] = (*(beneath.layers if beneath else ()), self)
+        self.case_text = CaseText(
+            model, [self.layers[0].papers, *(each.text for each in self.layers)]
+        )
         self.model = model
         self._readings = model.readings
         self._taught: dict[Hashable, tuple[int, Sequence[Phrase]]] = {}
@@ -61,11 +65,6 @@ class Glossary(Source):
         # Reopening a hearing learns from every correction again, and a global repeats one.
         self.name = lru_cache(4096)(lambda units: tuple(self._name(units)))
         self._rarity = lru_cache(4096)(self._measure_rarity)
-
-    @property
-    def texts(self) -> list[CaseText]:
-        """All that it may draw on."""
-        return [self.layers[0].papers, *(layer.text for layer in self.layers)]
 
     def teach_names(self, names: Iterable[str], terms: Iterable[str] = ()) -> None:
         phrases = [phrase for name in names for phrase in self.written(name, is_person=True)]
@@ -149,7 +148,7 @@ class Glossary(Source):
                     or could_be_name(spelt)
                     or could_be_name(text[max(0, start - 1) : start + 2])
                 )
-                lift = _lift(rarity) if telling else 0
+                lift = _lift(rarity) * (1 if could_be_name(spelt) else _OF_A_WORD) * telling
                 yield _phrase(window, range(at - start, at - start + 1), bonus + lift)
 
     def teach(self, key: Hashable, phrases: Sequence[Phrase]) -> None:

@@ -12,7 +12,7 @@ from opencc import OpenCC
 from support.program import fails, run
 
 from cantosteno.assets import asset
-from cantosteno.decoders.case_text import CaseText
+from cantosteno.decoders.case_text import CountedText
 from cantosteno.decoders.lines import LineDecoder
 from cantosteno.decoders.papers.reading import check_size, read_paper
 from cantosteno.decoders.papers.study import study
@@ -152,12 +152,12 @@ def test_the_commands_list_the_findings_and_decode_with_them(sample, tmp_path):
 
 
 @given(st.lists(st.tuples(st.integers(0, 2), st.text("甲乙丙·", max_size=6)), max_size=12))
-def test_the_counts_are_always_those_of_the_passages_as_they_now_stand(model, changes):
-    text = CaseText(model, "text")
+def test_the_counts_are_always_those_of_the_passages_as_they_now_stand(changes):
+    text = CountedText()
     for key, symbols in changes:
         text.put(key, symbols)
     pairs = Counter(s[at : at + 2] for s in dict(changes).values() for at in range(len(s)))
     assert all(text.times_seen(a, b) == pairs[a + b] for a in "甲乙丙" for b in "甲乙丙")
     for key in range(3):
         text.put(key, "")
-    assert not text
+    assert (text.total, text.counts, text.followers) == (0, {}, {})

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from itertools import pairwise
 
-from cantosteno.decoders.case_text import CaseText
+from cantosteno.decoders.case_text import CountedText
 from cantosteno.decoders.symbols import BREAK, to_symbols
 from cantosteno.hearing.tail import LONGEST_SENTENCE, ends_a_sentence, fixed_unit
 from cantosteno.lexicon.meanings import Sealing
@@ -25,7 +25,7 @@ class OwnText:
     def __init__(
         self,
         transcript: Transcript,
-        texts: Mapping[Sealing, CaseText],
+        texts: Mapping[Sealing, CountedText],
         style: HouseStyle,
         secrecy_of: Callable[[Token], Sealing | None],
     ) -> None:

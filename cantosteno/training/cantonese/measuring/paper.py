@@ -119,9 +119,7 @@ def _papers_model(ours: Model, sentences: Sequence[str], order: int) -> Model:
     """Give our lexicon and search the paper's language model and no context scorer."""
     table = NgramTable([[s for i, s in enumerate(sentences) if i % 20], sentences[::20]], order)
     model = copy(ours)
-    model.calibration = Calibration(
-        context_cutoff=-1e9, text_character_weight=0, text_pair_weight=0
-    )
+    model.calibration = Calibration(context_cutoff=-1e9, character_weight=0, pair_weight=0)
     with tempfile.TemporaryDirectory() as scratch:
         kept = [(table.counts(0, level) > 0) | (level == 0) for level in range(order)]
         write_arpa(Path(scratch, "paper.arpa"), table, list(_weighted_frequencies(table)), kept)
