@@ -8,7 +8,7 @@ from cantosteno.audio.formats import Cut
 from cantosteno.audio.periods import united, within, without
 from cantosteno.record.events import ENDLESS
 from cantosteno.record.read.views import View
-from cantosteno.record.roles import OFFICERS, check_role
+from cantosteno.record.roles import EDITORS, OFFICERS, check_role
 from cantosteno.record.state.audio import Period, Recording
 from cantosteno.record.state.timeline import Timeline
 from cantosteno.record.store.side_files import recording_file
@@ -16,6 +16,7 @@ from cantosteno.record.store.side_files import recording_file
 ALL_TIME: Period = (0, ENDLESS)
 # A live recording is timed to within 150 ms, and Opus spreads a sound over a few frames.
 _MARGIN_MS = 250
+_CLOCK_ERROR_MS = 120_000  # by which a court's recorder may differ from the server
 _SHORTEST_HOLE_MS = 500
 _ON_ITS_WAY_MS = 4000
 
@@ -31,10 +32,16 @@ class Audible:
         check_role(view.role, OFFICERS)  # No seal or order binds these.
         self.audio = audio = view.layout.transcript.audio
         self._hears_all, self._timeline = view.rights.off_record, timeline
+        self._may_line_up = view.role in EDITORS
         self._reach = audio.widening + _MARGIN_MS
         self._put_on = united(audio.put_on_record.values())
         left_off = ((time, time + 1) for time in audio.left_off_record.values())
         self._kept_off = united([*left_off, *audio.in_doubt.items()])
+        # Sound that is placed outside the hearing may really be from any of its pauses.
+        self._outside = list[Period]()
+        if self._kept_off or any(timeline.pauses(*ALL_TIME)):
+            first, last = audio.span
+            self._outside = [(-ENDLESS, first - _CLOCK_ERROR_MS), (last + _CLOCK_ERROR_MS, ENDLESS)]
         if audio.is_on:  # A page that has stopped sending sound may have strokes waiting too.
             written_until = min(written_until, audio.last_piece_ends)
         self._live_until = max(written_until, audio.last_struck) - self._reach
@@ -45,7 +52,10 @@ class Audible:
         if not (self._hears_all or recording.is_attached):
             end = min(end, self._live_until)
         wanted = max(start, bounds[0]), min(end, bounds[1])
-        periods = without([wanted], self._silence(wanted))
+        if recording.is_rough and self._outside and not self._may_line_up:
+            return []
+        error = _CLOCK_ERROR_MS if recording.is_rough else 0
+        periods = without([wanted], self._silence(wanted, error))
         now = recording.alignment
         for earlier in recording.earlier:
             covered = floor(earlier.time_at(0)), ceil(earlier.time_at(recording.length))
@@ -60,12 +70,9 @@ class Audible:
         return periods
 
     def cuts(self, hearing: Path, bounds: Period, only: str = "") -> list[Cut]:
-        """Where recordings overlap, an attached one is heard before a live one, and then the later.
-
-        `hearing` is its file. `only` names the one recording that is wanted.
-        """
+        """`hearing` is its file. `only` names the one recording that is wanted."""
         cuts, unfilled = list[Cut](), [bounds]
-        for each in sorted(self.recordings(bounds), key=lambda each: each.is_attached)[::-1]:
+        for each in sorted(self.recordings(bounds), key=_precedence)[::-1]:
             if only in ("", each.name):
                 periods, path = self.periods_of(each, bounds), recording_file(hearing, each.name)
                 parts = (part for period in periods for part in within(unfilled, period))
@@ -86,7 +93,8 @@ class Audible:
     def holes(self, now: int, since: int = 0) -> list[Period]:
         """When recording was on and the hearing was sitting, yet there is no sound."""
         meant = without(within(self.audio.switched_on, (since, now)), self._pauses((since, now)))
-        missing = without(meant, united(each.period for each in self.recordings((since, now))))
+        placed = (each.period for each in self.recordings((since, now)) if not each.is_rough)
+        missing = without(meant, united(placed))
         return [
             (start, end)
             for start, end in missing
@@ -98,16 +106,22 @@ class Audible:
         everything = self.audio.recordings.values()
         return [r for r in everything if r.alignment.start < high and low < r.period[1]]
 
-    def _silence(self, bounds: Period) -> list[Period]:
+    def _silence(self, bounds: Period, error: int = 0) -> list[Period]:
         """It is as if the record had resumed for each passage that was later put on it."""
         if self._hears_all:
             return []
-        near = bounds[0] - self._reach, bounds[1] + self._reach
+        reach = self._reach + error
+        near = bounds[0] - reach, bounds[1] + reach
         off_record = [*without(self._pauses(near), self._put_on), *within(self._kept_off, near)]
-        widened = united((start - self._reach, end + self._reach) for start, end in off_record)
-        return within(widened, bounds)
+        widened = ((start - reach, end + reach) for start, end in off_record)
+        return within(united([*widened, *self._outside]), bounds)
 
     def _pauses(self, bounds: Period) -> list[Period]:
         """One that began and ended at the same time still counts."""
         pauses = self._timeline.pauses(*bounds)
         return within(united((start, max(end, start + 1)) for start, end in pauses), bounds)
+
+
+def _precedence(recording: Recording) -> tuple[bool, bool]:
+    """Where recordings overlap, the greater is heard, and of equals the later."""
+    return not recording.is_rough, recording.is_attached

@@ -27,7 +27,8 @@ _MOST_BAD_BYTES = 2048  # Tags between two joined MP3 files are no more than thi
 _LONGEST_SKIP_SECONDS = 0.25
 _HEAD_BYTES = 2**16
 _WMA_PROPERTIES = bytes.fromhex("a1dcab8c47a9cf118ee400c00c205365")
-_LEAST_PLACEHOLDER = 2**31 - 2**16  # A file that was written to a pipe gives a size such as this.
+_OGG_PAGE, _OGG_HEADER_BYTES = b"OggS\0", 27
+_OPPOSITE = -0.9  # the correlation of two channels that are one microphone, wired both ways
 
 
 def cap_this_process() -> None:
@@ -44,9 +45,14 @@ def cap_this_process() -> None:
 
 def convert(source: Path, target: Path) -> Converted:
     with source.open("rb") as given, target.open("w+b") as file:
-        _check_is_whole(given, source.stat().st_size)
+        size, least = source.stat().st_size, _least_size(given)
+        if size < least:
+            raise _damaged("it is cut short")
+        # A recorder that lost power leaves more sound in a WAV file than its header says.
+        options = _OPENING | ({"ignore_length": "1"} if 0 < least < size - _HEAD_BYTES else {})
+        given.seek(0)
         try:
-            container = av.open(given, "r", options=_OPENING)
+            container = av.open(given, "r", options=options)
         except (av.FFmpegError, OSError, MemoryError):
             raise _not_audio() from None
         with container:
@@ -58,20 +64,33 @@ def convert(source: Path, target: Path) -> Converted:
     return Converted(count * 1000 // _RATE, size, digest)
 
 
-def _check_is_whole(file: IO[bytes], size: int) -> None:
-    """WAV and WMA files give their own size, and FFmpeg would take half of one for all."""
-    head, declared = file.read(_HEAD_BYTES), b""
-    file.seek(0)
+def _least_size(file: IO[bytes]) -> int:
+    """By its own account, or 0. FFmpeg would take half of a WAV, WMA or Ogg file for all."""
+    head = file.read(_HEAD_BYTES)
+    if head.startswith(_OGG_PAGE):
+        return _end_of_last_page(file)
     if head.startswith(b"RIFF"):
-        declared = head[4:8]
+        stated = int.from_bytes(head[4:8], "little")
+        # A file that was written to a pipe gives a size close to 2 or 4 GB.
+        if abs(stated - 2**31) < 2**16 or stated > 2**32 - 2**16:
+            return 0
     elif (at := head.find(_WMA_PROPERTIES)) >= 0:
-        declared = head[at + 40 : at + 48]
-    if size + _MOST_BAD_BYTES < int.from_bytes(declared, "little") < _LEAST_PLACEHOLDER:
-        raise _damaged("it is cut short")
+        stated = int.from_bytes(head[at + 40 : at + 48], "little")
+    else:
+        return 0
+    return max(0, stated - _MOST_BAD_BYTES)  # Some programs miscount their own headers.
+
+
+def _end_of_last_page(file: IO[bytes]) -> int:
+    """An Ogg page's header ends with the number of its segments, and their sizes follow."""
+    offset = file.seek(max(0, file.seek(0, os.SEEK_END) - _HEAD_BYTES))
+    before, found, rest = file.read().rpartition(_OGG_PAGE)
+    page = (found + rest).ljust(_OGG_HEADER_BYTES, b"\0")
+    body = _OGG_HEADER_BYTES + page[_OGG_HEADER_BYTES - 1]
+    return offset + len(before) + body + sum(page[_OGG_HEADER_BYTES:body]) if found else 0
 
 
 def _mixed(container: InputContainer) -> Iterator[Samples]:
-    """Every channel counts alike, since each is a microphone. A usual downmix would drop some."""
     count = 0
     try:
         for _, frames in groupby(_frames(container), _shape_of):
@@ -79,13 +98,22 @@ def _mixed(container: InputContainer) -> Iterator[Samples]:
             for block in chain.from_iterable(map(resampler.resample, chain(frames, [None]))):
                 if (count := count + block.samples) > _LONGEST_SECONDS * _RATE:
                     raise _too_long()
-                channels = np.nan_to_num(block.to_ndarray().reshape(block.samples, -1))
-                # One voice is seldom loud at more than two microphones.
-                yield channels.sum(axis=1) / min(2, channels.shape[1])
+                yield _as_one(np.nan_to_num(block.to_ndarray().reshape(block.samples, -1)))
     except (av.FFmpegError, MemoryError):
         raise _damaged(f"it cannot be decoded after {_clock(count / _RATE)}") from None
     if count < _RATE // 10:
         raise _damaged("it holds no sound")
+
+
+def _as_one(channels: Samples) -> Samples:
+    """Every channel counts alike, since each is a microphone. A usual downmix would drop some."""
+    products = channels.T @ channels
+    levels = np.sqrt(products.diagonal())
+    loudest = levels.argmax()
+    signs = np.where(products[loudest] < _OPPOSITE * levels[loudest] * levels, -1, 1)
+    # One voice is seldom loud at more than two microphones. Where it is, the sum is turned down.
+    mixed: Samples = channels @ (signs / min(2, len(signs))).astype(np.float32)
+    return mixed / max(1.0, float(np.abs(mixed).max()))
 
 
 def _shape_of(frame: av.AudioFrame) -> tuple[int, str, str]:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from cantosteno.audio.formats import ClipFormat, Converted, Cut
-from cantosteno.errors import CantostenoError
 
 
 def warm_up() -> None:
@@ -17,12 +16,9 @@ def make_clip(cuts: Sequence[Cut], period: tuple[int, int], format_: ClipFormat)
     return cutting.clip(cuts, period, format_)
 
 
-def convert_under_caps(source: Path, target: Path) -> Converted | CantostenoError:
-    """It limits the whole process for good. A refusal is returned, so that it keeps its code."""
+def convert_under_caps(source: Path, target: Path) -> Converted:
+    """It limits the whole process for good."""
     from cantosteno.audio import converting
 
     converting.cap_this_process()
-    try:
-        return converting.convert(source, target)
-    except CantostenoError as refusal:
-        return refusal
+    return converting.convert(source, target)

@@ -1,6 +1,8 @@
 """Commands for a hearing's sound."""
 
+import re
 import sys
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any
@@ -8,10 +10,11 @@ from urllib.parse import quote, urlencode
 
 from typer import Argument, Option, Typer
 
-from cantosteno.cli.clerk import HearingName, _chosen
+from cantosteno.cli.clerk import HearingName, chosen_hearing
 from cantosteno.cli.options import ConfigFile, DataFolder, Port, load_configuration
 from cantosteno.clock import COURT_ZONE, court_time
 from cantosteno.errors import CantostenoError
+from cantosteno.text import half_width
 
 app = Typer(no_args_is_help=True, help="Attach, list, export or delete a hearing's sound.")
 
@@ -25,7 +28,7 @@ def attach(
         str,
         Option(
             help='When its sound begins: "2027-03-01 09:58:30" in Hong Kong, or milliseconds '
-            "since 1970. An editor can line it up exactly afterwards."
+            "since 1970. A date and time is taken as rough, until an editor lines it up."
         ),
     ],
     hearing: HearingName = "",
@@ -37,13 +40,17 @@ def attach(
     from cantosteno.audio.formats import LARGEST_FILE_MB
     from cantosteno.cli.client import as_admin
 
-    query = urlencode({"start": _time_of(start), "label": file.name}, errors="replace")
+    time, is_rough = _start_of(start)
+    given = {"start": time, "label": file.name, "rough": is_rough}
     if file.stat().st_size > LARGEST_FILE_MB * 2**20:
         raise CantostenoError(f"{file} is larger than the limit of {LARGEST_FILE_MB} MB")
     settings = load_configuration(config, data, port)
-    name = _chosen(settings, hearing)
+    name = chosen_hearing(settings, hearing)
     with file.open("rb") as body, as_admin(settings, name, _LONGEST_ATTACHING_HOURS) as client:
-        print(client.call("POST", f"recordings?{query}", body)["recording"])
+        attached = client.call("POST", f"recordings?{urlencode(given, errors='replace')}", body)
+    print(attached["recording"])
+    if attached["rough"]:
+        print("An editor must line it up before all of it can be heard.", file=sys.stderr)
 
 
 @app.command("list")
@@ -54,13 +61,14 @@ def list_audio(
     from cantosteno.cli.client import as_admin
 
     settings = load_configuration(config, data, port)
-    with as_admin(settings, _chosen(settings, hearing)) as client:
+    with as_admin(settings, chosen_hearing(settings, hearing)) as client:
         summary = client.call("GET", "recordings")
     rows: list[tuple[Any, ...]] = [(*period, "sound") for period in summary["audible"]]
     rows += [(*period, "hole") for period in summary["holes"]]
     for file in summary["attached"]:
         end = file["start"] + round(file["length"] * file["rate"])
-        rows.append((file["start"], end, "attached", file["recording"], file["label"]))
+        kind = "to line up" if file["rough"] else "attached"
+        rows.append((file["start"], end, kind, file["recording"], file["label"]))
     for start, end, *rest in sorted(rows):
         print(*(f"{court_time(time):%Y-%m-%d %H:%M:%S}" for time in (start, end)), *rest, sep="\t")
 
@@ -82,7 +90,9 @@ def export(
 @app.command()
 def delete(
     reason: Annotated[str, Option(help="It goes in the record.")],
-    recording: Annotated[str, Option(help="Only this attached file, as `list` names it.")] = "",
+    recording: Annotated[
+        str | None, Option(help="Only this attached file, as `list` names it.")
+    ] = None,
     hearing: HearingName = "",
     config: ConfigFile = None,
     data: DataFolder = None,
@@ -91,9 +101,11 @@ def delete(
     """Delete a hearing's sound for good, on the running server. Its text stays."""
     from cantosteno.cli.client import as_admin
 
+    if recording is not None and not recording.isalnum():  # An empty name must not mean all.
+        raise CantostenoError("--recording: give a name that `cantosteno audio list` shows")
     settings = load_configuration(config, data, port)
-    path = f"recordings/{quote(recording, safe='')}" if recording else "recordings"
-    with as_admin(settings, _chosen(settings, hearing)) as client:
+    path = f"recordings/{quote(recording)}" if recording else "recordings"
+    with as_admin(settings, chosen_hearing(settings, hearing)) as client:
         done = client.call("DELETE", f"{path}?{urlencode({'reason': reason})}")
     print(f"Deleted by event {done['event']:,}. Backups keep their copies.", file=sys.stderr)
 
@@ -112,11 +124,16 @@ def verify_audio(hearing: Path) -> None:
         print(f"The audio is intact. Recordings: {files:,}. Pieces: {parts:,}.")
 
 
-def _time_of(given: str) -> int:
-    if given.isdecimal():
-        return int(given)
-    try:
-        moment = datetime.fromisoformat(given.strip())
-    except ValueError:
-        raise CantostenoError('--start: give a time such as "2027-03-01 09:58:30"') from None
-    return round(moment.replace(tzinfo=moment.tzinfo or COURT_ZONE).timestamp() * 1000)
+def _start_of(given: str) -> tuple[int, bool]:
+    """The time, and whether it is rough. A date alone, or seconds since 1970, would be far out."""
+    plain = half_width(given).strip()
+    if re.fullmatch("[0-9]{13}", plain):
+        return int(plain), False
+    with suppress(ValueError):
+        moment = datetime.fromisoformat(plain)
+        moment = moment.replace(tzinfo=moment.tzinfo or COURT_ZONE)
+        if ":" in plain:
+            return round(moment.timestamp() * 1000), True
+    raise CantostenoError(
+        '--start: give a date and time such as "2027-03-01 09:58:30", or milliseconds since 1970'
+    )

@@ -61,7 +61,9 @@ def link(
     from cantosteno.record.store.reading import read_summary
 
     settings = load_configuration(config, data, port)
-    hearing = EVERY_HEARING if role == "admin" and not hearing else _chosen(settings, hearing)
+    hearing = (
+        EVERY_HEARING if role == "admin" and not hearing else chosen_hearing(settings, hearing)
+    )
     token = Links(settings.data).create(hearing, role, name, hours, save)
     path = settings.path_of(hearing)
     is_recorded = role == "public" and settings.relays and path.is_file()
@@ -107,7 +109,7 @@ def pair(
     print(
         pair_relay(settings.data)
         if relay
-        else agents.pair(settings.data, _chosen(settings, hearing))
+        else agents.pair(settings.data, chosen_hearing(settings, hearing))
     )
 
 
@@ -131,7 +133,7 @@ def add(
     from cantosteno.record.store.reading import read_some, read_summary
 
     settings = load_configuration(config, data, port)
-    path = settings.path_of(name := _chosen(settings, hearing))
+    path = settings.path_of(name := chosen_hearing(settings, hearing))
     layout, began = STANDARD_LAYOUT, now()
     if path.is_file():
         layout = Theory(read_summary(path).theory, "the hearing's theory").layout
@@ -162,7 +164,7 @@ def close(
     from cantosteno.cli.client import as_admin
 
     settings = load_configuration(config, data, port)
-    with as_admin(settings, _chosen(settings, hearing)) as client:
+    with as_admin(settings, chosen_hearing(settings, hearing)) as client:
         client.call("PUT", "state", {"state": "closed"})
 
 
@@ -179,7 +181,7 @@ def certify(
     from cantosteno.cli.client import as_admin
 
     settings = load_configuration(config, data, port)
-    with as_admin(settings, _chosen(settings, hearing)) as client:
+    with as_admin(settings, chosen_hearing(settings, hearing)) as client:
         for place in client.call("GET", "certificates")["places"]:
             reasons = ", ".join(place["reasons"])
             print(place["citation"], place["text"], reasons, sep="\t", file=sys.stderr)
@@ -188,7 +190,7 @@ def certify(
     print(made["hash"])
 
 
-def _chosen(config: "Config", name: str) -> str:
+def chosen_hearing(config: "Config", name: str) -> str:
     """The configured hearing need not have been started yet."""
     known = {*config.hearing_names(), *([config.hearing.name] if config.hearing else [])}
     name = name or (

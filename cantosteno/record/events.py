@@ -294,6 +294,7 @@ class AudioAttached(_Event, frozen=True, tag="audio-attached"):
     digest: str  # of the file as it is stored
     source_digest: str  # of the file as it was given
     label: str = ""
+    is_rough: bool = False  # Its start was only read from a clock.
 
 
 class AudioAligned(_Event, frozen=True, tag="audio-aligned"):

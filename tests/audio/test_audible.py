@@ -30,11 +30,15 @@ class Sitting:
         self.desk = desk
         self.at(0).write("問：你好。")
         if is_attached:
-            desk.do(audio.AttachRecording(AudioAttached("file", START, 100_000, 1, "", "")))
+            self.attach(0, 100)
 
     def at(self, seconds):
         self.desk.time = START + round(seconds * 1000)
         return self.desk
+
+    def attach(self, start, seconds, is_rough=False):
+        file = AudioAttached("file", START + start * 1000, seconds * 1000, 1, "", "", "", is_rough)
+        self.desk.do(audio.AttachRecording(file))
 
     def pause(self, start, end, state="off-record"):
         self.at(start).do(Direct(state))
@@ -170,10 +174,45 @@ def test_moving_a_recording_uncovers_nothing_until_the_reporter_confirms_it(sitt
     sitting.at(61.5).write("法官")
     sitting.align(("法", 20))  # Its seconds 20 to 30 now lie over 60 to 70.
     assert sitting.heard() == [(40, 58.25), (71.75, 140)]
-    sitting.align(role="admin")
-    assert sitting.heard() == [(40, 58.25), (71.75, 140)]
+    with pytest.raises(ForbiddenError, match="only the reporter"):
+        sitting.align(role="admin")
     sitting.align(role="reporter")
     assert sitting.heard() == [(40, 140)]
+
+
+def test_a_rough_start_withholds_all_that_it_could_uncover_until_it_is_lined_up(live):
+    live.at(101.5).write("法官")
+    live.at(1000)
+    live.attach(30, 900, is_rough=True)  # It really began at 0.
+    assert live.heard("bench") == [(30, 930)]  # Nothing is off the record yet.
+    live.at(1000).write(OFF_RECORD, written=START + 400_000, source="agent")
+    live.desk.write(ON_RECORD, written=START + 500_000, source="agent")
+    assert live.heard("editor") == [(30, 278.25), (621.75, 930)]
+    assert (live.heard("bench"), live.heard("reporter")) == ([], [(30, 930)])
+    live.align(("法", 100))
+    assert live.heard("bench") == live.heard("editor") == [(0, 368.25), (501.75, 900)]
+
+
+def test_a_rough_file_neither_covers_the_live_recording_nor_fills_its_holes(live):
+    live.record(0, 10)
+    live.at(20).do(audio.SwitchRecording(False))
+    live.attach(5, 15, is_rough=True)
+    cuts = live.audible("reporter").cuts(Path("case.sqlite"), (START, START + 20_000))
+    assert seconds_of(cuts) == [(0, 10), (10, 20)]
+    assert seconds_of(live.audible().holes(START + 99_000)) == [(10, 20)]
+
+
+@pytest.mark.parametrize("start", [-START // 1000, -8 * 3600, 8 * 3600])
+def test_a_file_that_is_placed_outside_a_hearing_with_a_pause_waits_for_the_reporter(live, start):
+    live.at(11.5).write("法官")
+    live.attach(start, 100)
+    assert live.heard() == [(start, start + 100)]
+    live.pause(20, 30)
+    assert live.heard() == []
+    live.align(("法", 10))
+    assert live.heard() == []
+    live.align(role="reporter")
+    assert live.heard() == [(0, 18.25), (31.75, 100)]
 
 
 def test_a_second_word_corrects_drift(sitting):
@@ -213,7 +252,8 @@ def test_holes_are_where_it_sat_with_recording_on_and_no_sound(live):
 
 def test_an_attached_file_is_heard_before_the_live_recording(live):
     live.record(0, 30)
-    live.at(40).do(audio.AttachRecording(AudioAttached("file", START + 5000, 10_000, 1, "", "")))
+    live.at(40)
+    live.attach(5, 10)
     cuts = live.audible().cuts(Path("case.sqlite"), (START, START + 20_000))
     assert seconds_of(cuts) == [(0, 5), (5, 15), (15, 20)]
     assert [Path(cut.file).stem for cut in cuts] == ["take-0", "file", "take-0"]

@@ -2,7 +2,6 @@
 
 import io
 import os
-import signal
 import zipfile
 from types import SimpleNamespace
 
@@ -19,11 +18,12 @@ from support.audio.sounds import (
     tones,
 )
 from support.live import RefusedError
-from support.program import fails, run
 from support.session import execute, until
 from support.strokes import OFF_RECORD, ON_RECORD
+from typer.testing import CliRunner
 
-from cantosteno.clock import now
+from cantosteno.cli.main import app
+from cantosteno.clock import court_time, now
 from cantosteno.errors import CantostenoError
 from cantosteno.hearing.commands.audio import SwitchRecording
 from cantosteno.record.settings import Settings
@@ -35,9 +35,16 @@ from cantosteno.server.config import Config
 OPEN, SECRET = 400, 1500  # pitches
 
 
-def test_only_the_reporter_gets_a_sample_from_off_the_record_by_any_route(new_court, tmp_path):
+def run(*arguments):
+    """In this process, which saves starting one for each command."""
+    finished = CliRunner().invoke(app, [*map(str, arguments)], catch_exceptions=False)
+    assert finished.exit_code == 0, finished.output
+    return finished.stdout
+
+
+def test_only_the_reporter_gets_a_sample_from_off_the_record_by_any_route(shared_court, tmp_path):
     """The reporter goes off the record at 10 s and back at 14 s, each 1.5 s after the judge."""
-    court, start = new_court(protocol=None).start(), now() - 60_000
+    court, start = shared_court, now() - 60_000
     reporter, editor = court.api("reporter"), court.api("editor")
     write_at(reporter, start + 3500, "問：你好。")
     write_at(reporter, start + 10_000, OFF_RECORD)
@@ -73,6 +80,13 @@ def test_only_the_reporter_gets_a_sample_from_off_the_record_by_any_route(new_co
     editor("PUT", f"recordings/{name}/alignment", {"words": [word]})
     clips.append(clip(editor, start, start + 40_000))
     assert [note[2] for note in notes_in(decoded(clips[-1]))] == [OPEN, OPEN]
+
+    wrong = f"{court_time(start - 5000):%Y-%m-%d %H:%M:%S}".replace(":", "：")
+    rough = run("audio", "attach", file, "--start", wrong, *court.options).strip()
+    assert f"\tto line up\t{rough}" in run("audio", "list", *court.options)
+    assert editor("GET", "recordings", recording=rough)["audible"] == []
+    clips += [clip(court.api(role), *whole, recording=rough) for role in ("editor", "bench")]
+    clips.append(clip(reporter, *whole, recording=rough, on_record=True))
     assert max(strength_of(SECRET, decoded(each)) for each in clips) < 0.01
 
     for role in "counsel", "public":
@@ -85,17 +99,27 @@ def test_only_the_reporter_gets_a_sample_from_off_the_record_by_any_route(new_co
         with pytest.raises(RefusedError, match=refusal):
             clip(editor, *period)
 
+    for vague in "2027-03-01", "20270301", str(start // 1000):
+        with pytest.raises(CantostenoError, match="give a date and time"):
+            run("audio", "attach", file, "--start", vague, *court.options)
+
     changed_by, files = court.transcript().audio.changed_by, {*court.data.rglob("*")}
     with pytest.raises(RefusedError, match="400 the recording is damaged"):
         editor("POST", "recordings", file.read_bytes()[:-20_000], start=start)
+    assert b'"audio-damaged"' in editor.received
     with pytest.raises(RefusedError, match=r"413 .* 4096 MB"):
         editor("POST", "recordings", b"", {"Content-Length": str(2**32 + 1)}, start=start)
     assert (court.transcript().audio.changed_by, {*court.data.rglob("*")}) == (changed_by, files)
 
 
-def test_pieces_are_taken_once_and_are_verified_backed_up_and_deleted(new_court, tmp_path):
-    court = new_court(protocol=None).start()
-    reporter, packets = court.api("reporter"), packets_of(tones(3, (2, 2.5, OPEN)))
+def test_pieces_are_taken_once_and_are_verified_backed_up_and_deleted(shared_court, tmp_path):
+    court = shared_court
+    name = court.api("admin", hearing="")("POST", "/hearings", {})["hearing"]
+    record, options = court.record.with_stem(name), ["--hearing", name, *court.options]
+    reporter, packets = court.api("reporter", name), packets_of(tones(3, (2, 2.5, OPEN)))
+
+    def backed_up(folder):
+        return next(each for each in back_up(court.data, tmp_path / folder) if each.hearing == name)
 
     def send(first, last, late=0):
         query = {"take": "a" * 16, "first": first, "time": start + first * 20 + late}
@@ -105,36 +129,38 @@ def test_pieces_are_taken_once_and_are_verified_backed_up_and_deleted(new_court,
     with pytest.raises(RefusedError, match="409 recording was not on"):
         send(0, 50)
     reporter("PUT", "audio/microphone", {"on": True})
-    assert court.viewer("public").until(lambda v: v.status).status["recording"] == "on"
+    public = court.viewer(token=court.token("public", name))
+    assert public.until(lambda v: v.status).status["recording"] == "on"
     start = now()
     assert send(0, 50)
-    court.stop(signal.SIGKILL)
-    [file] = audio_folder(court.record).iterdir()
-    file.write_bytes(file.read_bytes() + b"OggS, with no event")
-    court.start()
+    [file] = audio_folder(record).iterdir()
+    file.write_bytes(file.read_bytes() + b"OggS, from a server that was killed before its event")
     assert not send(0, 50)
     assert send(0, 100)
     assert send(100, 150, late=400)  # It keeps its own time.
     assert not send(50, 150)
     assert notes_in(decoded(clip(reporter, start, start + 4000)))[0][0] == pytest.approx(2.4, 0.02)
     with pytest.raises(RefusedError, match="409 turn recording off"):
-        court.api("admin")("DELETE", "recordings", reason="保存期屆滿")
+        court.api("admin", name)("DELETE", "recordings", reason="保存期屆滿")
     reporter("PUT", "state", {"state": "closed"})
 
-    [(_, _, record_hash, fault)] = back_up(court.data, tmp_path / "backup")
+    _, _, record_hash, fault = backed_up("backup")
     assert not fault
     assert "Recordings: 2. Pieces: 3." in run(
-        "verify", tmp_path / "backup/hearings/hearing.sqlite", record_hash
+        "verify", tmp_path / "backup/hearings" / record.name, record_hash
     )
     file.write_bytes(file.read_bytes()[:-1] + b"?")
-    assert f"{file} has been altered" in fails("verify", court.record, record_hash)
+    with pytest.raises(CantostenoError, match=f"{file.name} has been altered"):
+        run("verify", record, record_hash)
     os.truncate(file, 200)
-    assert f"{file} has been cut short" in back_up(court.data, tmp_path / "second")[0].fault
+    assert f"{file} has been cut short" in backed_up("second").fault
 
-    run("audio", "delete", "--reason", "保存期屆滿", *court.options)
-    report = check_side_files(court.record)
+    with pytest.raises(CantostenoError, match="--recording: give a name"):
+        run("audio", "delete", "--reason", "錯檔", "--recording", "", *options)
+    run("audio", "delete", "--reason", "保存期屆滿", *options)
+    report = check_side_files(record)
     assert (report.files, report.faults, report.deletions[0].reason) == (0, [], "保存期屆滿")
-    assert not [*audio_folder(court.record).iterdir()]
+    assert not [*audio_folder(record).iterdir()]
     with pytest.raises(RefusedError, match="409 recording was not on"):
         send(0, 50)  # A browser that was away must not bring any back.
 

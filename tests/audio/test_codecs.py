@@ -4,7 +4,16 @@ import random
 
 import numpy as np
 import pytest
-from support.audio.sounds import CODECS, decoded, notes_in, packets_of, piece_of, saved_as, tones
+from support.audio.sounds import (
+    CODECS,
+    decoded,
+    notes_in,
+    packets_of,
+    piece_of,
+    saved_as,
+    strength_of,
+    tones,
+)
 
 from cantosteno.audio import converting, pieces
 from cantosteno.audio.cutting import clip
@@ -45,6 +54,14 @@ def test_no_channel_is_dropped(convert, layout, count):
     assert are_near(notes_in(heard(stored, 0, 4000)), notes)
 
 
+@pytest.mark.parametrize(("layout", "signs"), [("stereo", [1, -1]), ("7.1", [1] * 8)])
+def test_one_voice_in_every_channel_is_neither_cancelled_nor_distorted(convert, layout, signs):
+    channels = [sign * tones(1, (0.2, 0.8, 400), rate=8000) for sign in signs]
+    sound = heard(convert(saved_as("wav", *channels, layout=layout, rate=8000)), 0, 1000)
+    assert strength_of(400, sound) > 0.4
+    assert strength_of(1200, sound) < 0.02
+
+
 def test_files_as_people_really_have_them(convert):
     def mp3(rate):
         return saved_as("mp3", tones(2, (1, 1.5, 500), rate=rate), rate=rate, tags={"title": "一"})
@@ -55,7 +72,9 @@ def test_files_as_people_really_have_them(convert):
     with_big5_title = wav.replace(b"court", "法庭".encode("big5") + b"1")
     data = wav.index(b"data") + 4
     piped = wav[:4] + b"\xff" * 4 + wav[8:data] + b"\xff" * 4 + wav[data + 4 :]
-    for content in with_big5_title, piped:
+    after_a_power_cut = wav[:4] + (data + 9596).to_bytes(4, "little") + wav[8:data]
+    after_a_power_cut += (9600).to_bytes(4, "little") + wav[data + 4 :]
+    for content in with_big5_title, piped, after_a_power_cut:
         assert are_near(notes_in(heard(convert(content), 0, 2000)), [(1, 1.5, 500)])
 
 
@@ -64,10 +83,10 @@ def test_a_damaged_file_is_refused(convert, kind):
     noise = np.random.default_rng(0).uniform(-0.3, 0.3, 8 * 16_000).astype(np.float32)
     whole = saved_as(kind, noise, noise[::-1], layout="stereo", rate=16_000)
     half, lost = len(whole) // 2, len(whole) // 4
-    damaged = {"start": whole[:20]}
-    if kind not in ("ogg", "opus"):  # Nothing in these says how long they should be.
-        damaged["cut short"] = whole[:half]
-    if kind != "wav":  # In that, it would be a silence, and move nothing.
+    damaged = {"start": whole[:20], "cut short": whole[:half]}
+    if kind == "wav":
+        damaged["once 3 GB"] = whole[:4] + (3 * 10**9).to_bytes(4, "little") + whole[8:]
+    else:  # In a WAV file, it would be a silence, and move nothing.
         damaged["blanked"] = whole[:half] + bytes(lost) + whole[half + lost :]
     taken = []
     for fault, content in damaged.items():
@@ -94,8 +113,7 @@ def test_a_recording_past_the_limit_is_refused(convert, kind, monkeypatch):
         convert(saved_as(kind, tones(4)))
 
 
-@pytest.mark.parametrize("format_", ["wav", "opus"])
-def test_a_clip_is_exact_wherever_it_starts(tmp_path, format_):
+def test_a_clip_is_exact_wherever_it_starts(tmp_path):
     notes = [(start, start + 0.3, 500) for start in (0.5, 29.9, 36)]
     packets, path, size = packets_of(tones(38, *notes)), tmp_path / "take.opus", 0
     for count, first in enumerate(range(0, len(packets), 50)):
@@ -103,9 +121,10 @@ def test_a_clip_is_exact_wherever_it_starts(tmp_path, format_):
         content = pieces.pages_for(sent, count, first * 20)
         pieces.write_at(path, size, content + b"left by a killed server")
         size += len(content)
-    whole = heard(path, 0, 37_000, format_=format_)
-    assert abs(len(whole) - 37 * 48_000) < 100
-    assert are_near(notes_in(whole), notes, 0.03)
+    for format_ in "wav", "opus":
+        whole = heard(path, 0, 37_000, format_=format_)
+        assert abs(len(whole) - 37 * 48_000) < 100
+        assert are_near(notes_in(whole), notes, 0.03)
     assert are_near(notes_in(heard(path, 35_123, 37_000)), [(0.877, 1.177, 500)], 0.02)
     assert are_near(notes_in(heard(path, 35_000, 37_000, 1.01)), [(1.36, 1.66, 500)], 0.02)
 

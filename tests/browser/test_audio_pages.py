@@ -9,10 +9,10 @@ from playwright.sync_api import expect, sync_playwright
 from support import pages
 from support.audio.calls import write_at
 from support.audio.sounds import decoded, notes_in, saved_as, tones
-from support.live import eventually
+from support.live import Court, eventually
 from support.pages import line_with, photograph, press
 
-from cantosteno.clock import now
+from cantosteno.clock import court_time, now
 
 LAG = 1500
 PITCHES = range(400, 3400, 100)  # one each second
@@ -66,9 +66,16 @@ def browser(program, tmp_path_factory):
         yield playwright.chromium.launch(executable_path=path, args=args)
 
 
-def opened(page, court, role):
+@pytest.fixture(scope="module")
+def court(tmp_path_factory):
+    """Each test has a hearing of its own on it."""
+    with Court(tmp_path_factory.mktemp("court"), protocol=None) as court:
+        yield court.start()
+
+
+def opened(page, court, role, hearing="hearing"):
     page.add_init_script(SPY)
-    page.goto(court.url(role))
+    page.goto(f"http://127.0.0.1:{court.port}/#{court.token(role, hearing)}")
     return page
 
 
@@ -88,8 +95,7 @@ def played_by(page, action):
     return query, {pitch: int(query["from"]) + start * 1000 for start, _, pitch in notes}
 
 
-def test_each_word_plays_its_tone_after_a_reload_an_outage_and_a_kill(new_court, new_page):
-    court = new_court(protocol=None).start()
+def test_each_word_plays_its_tone_after_a_reload_an_outage_and_a_kill(court, new_page):
     api, desk = court.api("reporter"), opened(new_page(), court, "reporter")
     counsel = opened(new_page(), court, "counsel")
     expect(counsel.locator("#recording")).to_be_hidden()
@@ -150,9 +156,9 @@ def test_each_word_plays_its_tone_after_a_reload_an_outage_and_a_kill(new_court,
     photograph(editor, "listening")
 
 
-def test_the_courts_own_file_is_attached_lined_up_and_played_by_each_role(new_court, new_page):
-    court, start = new_court(protocol=None).start(), now() - 600_000
-    api = court.api("reporter")
+def test_the_courts_own_file_is_attached_lined_up_and_played_by_each_role(court, new_page):
+    hearing = court.api("admin", hearing="")("POST", "/hearings", {})["hearing"]
+    api, start = court.api("reporter", hearing), now() - 600_000
     for seconds, text in (
         (2, "問：你好。"),
         (10, "答：{STKPWHRAO*EUFRPBLGTS}"),
@@ -161,22 +167,25 @@ def test_the_courts_own_file_is_attached_lined_up_and_played_by_each_role(new_co
         write_at(api, round(start + seconds * 1000 + LAG), text)
     sound = saved_as("mp3", tones(26, (4, 4.3, 500), (12, 12.3, 700), (24, 24.3, 900)))
 
-    editor = opened(new_page(), court, "editor")
+    editor = opened(new_page(), court, "editor", hearing)
     press(editor, "Audio")
     press(editor, "Attach a recording")
     chosen = {"name": "第一庭.mp3", "mimeType": "audio/mpeg", "buffer": b"not sound"}
     editor.locator("dialog [type=file]").set_input_files(chosen)
+    expect(editor.locator("dialog [type=time]")).to_have_value("")
+    editor.locator("dialog [type=time]").fill(f"{court_time(start):%H:%M:%S}")
     editor.locator("dialog [type=submit]").click()
     expect(editor.locator("#toast")).to_contain_text("is not WAV, MP3")
     editor.locator("dialog [type=file]").set_input_files({**chosen, "buffer": sound})
     editor.locator("dialog [type=submit]").click()
-    editor.get_by_text("第一庭.mp3").click()
+    expect(editor.get_by_text("Not lined up yet")).to_be_visible()
     for word, position, name in ("你", "4", "is here"), ("謝", "0:24", "correct drift"):
         editor.locator(".words span", has_text=word).click()
         editor.get_by_label("Position in the recording").fill(position)
         with editor.expect_response("**/alignment*"):
             press(editor, name)
     eventually(lambda: api("GET", "recordings")["attached"][0]["rate"] == pytest.approx(1.01))
+    expect(editor.get_by_text("Not lined up yet")).to_be_hidden()
     photograph(editor, "lining-up")
 
     editor.get_by_label("Tab plays each flag").check()
@@ -190,7 +199,7 @@ def test_the_courts_own_file_is_attached_lined_up_and_played_by_each_role(new_co
         700: pytest.approx(start + 10_080, abs=50)
     }
 
-    bench = opened(new_page(), court, "bench")
+    bench = opened(new_page(), court, "bench", hearing)
     expect(bench.locator("body.has-sound")).to_be_attached()
     line = line_with(bench, "多謝")
     on_its_time = {"x": line.bounding_box()["width"] - 20, "y": line.bounding_box()["height"] - 15}
@@ -200,7 +209,7 @@ def test_the_courts_own_file_is_attached_lined_up_and_played_by_each_role(new_co
     assert played_by(bench, line_with(bench, "你好").locator(".words").dblclick)[1].keys() >= {500}
     photograph(bench, "bench-listening")
 
-    desk = opened(new_page(), court, "reporter")
+    desk = opened(new_page(), court, "reporter", hearing)
     press(desk, "Read back")
     query, onsets = played_by(desk, desk.locator("#read-back").get_by_text("Play").click)
     assert (query["on_record"], onsets) == ("true", {900: pytest.approx(start + 22_200, abs=50)})

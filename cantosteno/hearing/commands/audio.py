@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from cantosteno.errors import CantostenoError, ConflictError, NotFoundError
+from cantosteno.errors import CantostenoError, ConflictError, ForbiddenError, NotFoundError
 from cantosteno.hearing.commands.base import Command, Context
 from cantosteno.hearing.draft import Draft
 from cantosteno.record import events
@@ -70,6 +70,8 @@ class AlignRecording(Command, frozen=True):
 
     def carry_out(self, draft: Draft, context: Context) -> Event:
         recording, is_confirmed = _attached(draft, self.recording), RIGHTS[context.role].off_record
+        if not (is_confirmed or self.anchors):
+            raise ForbiddenError("only the reporter may confirm an alignment: point at a word")
         if not is_confirmed and len(recording.earlier) >= _MOST_ALIGNMENTS:
             raise CantostenoError(
                 f"it has been lined up {_MOST_ALIGNMENTS} times: the reporter must do it next",

@@ -38,6 +38,7 @@ class Recording(NamedTuple):
     label: str = ""
     # How it has been lined up since the reporter last did so, besides how it is now.
     earlier: tuple[Alignment, ...] = ()
+    is_rough: bool = False  # Its start was only read from a clock, and nobody has lined it up.
 
     @property
     def is_attached(self) -> bool:
@@ -61,6 +62,7 @@ class AudioState:
         self.in_doubt: dict[int, int] = {}  # the end of each period that may be off the record
         self.last_struck = 0  # the time of the latest stroke or change of state
         self.last_piece_ends = 0
+        self.span: Period = (ENDLESS, 0)  # from the earliest event's time to the latest's
         self._last_recorded = self._last_resumed = self._last_directed = 0
 
     def copy(self) -> "AudioState":
@@ -100,14 +102,13 @@ class AudioState:
             case events.AudioSwitched(is_on=False) if self.is_on:
                 self.switched_on[-1] = self.switched_on[-1][0], event.time
             case events.AudioAttached(recording=name):
-                self.recordings[name] = Recording(
-                    name, Alignment(event.start), event.length, event.size, label=event.label
-                )
+                file = Recording(name, Alignment(event.start), event.length, event.size)
+                self.recordings[name] = file._replace(label=event.label, is_rough=event.is_rough)
             case events.AudioAligned(recording=name):
                 old, new = self.recordings[name], Alignment(event.start, event.rate)
                 tried = () if event.is_confirmed else (*old.earlier, old.alignment)
                 earlier = tuple(each for each in dict.fromkeys(tried) if each != new)
-                self.recordings[name] = old._replace(alignment=new, earlier=earlier)
+                self.recordings[name] = old._replace(alignment=new, earlier=earlier, is_rough=False)
             case events.AudioLagSet():
                 self.lag, self.widening = event.lag, event.widening
             case events.AudioDeleted(recording=""):
@@ -119,6 +120,7 @@ class AudioState:
         if isinstance(event, events.Directed) and not event.origin:
             return  # A new day, which has the time of the stroke that follows it.
         recorded, state = event.arrived or event.time, event.change.state
+        self.span = min(self.span[0], event.time or ENDLESS), max(self.span[1], recorded)
         if self.recordings and recorded < self._last_recorded - _CLOCK_TOLERANCE_MS:
             self._doubt(recorded, self._last_recorded)  # The clock has been set back.
         self._last_recorded = recorded

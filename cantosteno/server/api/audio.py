@@ -24,8 +24,8 @@ from cantosteno.record.events import ENDLESS
 from cantosteno.record.state.audio import Period, Recording
 from cantosteno.server.api.callers import Admin, Caller, Editor, Officer, Reporter
 from cantosteno.server.api.common import Body, Done, Id, router_for
-from cantosteno.server.audio.exporting import EXPORTED_AS, export_as_zip
-from cantosteno.server.audio.listening import ClipCutter, audible_at, written_until
+from cantosteno.server.audio.exporting import export_as_zip
+from cantosteno.server.audio.listening import HANDED_ON_AS, ClipCutter, audible_at, written_until
 from cantosteno.server.audio.storage import LARGEST_STORED_BYTES, AudioStorage, Piece, Upload
 from cantosteno.server.links import Link
 from cantosteno.server.net.pacing import paced
@@ -50,6 +50,7 @@ class AttachedFile(BaseModel):
     start: int
     length: int = Field(description="In milliseconds.")
     rate: float = Field(description="The hearing's milliseconds in one of the recording's.")
+    rough: bool = Field(description="Whether its start is rough, and it has yet to be lined up.")
     unconfirmed: bool = Field(description="Whether an earlier alignment may still silence a part.")
 
 
@@ -90,7 +91,7 @@ class ClipWanted(Body):
     to: int = Field(ge=0, le=_LATEST_TIME)
     format: ClipFormat = "opus"
     recording: str = Field("", max_length=64, description="Only this one, where several overlap.")
-    on_record: bool = Field(False, description="The reporter then hears only what others may.")
+    on_record: bool = Field(False, description="Any role then hears only what the bench may.")
 
 
 async def _storage(request: Request) -> AudioStorage:
@@ -108,12 +109,15 @@ Cutter = Annotated[ClipCutter, Depends(_cutter)]
 
 
 @router.get("/hearings/{hearing}/recordings")
-async def summarise_audio(caller: Officer, cutter: Cutter, since: Time = 0) -> AudioSummary:
-    """`since` leaves out earlier sound and holes."""
+async def summarise_audio(
+    caller: Officer, cutter: Cutter, since: Time = 0, recording: str = ""
+) -> AudioSummary:
+    """`since` leaves out earlier sound and holes, and `recording` the sound of all others."""
     audible, now = _audible(caller), caller.hearing.clock.now()
     audio, bounds, periods = audible.audio, (since, ENDLESS), list[Period]()
-    async for recording in paced(audible.recordings(bounds), "listing audio"):
-        periods += audible.periods_of(recording, bounds)
+    async for each in paced(audible.recordings(bounds), "listing audio"):
+        if recording in ("", each.name):
+            periods += audible.periods_of(each, bounds)
     if audio.recordings or audio.is_on:
         cutter.get_ready()
     return AudioSummary(
@@ -133,9 +137,13 @@ async def attach_recording(
     request: Request,
     start: Time,
     label: Annotated[str, Query(max_length=255, pattern=ONE_LINE)] = "",
+    rough: Annotated[
+        bool, Query(description="Whether `start` was only read from a clock.")
+    ] = False,
 ) -> AttachedFile:
     """The body is a WAV, MP3, M4A, WMA, Ogg or FLAC file, whose sound begins at `start`."""
-    upload = Upload(request.stream(), int(request.headers.get("content-length", 0)), start, label)
+    size = int(request.headers.get("content-length", 0))
+    upload = Upload(request.stream(), size, start, label, rough)
     name = await storage.attach(caller.hearing, upload, caller.execute)
     return _described(caller.reader.audio.recordings[name])
 
@@ -217,7 +225,7 @@ async def _exported(
             made = await in_worker(partial(export_as_zip, live.path, archive, day, until))
         _check_may_save(caller)
         is_current = await live.is_restricted_as(made.restrictions)
-        if not (is_current and audible_at(live, EXPORTED_AS).allows(made.cuts)):
+        if not (is_current and audible_at(live, HANDED_ON_AS).allows(made.cuts)):
             raise ConflictError("the hearing changed meanwhile: try again", code="audio-changed")
         yield FileResponse(archive, media_type="application/zip", filename=archive.name)
 
@@ -230,7 +238,7 @@ async def export_day(archive: Annotated[FileResponse, Depends(_exported)]) -> Re
 
 def _audible(caller: Caller, is_on_record: bool = False) -> Audible:
     role = _link_now(caller).role
-    return audible_at(caller.hearing, EXPORTED_AS if is_on_record else role)
+    return audible_at(caller.hearing, HANDED_ON_AS if is_on_record else role)
 
 
 def _link_now(caller: Caller) -> Link:
@@ -252,5 +260,6 @@ def _described(recording: Recording) -> AttachedFile:
         start=recording.alignment.start,
         length=recording.length,
         rate=recording.alignment.rate,
+        rough=recording.is_rough,
         unconfirmed=bool(recording.earlier),
     )

@@ -13,13 +13,11 @@ from cantosteno.exports.request import ExportRequest
 from cantosteno.files import replacing
 from cantosteno.record.events import ENDLESS
 from cantosteno.record.read.views import View
-from cantosteno.record.roles import Role
 from cantosteno.record.state.audio import Period
 from cantosteno.record.store.side_files import GentleFile
 from cantosteno.record.store.stored_view import ViewRequest, read_view
+from cantosteno.server.audio.listening import HANDED_ON_AS
 
-# An export is for handing on, so even the reporter's has nothing from off the record.
-EXPORTED_AS: Role = "editor"
 _LONGEST_DAY_HOURS = 24
 _LEAD_MS = 1000
 
@@ -36,7 +34,7 @@ def export_audio(
     """Every day that has sound, unless one is named. `written_until` is as for `Audible`."""
     from cantosteno.audio.cutting import save_clip
 
-    view, history, *_ = read_view(hearing, ViewRequest(EXPORTED_AS))
+    view, history, *_ = read_view(hearing, ViewRequest(HANDED_ON_AS))
     audible = Audible(view, history.timeline, written_until)
     exported = ExportedAudio([], [], view.restrictions.version)
     for number, (first_line, bounds) in enumerate(_days(view, audible.audio.lag), 1):
@@ -46,7 +44,8 @@ def export_audio(
         if end - start > _LONGEST_DAY_HOURS * 3_600_000:
             raise CantostenoError(
                 f"day {number}'s text and sound are spread over more than {_LONGEST_DAY_HOURS} "
-                "hours: line up its recordings first"
+                "hours: line up its recordings first",
+                code="day-too-long",
             )
         exported.files.append(path := folder / f"{hearing.stem}-day-{number}.opus")
         with replacing(path) as unfinished:
@@ -54,12 +53,15 @@ def export_audio(
         exported.cuts.extend(cuts)
         for format_ in ("srt", "vtt") if first_line < ENDLESS else ():
             origin = start + audible.audio.lag
-            request = ExportRequest(format_, EXPORTED_AS, number, subtitles_from=origin)
+            request = ExportRequest(format_, HANDED_ON_AS, number, subtitles_from=origin)
             exported.files.append(path := path.with_suffix(f".{format_}"))
             with replacing(path) as unfinished:
                 unfinished.write_bytes(export_hearing(hearing, request).content)
     if not exported.files:
-        raise CantostenoError("there is no audio on the record to export")
+        raise CantostenoError(
+            "there is no audio on the record to export: an attached file may need lining up first",
+            code="no-audio-to-export",
+        )
     return exported
 
 

@@ -15,6 +15,8 @@ from cantosteno.server.hearings.live_hearing import LiveHearing
 from cantosteno.server.queues import BoundedQueue
 from cantosteno.server.workers import Worker, in_worker
 
+# Sound that is exported or played aloud has only what the most restricted listener may hear.
+HANDED_ON_AS: Role = "bench"
 LONGEST_CLIP_MINUTES = 60
 _SHORT_CLIP_MS = 60_000
 _MOST_WAITING = 64

@@ -49,6 +49,7 @@ class Upload(NamedTuple):
     size: int
     start: int
     label: str
+    is_rough: bool
 
 
 class AudioStorage:
@@ -87,9 +88,9 @@ class AudioStorage:
             name = hashlib.sha256(f"{source_digest} {upload.start}".encode()).hexdigest()[:16]
             if name in live.reader("admin").audio.recordings:
                 return name
-            length, size, digest = await self._convert(source, converted := folder / "converted")
+            stored = await self._convert(source, converted := folder / "converted")
             event = AudioAttached(
-                name, upload.start, length, size, digest, source_digest, upload.label
+                name, upload.start, *stored, source_digest, upload.label, upload.is_rough
             )
             async with self._turn_at(live) as audio:
                 if name not in audio.recordings:
@@ -165,15 +166,12 @@ class AudioStorage:
     async def _convert(self, source: Path, target: Path) -> Converted:
         async with self._conversions.turn():
             try:
-                outcome = await in_worker(partial(jobs.convert_under_caps, source, target))
+                return await in_worker(partial(jobs.convert_under_caps, source, target))
             except WorkerError:
                 raise CantostenoError(
                     "the recording could not be decoded within the limits on memory and time",
                     code="audio-damaged",
                 ) from None
-        if isinstance(outcome, CantostenoError):
-            raise outcome
-        return outcome
 
 
 def _check_was_on(audio: AudioState, piece: Piece, now: int) -> None:

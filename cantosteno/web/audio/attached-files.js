@@ -56,28 +56,26 @@ export function attachedFiles(session, player) {
 }
 
 function askForFile({ api, transcript }, player) {
-  const guess = transcript.topLine?.time ?? Date.now();
-  const value = `${dateAndTime(guess).slice(0, 10)}T${clock(guess)}`;
-  async function attach({ file, start }) {
+  // The time has no default, since a wrong one would silence the wrong part.
+  const value = dateAndTime(transcript.topLine?.time ?? Date.now()).slice(0, 10);
+  async function attach({ file, day, time }) {
     if (file.size > LARGEST_FILE) throw new Error(t("檔案最大 4 GB。", "A file can be 4 GB at most."));
-    await api.post("recordings", file, { start: Date.parse(start + COURT_ZONE), label: file.name });
+    const start = Date.parse(`${day}T${time}${COURT_ZONE}`);
+    await api.post("recordings", file, { start, label: file.name, rough: true });
     await player.refresh();
     toast(t("已加入。請與文字對齊。", "Attached. Now line it up with the text."));
   }
   const hint = t(
-    "香港時間。不作記錄的部分會按此時間靜音，請盡量準確。",
-    "Hong Kong time. What was off the record is silenced by this time, so give it as exactly as you can.",
+    "香港時間。不作記錄的部分會按此時間靜音，誤差須在兩分鐘內。",
+    "Hong Kong time. What was off the record is silenced by this time, so it must be right to within two minutes.",
   );
   ask(
     t("加入錄音檔", "Attach a recording"),
     attach,
     t("加入", "Attach"),
     field("WAV, MP3, M4A, WMA, Ogg, FLAC", input("file", { type: "file", accept: KINDS, required: true })),
-    field(
-      t("錄音開始時間", "When its sound begins"),
-      input("start", { type: "datetime-local", step: 1, value, required: true }),
-      hint,
-    ),
+    field(t("日期", "Date"), input("day", { type: "date", value, required: true })),
+    field(t("錄音開始時間", "When its sound begins"), input("time", { type: "time", step: 1, required: true }), hint),
     h("p.quiet", t("較長的錄音需時數分鐘。", "A long recording takes a few minutes.")),
   );
 }
@@ -130,6 +128,13 @@ function fileRow({ api, link, transcript }, player, recording) {
       "What an earlier alignment put off the record stays silent until the reporter confirms this one.",
     ),
   );
+  const rough = h(
+    "p.quiet",
+    t(
+      "尚未對齊。不作記錄及休庭前後兩分鐘暫時靜音；法官、回讀及匯出均須等候對齊。",
+      "Not lined up yet. Two minutes on each side of every pause are silent, and the bench, read-back and exports must wait.",
+    ),
+  );
   const advice = t(
     "播放，聽到一個字時暫停，在文字中選取該字，再按下面的按鈕。",
     "Play, pause as a word is spoken, select that word in the text, and press the button below.",
@@ -140,6 +145,7 @@ function fileRow({ api, link, transcript }, player, recording) {
     h(
       "div.stack",
       facts,
+      rough,
       form(play, t("由此播放", "Play from here"), field(t("錄音位置", "Position in the recording"), position, advice)),
       changeButton(t("所選的字在此位置", "The selected word is here"), moveToWord),
       drift,
@@ -155,10 +161,12 @@ function fileRow({ api, link, transcript }, player, recording) {
   });
 
   function show(latest) {
+    if (!file) node.open = latest.rough;
     file = latest;
     title.textContent = file.label || file.recording;
     facts.textContent = `${dateAndTime(file.start).slice(0, 10)} ${clock(file.start)}　${written(file.length).slice(0, -3)}`;
-    unconfirmed.hidden = confirm.hidden = !file.unconfirmed;
+    [rough.hidden, unconfirmed.hidden] = [!file.rough, !file.unconfirmed];
+    confirm.hidden = rough.hidden && unconfirmed.hidden;
   }
   return { node, show };
 }

@@ -30,7 +30,7 @@ export function audioTool(session, player, keys) {
   const mayEdit = EDITING_ROLES.includes(link.role);
   const holes = h("ul", { id: "holes" });
   const holesSection = section(t("錄音缺漏", "Holes in the recording"), holes);
-  const nothing = h("p.quiet", t("此聆訊沒有錄音。", "This hearing has no sound."));
+  const nothing = h("p.quiet");
   const lag = lagForm(api, player);
   const files = mayEdit ? attachedFiles(session, player) : null;
   const onchange = ({ target }) => prefer({ playsFlags: target.checked });
@@ -55,8 +55,11 @@ export function audioTool(session, player, keys) {
 
   function draw() {
     const { summary } = player;
-    nothing.hidden = summary.on || summary.audible.length > 0;
-    listening.hidden = !nothing.hidden;
+    listening.hidden = !(summary.on || summary.audible.length);
+    nothing.hidden = !listening.hidden;
+    nothing.textContent = summary.attached.length
+      ? t("加入的錄音須先對齊，方可播放。", "The attached sound must be lined up before you can hear it.")
+      : t("此聆訊沒有錄音。", "This hearing has no sound.");
     keeping.hidden = listening.hidden && link.role !== "admin";
     holesSection.hidden = !summary.holes.length;
     const describe = ([start, end]) => {

@@ -102,12 +102,7 @@ export class Player extends EventTarget {
   /** @returns {Promise<Clip | null>} */
   async #fetch(start, end, longest, signal) {
     if (end - start < SHORTEST_MS || signal.aborted) return null;
-    const find = () => this.summary.audible.find(([first, last]) => last - start >= SHORTEST_MS && first < end);
-    // A recording that is still growing reaches further than was last heard.
-    const known = find();
-    const mayHaveGrown = known === this.summary.audible.at(-1) && known?.[1] < Math.min(end, start + longest);
-    if (!known || (this.summary.on && mayHaveGrown)) await this.refresh(start > this.summary.time - RECENT_MS);
-    const period = find();
+    const period = await this.#nextAudible(start, end, longest);
     if (!period) return null;
     const from = Math.round(Math.max(start, period[0]));
     const to = Math.round(Math.min(end, period[1], from + longest));
@@ -118,6 +113,17 @@ export class Player extends EventTarget {
     const audio = new Audio(URL.createObjectURL(blob));
     signal.addEventListener("abort", () => discard(audio));
     return { from, to, audio };
+  }
+
+  async #nextAudible(start, end, longest) {
+    const find = ({ audible }) => audible.find(([first, last]) => last - start >= SHORTEST_MS && first < end);
+    const { recording } = this.#query;
+    if (recording) return find(await this.#api.get("recordings", { recording }));
+    // A recording that is still growing reaches further than was last heard.
+    const known = find(this.summary);
+    const mayHaveGrown = known === this.summary.audible.at(-1) && known?.[1] < Math.min(end, start + longest);
+    if (!known || (this.summary.on && mayHaveGrown)) await this.refresh(start > this.summary.time - RECENT_MS);
+    return find(this.summary);
   }
 
   /** @param {Clip} clip */

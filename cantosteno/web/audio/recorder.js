@@ -201,7 +201,7 @@ class Recorder {
   }
 
   #draw() {
-    const idle = this.#status.recording ? t("在此錄音", "Record here") : t("錄音", "Record sound");
+    const idle = this.#status.recording ? t("在此錄音", "Record here") : t("開始錄音", "Record sound");
     say(this.#starter, this.#isChosen ? "" : idle);
     this.#stopper.hidden = !this.#status.recording;
     this.#meter.hidden = !this.#isChosen;

@@ -171,6 +171,14 @@ export const REFUSALS = {
 
   // Audio
   "no-audio": ["那段時間沒有錄音。", "Nothing was recorded at that time."],
+  "no-audio-to-export": [
+    "那天沒有可匯出的錄音。加入的錄音或須先對齊。",
+    "That day has no sound to export. An attached recording may need lining up first.",
+  ],
+  "day-too-long": [
+    "那天的錄音與文字相距太遠，請先對齊。",
+    "That day's sound is too far from its text. Line up its recordings first.",
+  ],
   "bad-clip": ["每段最長 {minutes} 分鐘。", "A clip can be {minutes} minutes long at most."],
   "bad-piece": ["伺服器不接受此瀏覽器錄下的聲音。", "The server cannot take the sound that this browser records."],
   "not-recording": ["當時並未開啟錄音。", "Recording was not on at that time."],
