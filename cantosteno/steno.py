@@ -75,7 +75,9 @@ def _parse(notation: str) -> Stroke:
 
 # Empty is Cantonese. lexicon/english/modes.py says what leads to each of the others.
 Mode = Literal["", "english", "english word", "english lock", "lock paused", "lock paused word"]
-GapCause = Literal["damage", "outage", "restart", "joined", "detached"]
+GapCause = Literal["damage", "outage", "restart", "joined", "detached", "unheard"]
+# In these the server lost touch with the source, which may have kept every stroke.
+OUT_OF_TOUCH: tuple[GapCause, ...] = ("restart", "unheard")
 
 
 class Gap(NamedTuple):

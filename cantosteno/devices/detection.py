@@ -12,7 +12,7 @@ from cantosteno.writers import ProtocolName, StreamProtocol
 
 TEST_STROKE = "TPAT"
 _BURST_SECONDS = 0.15
-_SILENT_SECONDS = 2.0
+_SILENT_SECONDS = 1.0
 _LONGEST_BURST = 256
 _STENTURA = DIALECTS["stentura"]
 

@@ -35,7 +35,7 @@ from cantosteno.record.roles import Role, check_role
 from cantosteno.record.settings import Settings
 from cantosteno.record.state.history import History
 from cantosteno.record.state.timeline import Circumstances, Written
-from cantosteno.steno import Bookmark, Gap, Signal, Stroke, Unbroken
+from cantosteno.steno import OUT_OF_TOUCH, Bookmark, Gap, Signal, Stroke, Unbroken
 
 _SERVER = "server"
 Preview = TypeVar("Preview")
@@ -204,10 +204,9 @@ class Hearing:
         return recorded
 
     def vouch(self, source: str, time: int) -> list[Event]:
-        """This source has kept all that was written while the server was away."""
+        """This source has kept all that was written while the server could not hear it."""
         gap = self.history.open_gap
-        is_the_servers = gap and gap.cause == "restart"
-        cleared = self._gap_cleared_by(source) if is_the_servers else None
+        cleared = self._gap_cleared_by(source) if gap and gap.cause in OUT_OF_TOUCH else None
         return self._record(cleared, time) if cleared else []
 
     def checkpoint(self, digest: str, time: int) -> list[Event]:

@@ -2,23 +2,37 @@
 
 import signal
 
+import pytest
 from browser.standin import Cable, expect_plug
 from playwright.sync_api import expect
 from support.desk import strokes_for
-from support.live import eventually
-from support.pages import expect_state, photograph, press
+from support.live import Court, eventually
+from support.pages import expect_state, photograph, press, revoke
 
 from cantosteno.record.events import Interrupted, Stroked
 from cantosteno.record.store.reading import read_events
 from cantosteno.steno import Stroke
 
-PROTOCOLS = ["gemini-pr", "tx-bolt", "procat", "passport", "stentura", "plover-hid"]
+# The Stentura comes last, since polling it costs CPU from then on.
+PROTOCOLS = ["gemini-pr", "tx-bolt", "procat", "passport", "plover-hid", "stentura"]
 # What is written at first, after a replug, across the crash, in the outage, and in a new tab.
 PARTS = [strokes_for(text) for text in ["問：你當時", "喺邊度？", "{TPAFS}", "答：我喺屋企", "。"]]
 COUNT_WAKE_LOCKS = """
     window.wakeLocks = 0;
     navigator.wakeLock.request = async () => (wakeLocks++, { release: () => wakeLocks-- });
 """
+NOTE_WHAT_IS_SAID = """(node) => {
+    window.said = [];
+    const note = () => said.push(node.textContent);
+    new MutationObserver(note).observe(node, { childList: true });
+}"""
+SLEEP_A_MINUTE = "() => { const { now } = Date; Date.now = () => now() + 60_000; }"
+
+
+@pytest.fixture(scope="module")
+def court(tmp_path_factory):
+    with Court(tmp_path_factory.mktemp("court"), protocol=None) as court:
+        yield court.start()
 
 
 class Laptop:
@@ -44,10 +58,7 @@ class Laptop:
         assert [str(Stroke.of(event.keys)) for event in self.stored(Stroked)] == self.written
 
 
-def test_each_protocol_writes_a_hearing_through_a_replug_a_crash_and_a_closed_tab(
-    new_court, new_page
-):
-    court = new_court(protocol=None, hearing=False).start()
+def test_each_protocol_writes_a_hearing_through_a_replug_a_crash_and_a_closed_tab(court, new_page):
     laptops = [Laptop(court, new_page(), protocol) for protocol in PROTOCOLS]
     first, replugged, (split,), unheard, last = PARTS
     rests = {}
@@ -97,38 +108,62 @@ def test_each_protocol_writes_a_hearing_through_a_replug_a_crash_and_a_closed_ta
         laptop.page.close()
 
 
-def test_one_tab_has_the_writer_and_says_what_is_wrong_with_it(new_court, page):
-    court = new_court(protocol=None).start()
+def test_one_tab_has_the_writer_through_sleep_a_replaced_link_and_the_close(court, new_page):
+    def gaps():
+        return [each.cause for each in read_events(court.record) if isinstance(each, Interrupted)]
+
+    page = new_page()
     page.add_init_script(COUNT_WAKE_LOCKS)
     cable = Cable(page.context, "tx-bolt")
-    page.goto(url := court.url("reporter"))
+    page.goto(court.url("reporter"))
+    expect_state(page, "no-writer")
     page.evaluate("localStorage.busy = 1")
+    page.locator("#plug p").evaluate(NOTE_WHAT_IS_SAID)
     press(page, "Connect")
     photograph(page, "plugged-kinds")
-    press(page, "USB or serial port")
+    with page.expect_worker(lambda worker: "sleep" in worker.url) as ticker:
+        press(page, "USB or serial port")
     expect(page.locator("#plug")).to_contain_text("Close Plover")
     page.evaluate("delete localStorage.busy")
-    expect_plug(page, "detecting")
+    # A Stentura would record the test stroke, so it is given time to answer first.
+    expect(page.locator("#plug")).to_contain_text("Write TPAT once")
+    assert page.evaluate("said.at(-2)") == "Looking for the writer…"
     photograph(page, "plugged-test-stroke")
     cable.write(page, [Stroke.parse("TPAT")])
     expect_plug(page, "open")
     assert page.evaluate("wakeLocks") == 1
 
-    other = page.context.new_page()
-    other.goto(url)
-    expect_plug(other, "other-tab")
     # A background tab's own timers may not fire for a minute, and only silence ends this stroke.
     page.evaluate("() => { window.setTimeout = () => {}; }")
     cable.send(page, [b"\x04\x42"])
-    expect(other.locator("#tape span")).to_have_text(["KA"])
+    expect(page.locator("#tape span")).to_have_text(["KA"])
+    before = gaps()
     page.evaluate("device.overrun()")
     expect(page.locator("#writer")).to_have_text("Garbled")
+    ticker.value.evaluate(SLEEP_A_MINUTE)
+    eventually(lambda: gaps() == [*before, "damage", "outage", "joined"])
 
-    press(page, "Disconnect")
-    expect_plug(page, "off")
-    expect_plug(other, "off")
+    # The tab with a dead link keeps what is written, until one with a new link wants the writer.
+    revoke(court, "reporter")
+    expect_state(page, "refused")
+    cable.write(page, [Stroke.parse("KAT")])
+    renewed = page.context.new_page()
+    renewed.goto(url := court.url("reporter"))
+    expect_plug(renewed, "open")
     assert page.evaluate("wakeLocks") == 0
-    assert list(court.stored_strokes().values()) == ["KA"]
+    cable.write(renewed, [Stroke.parse("WAZ")])
+    eventually(lambda: list(court.stored_strokes().values()) == ["KA", "KAT", "WAZ"])
+
+    page.close()
+    other = renewed.context.new_page()
+    other.goto(url)
+    expect_plug(other, "other-tab")
+    before = gaps()
+    court.api("admin")("PUT", "state", {"state": "closed"})
+    expect_plug(renewed, "off")
+    expect_plug(other, "off")
+    expect(renewed.locator("#writer")).to_have_text("None set")
+    assert gaps() == before
 
     # A page with no hearing gets the strokes, and the record does not.
     other.evaluate(
@@ -144,17 +179,19 @@ def test_one_tab_has_the_writer_and_says_what_is_wrong_with_it(new_court, page):
     cable.connect(other)
     cable.write(other, [Stroke.parse("KAT"), Stroke.parse("WAZ")])
     eventually(lambda: other.evaluate("strokes") == ["KAT", "WAZ"])
-    assert list(court.stored_strokes().values()) == ["KA"]
+    assert len(court.stored_strokes()) == 3
 
-    press(page, "Connect")
-    press(page, "USB or serial port")
-    expect(page.locator("#toast")).to_contain_text("Another tab")
-    page.keyboard.press("Escape")
+    press(renewed, "Connect")
+    press(renewed, "USB or serial port")
+    expect(renewed.locator("#toast")).to_contain_text("Another tab")
+    renewed.keyboard.press("Escape")
+    press(other, "Disconnect")
+    expect_plug(other, "off")
 
-    page.evaluate("() => { delete Navigator.prototype.hid; navigator.serial = undefined; }")
-    press(page, "Connect")
-    expect(page.locator("dialog[open]")).to_contain_text("Chrome or Edge")
-    page.keyboard.press("Escape")
-    page.evaluate("Object.defineProperty(window, 'isSecureContext', { value: false }) && 0")
-    press(page, "Connect")
-    expect(page.locator("dialog[open]")).to_contain_text("https://")
+    renewed.evaluate("() => { delete Navigator.prototype.hid; navigator.serial = undefined; }")
+    press(renewed, "Connect")
+    expect(renewed.locator("dialog[open]")).to_contain_text("Chrome or Edge")
+    renewed.keyboard.press("Escape")
+    renewed.evaluate("Object.defineProperty(window, 'isSecureContext', { value: false }) && 0")
+    press(renewed, "Connect")
+    expect(renewed.locator("dialog[open]")).to_contain_text("https://")

@@ -86,7 +86,7 @@ def test_sigkill_loses_no_stroke_or_edit_that_was_answered(new_court):
 
 
 def test_no_power_cut_loses_what_was_shown_or_spoils_the_file(new_court, program, tmp_path):
-    failing = ["-e", "inject=fdatasync:error=EIO:when=20"]
+    failing = ["-e", "inject=fsync,fdatasync:error=EIO:when=20"]  # SQLite may be built for either.
     court = new_court(wrapper=[*tracing(program("strace"), tmp_path / "trace"), *failing]).start()
     viewer, editor = court.viewer(), court.api("editor")
     for count in range(1, 13):

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import signal
 
 import pytest
 from support.desk import strokes_for
@@ -17,6 +16,7 @@ from cantosteno.devices.protocols.catalogue import DIALECTS
 from cantosteno.devices.protocols.gemini_pr import GeminiPr
 from cantosteno.hearing.commands.configuring import SetWriter
 from cantosteno.hearing.commands.directing import Direct
+from cantosteno.record.events import NO_HOLD
 from cantosteno.record.settings import Settings
 from cantosteno.server.feed.port_messages import BytesMessage, HeardMessage, PortMessage
 from cantosteno.server.ingest.page_writer import PageWriter
@@ -39,7 +39,39 @@ def packets(text):
     return b"".join(map(GeminiPr.encode, strokes_for(text)))
 
 
-def test_a_browsers_bytes_count_once_and_by_their_time_across_a_crash_in_mid_packet(new_court):
+class Laptop:
+    """A page with a Gemini PR writer, which can lose its connection and make another."""
+
+    def __init__(self, live, name):
+        self._live, self._name, self._first, self._place = live, name, 1, None
+
+    async def join(self, *happenings):
+        self.connection = PageWriter(self._live, LINK, self._note_saved)
+        await self.connection.take(PortMessage(type="port", job="listen", writer=self._name))
+        await self.send(*happenings)
+        return self
+
+    async def send(self, *happenings, waited_ms=0):
+        """Each is a stroke or a port's event."""
+        time = self._live.clock.now() - waited_ms
+        for each in happenings:
+            chunk = {"event": each, "time": time}
+            if isinstance(each, Stroke):
+                chunk |= {"event": "bytes", "bytes": GeminiPr.encode(each).hex()}
+            run = {"writer": self._name, "chunks": [chunk]}
+            await self.connection.take(
+                BytesMessage(**bytes_message(self._first, self._place) | run)
+            )
+
+    def _note_saved(self, saved):
+        self._first, self._place = saved.through + 1, saved.place
+
+
+def is_held(live):
+    return live._core.transcript.restrictions.hold != NO_HOLD
+
+
+def test_a_browsers_bytes_count_once_and_by_their_time_and_only_while_it_is_there(new_court):
     def send(message):
         viewer = court.viewer()
         viewer.socket.send(json.dumps(message))
@@ -50,15 +82,22 @@ def test_a_browsers_bytes_count_once_and_by_their_time_across_a_crash_in_mid_pac
     court = new_court(protocol=None).start()
     opening, word = packets("問：你當時"), GeminiPr.encode(MY_LORD)
     place = send(bytes_message(1, None, (opening + word[:2], now())))
-    court.stop(signal.SIGKILL)
     in_the_outage = now()
-    reporter = court.start().api("reporter")
+    reporter = court.api("reporter")
     reporter("PUT", "state", {"state": "off-record"})
     rest = bytes_message(2, place, (word[2:], in_the_outage), (packets("。"), now() + 1))
     assert send(rest) == send(rest)
     tokens = [token for token in court.transcript() if token.strokes or token.kind == "gap"]
     assert "".join(token.text for token in tokens if not token.off_record) == "你當時法官閣下"
     assert [token.text for token in tokens if token.off_record] == ["。"]
+
+    # A page that falls silent, with its connection still open, stops counting as a writer.
+    page, counsel = court.viewer(), court.viewer("counsel")
+    page.socket.send(json.dumps({"type": "port", "job": "listen", "writer": "my-laptop"}))
+    counsel.until(lambda viewer: viewer.status["writer"] == "open")
+    page.socket.send(json.dumps({"type": "present"}))
+    counsel.until(lambda viewer: viewer.status["writer"] == "none")
+    assert page.until_closed() == 1013
 
     # With no hearing, the server reads a port only for those who have a link.
     with connect(f"ws://127.0.0.1:{court.port}/port", proxy=None) as stranger:
@@ -71,7 +110,7 @@ def test_a_browsers_bytes_count_once_and_by_their_time_across_a_crash_in_mid_pac
 def test_chunks_that_a_browser_lost_leave_a_gap_and_cost_no_later_stroke(in_court, place):
     async def proceedings(court):
         live = await court.create("default", Settings())
-        writer, word = PageWriter(live, LINK, "page", lambda _: None), GeminiPr.encode(MY_LORD)
+        writer, word = PageWriter(live, LINK, lambda _: None), GeminiPr.encode(MY_LORD)
         for first, given in (1, None), (5, place), (5, place):
             await writer.take(BytesMessage(**bytes_message(first, given, (word * 2, now()))))
         assert text_of(live) == "法官閣下" * 2 + "damage" + "法官閣下" * 2
@@ -82,7 +121,7 @@ def test_chunks_that_a_browser_lost_leave_a_gap_and_cost_no_later_stroke(in_cour
 def test_viewers_are_told_how_the_browsers_port_stands(in_court):
     async def proceedings(court):
         live = await court.create("default", Settings())
-        writer, told = PageWriter(live, LINK, "page", lambda _: None), []
+        writer, told = PageWriter(live, LINK, lambda _: None), []
         opened, unplugged = (
             PortMessage(type="port", job="listen", state=state, writer="my-laptop")
             for state in ["open", "absent"]
@@ -94,6 +133,47 @@ def test_viewers_are_told_how_the_browsers_port_stands(in_court):
         writer.close()
         assert told == ["open", "writing", "writing", "absent", "absent"]
         assert live.health.writer == "none"
+
+    in_court(proceedings)
+
+
+@pytest.mark.parametrize(
+    ("on_return", "text"),
+    [
+        (["alive"], "法官閣下" * 2),
+        ([Stroke.parse("*")], "法官閣下"),
+        (["closed", "opened"], "法官閣下" * 2 + "outage"),
+    ],
+)
+def test_a_page_that_is_cut_off_leaves_a_gap_until_it_returns_with_everything(
+    in_court, on_return, text
+):
+    async def proceedings(court):
+        live = await court.create("default", Settings())
+        laptop = await Laptop(live, "my-laptop").join("opened", MY_LORD, MY_LORD)
+        laptop.connection.close()
+        await until(lambda: text_of(live) == "法官閣下" * 2 + "unheard")
+        assert is_held(live)
+        await laptop.join(*on_return)
+        assert (text_of(live), is_held(live)) == (text, "outage" in text)
+
+    in_court(proceedings)
+
+
+def test_a_hand_over_between_browsers_leaves_no_gap_unless_strokes_may_be_lost(in_court):
+    async def proceedings(court):
+        live = await court.create("default", Settings())
+        first = await Laptop(live, "first-laptop").join("opened", MY_LORD)
+        second = await Laptop(live, "second-laptop").join("opened", MY_LORD)
+        await first.send("closed")
+        first.connection.close()
+        await second.send(MY_LORD)
+        assert (text_of(live), is_held(live)) == ("法官閣下" * 3, False)
+
+        await first.join("opened")  # Its turn may have begun while it was unplugged.
+        await second.send(MY_LORD)
+        await first.send("closed", waited_ms=60_000)  # Nobody may have been writing then.
+        assert text_of(live) == "法官閣下" * 3 + "joined" + "法官閣下" + "outage"
 
     in_court(proceedings)
 
@@ -110,9 +190,9 @@ def test_what_a_stentura_gained_while_no_page_had_it_for_long_is_backlog(
             reply = machine.answer(bytes.fromhex(request.bytes)).hex()
             answers.add(asyncio.create_task(page.take(HeardMessage(type="heard", bytes=reply))))
 
-        page = PageWriter(live, LINK, "page", send)
+        page = PageWriter(live, LINK, send)
         await page.take(PortMessage(type="port", job="poll", writer="my-laptop", held_ms=held_ms))
-        await until(lambda: "page" in live.writers)
+        await until(lambda: live.writers)
         return page
 
     async def proceedings(court):

@@ -12,7 +12,7 @@ from cantosteno.record.settings import LOCAL_WRITER
 from cantosteno.record.state.packing import Packed
 from cantosteno.record.state.timeline import Timeline
 from cantosteno.record.state.transcript import Transcript
-from cantosteno.steno import LONGEST_RECESS_MS, Bookmark, GapCause, Mode, Stroke
+from cantosteno.steno import LONGEST_RECESS_MS, OUT_OF_TOUCH, Bookmark, GapCause, Mode, Stroke
 
 # No outline reaches back over one of these.
 _BREAKS = (events.Settled, events.Interrupted, events.Opened, events.Stopped)
@@ -223,7 +223,7 @@ class History:
             if added := event.change.added:
                 self.open_gap = OpenGap(added[0].id, source, event.cause)
             elif earlier and earlier.source == source:  # It has run on into the gap before it.
-                cause = earlier.cause if event.cause == "restart" else event.cause
+                cause = earlier.cause if event.cause in OUT_OF_TOUCH else event.cause
                 self.open_gap = earlier._replace(cause=cause)
 
     def _undo_record(self, event: events.Stroked) -> UndoRecord:

@@ -66,10 +66,16 @@ class KeyboardMessage(BaseModel):
     open: bool
 
 
+class PresentMessage(BaseModel):
+    """A page that has sent one goes on sending them, so its silence means that it has gone."""
+
+    type: Literal["present"]
+
+
 WritingMessage = (
     StrokesMessage | StateMessage | KeyboardMessage | PortMessage | HeardMessage | BytesMessage
 )
-ClientMessage = LinesMessage | WritingMessage
+ClientMessage = LinesMessage | PresentMessage | WritingMessage
 _ANY: TypeAdapter[ClientMessage] = TypeAdapter(
     Annotated[ClientMessage, Field(discriminator="type")]
 )

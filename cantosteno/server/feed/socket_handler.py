@@ -9,7 +9,12 @@ from msgspec.structs import replace
 
 from cantosteno.errors import CantostenoError, NoSuchHearingError, UnavailableError, explain
 from cantosteno.record.roles import WRITERS
-from cantosteno.server.feed.client_messages import LinesMessage, read_greeting, read_message
+from cantosteno.server.feed.client_messages import (
+    LinesMessage,
+    PresentMessage,
+    read_greeting,
+    read_message,
+)
 from cantosteno.server.feed.messages import Message, Parcel
 from cantosteno.server.feed.reading import Feeds, Keyboard, Reader
 from cantosteno.server.feed.subscribers import Viewer
@@ -20,6 +25,7 @@ from cantosteno.server.net.viewer_socket import REFUSED, TRY_AGAIN, UNAUTHORISED
 logger = logging.getLogger(__name__)
 
 _SECONDS_TO_SHOW_A_TOKEN = 5
+_SILENCE_SECONDS = 5  # three missed heartbeats
 
 
 async def follow(websocket: WebSocket) -> None:
@@ -52,12 +58,16 @@ class Conversation:
     def __init__(self, feeds: Feeds, reader: Reader, link: Link, hearing: str) -> None:
         self._feeds, self._reader, self._link, self._hearing = feeds, reader, link, hearing
         self._keyboard: Keyboard | None = None
+        self.patience: float | None = None  # seconds to wait for the next message
 
     async def answer(self, text: str, send: Callable[[Message], None]) -> None:
         message = read_message(text)
         if isinstance(message, LinesMessage):
             await give_way(self._link.role)
             send(replace(await self._reader.lines(message), request=message.request))
+            return
+        if isinstance(message, PresentMessage):
+            self.patience = _SILENCE_SECONDS
             return
         if self._link.role not in WRITERS:
             raise CantostenoError("this link may only read")
@@ -74,10 +84,17 @@ async def _attend(websocket: WebSocket, viewer: Viewer, conversation: Conversati
         viewer.deliver(Parcel(message))
 
     try:
-        while (message := await websocket.receive())["type"] != "websocket.disconnect":
+        while True:
+            # A pulled cable or a shut lid closes nothing, and its writer must not stay Live.
+            async with asyncio.timeout(conversation.patience):
+                message = await websocket.receive()
+            if message["type"] == "websocket.disconnect":
+                return
             if not viewer.socket.close_sent:  # A revoked link's last messages may still be waiting.
                 await conversation.answer(message.get("text") or "", send)
             await asyncio.sleep(0)
+    except TimeoutError:
+        viewer.dismiss(TRY_AGAIN, "the page has fallen silent")
     except UnavailableError:
         raise
     except CantostenoError as error:

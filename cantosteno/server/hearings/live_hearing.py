@@ -108,6 +108,11 @@ class LiveHearing:
         return self._feed.viewers
 
     @property
+    def last_source(self) -> str:
+        """Where the latest stroke came from."""
+        return self._core.history.last_source
+
+    @property
     def unsaved_count(self) -> int:
         return len(self._recorder.unsaved)
 
@@ -185,7 +190,7 @@ class LiveHearing:
     async def ingest(self, batch: Batch, is_unbroken: bool = False) -> Ingested:
         """Take a source's strokes, giving way to others, and return once they are synced.
 
-        `is_unbroken` says that the source has kept all that was written while the server was away.
+        `is_unbroken` says that the source has kept all that the server has not yet heard.
         """
         if batch.items:
             await self._ensure_started()

@@ -54,8 +54,7 @@ class PageKeyboard:
         if isinstance(message, KeyboardMessage | StateMessage | StrokesMessage):
             send(await self._answer(message))
         else:
-            name = f"{self._source} port"
-            self._writer = self._writer or PageWriter(self._live, self._link, name, send)
+            self._writer = self._writer or PageWriter(self._live, self._link, send)
             await self._writer.take(message)
 
     def close(self) -> None:

@@ -4,12 +4,13 @@
 
 import { randomId } from "../shared/retries.js";
 import { DEVICE_KINDS } from "./device-kinds.js";
-import { keepScreenOn, pause } from "./staying-awake.js";
+import { keepScreenOn, pause, watchForSleep } from "./staying-awake.js";
 
 const REMEMBERED = "writer";
 const LOCK = "writer"; // Two tabs that both read one writer would each send every stroke.
 const LOCK_PATIENCE_MS = 3000; // A tab that is loading has the lock for a moment.
 const RETRY_MS = 250;
+const GIVE_WAY_MS = 1000;
 const LATE_MS = 20;
 const FIRST_BAUD = 9600;
 const LONGEST_CHUNK = 256; // bytes
@@ -124,6 +125,23 @@ export class PluggedWriter extends EventTarget {
     await this.#stop();
   }
 
+  // The hearing is over, so nothing is lost from now on, and no gap is marked.
+  finish() {
+    this.#endRun("alive");
+    return this.disconnect();
+  }
+
+  // For a page that the server will not hear again. It keeps the writer only until another tab asks for it.
+  async giveWay() {
+    const { signal } = this.#stopping;
+    const isWanted = async () => (await navigator.locks.query()).pending.some(({ name }) => name === LOCK);
+    while (this.#choice && !signal.aborted) {
+      await pause(GIVE_WAY_MS);
+      if (await isWanted()) break;
+    }
+    await this.#stop();
+  }
+
   // Call it on each new connection to the server, and when the hearing's state changes.
   announce() {
     this.#add({ event: "alive" });
@@ -174,6 +192,7 @@ export class PluggedWriter extends EventTarget {
       if (choice.protocol) this.#begin();
       else localStorage.removeItem(REMEMBERED);
       keepScreenOn(signal);
+      watchForSleep(this.#host.now, (lastAwake) => this.#wake(lastAwake), signal);
       for (let device = chosenDevice; !signal.aborted; await pause(RETRY_MS)) device = await this.#read(device, signal);
       this.#endRun();
       this.#choice = null;
@@ -188,9 +207,17 @@ export class PluggedWriter extends EventTarget {
     if (this.#job === "listen") this.#run = this.#host.startRun(this.#choice);
   }
 
-  #endRun() {
-    this.#add({ event: "closed", isLast: true });
+  #endRun(event = "closed") {
+    this.#add({ event, isLast: true });
     this.#run = null;
+  }
+
+  // A port can stay open through sleep, but nothing was read from it.
+  #wake(lastAwake) {
+    this.#takenAt = Date.now();
+    if (!this.#connection) return;
+    this.#add({ event: "closed", moment: lastAwake });
+    this.#add({ event: "opened" });
   }
 
   // Reads until the port closes, and gives the device to try first next time.

@@ -43,7 +43,7 @@ export function startSending({ hearing, send }, on) {
   // A closed hearing is only read, so it takes no writer.
   function followState({ state }) {
     if (state === hearingState) return;
-    if (state === "closed") writer.disconnect();
+    if (state === "closed") writer.finish();
     else if (hearingState) writer.announce();
     else writer.resume();
     hearingState = state;
@@ -80,11 +80,13 @@ export function startSending({ hearing, send }, on) {
   on("saved", (message) => outbox.saved(message));
   on("status", () => outbox.collect()); // Another tab may have closed with strokes unsent.
   on("status", followState);
+  on("status", () => send({ type: "present" })); // Unlike a timer, a message keeps its pace in a background tab.
   for (const type of ["to-writer", "listen-at", "detected"]) on(type, (message) => writer.receive(message));
   on("lost", leave);
-  // The keyboard goes on working, since the court does not stop when a link expires.
+  // The keyboard and the writer go on working, since the court does not stop when a link expires.
   on("refused", () => {
     isRefused = true;
+    writer.giveWay();
     leave();
   });
   outbox.addEventListener("change", warn);

@@ -1,5 +1,7 @@
 // @ts-check
-// Keeps the screen on, and keeps time in a background tab, whose own timers a browser slows down.
+// Keeps the screen on, notices sleep, and keeps time in a background tab, whose own timers a browser slows down.
+
+const SHORTEST_SLEEP_MS = 5000;
 
 let worker;
 let pauseCount = 0;
@@ -19,6 +21,22 @@ export function pause(milliseconds) {
   worker.postMessage({ number, milliseconds });
   setTimeout(() => wake(number), milliseconds);
   return new Promise((resolve) => paused.set(number, resolve));
+}
+
+/**
+ * @template Moment
+ * @param {() => Moment} now
+ * @param {(lastAwake: Moment) => void} onWaking
+ * @param {AbortSignal} until
+ */
+export function watchForSleep(now, onWaking, until) {
+  const ticker = new Worker(new URL("sleep-worker.js", import.meta.url));
+  let lastAwake = now();
+  ticker.onmessage = ({ data: sinceLastTick }) => {
+    if (sinceLastTick > SHORTEST_SLEEP_MS) onWaking(lastAwake);
+    lastAwake = now();
+  };
+  until.addEventListener("abort", () => ticker.terminate());
 }
 
 /**

@@ -6,6 +6,13 @@ import { DEVICE_KINDS } from "./device-kinds.js";
 
 const CONNECT = t("接駁", "Connect");
 const IN_ANOTHER_TAB = t("此瀏覽器的另一分頁正使用速記機。", "Another tab of this browser has the writer.");
+const ASK_FOR_TEST_STROKE = t(
+  "請在速記機寫一次 TPAT 作測試，此筆不入紀錄。",
+  "Write TPAT once to test the writer. It is not recorded.",
+);
+const LOOKING = t("正在辨認速記機…", "Looking for the writer…");
+// A Stentura answers within this time. It needs no test stroke, and one that it was given would be recorded.
+const LOOKING_MS = 2500;
 const KINDS = {
   serial: [t("USB 或串列埠", "USB or serial port"), "Gemini PR, TX Bolt, ProCAT, Passport, Stentura"],
   hid: ["Plover HID", t("USB 或藍牙", "USB or Bluetooth")],
@@ -38,11 +45,15 @@ export function writerControl(writer) {
   const connect = button(CONNECT, () => offerKinds(writer));
   const disconnect = button(t("中斷", "Disconnect"), () => writer.disconnect());
   const node = h("div", { id: "plug" }, words, connect, disconnect);
+  let asking;
 
   function show() {
-    const { state, protocol } = writer;
+    const { state, protocol, misses } = writer;
     node.dataset.state = state === "open" && !protocol ? "detecting" : state;
-    say(words, ADVICE[state] ?? PROTOCOLS[protocol] ?? testStrokeAdvice(writer.misses));
+    const advice = ADVICE[state] ?? PROTOCOLS[protocol] ?? (misses ? askAgain(misses) : LOOKING);
+    say(words, advice);
+    clearTimeout(asking);
+    if (advice === LOOKING) asking = setTimeout(() => say(words, ASK_FOR_TEST_STROKE), LOOKING_MS);
     connect.hidden = state === "open" || state === "other-tab";
     disconnect.hidden = state === "off" || state === "other-tab";
   }
@@ -51,9 +62,7 @@ export function writerControl(writer) {
   return node;
 }
 
-function testStrokeAdvice(misses) {
-  if (!misses)
-    return t("請在速記機寫 TPAT 作測試，此筆不入紀錄。", "Write TPAT to test the writer. It is not recorded.");
+function askAgain(misses) {
   return t(`未能認出（${misses}），請再寫 TPAT。`, `That was not recognised (${misses}). Write TPAT again.`);
 }
 

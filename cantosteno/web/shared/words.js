@@ -44,6 +44,7 @@ export const GAPS = {
   restart: t("伺服器中斷，或有遺漏", "Server interrupted"),
   joined: t("速記機接駁前，或有遺漏", "Before the writer joined"),
   detached: t("速記機被移除，或有遺漏", "Writer detached"),
+  unheard: t("速記員的電腦斷線，或有遺漏", "Reporter's computer cut off"),
 };
 
 export const EDIT_KINDS = {
