@@ -13,6 +13,7 @@ from cantosteno.cli.audio import verify_audio
 from cantosteno.cli.output import check_output, write_output
 from cantosteno.errors import CantostenoError
 from cantosteno.exports.request import FILE_TYPES, LARGEST_KEY, ExportRequest, Format, SigningKey
+from cantosteno.files import make_private_folder
 from cantosteno.record.roles import Role
 from cantosteno.text import half_width, read_lines
 
@@ -44,14 +45,15 @@ def export(
             help="By the output's suffix, or else numbered. txt has no page or line numbers.",
         ),
     ] = None,
-    output: Annotated[
-        Path | None,
+    destination: Annotated[
+        str,  # A Path would lose the slash that ends a new folder's name.
         Option(
             "--output",
             "-o",
+            metavar="PATH",
             help="Standard output if left out. In a folder, the file is named for the case.",
         ),
-    ] = None,
+    ] = "",
     role: WhoseView = "counsel",
     day: OnlyDay = None,
     witness: OnlyWitness = "",
@@ -72,7 +74,10 @@ def export(
     """Write out a recorded hearing, checking its hash chain on the way."""
     from cantosteno.exports.making import export_hearing
 
-    is_folder = bool(output and output.is_dir())
+    if password_file and not sign:
+        raise CantostenoError("--password-file is for the key that --sign names")
+    output = Path(destination) if destination else None
+    is_folder = destination.endswith("/") or bool(output and output.is_dir())
     suffix = output.suffix.lower() if output and not is_folder else ""
     named = (name for name, (its_suffix, _) in FILE_TYPES.items() if suffix == f".{its_suffix}")
     usual: Format = "pdf" if condensed or sign else "docx" if reflow else "numbered"
@@ -87,10 +92,12 @@ def export(
         made = sign_hearing(_read_key(sign, password_file), hearing, request)
     else:
         made = export_hearing(hearing, request)
-    target = output / made.name if output and is_folder else output
-    write_output(made.content, target)
-    if is_folder:
-        print(target)
+    if output and is_folder:
+        make_private_folder(output)
+        write_output(made.content, output / made.name)
+        print(output / made.name)
+    else:
+        write_output(made.content, output)
 
 
 def _read_key(path: Path, password_file: Path | None) -> SigningKey:
@@ -178,7 +185,7 @@ def _verify_hash(hearing: Path, record_hash: bytes) -> None:
 
 
 def _verify_pdf(pdf: Path, hearing: Path | None, authorities: list[Path]) -> None:
-    from cantosteno.exports.signed.origin import holder_of
+    from cantosteno.exports.signed.certificates import holder_of
     from cantosteno.exports.signed.verifying import check_signature, compare_with_record
 
     copy = check_signature(pdf.read_bytes(), authorities)

@@ -4,22 +4,25 @@ import io
 import subprocess
 
 import pytest
-from cryptography.hazmat.primitives.asymmetric import rsa
+from cryptography.hazmat.primitives.asymmetric import ec, ed25519, rsa
 from msgspec.structs import replace
 from pyhanko.pdf_utils.incremental_writer import IncrementalPdfFileWriter
 from support.filing.trial import PARTICULARS, PASSWORD, new_key
 from support.program import run
 from support.strokes import RECESS, WITNESS
 
+from cantosteno.cli import records
+from cantosteno.clock import now
 from cantosteno.errors import CantostenoError
 from cantosteno.exports import document
 from cantosteno.exports.request import ExportRequest, SigningKey
-from cantosteno.exports.signed import sign_hearing, signing
+from cantosteno.exports.signed import certificates, sign_hearing, signing
 from cantosteno.exports.signed.verifying import check_signature, compare_with_record
 from cantosteno.hearing.commands.configuring import ChangeParticulars
 from cantosteno.hearing.commands.restricting import Anonymise
 
-KEY, CERTIFICATE = new_key(private=rsa.generate_private_key(65537, 2048))
+# By default, openssl lists no uses in a certificate that it issues.
+KEY, CERTIFICATE = new_key(private=rsa.generate_private_key(65537, 2048), has_uses=False)
 COUNSELS = ExportRequest("pdf", "counsel", indexes=False)
 
 
@@ -38,8 +41,8 @@ def folder(new_desk, tmp_path_factory):
     folder = tmp_path_factory.mktemp("signed")
     (key := folder / "key.p12").write_bytes(KEY.content)
     record = certified(new_desk).save(folder / "case.sqlite")
-    named = run("export", record, "--sign", key, "-o", folder, stdin=f"{PASSWORD}\r\n")
-    assert named == f"{folder}/DEMO-123-2027_day-1_rev-1_counsel_signed.pdf\n"
+    named = run("export", record, "--sign", key, "-o", f"{folder}/new/", stdin=f"{PASSWORD}\r\n")
+    assert named == f"{folder}/new/DEMO-123-2027_day-1_rev-1_counsel_signed.pdf\n"
     (folder / named.strip()).rename(folder / "signed.pdf")
     return folder
 
@@ -59,6 +62,15 @@ def test_poppler_accepts_the_signature_until_one_byte_is_changed(folder, program
     for said in "Signature is Valid", "Total document signed", "ETSI.CAdES.detached":
         assert said in good
     assert "Digest Mismatch" in bad
+
+
+def test_an_authority_is_trusted_until_the_certificate_expires(folder, monkeypatch):
+    (authority := folder / "authority.pem").write_bytes(CERTIFICATE)
+    content = (folder / "signed.pdf").read_bytes()
+    assert check_signature(content, [authority]).origin.role == "counsel"
+    monkeypatch.setattr(certificates, "now", lambda: now() + 31 * 86_400_000)
+    with pytest.raises(CantostenoError, match="certificate has expired"):
+        check_signature(content, [authority])
 
 
 def test_a_changed_extended_unsigned_or_strangers_pdf_is_refused(folder):
@@ -101,8 +113,13 @@ def test_a_copy_still_verifies_after_the_record_and_the_program_have_moved_on(
     assert (found.is_restricted_since, found.skipped_index) == (True, True)
 
     desk.events[3] = replace(desk.events[3], author="someone else")
-    with pytest.raises(CantostenoError, match="rewritten"):
+    with pytest.raises(CantostenoError, match=r"needs a record from .* or later: .*rewritten"):
         compare_with_record(copy, desk.save(tmp_path / "forged.sqlite"))
+
+
+def test_a_password_without_a_key_does_not_give_an_unsigned_copy(folder):
+    with pytest.raises(CantostenoError, match="--sign"):
+        records.export(folder / "case.sqlite", password_file=folder / "password")
 
 
 @pytest.mark.parametrize(
@@ -111,6 +128,8 @@ def test_a_copy_still_verifies_after_the_record_and_the_program_have_moved_on(
         (SigningKey(KEY.content, "wrong"), {}, "bad-key"),
         (SigningKey(CERTIFICATE), {}, "bad-key"),
         (new_key(days=-1)[0], {}, "key-expired"),
+        (new_key(private=ec.generate_private_key(ec.SECP224R1()))[0], {}, "key-unsuitable"),
+        (new_key(private=ed25519.Ed25519PrivateKey.generate())[0], {}, "key-unsuitable"),
         (new_key("CHAN Mei Ling")[0], {}, "signer-anonymised"),
         (KEY, {"margin": "letters"}, "not-certified"),
         (KEY, {"format": "docx"}, "not-this-format"),

@@ -7,21 +7,21 @@ from typing import Any
 
 import msgspec
 from asn1crypto.x509 import Certificate
-from cryptography.hazmat.primitives.asymmetric import ec, rsa
-from cryptography.hazmat.primitives.serialization import pkcs12
+from cryptography.hazmat.primitives.serialization import Encoding, pkcs12
 from pyhanko.pdf_utils.incremental_writer import IncrementalPdfFileWriter
 from pyhanko.sign import PdfSignatureMetadata, PdfSigner, SimpleSigner
 from pyhanko.sign.fields import SigFieldSpec, SigSeedSubFilter
 from pyhanko.stamp import NoOpStampStyle
 
-from cantosteno.clock import court_time, now
+from cantosteno.clock import now
 from cantosteno.errors import CantostenoError
 from cantosteno.exports.document import Document
 from cantosteno.exports.making import Export, check_form, read_document
 from cantosteno.exports.naming import file_name
 from cantosteno.exports.pdf.drawing import DrawnPdf, draw_pdf
 from cantosteno.exports.request import ExportRequest, SigningKey
-from cantosteno.exports.signed.origin import SIGNING_USES, CopyOrigin, choices_of, signed_words
+from cantosteno.exports.signed.certificates import check_certificate, signed_words
+from cantosteno.exports.signed.origin import CopyOrigin, choices_of
 from cantosteno.record.read.delay import Release
 from cantosteno.record.store.reading import hash_of
 
@@ -64,21 +64,12 @@ def _signer(key: SigningKey) -> SimpleSigner:
         raise CantostenoError(
             "the password is wrong, or the key is not a PKCS#12 file (.p12 or .pfx)", code="bad-key"
         ) from None
-    if not (isinstance(private, rsa.RSAPrivateKey | ec.EllipticCurvePrivateKey) and certificate):
+    if not (private and certificate):
         raise CantostenoError(
-            "the file must hold an RSA or ECDSA key and its certificate", code="key-cannot-sign"
+            "the file must hold a key and its certificate", code="key-cannot-sign"
         )
-    if not certificate.not_valid_before_utc <= court_time(now()) <= certificate.not_valid_after_utc:
-        raise CantostenoError(
-            f"the key is valid only from {certificate.not_valid_before_utc:%Y-%m-%d} "
-            f"to {certificate.not_valid_after_utc:%Y-%m-%d}",
-            code="key-expired",
-        )
+    check_certificate(Certificate.load(certificate.public_bytes(Encoding.DER)))
     signer: SimpleSigner = SimpleSigner.load_pkcs12_data(key.content, [], key.passphrase)
-    assert signer.signing_cert
-    uses = signer.signing_cert.key_usage_value
-    if uses and not SIGNING_USES & uses.native:
-        raise CantostenoError("the key's certificate is not for signing", code="key-cannot-sign")
     return signer
 
 

@@ -19,10 +19,12 @@ from pyhanko.sign.validation.settings import KeyUsageConstraints
 from pyhanko.sign.validation.status import SignatureCoverageLevel
 from pyhanko_certvalidator import ValidationContext
 
-from cantosteno.errors import CantostenoError
+from cantosteno.clock import court_time
+from cantosteno.errors import CantostenoError, blaming
 from cantosteno.exports.making import read_document
 from cantosteno.exports.pdf.drawing import draw_pdf
-from cantosteno.exports.signed.origin import SIGNING_USES, CopyOrigin, signed_words
+from cantosteno.exports.signed.certificates import check_certificate, signed_words
+from cantosteno.exports.signed.origin import CopyOrigin
 from cantosteno.record.events import Anonymised, Certified, Sealed
 from cantosteno.record.store import reading
 from cantosteno.record.store.stored_view import Moment
@@ -52,9 +54,10 @@ def check_signature(content: bytes, authorities: Sequence[Path] = ()) -> SignedC
     context = ValidationContext(trust_roots=roots, allow_fetching=False)
     try:
         signatures = PdfFileReader(io.BytesIO(content)).embedded_regular_signatures
-        uses = KeyUsageConstraints(key_usage=SIGNING_USES)
+        # pyHanko's own check of a certificate's uses refuses one that lists none.
+        any_use = KeyUsageConstraints(key_usage=set())
         status = signatures and validate_pdf_signature(
-            signatures[0], context, context, key_usage_settings=uses, skip_diff=True
+            signatures[0], context, context, key_usage_settings=any_use, skip_diff=True
         )
     except Exception:  # A changed byte can make the parser raise almost anything.
         raise CantostenoError("the PDF is damaged, so its signature cannot be read") from None
@@ -64,17 +67,21 @@ def check_signature(content: bytes, authorities: Sequence[Path] = ()) -> SignedC
         raise CantostenoError("the signature is NOT valid: the PDF has changed since it was signed")
     if status.coverage != SignatureCoverageLevel.ENTIRE_FILE:
         raise CantostenoError("something has been added to the PDF since it was signed")
-    if authorities and not status.trusted:
-        raise CantostenoError(
-            "the signer's certificate has expired, or is not from an authority given with --trust"
-        )
+    if authorities:
+        check_certificate(status.signing_cert)
+        if not status.trusted:
+            raise CantostenoError(
+                "the signer's certificate is not from an authority given with --trust, "
+                "or that authority's own has expired"
+            )
     return SignedCopy(content, status.signing_cert, _origin_of(content))
 
 
 def compare_with_record(copy: SignedCopy, path: Path) -> Comparison:
     """It makes the copy again, as the record stood then, and compares the text of each sheet."""
     origin = copy.origin
-    last, _ = reading.verify(path, bytes.fromhex(origin.latest))
+    with blaming(f"this PDF needs a record from {court_time(origin.time):%F %H:%M} or later"):
+        last, _ = reading.verify(path, bytes.fromhex(origin.latest))
     document, _ = read_document(path, origin.request, as_at=Moment(last.number, origin.time))
     if not document.certificate or document.record_hash != origin.certificate:
         raise CantostenoError("the record has no certificate for the pages in this PDF")

@@ -234,6 +234,10 @@ export const REFUSALS = {
     "這個檔案沒有可供簽署的私人金鑰及證書。",
     "That file has no private key and certificate for signing.",
   ],
+  "key-unsuitable": [
+    "金鑰須為 2048 位元或以上的 RSA（非 RSA-PSS），或 256 位元或以上的 ECDSA。",
+    "The key must be RSA of 2,048 bits or more (not RSA-PSS), or ECDSA of 256 or more.",
+  ],
   "key-expired": ["金鑰的證書已過期或尚未生效。", "The key's certificate has expired, or is not valid yet."],
   "signer-anonymised": [
     "金鑰上的姓名受匿名令保護，不可載於這個版本。",

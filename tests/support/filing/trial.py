@@ -61,7 +61,7 @@ def write_trial(desk, exchanges=2):
     return desk
 
 
-def new_key(name="示範速記員 DEMO Reporter", days=30, private=None):
+def new_key(name="示範速記員 DEMO Reporter", days=30, private=None, has_uses=True):
     """A key, and as PEM the certificate of the authority that issued it."""
     authority = ec.generate_private_key(ec.SECP256R1())
     private, today = private or ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
@@ -74,7 +74,8 @@ def new_key(name="示範速記員 DEMO Reporter", days=30, private=None):
         )
         return builder.add_extension(extension, critical=True).sign(authority, hashes.SHA256())
 
-    own = issued(name, private, x509.KeyUsage(True, *[False] * 8))  # digital signatures alone
+    uses = x509.KeyUsage(True, *[False] * 8)  # digital signatures alone
+    own = issued(name, private, uses if has_uses else x509.BasicConstraints(False, None))
     root = issued("DEMO CA", authority, x509.BasicConstraints(ca=True, path_length=None))
     locked = serialization.BestAvailableEncryption(PASSWORD.encode())
     content = pkcs12.serialize_key_and_certificates(b"key", private, own, [root], locked)
