@@ -8,6 +8,7 @@ from support.strokes import END_SEAL, EXCUSED, OFF_RECORD, ON_RECORD, SEAL, WITN
 
 from cantosteno.errors import CantostenoError
 from cantosteno.hearing.commands.configuring import ChangeParticulars
+from cantosteno.hearing.commands.directing import Direct
 from cantosteno.hearing.commands.restricting import Anonymise
 from cantosteno.record.case.lists import ListedExhibit, Party
 from cantosteno.record.case.templates import Templates
@@ -58,6 +59,25 @@ def test_the_only_other_side_cross_examines(desk):
 def test_undo_gives_back_the_heading_as_it_was_written(desk):
     assert desk.write(f"{WITNESS}pw2\n問：").write("{*}").text == "pw2"
     assert desk.write("{*}1\n問：").text == "PW1 陳美玲\n問："
+
+
+@pytest.mark.parametrize("state", ["recess", "off-record", "closed"])
+def test_a_button_completes_a_heading_as_a_stroke_does(desk, state):
+    desk.write(f"{WITNESS}pw2").do(Direct(state)).write("{*}")
+    assert desk.text_for("counsel").startswith("PW2 Siti Rahayu\n（")
+
+
+def test_a_witness_called_just_before_a_seal_is_named_within_it(desk):
+    desk.write(f"{WITNESS}{SEAL}\n問：好。{END_SEAL}{WITNESS}\n問：好。").settle()
+    assert desk.text.splitlines()[::2] == ["PW1 陳美玲", "PW2 Siti Rahayu"]
+    assert "陳" not in desk.text_for("counsel")
+
+
+def test_the_next_witness_is_flagged_where_one_may_have_been_called_unseen(desk):
+    desk.write("官：好。").gap().write(f"{WITNESS}\n問：好。{WITNESS}\n問：好。")
+    desk.write(f"{WITNESS}Tang\n問：好。{WITNESS}\n問：好。")
+    flags = [desk.tokens(number)[0].flags for number in ("PW1", "PW2", "DW1")]
+    assert flags == [("doubt",), (), ("doubt",)]
 
 
 def test_a_listed_name_obeys_seals_and_orders(desk):

@@ -4,12 +4,13 @@ A witness's or an exhibit's heading that holds only a listed number gets the res
 and an empty one gets the first entry not yet called. A stage's heading gets its examiner.
 """
 
-from bisect import bisect_right
-from collections.abc import Iterable
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
 from cantosteno.hearing.calling import entries
+from cantosteno.hearing.calling.entries import Listed
 from cantosteno.hearing.checks import crosses_an_edge
 from cantosteno.hearing.draft import Draft
 from cantosteno.lexicon.meanings import Heading, Meaning, Speaker, SwitchState, Write
@@ -17,12 +18,13 @@ from cantosteno.record.case.checking import plain_number
 from cantosteno.record.case.lists import Appearance, ListedWitness
 from cantosteno.record.events import ENDLESS, Token
 from cantosteno.record.state.transcript import Transcript
+from cantosteno.text import Flag
 
 _LONGEST_NUMBER = 20  # tokens
 
 
 def complete_heading(draft: Draft, blank: Token, meaning: Meaning) -> Token:
-    """Call before a stroke's own work. Returns its blank token, moved past any words added."""
+    """Call before the stroke's or the button's own work. Returns `blank`, past any words added."""
     transcript = draft.transcript
     if not _ends_a_heading(meaning) or draft.when.is_past or draft.is_off_record:
         return blank
@@ -31,20 +33,24 @@ def complete_heading(draft: Draft, blank: Token, meaning: Meaning) -> Token:
         return blank
     written = transcript.starting_at(opener.id + 1, _LONGEST_NUMBER + 1)
     tokens = [opener, *written]
+    # The name of a witness who was called under a seal must not be written outside it.
+    is_restricted = opener.off_record or transcript.restrictions.hidden_from(opener.id)
     if (
         len(written) > _LONGEST_NUMBER
         or opener.id <= transcript.certified_through
-        or any(t.kind != "text" or t.id in transcript.edits or t.flags for t in (*tokens, blank))
+        or any(token.kind != "text" or token.id in transcript.edits for token in tokens)
+        or any(token.flags for token in (*written, blank))
         or tokens[-1].time > blank.time  # The stroke is late, and its writer had not seen this.
-        # The name of a witness who was called under a seal must not be written outside it.
-        or crosses_an_edge(draft, [*tokens, blank])
+        or crosses_an_edge(draft, [*(tokens if is_restricted else written), blank])
     ):
         return blank
     if words := _words(transcript, opener, "".join(token.text for token in written)):
         for token in written:
             draft.retract(token.id)
-        for character in words:
-            draft.put(replace(blank, id=draft.next_id, text=character))
+        is_guess = not written and _may_have_lost_count(transcript, opener)
+        for index, character in enumerate(words):
+            flags: tuple[Flag, ...] = ("doubt",) if is_guess and not index else ()
+            draft.put(replace(blank, id=draft.next_id, text=character, flags=flags))
     return replace(blank, id=draft.next_id)
 
 
@@ -60,14 +66,28 @@ def _words(transcript: Transcript, opener: Token, written: str) -> str:
     if opener.style == "stage":
         examiner = _examiner(transcript, opener, plain_number(written))
         return entries.examined_by(examiner) if examiner else ""
-    is_witness = opener.style == "witness"
-    listed = transcript.settings.witnesses if is_witness else transcript.settings.exhibits
+    listed, starts = _list_for(transcript, opener)
     if written.strip() or not listed:
         entry = entries.numbered(listed, written)
     else:
-        starts = transcript.marks["witness" if is_witness else "exhibit"]
         entry = entries.first_not_called(listed, _headings_at(transcript, starts))
     return entries.words_for(entry) if entry else ""
+
+
+def _may_have_lost_count(transcript: Transcript, opener: Token) -> bool:
+    """The next in the list may have been called already: in a gap, or by the heading before."""
+    if opener.style == "stage" or opener.flags:
+        return bool(opener.flags)
+    listed, starts = _list_for(transcript, opener)
+    before = _headings_at(transcript, starts[: bisect_left(starts, opener.id)][-1:])
+    return len(entries.named_in(listed, before)) < len(before)
+
+
+def _list_for(transcript: Transcript, opener: Token) -> tuple[Sequence[Listed], Sequence[int]]:
+    """With the ids of the headings of this kind."""
+    if opener.style == "witness":
+        return transcript.settings.witnesses, transcript.marks["witness"]
+    return transcript.settings.exhibits, transcript.marks["exhibit"]
 
 
 def _examiner(transcript: Transcript, stage: Token, written: str) -> Appearance | None:

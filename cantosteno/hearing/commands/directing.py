@@ -7,9 +7,10 @@ from msgspec.structs import replace
 
 from cantosteno.errors import CantostenoError
 from cantosteno.hearing import proceedings
+from cantosteno.hearing.calling.headings import complete_heading
 from cantosteno.hearing.commands.base import Command, Context
 from cantosteno.hearing.draft import Draft
-from cantosteno.lexicon.meanings import State
+from cantosteno.lexicon.meanings import State, SwitchState
 from cantosteno.record.case.templates import BUILT_IN_TEMPLATES
 from cantosteno.record.events import NO_CHANGE, Certified, Directed, Erratum, Event, Token
 from cantosteno.record.pages.layout import PageLayout
@@ -34,7 +35,8 @@ class Direct(Command, frozen=True):
     new_day: bool = False
 
     def carry_out(self, draft: Draft, context: Context) -> Event:
-        blank = Token(0, context.time, "")
+        blank = Token(draft.next_id, context.time, "")
+        blank = complete_heading(draft, blank, SwitchState(self.state))
         proceedings.switch_state(draft, context.history, blank, self.state, self.new_day)
         if draft.change() != NO_CHANGE:
             context.settle(draft)
