@@ -28,13 +28,17 @@ def take(
 
     source = options.load_configuration(config, data, None).data
     done = rotation.rotate(source, folder, rotation.Retention(days, weeks, months), now())
+    faults = [each.fault for each in done.hearings if each.fault]
     for each in done.hearings:
-        print(each.hearing, each.events, each.hash, sep="\t")
-    print(f"{done.backup} was made, and restores.")
+        if not each.fault:
+            print(each.hearing, each.events, each.hash, sep="\t")
+    print(f"{done.backup} was made, and {'its other hearings restore' if faults else 'restores'}.")
     for name in done.removed:
         print(f"{name} was removed.")
     for name, reason in done.spared.items():
         print(f"{name} was kept, because {reason}.")
+    if faults:
+        raise CantostenoError("\n".join(["the backup has a damaged hearing:", *faults]))
 
 
 @app.command()

@@ -6,8 +6,9 @@ from datetime import datetime
 from pathlib import Path
 
 import pytest
-from support.program import fails, run
+from support.program import run
 
+from cantosteno.cli import backups as commands
 from cantosteno.clock import COURT_ZONE
 from cantosteno.errors import CantostenoError
 from cantosteno.record.store import backups, rotation
@@ -71,7 +72,7 @@ def test_only_our_own_untouched_backups_are_pruned(take, data, folder, tmp_path)
     assert rotation.check(moved)
 
 
-def test_nothing_is_pruned_while_a_hearing_is_damaged(take, data, folder):
+def test_nothing_is_pruned_while_every_hearing_is_damaged(take, data, folder):
     take("01-01")
     (data / "hearings/case.sqlite").write_bytes(b"not a database" * 100)
     for day in "01-02", "01-03":
@@ -80,6 +81,23 @@ def test_nothing_is_pruned_while_a_hearing_is_damaged(take, data, folder):
     assert days_in(folder) == ["01-01", "01-02", "01-03"]
     with pytest.raises(CantostenoError, match="does NOT restore"):
         rotation.check(folder / rotation.latest_in(folder).name)
+
+
+@pytest.mark.parametrize("damage", ["unreadable", "altered"])
+def test_a_damaged_hearing_keeps_its_last_sound_copy_and_pruning_goes_on(
+    take, data, folder, desk, damage
+):
+    desk.save(other := data / "hearings/other.sqlite")
+    take("01-01")
+    altered = other.read_bytes().replace("好".encode(), "壞".encode())
+    other.write_bytes(altered if damage == "altered" else b"not a database" * 100)
+    for day in "01-02", "01-03", "01-04":
+        assert [bool(each.fault) for each in take(day).hearings] == [False, True]
+    assert days_in(folder) == ["01-01", "01-04"]
+    other.write_bytes(b"")
+    assert take("01-05").removed == ["2020-01-04-000000"] * (damage == "unreadable")
+    with pytest.raises(CantostenoError, match="has a damaged hearing"):
+        commands.take(folder, data=data)
 
 
 @pytest.mark.parametrize("replacement", ["", "問", "答：我喺屋企，我見到佢"])
@@ -113,14 +131,16 @@ def test_the_check_names_a_file_that_has_changed(take, name):
         rotation.check(backup)
 
 
-def test_the_commands_take_check_and_clear_up_after_a_killed_run(take, data, folder):
+def test_the_commands_take_check_and_clear_up_after_a_killed_run(take, data, folder, capsys):
     take("01-01")
-    assert "hours old" in fails("backups", "check", folder, "--max-hours", "26")
+    with pytest.raises(CantostenoError, match="hours old"):
+        commands.check(folder, max_hours=26)
     (folder / ".cantosteno-work/restored").mkdir(parents=True)
     keeping = "--days", "1", "--weeks", "0", "--months", "0"
     said = run("backups", "take", folder, "--data", data, *keeping)
     assert "2020-01-01-000000 was removed" in said
-    assert run("backups", "check", folder).splitlines()[0] == said.splitlines()[0]
+    commands.check(folder)
+    assert capsys.readouterr().out.splitlines()[0] == said.splitlines()[0]
     assert len([path for path in folder.iterdir() if path.is_dir()]) == 1
     with pytest.raises(CantostenoError, match="mount its disk"):
         rotation.rotate(data, folder / "absent", ONLY_ONE, 0)

@@ -7,7 +7,7 @@ it passes over a backup that was made by hand, renamed, added to, or made by ano
 import hashlib
 import shutil
 import socket
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -19,6 +19,7 @@ from cantosteno.errors import CantostenoError, blaming
 from cantosteno.files import lock_beside, make_private_folder, replacing, sync_folder
 from cantosteno.record.store.backups import Copied, back_up, restore
 from cantosteno.record.store.reading import hash_of
+from cantosteno.record.store.side_files import side_folder
 from cantosteno.record.store.stored_view import ViewRequest, read_view
 
 _MANIFEST = ".cantosteno-manifest"  # A restore leaves hidden files out.
@@ -52,7 +53,10 @@ class Rotated(NamedTuple):
 
 
 def rotate(data: Path, folder: Path, retention: Retention, time: int) -> Rotated:
-    """Nothing is pruned unless the new backup is sound and has been restored."""
+    """Nothing is pruned until the new backup has been restored, apart from damaged hearings.
+
+    The caller must report those. Their last sound copies stay.
+    """
     if not folder.is_dir():  # Making it would fill the wrong disk when the right one is absent.
         raise CantostenoError(f"{folder} is not a folder: make it, or mount its disk")
     if folder.resolve().is_relative_to(data.resolve()):
@@ -65,8 +69,7 @@ def rotate(data: Path, folder: Path, retention: Retention, time: int) -> Rotated
         (work / backup.name).rename(backup)
         sync_folder(folder)
         with blaming(f"{backup} was made, but nothing was pruned"):
-            _refuse_faults(newest.hearings)
-            _try_restoring(backup, work)
+            _try_restoring(backup, work, {each.hearing for each in newest.hearings if each.fault})
         return Rotated(backup, newest.hearings, *_prune(folder, work, newest, retention))
 
 
@@ -108,17 +111,19 @@ def _take(data: Path, backup: Path, time: int) -> BackupManifest:
     return manifest
 
 
-def _try_restoring(backup: Path, work: Path) -> list[Copied]:
+def _try_restoring(backup: Path, work: Path, damaged: Container[str] = ()) -> list[Copied]:
+    """Faults in the `damaged` hearings are known already."""
     if (backup / _MANIFEST).exists():
         if not (manifest := _manifest_of(backup)):
             raise CantostenoError(f"{_MANIFEST} is damaged")
-        _refuse_faults(manifest.hearings)
+        _refuse_faults([each for each in manifest.hearings if each.hearing not in damaged])
         if changed := [name for name in manifest.digests if not _is_intact(backup, manifest, name)]:
             raise CantostenoError(f"these files are missing or changed: {', '.join(changed)}")
     restored = work / "restored"
-    _refuse_faults(hearings := restore(backup, restored, with_links=True))
+    copied = restore(backup, restored, with_links=True)
+    _refuse_faults(hearings := [each for each in copied if each.hearing not in damaged])
     if not hearings:
-        raise CantostenoError("it holds no hearing")
+        raise CantostenoError("it holds no sound hearing")
     for each in hearings:
         read_view(restored / _file_of(each), ViewRequest("editor"))
     shutil.rmtree(restored)
@@ -164,15 +169,28 @@ def _reason_to_spare(
     def holds(other: BackupManifest, hearing: Copied) -> bool:
         backup, name = folder / other.name, _file_of(hearing)
         return (
-            any(h.hearing == hearing.hearing and h.events >= hearing.events for h in other.hearings)
+            any(
+                each.hearing == hearing.hearing and each.events >= hearing.events and not each.fault
+                for each in other.hearings
+            )
             and (other is newest or _is_intact(backup, other, name))
             and hash_of(backup / name, hearing.events).hex() == hearing.hash
         )
 
+    def has_same_files(other: BackupManifest, hearing: Copied) -> bool:
+        file, beside = _file_of(hearing), side_folder(Path(_file_of(hearing)))
+        return all(
+            other.digests.get(name) == digest
+            and (other is newest or _is_intact(folder / other.name, other, name))
+            for name, digest in old.digests.items()
+            if name == file or Path(name).is_relative_to(beside)
+        )
+
     for hearing in old.hearings:
         if hearing.fault:
-            return f"its copy of {hearing.hearing} is damaged, and may hold what no other does"
-        if not any(holds(other, hearing) for other in (newest, *kept)):
+            if not any(has_same_files(other, hearing) for other in (newest, *kept)):
+                return f"its copy of {hearing.hearing} is damaged, and may hold what no other does"
+        elif not any(holds(other, hearing) for other in (newest, *kept)):
             return f"no other backup has all that it has of {hearing.hearing}"
     return ""
 
