@@ -31,7 +31,11 @@ def test_a_case_is_listed_called_certified_signed_and_counted(court, new_page, t
     hearing = OwnHearing(court, title="示範案", parties=parties)
     hearing.manage(page := new_page(size=(1180, 1250)))
     press(page, "People and exhibits")
-    expect(box(page, "Parties").get_by_label("Side").last).to_have_value("2")
+    sides = box(page, "Parties").get_by_label("Side")
+    expect(sides.last).to_have_value("2")
+    box(page, "Parties").get_by_label("Name").last.evaluate(PASTE, "甲\t被告\tAgainst\n乙\t被告")
+    states = sides.evaluate_all("all => all.map((each) => [each.value, each.validity.valid])")
+    assert states[2:] == [["2", True], ["", False]]
 
     counsel = box(page, "Appearances")
     typed = {"Role": "辯方", "Name": "馬大律師", "Acts for": "被告", "Days": "three"}
@@ -41,6 +45,10 @@ def test_a_case_is_listed_called_certified_signed_and_counted(court, new_page, t
     counsel.get_by_label("Days").fill("１－２，4")
     save(counsel)
     expect(counsel.get_by_label("Days")).to_have_value("1-2, 4")
+
+    exhibits = box(page, "Exhibit list").get_by_label("Description")
+    exhibits.evaluate(PASTE, "草圖\n相片")
+    expect(exhibits.last).to_have_value("相片")
 
     witnesses = box(page, "Witness list")
     witnesses.get_by_label("Number").evaluate(PASTE, "PW2\t李先生\r\nPW1\t陳先生\r\npw1\t某人\r\n")

@@ -2,7 +2,7 @@
 // A table for editing a list. To its form it is one field, whose value is the rows as text.
 
 import { button, choice, fill, h, input, t } from "../shared/ui.js";
-import { cellsOf, textOf } from "./list-rows.js";
+import { cellsOf, pastedCells, textOf } from "./list-rows.js";
 
 /**
  * @typedef {object} Column
@@ -31,8 +31,14 @@ export function listEditor(name, title, columns) {
   }
 
   /** @param {Column} column */
-  function control({ label, example = "", choices }, value = "") {
-    if (choices) return choice("", choices, value, { ariaLabel: label });
+  function control({ label, example = "", choices }, value = "", isPasted = false) {
+    if (choices) {
+      // A pasted row that does not say which must not be given the first without a word.
+      const known = Object.keys(choices).find((key) => [key, choices[key]].includes(value));
+      const menu = choice("", choices, known, { ariaLabel: label, required: true });
+      if (isPasted && !known) menu.value = "";
+      return menu;
+    }
     const placeholder = example && t(`例：${example}`, `e.g. ${example}`);
     return input("", { value, ariaLabel: label, placeholder, maxLength: 200 });
   }
@@ -45,11 +51,11 @@ export function listEditor(name, title, columns) {
     return button(sign, change, { ariaLabel });
   }
 
-  function rowFor(cells = []) {
+  function rowFor(cells = [], isPasted = false) {
     const row = h(
       "tr",
       h("td.quiet"),
-      columns.map((column, index) => h(column.isNarrow ? "td.narrow" : "td", control(column, cells[index]))),
+      columns.map((column, index) => h(column.isNarrow ? "td.narrow" : "td", control(column, cells[index], isPasted))),
       h(
         "td",
         act("↑", t("上移", "Move up"), () => row.previousSibling && row.after(row.previousSibling)),
@@ -71,7 +77,11 @@ export function listEditor(name, title, columns) {
     if (!/[\t\n]/.test(text.trim())) return;
     event.preventDefault();
     const row = event.target.closest("tr");
-    row.after(...cellsOf(text).map(rowFor));
+    const rows = pastedCells(text);
+    // They start in the column that they were pasted into, unless they would then not fit.
+    const widest = Math.max(...rows.map(({ length }) => length));
+    const start = Math.max(0, Math.min(event.target.closest("td").cellIndex - 1, columns.length - widest));
+    row.after(...rows.map((cells) => rowFor([...Array(start).fill(""), ...cells], true)));
     if (!isFilled(valuesOf(row))) row.remove();
     changed();
   };
@@ -81,7 +91,10 @@ export function listEditor(name, title, columns) {
   function redraw() {
     if (body.rows.length && written() === stored.value) return;
     const rows = cellsOf(stored.value);
-    fill(body, (rows.length ? rows : [[]]).map(rowFor));
+    fill(
+      body,
+      (rows.length ? rows : [[]]).map((cells) => rowFor(cells)),
+    );
     changed();
   }
 

@@ -10,6 +10,15 @@ export const cellsOf = (text) =>
     .filter((row) => row.trim())
     .map((row) => row.split("\t").map((cell) => cell.trim()));
 
+/**
+ * A spreadsheet puts quotation marks around a cell that has a line break or a tab in it.
+ * @param {string} text
+ */
+export function pastedCells(text) {
+  const unquoted = (whole, inner) => (/[\t\n]/.test(inner) ? inner.replaceAll('""', '"').replace(/\s+/g, " ") : whole);
+  return cellsOf(text.replace(/(?<=^|[\t\n])"((?:[^"]|"")*)"(?=$|[\t\r\n])/g, unquoted));
+}
+
 /** @param {string[][]} rows */
 export const textOf = (rows) =>
   rows
