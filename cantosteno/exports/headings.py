@@ -12,6 +12,7 @@ from cantosteno.record.state.marks import QUESTION
 
 _EXAMINED_BY = {"主問": "Examined by", "盤問": "Cross-examined by", "覆問": "Re-examined by"}
 _RANKS = {"day": 0, "witness": 1, "stage": 2, "exhibit": 3}
+_FEW_LINES = 12
 
 
 class RunningHead(NamedTuple):
@@ -45,16 +46,13 @@ class RunningHeads:
 
     def over(self, lines: Sequence[Line]) -> RunningHead:
         """As things stand at a page's first question, or else at its first words of evidence."""
-        heads = [(line, self._at(line["id"])) for line in lines]
+        heads = [(line, self.at(line["id"])) for line in lines]
         spoken = [(line, head) for line, head in heads if "style" not in line and any(head)]
-        asked = [
-            head
-            for line, head in spoken
-            if any(token.get("speaker") == QUESTION for token in line["tokens"][:1])
-        ]
+        asked = [head for line, head in spoken if _is_question(line)]
         return asked[0] if asked else (spoken or heads[-1:])[0][1]
 
-    def _at(self, line: int) -> RunningHead:
+    def at(self, line: int) -> RunningHead:
+        """Ask of lines in their order."""
         end = bisect_right(self._landmarks, line)
         for start in self._landmarks[self._next : end]:
             style = self._transcript.tokens[start].style
@@ -66,6 +64,33 @@ class RunningHeads:
                 self._head = RunningHead()
         self._next = max(self._next, end)
         return self._head
+
+
+def examinations(view: View, lines: Sequence[Line]) -> Iterator[tuple[RunningHead, list[Line]]]:
+    """The lines in parts, each of one day and with one head.
+
+    A few lines with no question, such as calling or excusing a witness, join a part beside them.
+    """
+    heads = RunningHeads(view, lines[0]["id"] if lines else 0)
+    day_of = view.layout.transcript.day_of
+    for _, day in groupby(lines, lambda line: day_of(line["id"])):
+        parts, waiting = list[tuple[RunningHead, list[Line]]](), list[Line]()
+        for head, group in groupby(day, lambda line: heads.at(line["id"])):
+            part = list(group)
+            if len(part) >= _FEW_LINES or (any(head) and any(map(_is_question, part))):
+                parts.append((head, [*waiting, *part]))
+                waiting = []
+            elif parts and not waiting and part[0].get("style") not in ("witness", "stage"):
+                parts[-1][1].extend(part)
+            else:
+                waiting += part
+        yield from parts
+        if waiting:
+            yield head, waiting
+
+
+def _is_question(line: Line) -> bool:
+    return any(token.get("speaker") == QUESTION for token in line["tokens"][:1])
 
 
 def outline(view: View, lines: Sequence[Line]) -> dict[int, list[OutlineEntry]]:

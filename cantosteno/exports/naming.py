@@ -12,7 +12,8 @@ _LONGEST_CASE = 36  # characters, so that a name of any script is within 255 byt
 def file_name(document: Document, is_signed: bool = False) -> str:
     """Such as DCCC-123-2027_day-2_rev-1_counsel.pdf."""
     request, cover, days = document.request, document.cover, document.days
-    names = cover.case_number, cover.title, document.view.layout.transcript.hearing, "transcript"
+    hearing = document.view.mask(document.view.layout.transcript.hearing)
+    names = cover.case_number, cover.title, hearing, "transcript"
     case = next(filter(None, (_safe(name) for name in names if name != WITHHELD)))
     parts = [
         case,

@@ -235,16 +235,16 @@ def word_lines(content):
         yield link.text, "".join(run.text for run in runs)
 
 
-@pytest.mark.parametrize("form", FORMS)
-def test_every_citation_leads_to_the_same_line_in_each_form(trial, form):
-    view, content = trial.view("bench"), trial.export(**FORMS[form], indexes=True).content
+def test_every_citation_leads_to_the_same_line_in_each_form(trial):
+    view, heights = trial.view("bench"), {"pdf": 22, "condensed": 11}
     lines = {view.layout.cite(line["id"]): text_of(line) for line in view.lines()}
     sections = json.loads(trial.copy(format_="json", indexes=True))["sections"]
-    heights = {"pdf": 22, "condensed": 11}
-    found = list(pdf_lines(content, heights[form]) if form in heights else word_lines(content))
-    assert sorted(cited for cited, _ in found) == sorted(re.findall(r"\d+:\d+", str(sections)))
-    for cited, text in found:
-        assert lines[cited].replace(" ", "") in text.replace(" ", ""), cited
+    for form, options in FORMS.items():
+        content = trial.export(**options, indexes=True).content
+        found = list(pdf_lines(content, heights[form]) if form in heights else word_lines(content))
+        assert sorted(cited for cited, _ in found) == sorted(re.findall(r"\d+:\d+", str(sections)))
+        for cited, text in found:
+            assert lines[cited].replace(" ", "") in text.replace(" ", ""), (form, cited)
 
 
 def test_the_condensed_pdf_has_four_pages_to_a_sheet_and_nested_bookmarks(trial):
@@ -267,6 +267,36 @@ def test_the_reflowing_copy_has_whole_paragraphs_in_styles_and_todays_date(trial
     assert styles["1:5"].text == "1:5\t" + trial.text.splitlines()[4]
     assert datetime.now(UTC) - file.core_properties.created < timedelta(hours=1)
     assert made.name == "DEMO-123-2027_day-1_rev-1_bench_reflowing.docx"
+
+
+def test_each_examination_in_the_reflowing_copy_has_its_own_page_head(trial):
+    file = docx.Document(io.BytesIO(trial.export(**FORMS["reflowing"], day=1).content))
+    heads = [each.header.paragraphs[0].text for each in list(file.sections)[1:]]
+    asking = [head.partition(" by ")[2][:3] for head in heads]
+    assert asking == ["周頌恩", "馬志遠", "郭詠詩", "周頌恩", "", ""]
+    firsts = [next(each.iter_inner_content()).text for each in list(file.sections)[1:4]]
+    assert [text.partition("\t")[2][:5] for text in firsts] == [
+        "官：請傳第",
+        "盤問：馬志",
+        "盤問：郭詠",
+    ]
+
+
+def test_a_hearing_with_no_text_has_a_reflowing_copy(desk, tmp_path):
+    request = ExportRequest("docx", "bench", indexes=False, reflow=True)
+    content = export_hearing(desk.save(tmp_path / "case.sqlite"), request).content
+    assert "Uncertified" in docx.Document(io.BytesIO(content)).paragraphs[-1].text
+
+
+def test_a_title_that_only_joins_the_parties_is_not_repeated_above_them(trial):
+    for title, count in ("香港特別行政區訴鄧啟昌及禤煒晞", 1), ("鄧啟昌的保釋申請", 2):
+        assert trial.change(title=title).copy().split("\f")[0].count("鄧啟昌") == count
+
+
+def test_a_file_named_for_its_hearing_obeys_an_order(new_desk, tmp_path):
+    desk = new_desk(name="chan-mei-ling").write("問：好").do(Anonymise("陳美玲", "X")).stop()
+    made = export_hearing(desk.save(tmp_path / "case.sqlite"), ExportRequest("txt", "counsel"))
+    assert made.name == "X_day-1_draft_counsel.txt"
 
 
 def test_counts_leave_out_labels_spaces_and_what_is_sealed(trial):

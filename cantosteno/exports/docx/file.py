@@ -3,15 +3,19 @@
 import io
 import re
 from collections.abc import Iterable, Sequence
+from copy import deepcopy
 from datetime import UTC, datetime
 from typing import NamedTuple
 
 import docx
-from docx.enum.section import WD_SECTION
+from docx.enum.section import WD_HEADER_FOOTER
 from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.text import WD_ALIGN_PARAGRAPH, WD_TAB_ALIGNMENT
+from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
+from docx.opc.packuri import PackURI
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
+from docx.parts.hdrftr import HeaderPart
 from docx.shared import Mm, Pt, RGBColor
 from docx.styles.style import CharacterStyle, ParagraphStyle
 from docx.text.paragraph import Paragraph
@@ -59,27 +63,26 @@ class WordFile:
         section.page_width, section.page_height = Mm(210), Mm(297)
         section.left_margin = section.right_margin = Mm(17)
         section.top_margin, section.bottom_margin, section.footer_distance = Mm(17), Mm(20), Mm(10)
+        section.header_distance = Mm(9)
         self._define_styles()
         footer = section.footer.paragraphs[0]
         footer.alignment = WD_ALIGN_PARAGRAPH.CENTER
-        case = f"{document.short_name}　" * document.request.reflow  # Its pages have no heads.
-        footer.add_run(case + document.notice, "Margin")
+        footer.add_run(f"{document.short_name}　{document.notice}", "Margin")
         self._end = self._file.element.body[-1]
+        self._heads = dict[str, str]()  # the id of each one's part, by its text
 
     def content(self) -> bytes:
         self._file.save(content := io.BytesIO())
         return content.getvalue()
 
-    def start_section(self, columns: int) -> None:
-        """On a new page."""
-        last = self._end.getprevious()
-        self._file.add_section(WD_SECTION.NEW_PAGE)
-        self._end = self._file.element.body[-1]
-        # python-docx gives the break a paragraph of its own, which could spill onto a blank page.
-        spare = self._end.getprevious()
-        last.get_or_add_pPr()._insert_sectPr(spare.pPr.sectPr)
-        spare.getparent().remove(spare)
+    def start_section(self, columns: int = 1, head: str = "") -> None:
+        """On a new page. python-docx's own way adds a paragraph, which could spill onto another."""
+        self._end.getprevious().get_or_add_pPr()._insert_sectPr(deepcopy(self._end))
         self._end.find(qn("w:cols")).set(qn("w:num"), str(columns))
+        if head or self._heads:  # A section that names no head has the one before it.
+            if self._end.get_headerReference(WD_HEADER_FOOTER.PRIMARY) is not None:
+                self._end.remove_headerReference(WD_HEADER_FOOTER.PRIMARY)
+            self._end.add_headerReference(WD_HEADER_FOOTER.PRIMARY, self._head_part(head))
 
     def paragraph(self, style: str, runs: Iterable[TextRun]) -> Paragraph:
         """python-docx's own way searches the document and its styles for each one."""
@@ -108,6 +111,18 @@ class WordFile:
         set_looks(style, size, pitch, tabs, hanging)
         return style
 
+    def _head_part(self, text: str) -> str:
+        """python-docx's own way walks every part to name each new one."""
+        if text not in self._heads:
+            header, owner = OxmlElement("w:hdr"), self._file.part
+            paragraph = SubElement(header, qn("w:p"))
+            SubElement(SubElement(paragraph, _P_PR), _P_STYLE).set(_VAL, "Header")
+            _write_run(SubElement(paragraph, _R), TextRun(text, "Speaker"))
+            name = PackURI(f"/word/header{len(self._heads) + 1}.xml")
+            part = HeaderPart(name, CONTENT_TYPE.WML_HEADER, header, owner.package)
+            self._heads[text] = owner.relate_to(part, RELATIONSHIP_TYPE.HEADER)
+        return self._heads[text]
+
     def _bookmark(self, paragraph: _Element, citation: str) -> None:
         number = {_ID: str(len(self._bookmarks))}
         self._bookmarks[citation] = name = f"line_{citation.replace(':', '_')}"
@@ -124,6 +139,7 @@ class WordFile:
         for spacing in "autoSpaceDE", "autoSpaceDN":  # Word would widen a line that has English.
             SubElement(normal.element.get_or_add_pPr(), qn(f"w:{spacing}")).set(_VAL, "0")
         normal.paragraph_format.space_after = 0
+        self.styles["Header"].font.size = Pt(9.5)
         for style in headings:
             style.font.color.rgb, style.font.bold = _ACCENT, False
             style.paragraph_format.space_after = Pt(8)

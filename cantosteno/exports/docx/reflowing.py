@@ -1,7 +1,8 @@
 """The reflowing Word copy, for quoting and marking up. Its paragraphs are whole, and have styles.
 
 Its own pages are not the transcript's. So each paragraph starts with its citation, the start of
-each page is marked in the text, and every line has a bookmark.
+each page is marked in the text, and every line has a bookmark. Each examination starts a page, so
+that the head of every page can say who is asking.
 """
 
 from collections.abc import Iterator, Sequence
@@ -12,6 +13,7 @@ from cantosteno.exports import unresolved
 from cantosteno.exports.document import Document, speaker_of, text_of
 from cantosteno.exports.docx.file import TextRun, WordFile, set_looks
 from cantosteno.exports.docx.surrounding import with_surroundings
+from cantosteno.exports.headings import examinations
 from cantosteno.record.pages.wording import WITHHELD, label
 from cantosteno.record.read.views import Line
 
@@ -27,10 +29,10 @@ def draw(document: Document) -> bytes:
 
 def _write_paragraphs(file: WordFile) -> None:
     _define_styles(file)
-    for index, lines in enumerate(_paragraphs(file.document.lines)):
-        paragraph = file.paragraph(_style(lines[0]), _runs(file.document, lines))
-        if not index or lines[0].get("style") == "day":
-            paragraph.paragraph_format.page_break_before = True
+    for head, section in examinations(file.document.view, file.document.lines):
+        file.start_section(head=str(head))
+        for lines in _paragraphs(section):
+            file.paragraph(_style(lines[0]), _runs(file.document, lines))
 
 
 def _paragraphs(lines: Sequence[Line]) -> list[list[Line]]:

@@ -31,7 +31,7 @@ def with_surroundings(document: Document, write_transcript: Callable[[WordFile],
     write_transcript(file)
     _sections(file)
     if closing := closing_pages(document):
-        file.start_section(columns=1)
+        file.start_section()
         _front_pages(file, closing)
     return file.content()
 
@@ -67,10 +67,9 @@ def _runs(fitted: Fitted) -> Iterator[TextRun]:
 
 def _sections(file: WordFile) -> None:
     for index, section in enumerate(file.document.sections()):
-        if is_dense := section.kind == "words":
-            file.start_section(columns=3)
-        title = file.paragraph("Heading1", [TextRun(section.title)])
-        title.paragraph_format.page_break_before = not (index or is_dense)
+        if (is_dense := section.kind == "words") or not index:
+            file.start_section(columns=3 if is_dense else 1)
+        file.paragraph("Heading1", [TextRun(section.title)])
         cites_first = has_citations_first(section)
         for name, value in section.entries:
             runs = [
@@ -101,4 +100,4 @@ def _define_styles(file: WordFile) -> None:
     file.add_style("EntryErrata", 11, 20, hanging=100)
     file.add_style("EntryPlaces", 11, 20, hanging=60)
     file.add_style("EntryHeadings", 11, 20, hanging=320)
-    file.add_style("EntryWords", 9.5, 13, hanging=56)
+    file.add_style("EntryWords", 9.5, 13, hanging=56).paragraph_format.keep_together = True

@@ -1,10 +1,12 @@
 """Fills in the templates. A line's marks are read first, so that a field's value stays text."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from cantosteno.exports.document import Document, printable
 from cantosteno.record.case.front_matter import in_runs
+from cantosteno.record.case.lists import Party
 from cantosteno.record.case.templates import BUILT_IN_TEMPLATES, FIELD, Templates
 
 BlockKind = Literal[
@@ -15,6 +17,7 @@ HASH_LABEL = "紀錄雜湊值 Record hash"
 BLANK = "＿" * 14  # to be filled in by hand
 _MARKS: dict[str, BlockKind] = {"#": "title", "##": "heading", "^": "centred"}
 _BEFORE_SIDE = {1: "", 2: "訴", 3: "及"}
+_JOINING_WORDS = re.compile(r"(?:[\s、，,.&訴對及與]|vs?|and)+", re.IGNORECASE)
 
 
 class Block(NamedTuple):
@@ -40,6 +43,8 @@ def opening_pages(document: Document) -> list[FrontPage]:
     """The title page, and the appearances if there is anyone to list."""
     front, templates = document.front_matter, _templates(document)
     title = _filled(templates.title, document)
+    if "{parties}" in templates.title and _only_joins(front.parties, document.cover.title):
+        title = [each for each in title if each != Block("title", document.cover.title)]
     if "{details}" not in templates.title:
         title += [Block("row", value, name) for name, value in document.cautions]
     pages = [FrontPage("封面 Title page", title)]
@@ -56,6 +61,13 @@ def closing_pages(document: Document) -> list[FrontPage]:
     template = _templates(document).certificate
     blocks = _filled(template + "\n{signature}" * ("{signature}" not in template), document)
     return [FrontPage("核證書 Certificate", blocks)]
+
+
+def _only_joins(parties: Sequence[Party], title: str) -> bool:
+    """Whether the title says nothing that the parties' own lines do not."""
+    for name in sorted((party.name for party in parties), key=len, reverse=True):
+        title = title.replace(name, " ")
+    return bool(parties and _JOINING_WORDS.fullmatch(title))
 
 
 def _templates(document: Document) -> Templates:

@@ -111,7 +111,8 @@ def _fitted(block: Block, scale: float) -> Fitted:
     size, pitch, above = (each * scale for each in _LOOKS[block.kind])
     match block.kind:
         case "party":
-            rooms = _ROLE_ROOM, PARTY_END - PARTY_START - _ROLE_ROOM
+            role = min(_ROLE_ROOM, size * (width_of(block.label) / 10 + 2))
+            rooms = _ROLE_ROOM, PARTY_END - PARTY_START - role
         case "row" | "remark" | "signature":
             rooms = LABEL_END, WIDTH - VALUE_START
         case _:

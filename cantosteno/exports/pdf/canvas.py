@@ -29,9 +29,11 @@ class Canvas:
         pdf.add_font("sans", fname=asset("fonts/cantosteno-sans.woff2"))
         pdf.set_font("sans")
         font = cast(TTFFont, pdf.current_font)
+        font.ttfont.recalcBBoxes = False  # The glyphs do not change, and measuring them is slow.
         self._widths = {chr(code): font.cw[code] for code in font.cmap}
         self._colour: Colour | None = None
         self._lines: dict[str, int] = {}  # the link to each, by its citation
+        self.index_sheets = 0  # They are numbered apart from the transcript's pages.
 
     def add_page(self, label: str) -> None:
         """A reader's program shows the label in place of the count of sheets."""

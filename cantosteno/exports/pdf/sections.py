@@ -27,8 +27,9 @@ def draw_sections(canvas: Canvas) -> int:
 
 
 def _start_page(canvas: Canvas, title: str) -> None:
-    canvas.add_page("Index")
-    canvas.head(title)
+    canvas.index_sheets += 1
+    canvas.add_page(f"Index {canvas.index_sheets}")
+    canvas.head(f"{title}　附{canvas.index_sheets}")
 
 
 def _table(canvas: Canvas, section: Section, y: float) -> float:
@@ -49,9 +50,10 @@ def _table(canvas: Canvas, section: Section, y: float) -> float:
 
 def _columns(canvas: Canvas, section: Section, top: float) -> float:
     width, column, y = (RIGHT - LEFT) / 3, 0, top
-    for word, citations in (row for entry in section.entries for row in _dense_rows(entry, width)):
+    rows = ((entry.name, *row) for entry in section.entries for row in _dense_rows(entry, width))
+    for name, word, citations in rows:
         if y > BOTTOM:
-            column, y = column + 1, top
+            column, y, word = column + 1, top, word or f"{name}（續）"
         if column == 3:
             _start_page(canvas, section.title)
             column, y = 0, (top := TOP + 20)

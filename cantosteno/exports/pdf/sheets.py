@@ -68,7 +68,7 @@ def _quarter(canvas: Canvas, sheet: Sheet, left: float, top: float) -> _Frame:
     canvas.put(f"{sheet.date}　{time}".strip(), left + 5, top + 10.5, 7, QUIET)
     canvas.put(str(sheet.head), left + 5, top + 20.5, 7, ACCENT, room=_QUARTER_WIDTH - 10)
     canvas.put(sheet.title, right - 5, top + 11, 8.5, align=1)
-    return _Frame(left + 24, top + 27, bottom - 2, 8.1, 6)
+    return _Frame(left + 24, top + 27, bottom - 2, 8, 6)
 
 
 def _rows(
