@@ -1,5 +1,6 @@
 """A writer plugged into the reporter's browser, with a stand-in for the port only."""
 
+import json
 import signal
 
 import pytest
@@ -8,6 +9,8 @@ from playwright.sync_api import expect
 from support.desk import strokes_for
 from support.live import Court, eventually
 from support.pages import expect_state, photograph, press, revoke
+from websockets.exceptions import ConnectionClosed
+from websockets.sync.client import connect
 
 from cantosteno.record.events import Interrupted, Stroked
 from cantosteno.record.store.reading import read_events
@@ -56,6 +59,22 @@ class Laptop:
     def until_all_is_stored(self):
         eventually(lambda: len(self.stored(Stroked)) >= len(self.written))
         assert [str(Stroke.of(event.keys)) for event in self.stored(Stroked)] == self.written
+
+
+def test_a_page_that_falls_silent_stops_counting_as_a_writer(court):
+    page, counsel = court.viewer("admin"), court.viewer("counsel")
+    page.socket.send(json.dumps({"type": "port", "job": "listen", "writer": "my-laptop"}))
+    counsel.until(lambda viewer: viewer.status["writer"] == "open")
+    page.socket.send(json.dumps({"type": "present"}))
+    counsel.until(lambda viewer: viewer.status["writer"] == "none")
+    assert page.until_closed() == 1013
+
+
+def test_with_no_hearing_a_port_is_read_only_for_those_who_have_a_link(court):
+    with connect(f"ws://127.0.0.1:{court.port}/port", proxy=None) as stranger:
+        stranger.send(json.dumps({"token": court.token("public")}))
+        with pytest.raises(ConnectionClosed, match="4401"):
+            stranger.recv(30)
 
 
 def test_each_protocol_writes_a_hearing_through_a_replug_a_crash_and_a_closed_tab(court, new_page):

@@ -1,13 +1,10 @@
 """Which hearing a writer's strokes go to, and when they count as written."""
 
 import asyncio
-import json
 
 import pytest
 from support.desk import strokes_for
 from support.session import execute, text_of, until
-from websockets.exceptions import ConnectionClosed
-from websockets.sync.client import connect
 
 from cantosteno.clock import now
 from cantosteno.devices.emulator import emulated_writer
@@ -71,39 +68,25 @@ def is_held(live):
     return live._core.transcript.restrictions.hold != NO_HOLD
 
 
-def test_a_browsers_bytes_count_once_and_by_their_time_and_only_while_it_is_there(new_court):
-    def send(message):
-        viewer = court.viewer()
-        viewer.socket.send(json.dumps(message))
-        while (answer := json.loads(viewer.socket.recv(30)))["type"] != "saved":
-            pass
-        return answer["place"]
+def test_a_browsers_bytes_count_once_and_by_their_time(in_court):
+    async def send(live, *fields):
+        answers = []
+        await PageWriter(live, LINK, answers.append).take(BytesMessage(**bytes_message(*fields)))
+        return answers[0].place
 
-    court = new_court(protocol=None).start()
-    opening, word = packets("問：你當時"), GeminiPr.encode(MY_LORD)
-    place = send(bytes_message(1, None, (opening + word[:2], now())))
-    in_the_outage = now()
-    reporter = court.api("reporter")
-    reporter("PUT", "state", {"state": "off-record"})
-    rest = bytes_message(2, place, (word[2:], in_the_outage), (packets("。"), now() + 1))
-    assert send(rest) == send(rest)
-    tokens = [token for token in court.transcript() if token.strokes or token.kind == "gap"]
-    assert "".join(token.text for token in tokens if not token.off_record) == "你當時法官閣下"
-    assert [token.text for token in tokens if token.off_record] == ["。"]
+    async def proceedings(court):
+        live = await court.create("default", Settings())
+        opening, word = packets("問：你當時"), GeminiPr.encode(MY_LORD)
+        place = await send(live, 1, None, (opening + word[:2], in_the_outage := live.clock.now()))
+        await until(lambda: live.clock.now() > in_the_outage)
+        await execute(live, 1, Direct("off-record"))
+        rest = 2, place, (word[2:], in_the_outage), (packets("。"), live.clock.now() + 1)
+        assert await send(live, *rest) == await send(live, *rest)
+        tokens = [token for token in live._feed.transcript if token.strokes or token.kind == "gap"]
+        assert "".join(token.text for token in tokens if not token.off_record) == "你當時法官閣下"
+        assert [token.text for token in tokens if token.off_record] == ["。"]
 
-    # A page that falls silent, with its connection still open, stops counting as a writer.
-    page, counsel = court.viewer(), court.viewer("counsel")
-    page.socket.send(json.dumps({"type": "port", "job": "listen", "writer": "my-laptop"}))
-    counsel.until(lambda viewer: viewer.status["writer"] == "open")
-    page.socket.send(json.dumps({"type": "present"}))
-    counsel.until(lambda viewer: viewer.status["writer"] == "none")
-    assert page.until_closed() == 1013
-
-    # With no hearing, the server reads a port only for those who have a link.
-    with connect(f"ws://127.0.0.1:{court.port}/port", proxy=None) as stranger:
-        stranger.send(json.dumps({"token": court.token("public")}))
-        with pytest.raises(ConnectionClosed, match="4401"):
-            stranger.recv(30)
+    in_court(proceedings)
 
 
 @pytest.mark.parametrize("place", [None, "[1,1,[1,true,null]]", "nonsense"])
