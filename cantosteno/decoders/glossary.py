@@ -29,6 +29,8 @@ _LONG_NAME_START = 4  # A long name applies from here on, or its start would set
 REACH = max(LONGEST_CONTEXT, _LONG_NAME_START)  # how far back a new sound can change a bonus
 _AS_A_NAME, _AS_A_NICKNAME = -3.0, -4.5  # how common a short form is taken to be
 _UNSURE, _LEAST_FORM_BONUS, _FOUND_BONUS = -1.0, 0.5, 2.0
+_ALIAS = re.compile("[(（/／](?:又名|別名|綽號|花名)?|[)）]")
+_SPACED_OUT = re.compile(rf"^\s*(?:[{HAN}]\s*){{2,4}}(?![\s{HAN}])")
 _IS_WHOLE = attrgetter("is_whole")
 
 
@@ -67,6 +69,7 @@ class Glossary(Source):
         self._rarity = lru_cache(4096)(self._measure_rarity)
 
     def teach_names(self, names: Iterable[str], terms: Iterable[str] = ()) -> None:
+        names = [each for name in names for each in _names_in(name)]
         phrases = [phrase for name in names for phrase in self.written(name, is_person=True)]
         self.teach("names", phrases + [p for term in terms for p in self.written(term, False)])
 
@@ -245,6 +248,11 @@ class Glossary(Source):
             if own := sum(r.frequency for r in readings if r.character == unit.text):
                 return extra - log10(own / sum(r.frequency for r in readings))
         return None
+
+
+def _names_in(entry: str) -> list[str]:
+    """歐陽 婉嫦 is one name, and 邢啟聰（又名肥聰） is two."""
+    return [_SPACED_OUT.sub(lambda run: "".join(run[0].split()), n) for n in _ALIAS.split(entry)]
 
 
 @cache

@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from zipfile import ZipFile
 
 import docx
 import pytest
@@ -9,13 +10,15 @@ from fpdf import FPDF
 from hypothesis import given
 from hypothesis import strategies as st
 from opencc import OpenCC
+from PIL import Image
 from support.program import fails, run
 
 from cantosteno.assets import asset
 from cantosteno.decoders.case_text import CountedText
+from cantosteno.decoders.glossary import Glossary
 from cantosteno.decoders.lines import LineDecoder
 from cantosteno.decoders.papers.reading import check_size, read_paper
-from cantosteno.decoders.papers.study import study
+from cantosteno.decoders.papers.study import PapersInUse, study
 from cantosteno.errors import CantostenoError
 from cantosteno.training.cantonese.evaluation import line_of
 
@@ -112,6 +115,64 @@ def _as_typed(path, lines):
 def test_every_format_gives_the_same_findings(save, sample, studied, model, tmp_path):
     save(path := tmp_path / "paper.doc", sample.read_text("utf-8").splitlines())
     assert study([read_paper(path)], model).findings == studied.findings
+
+
+def test_a_word_file_gives_its_header_and_notes_and_each_text_box_once(tmp_path):
+    spaces = f"{docx.oxml.ns.nsdecls('w')} xmlns:mc='compatibility'"
+    box = "<w:p><w:r><w:t>文字框</w:t></w:r></w:p>"
+    document = docx.Document()
+    document.sections[0].header.paragraphs[0].text = "頁首"
+    document.add_paragraph("Tai")._p.append(
+        docx.oxml.parse_xml(
+            f"<w:r {spaces}><w:noBreakHyphen/><w:t>man</w:t>"
+            f"<mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback></w:r>"
+        )
+    )
+    document.save(path := tmp_path / "a.docx")
+    with ZipFile(path, "a") as archive:
+        archive.writestr("word/footnotes.xml", f"<w:p {spaces}><w:t>註腳</w:t></w:p>")
+    assert read_paper(path).splitlines() == ["Tai-man", "文字框", "註腳", "頁首"]
+
+
+def test_an_rtf_file_gives_its_header_notes_and_text_boxes(tmp_path):
+    (path := tmp_path / "a.rtf").write_text(
+        r"{\rtf1\headery720{\header\pard {\b head}er}body{\*\footnote note \}}"
+        r"{\shp{\*\shpinst{\shptxt box}}}}"
+    )
+    assert read_paper(path).splitlines() == ["body", "box", "header", "note }"]
+
+
+@pytest.mark.parametrize("stamp", ["Scanned with CamScanner", "第 1 頁，共 2 頁"])
+def test_a_scan_is_refused_though_its_pages_have_a_header(tmp_path, stamp):
+    pdf = FPDF()
+    pdf.add_font("sans", fname=asset("fonts/cantosteno-sans.woff2"))
+    pdf.set_font("sans")
+    pdf.add_page()
+    pdf.image(Image.new("1", (8, 8)), 0, 0, pdf.w, pdf.h)
+    pdf.cell(text=stamp)
+    pdf.output(path := tmp_path / "scan.pdf")
+    with pytest.raises(CantostenoError, match="If it is a scan"):
+        read_paper(path)
+
+
+def test_a_charge_sheet_lists_its_people_and_not_its_headings(model, tmp_path):
+    (path := tmp_path / "a.txt").write_text(
+        "STATEMENT OF OFFENCE\n被告人\n歐陽 婉嫦\n證人陳述書\n"
+        "他串謀詐騙鉑瀚環球（香港）有限公司，把錢存入滙豐銀行。\n"
+        "On 6 March, Detective Inspector LEE Ka-ho met Maria dela Cruz at Flat B, in Hong Kong.\n"
+        "She works for Golden Wave Co., Ltd. and for GRAND OCEAN LIMITED."
+    )
+    assert {each.text: each.kind for each in study([read_paper(path)], model).findings} == {
+        **dict.fromkeys(["歐陽婉嫦", "LEE Ka-ho", "Maria dela Cruz"], "name"),
+        **dict.fromkeys(["鉑瀚環球(香港)有限公司", "滙豐銀行"], "company"),
+        **dict.fromkeys(["Golden Wave Co., Ltd", "GRAND OCEAN LIMITED"], "company"),
+    }
+
+
+def test_what_is_unticked_goes_whole_and_takes_nothing_else_with_it(model, studied):
+    for _ in PapersInUse(glossary := Glossary(model)).use(studied, ["", "曜泓", "曜泓貿易"]):
+        pass
+    assert [glossary.papers.times_seen(*pair) for pair in ("貿易", "煒晞")] == [0, 2]
 
 
 def test_simplified_characters_are_converted_and_traditional_ones_left(sample, tmp_path):

@@ -27,6 +27,11 @@ def test_a_name_gives_its_surname_to_titles(new_desk):
     assert new_desk(names=(NAME,)).write("禤先生，你姓禤？").text == "禤先生，你姓禤？"
 
 
+@pytest.mark.parametrize("entry", ["禤 煒晞", "禤\u3000煒\u3000晞 HUEN", "禤煒晞（又名肥晞）"])
+def test_a_name_gives_its_forms_as_a_charge_sheet_writes_it(new_desk, entry):
+    assert new_desk(names=(entry,)).write(f"禤先生，即係{NAME}").text == f"禤先生，即係{NAME}"
+
+
 def test_a_short_name_does_not_take_over_a_common_word_and_the_place_is_flagged(new_desk):
     desk = new_desk(names=("余果", "禤晞")).write("{KWRAOU/TKPWRO}你唔記得，可以問禤晞。")
     assert desk.text == "如果你唔記得，可以問禤晞。"
@@ -182,6 +187,15 @@ def test_sealed_text_stops_counting_for_open_text_at_once(new_desk, monkeypatch,
     desk.seal(list(desk.transcript)[3:])
     assert desk.hearing.lessons.glossary_for("").text.times_seen(*"法官") == 0
     assert [seen_in(desk, *each) for each in (("", "香港"), ("counsel", "法官"))] == [1, 80]
+
+
+def test_a_stroke_waits_for_one_passage_of_what_must_be_read_again(new_desk, monkeypatch):
+    monkeypatch.setattr("cantosteno.hearing.learning.own_text._READ_ON_OPENING", 0)
+    desk = new_desk(new_desk().write("答：我住喺香港。" * 80).settle().events)
+    text = desk.hearing.lessons.glossary_for("").text
+    before = len(text.passages)
+    desk.write("我")
+    assert len(text.passages) == before + 1
 
 
 def test_a_rival_that_would_change_the_meaning_is_flagged_as_such(model, theory):

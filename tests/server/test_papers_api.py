@@ -42,9 +42,14 @@ def test_papers_serve_one_hearing_through_a_restart_until_they_go(court, request
     assert not spells_the_name(case)
     case.reporter("PUT", "papers/ticks", {"ticked": {NAME: True}})
     case.direct("recess")
+    other.reporter("POST", "papers", paper)
+    next((court.data / f"hearings/{other.name}.files/papers").iterdir()).unlink()
     court.start_again()
     case.direct("sitting").reporter("GET", "papers")
     assert spells_the_name(case)
+    assert other.reporter("GET", "papers")["papers"][0]["missing"]
+    other.reporter("POST", "papers", paper)
+    assert other.reporter("GET", "papers")["found"] == listed["found"]
 
     run("backup", tmp_path / "backup", "--config", court.config)
     (copy,) = (tmp_path / f"backup/hearings/{case.name}.files/papers").iterdir()

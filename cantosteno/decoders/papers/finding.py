@@ -2,43 +2,41 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from math import log10
-from typing import Literal
 
 from msgspec import Struct
 
 from cantosteno.decoders.model import Model
+from cantosteno.decoders.papers.english import FindingKind, find_in_letters
 from cantosteno.decoders.papers.people import find_people
 from cantosteno.lexicon.words import Segmenter, is_common_word
 from cantosteno.text import HAN
 
-FindingKind = Literal["name", "place", "company", "term"]
 _MOST: dict[FindingKind, int] = {"name": 300, "place": 150, "company": 100, "term": 200}
 
 _COMPANY = (
-    "(?:有限)?公司|集團|銀行|企業|實業|商行|洋行|事務所|律師行|酒樓|酒家|餐廳|藥房|珠寶|金行|找換店|協會|"
+    "(?:有限)?公司|集團|銀行|企業|實業|商行|洋行|事務所|律師行|酒樓|酒家|茶?餐廳|藥房|珠寶|金行|找換店|協會|"
     "商會|工會|法團|基金會|證券|地產"
 )
 _PLACE = (
     "大廈|中心|廣場|花園|商場|酒店|醫院|學校|中學|小學|書院|警署|公園|碼頭|隧道|大橋|停車場|街市|新村|"
-    "大道|[道街路徑里邨苑村樓閣灣角站]"
+    "大道|[道街路徑里邨苑村樓閣灣角站坊]"
 )
 _ENDINGS: dict[FindingKind, re.Pattern[str]] = {
-    "company": re.compile(rf"(?:{_COMPANY}|\b(?:Ltd|Limited|Company|Co|Bank|Inc|Group|Holdings))$"),
-    "place": re.compile(
-        rf"(?:{_PLACE}|\b(?:Road|Street|Avenue|Lane|Estate|Building|House|Tower|Centre|Plaza|Gardens?"
-        r"|Mansions?|Hotel|Hospital|Station|Bay|Park|Village))$"
-    ),
+    "company": re.compile(f"(?:{_COMPANY})$"),
+    "place": re.compile(f"(?:{_PLACE})$"),
 }
 # No name of a place or a company runs back over one of these.
 _LITTLE_WORDS = frozenset(
     [
         *"的了是在於及和與或被把將向對從由到至往而就也都不沒並但曾已稱指說問答其該這那他她我你們",
-        *"有為以去來近即等之個間家名號時後前內外上下中又再會要亦則沿經駛住任年月日惟令除訴予",
+        *"有為以去來近即等之個間家名號時後前內外上下中又再會要亦則沿經駛住任年月日惟令除訴予回",
+        *"項各每份非",
         *"一間 一家 一個 一名 這個 這間 該間 位於 前往 到達 進入 離開 返回 途經 駛至 經營".split(),
         *"開設 成立 受僱 任職 擔任 透過 通過 代表 屬於 名為 以及 其後 當時 本人 被告".split(),
         *"證人 同意 表示 認為 是否 沒有 可以 他們 我們 有關 上述 涉案 包括 根據 居住 住在".split(),
+        *"存入 轉入 匯入 詐騙 檢取 承租 租用 自稱 任何 當晚 案發 居於 致電 收購 創辦".split(),
         *"被告人 附近 香港 九龍 新界 作為 即使 今日 昨日 當日 整個 嘅 喺 係 咗 同".split(),
     ]
 )
@@ -46,12 +44,8 @@ _NUMBER = re.compile("[第零一二三四五六七八九十百千]{2}")
 _LONGEST, _MOST_WORDS = 12, 5  # characters; words
 _SURPRISE = 3.0  # how many tens of times commoner in the papers than usual a term must be
 
-_CAPITALISED = r"[A-ZÀ-Þ][A-Za-zÀ-ɏ]*(?:['’-][A-Za-z]+)*"
-_LATIN = re.compile(
-    rf"(?<![A-Za-z0-9À-ɏ]){_CAPITALISED}(?:(?: | & | of | bin | binti ){_CAPITALISED})*(?![0-9a-z])"
-)
-_LATIN_TITLE = re.compile(r"\b(?:Mr|Mrs|Ms|Miss|Madam|Dr)\b\.? ?")
-_MIXED = re.compile(r"(?<![A-Za-z])[A-Z][a-z]*[仔哥姐叔粉場]|阿[A-Z][a-z]*")
+_NICKNAME = re.compile(f"(?<=[「“])(?:阿[{HAN}]|[{HAN}]{{1,2}}[哥姐叔])(?=[」”])")
+_BRACKETED = re.compile(rf"\([{HAN}]{{2,4}}\)(?=有限公司)")  # as in 中國銀行(香港)有限公司
 _DOTTED = re.compile(f"[{HAN}]{{1,6}}(?:·[{HAN}]{{1,6}})+")
 
 
@@ -66,29 +60,41 @@ def find_all(text: str, model: Model) -> list[Finding]:
     segmenter, found = Segmenter(), defaultdict[FindingKind, Counter[str]](Counter)
     found["name"].update(_foreign_names(text, segmenter))
     found["name"] += find_people(_without(text, found["name"]), model)
-    for kind, phrase in _in_letters(text):
+    for kind, phrase in find_in_letters(text):
         found[kind][phrase] += 1
+    found["name"].update(_NICKNAME.findall(text))
 
-    runs = re.findall(f"[{HAN}]+", _without(text, found["name"]))
+    runs = re.findall(f"[{HAN}]+", _without(_BRACKETED.sub("", text), found["name"]))
     clauses = [[word for _, word in segmenter.words(run)] for run in runs]
     recurring = _recurring(clauses, model)
     for phrase, count in (_by_their_endings(clauses, recurring) | recurring).items():
         if not _NUMBER.search(phrase):
             found[_kind_of(phrase)][phrase] = count
     return [
-        Finding(phrase, kind, count)
+        Finding(_in_full(phrase, text), kind, count)
         for kind, most in _MOST.items()
         for phrase, count in found[kind].most_common(most)
     ]
 
 
+def any_of(phrases: Iterable[str]) -> re.Pattern[str]:
+    longest_first = sorted(filter(None, phrases), key=len, reverse=True)
+    return re.compile("|".join(map(re.escape, longest_first)) or "(?!)")
+
+
 def _without(text: str, names: Counter[str]) -> str:
-    longest_first = sorted(names, key=len, reverse=True)
-    return re.sub("|".join(map(re.escape, longest_first)) or "(?!)", "他。", text)
+    return any_of(names).sub("他。", text)
 
 
-def _kind_of(phrase: str, otherwise: FindingKind = "term") -> FindingKind:
-    return next((kind for kind, end in _ENDINGS.items() if end.search(phrase, 2)), otherwise)
+def _in_full(phrase: str, text: str) -> str:
+    """A company's name is found without what it has in brackets."""
+    stem = phrase.removesuffix("有限公司")
+    found = stem != phrase and re.search(f"{re.escape(stem)}{_BRACKETED.pattern}有限公司", text)
+    return found[0] if found else phrase
+
+
+def _kind_of(phrase: str) -> FindingKind:
+    return next((kind for kind, end in _ENDINGS.items() if end.search(phrase, 2)), "term")
 
 
 def _foreign_names(text: str, segmenter: Segmenter) -> Iterator[str]:
@@ -103,23 +109,6 @@ def _foreign_names(text: str, segmenter: Segmenter) -> Iterator[str]:
 
 def _is_ordinary(word: str) -> bool:
     return word in _LITTLE_WORDS or (len(word) > 1 and is_common_word(word))
-
-
-def _in_letters(text: str) -> Iterator[tuple[FindingKind, str]]:
-    """A capital that only starts a sentence or a heading shows nothing."""
-    ordinary = set(re.findall(r"\b[a-z]+\b", text)) | {"the", "i", "a", "on", "in", "at", "no"}
-    yield from (("term", phrase) for phrase in _MIXED.findall(text))
-    for found in _LATIN.finditer(text := _LATIN_TITLE.sub("\t", _MIXED.sub("。", text))):
-        before, words = text[max(0, found.start() - 2) : found.start()], found[0].split()
-        is_titled, opens = before.endswith("\t"), bool(re.search(r"^$|\n$|[.?!:)] $", before))
-        while words and (opens or words[0].islower()) and words[0].lower() in ordinary:
-            del words[0]
-        phrase, is_plain = " ".join(words), all(word.lower() in ordinary for word in words)
-        if len(phrase) < 2 or (is_plain and not is_titled and _kind_of(phrase) == "term"):
-            continue
-        is_name = is_titled or (1 < len(words) <= 4 and ordinary.isdisjoint(map(str.lower, words)))
-        if len(words) > 1 or phrase.isupper() or is_titled or not opens:
-            yield _kind_of(phrase, "name" if is_name else "term"), phrase
 
 
 def _recurring(clauses: list[list[str]], model: Model) -> Counter[str]:
@@ -161,7 +150,7 @@ def _by_their_endings(clauses: list[list[str]], known: Counter[str]) -> Counter[
     for clause in clauses:
         phrase = ""
         for word, after in zip(clause, [*clause[1:], ""], strict=True):
-            phrase = "" if word in _LITTLE_WORDS else phrase + word
+            phrase = "" if word[-2:] in _LITTLE_WORDS or word in _LITTLE_WORDS else phrase + word
             is_ending = _kind_of(f"··{word}") != "term" and (len(word) == 1 or _ends_properly(word))
             if is_ending and not _ENDINGS["company"].fullmatch(after):
                 name = next((phrase[i:] for i in range(len(phrase)) if phrase[i:] in known), phrase)

@@ -23,6 +23,8 @@ _DESCRIBED = re.compile(rf"{'|'.join(TITLES)}| ?\([男女A-Z0-9]|,[男女],|供�
 _IN_NO_NAME = frozenset(
     "的了是在於及和與或被把將向對從由到而就也都不沒並但曾已稱指說問答其該這那他她我你們續則遂再又亦老"
 )
+# These stand where a name would, as in 證人陳述書.
+_NOT_NAMES = ("陳述", "關連", "關聯", "孫兒", "孫女")
 _TITLE_STARTS = tuple(title[:2] for title in TITLES)
 _SAMPLES = 6  # of each candidate's places
 
@@ -79,6 +81,7 @@ def _candidates(onward: str, surnames: dict[str, float]) -> Iterator[str]:
     for name in {onward[:end] for end in range(size + 1, size + 3 + is_married)}:
         given = name[size:]
         is_a_word = is_word(name) or (is_word(name[:2]) and name[:size] not in surnames)
+        is_a_word |= name.startswith(_NOT_NAMES)
         is_a_word |= name[0] in _IN_NO_NAME and name[0] not in surnames
         is_titled = given.startswith(_TITLE_STARTS)
         if given and name == han_only(name) and _IN_NO_NAME.isdisjoint(given):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from cantosteno.decoders.glossary import Glossary
 from cantosteno.decoders.model import Model
-from cantosteno.decoders.papers.finding import Finding, find_all
+from cantosteno.decoders.papers.finding import Finding, any_of, find_all
 from cantosteno.decoders.papers.reading import check_size, read_paper
 from cantosteno.decoders.symbols import BREAK, to_symbols
 
@@ -61,9 +61,7 @@ class PapersInUse:
             self._findings.add(finding)
             yield
 
-        unwanted = re.compile(
-            "|".join(map(re.escape, map(glossary.model.style.respell, left_out))) or "(?!)"
-        )
+        unwanted = any_of(map(glossary.model.style.respell, left_out))
         self._passages = max(self._passages, len(passages))
         for number in range(self._passages):
             passage = unwanted.sub(BREAK, passages[number]) if number < len(passages) else ""

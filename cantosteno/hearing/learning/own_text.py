@@ -12,7 +12,7 @@ from cantosteno.record.events import ID_STEP, Token
 from cantosteno.record.state.transcript import Transcript
 
 _PASSAGE = 128 * ID_STEP  # the ids that are read together
-_READ_AT_ONCE, _READ_ON_OPENING = 4, 24  # passages
+_READ_ON_OPENING = 24  # passages
 _MOST_FORGOTTEN = 64  # To forget more, it is quicker to forget all and read the rest again.
 
 
@@ -67,7 +67,8 @@ class OwnText:
                 text.put(number, "")
         self._queue(numbers)
 
-    def read(self, most: int = _READ_AT_ONCE) -> None:
+    def read(self, most: int = 1) -> None:
+        """Every stroke waits for this, so it takes one passage unless it is told otherwise."""
         for _ in range(min(most, len(self._unread))):
             number, _ = self._unread.popitem()
             start, end = number * _PASSAGE, min((number + 1) * _PASSAGE, self._through + 1)

@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import Request
 from pydantic import BaseModel, Field
 
-from cantosteno.decoders.papers.finding import FindingKind
+from cantosteno.decoders.papers.english import FindingKind
 from cantosteno.hearing.commands.preparing import AddPaper, RemovePaper, TickFindings
 from cantosteno.server.api.callers import Reporter
 from cantosteno.server.api.common import A_FILE, Body, Done, Name, Text, router_for

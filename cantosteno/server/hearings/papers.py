@@ -31,7 +31,8 @@ class PaperKeeper:
     ) -> None:
         self._folder, self._papers = folder, papers
         self._model_folder, self._in_use = model.folder, in_use
-        self._study, self._studied = Study(), tuple[PaperFile, ...]()
+        self._study = Study()
+        self._studied: tuple[PaperFile, ...] | None = ()
         self._in_force: CasePapers | None = CasePapers()  # None while it is changing
         self._studying, self._changing = asyncio.Lock(), asyncio.Lock()
 
@@ -56,6 +57,9 @@ class PaperKeeper:
             except CantostenoError as error:
                 error.args = (str(error).replace(given.name, name),)
                 raise
+            if any(file.digest == digest for file in self._papers().files):
+                async with self._studying:  # It may have been missing from the last study.
+                    self._studied, self._in_force = None, None
             return PaperFile(name, digest, given.tell(), characters)
 
     def is_missing(self, file: PaperFile) -> bool:
