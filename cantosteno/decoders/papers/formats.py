@@ -68,7 +68,7 @@ def _word_paragraphs(path: Path, with_margins: bool) -> Iterator[str]:
     except (BadZipFile, zlib.error, EOFError, KeyError, ValueError, SyntaxError):
         raise CantostenoError(f"{path} is not a Word document", code="bad-paper") from None
     for part in body, *margins:
-        yield from _word_text(part).splitlines()
+        yield from filter(None, _word_text(part).splitlines())
 
 
 def _word_text(part: Any) -> str:
