@@ -78,7 +78,7 @@ def test_a_clash_is_refused_and_names_both_sides(theory, table, line, clash):
         ("[added_signs]", '"*Z" = "，答"', "added_signs..Z: cannot make sense"),
         ("[commands]", '"-DZ" = "explode"', "commands.-DZ: cannot make sense"),
         ('[special_codes."*"]', 'gwik = "隙"', "33 codes, but the limit is 32"),
-        ("version = 4", "colour = 2", "colour: unknown key"),
+        ("version = 2", "colour = 2", "colour: unknown key"),
     ],
 )
 def test_a_mistake_is_named_with_its_key(theory, table, line, complaint):
