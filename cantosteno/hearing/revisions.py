@@ -11,6 +11,9 @@ from cantosteno.lexicon.readings import Readings
 from cantosteno.record.events import Token
 from cantosteno.text import Flag, is_han
 
+_SIGNS = {*meanings.CLOSING_SIGNS, *meanings.PAUSING_SIGNS}
+_MOST_ADDED = 2  # tokens after a word: a sign and a speaker
+
 
 class Reviser:
     """Carries out one stroke's command. Each method says whether there was anything to act on."""
@@ -34,12 +37,12 @@ class Reviser:
             case meanings.Step(by):
                 return self._step(by)
             case meanings.Pick(index):
-                (last,) = self._draft.newest(1)
+                (last,) = self._newest(1)
                 for text in (picked := self._candidates(last)[index : index + 1]):
                     self._put(chosen(last, text))
                 return bool(picked)
             case meanings.Mark():
-                (last,) = self._draft.newest(1)
+                (last,) = self._newest(1)
                 self._put(flagged(last, "marked"))
                 return True
             case meanings.ByWord(length, index):
@@ -73,7 +76,7 @@ class Reviser:
         return list(dict.fromkeys([*token.alternatives, *self._characters(token.sounds)]))
 
     def _step(self, by: int) -> bool:
-        (last,) = self._draft.newest(1)
+        (last,) = self._newest(1)
         order = self._candidates(last)
         if not order or order == [last.text]:
             return False
@@ -98,9 +101,20 @@ class Reviser:
         return bool(name)
 
     def _last_characters(self, count: int) -> list[Token]:
-        tokens = self._draft.newest(count)
+        tokens = self._newest(count)
         usable = len(tokens) == count and all(t.sounds and is_han(t.text) for t in tokens)
         return tokens if usable else []
+
+    def _newest(self, count: int) -> list[Token]:
+        """They end with a word, if its own stroke also wrote the sign and speaker after it."""
+        tokens = self._draft.newest(count + _MOST_ADDED)
+        end = len(tokens)
+        while end and (tokens[end - 1].speaker is not None or tokens[end - 1].text in _SIGNS):
+            end -= 1
+        is_joined = end and all(
+            added.strokes and added.strokes[0] in tokens[end - 1].strokes for added in tokens[end:]
+        )
+        return tokens[: end if is_joined else None][-count:]
 
     def _characters(self, sounds: tuple[str, ...]) -> list[str]:
         return [reading.character for sound in sounds for reading in self._readings.of(sound)]

@@ -11,7 +11,7 @@ from cantosteno.decoders.domain import GENERAL, Domains
 from cantosteno.errors import CantostenoError, log_fault
 from cantosteno.hearing import holds, proceedings, undoing
 from cantosteno.hearing.briefs.advice import BriefAdviser
-from cantosteno.hearing.briefs.turns import closing_sign
+from cantosteno.hearing.briefs.turns import end_sentence
 from cantosteno.hearing.calling.headings import complete_heading
 from cantosteno.hearing.checks import Author, check
 from cantosteno.hearing.draft import Draft
@@ -253,8 +253,7 @@ class Translator:
         transcript = draft.transcript
         label = self._theory.relabelled(speaker, transcript.settings.speakers).label
         if speaker.closing:
-            if sign := closing_sign(draft, speaker.closing):
-                draft.put(replace(blank, id=draft.next_id, text=sign))
+            end_sentence(draft, replace(blank, id=draft.next_id), speaker.closing)
             self.tail.decode(draft)
         draft.put(replace(blank, id=draft.next_id, speaker=label))
         self.tail.look_again(draft)

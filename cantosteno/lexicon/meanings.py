@@ -13,6 +13,7 @@ State = Literal["sitting", "off-record", "recess", "closed"]
 HiddenFrom = Literal["public", "counsel"]
 Sealing = Literal[""] | HiddenFrom
 CLOSING_SIGNS = {"。": ".", "？": "?", "！": "!"}  # each with its English form
+PAUSING_SIGNS = ("，", "、", "；")
 CueName = Literal["read back", "read on"]
 
 

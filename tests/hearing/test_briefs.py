@@ -10,6 +10,7 @@ from cantosteno.lexicon.dictionaries.dictionary import Dictionary
 from cantosteno.lexicon.dictionaries.stack import Stack
 from cantosteno.lexicon.theory import Theory
 from cantosteno.lexicon.writing import StrokeWriter
+from cantosteno.record.case.lists import ListedWitness
 from cantosteno.record.settings import DictionaryFile
 from cantosteno.steno import Gap
 
@@ -51,6 +52,54 @@ def test_it_adds_no_sign_where_no_sentence_is_open(desk, before):
     signs = desk.text.count("。")
     assert desk.write(ANSWERED).text.count("。") == signs
     assert desk.last()[0].speaker == "問"
+
+
+@pytest.mark.parametrize(
+    ("said", "stroke", "ended"),
+    [
+        ("可以，", ASKED, "可以？"),
+        ("{HORBGSZ}", ANSWERED, "可以。"),
+        ("「可以。」", ANSWERED, "「可以。」"),
+        ("「可以？」", ASKED, "「可以？」"),
+        ("「可以。」", ASKED, "「可以。」？"),
+        ("「可以」", ANSWERED, "「可以」。"),
+        ("可以——", ANSWERED, "可以——"),
+        ("可以……", ASKED, "可以……？"),
+        ("（點頭）", ANSWERED, "（點頭）"),
+        ("可以。（點頭）", ANSWERED, "可以。（點頭）"),
+        ("可以（點頭）", ANSWERED, "可以（點頭）。"),
+    ],
+)
+def test_it_leaves_one_sign_at_the_end_and_undo_restores_what_was_there(desk, said, stroke, ended):
+    before = desk.write(f"官：{said}").settle().text
+    assert desk.write(stroke).text.splitlines()[0] == f"官：{ended}"
+    assert desk.write("{*}").text == before
+
+
+def test_it_leaves_a_comma_that_is_sealed(desk):
+    desk.write(f"問：{SEAL}可以，{END_SEAL}{ASKED}")
+    assert desk.text == "問：可以，？\n答："
+
+
+def test_it_completes_a_heading_from_the_list_of_witnesses(domains, theory):
+    desk = Desk(domains, theory, witnesses=(ListedWitness("陳大文", "PW1"),))
+    heading, speech = desk.write(f"{WITNESS}{ANSWERED}可以").text.splitlines()
+    assert (heading[-3:], speech) == ("陳大文", "問：可以")
+
+
+@pytest.mark.parametrize("command", ["#*F", "-SZ", "-TD", "*DZ", "#T-Z", "#S-D"])
+@pytest.mark.parametrize(("joined", "after"), [("PHAFZ", "，"), ("#PHAFDZ", "？\n答：")])
+def test_a_word_can_be_corrected_after_the_sign_that_it_took(new_desk, command, joined, after):
+    def spelt():
+        marks = {"marked", "name"}
+        return [(t.text, t.sounds, marks & {*t.flags}) for t in desk.transcript if t.sounds]
+
+    desk = new_desk().write(f"問：{{SOEPBG/{joined}}}")
+    before, words = desk.text, spelt()
+    desk.write(f"{{{command}}}")
+    assert desk.text.endswith(after)
+    assert spelt() != words
+    assert desk.write("{*}").text == before
 
 
 def test_it_follows_a_hearings_own_label_and_ends_english_in_english(domains, theory):
@@ -141,7 +190,9 @@ def test_an_offer_is_made_again_after_a_restart(desk, domains, theory):
     assert offer(Desk(domains, theory, desk.stop().events, names=(NAME,))) == made != None  # noqa: E711
 
 
-@pytest.mark.parametrize("case", ["none on offer", "after a gap", "written earlier", "taken"])
+@pytest.mark.parametrize(
+    "case", ["none on offer", "after a gap", "written earlier", "taken", "sealed", "long ago"]
+)
 def test_the_stroke_defines_nothing_that_the_reporter_may_not_have_meant(desk, case):
     desk.time = 1000
     say(desk, THRICE)
@@ -150,6 +201,10 @@ def test_the_stroke_defines_nothing_that_the_reporter_may_not_have_meant(desk, c
         desk.stroke(Gap("damage"))
     if case == "taken":
         desk.do(Define(outline, "邢太"))
+    if case == "sealed":
+        desk.seal(desk.tokens(NAME))
+    if case == "long ago":
+        desk.write("1" + "，1" * 130)
     desk.write(ACCEPT_BRIEF, written=500 if case == "written earlier" else None, source="agent")
     assert NAME not in desk.hearing.history.entries.values()
     assert desk.last()[0].kind == "raw"

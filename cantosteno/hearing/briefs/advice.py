@@ -1,7 +1,7 @@
 """Offers the reporter a brief for a phrase spelt out three times, and recalls those not used.
 
-No stroke waits for this. The reporter's page asks for advice, and the stroke that accepts an offer
-only defines the one that was last shown.
+The reporter's page asks for advice, so ordinary strokes never wait for it. The stroke that accepts
+an offer defines the one that was last shown, if that still stands.
 """
 
 from collections.abc import Iterator
@@ -81,7 +81,11 @@ class BriefAdviser:
     def accept(self, time: int) -> tuple[str, str] | None:
         """The entry for a stroke written at this time, which may be before the offer was made."""
         offer = self._offer
-        if not (offer and offer.time <= time and self._is_still_free(offer.brief)):
+        if not offer or offer.time > time or self._age_of(offer) >= _LONGEST_STAY:
+            return None
+        # Its page may be closed or cut off, and the phrase sealed or undone since.
+        speech = RecentSpeech(self._history.transcript)
+        if not (speech.times_spelt(offer.brief.text) and self._is_still_free(offer.brief)):
             return None
         self._offer = None
         return offer.brief.outline, offer.brief.text
@@ -108,7 +112,7 @@ class BriefAdviser:
     def _renew_offer(self, speech: RecentSpeech, unbriefed: list[SpeltPhrase]) -> None:
         end = self._history.transcript.written_through
         if offer := self._offer:
-            age, text = (end - offer.token_id) // ID_STEP, offer.brief.text
+            age, text = self._age_of(offer), offer.brief.text
             is_wanted = speech.times_spelt(text) and not self._brief_for(text)
             if not (is_wanted and self._is_still_free(offer.brief)):
                 self._offer = None
@@ -129,6 +133,9 @@ class BriefAdviser:
                     ShownBrief(outline, phrase.text), worth, end, self._history.last_spoken
                 )
                 return
+
+    def _age_of(self, offer: _Offer) -> int:
+        return (self._history.transcript.written_through - offer.token_id) // ID_STEP
 
     def _worth(self, speech: RecentSpeech, phrase: SpeltPhrase) -> tuple[bool, int]:
         """Names come first, and then what would have saved most strokes."""
