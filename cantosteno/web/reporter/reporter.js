@@ -81,7 +81,11 @@ export function addDesk(session) {
 
   function showCandidates({ end, lines }) {
     if (end !== null) return;
-    const { text, alternatives = "" } = lines.flatMap((line) => line.tokens).at(-1) ?? {};
+    // A word is still the one to correct after the sign and speaker that its stroke added.
+    const tokens = lines.flatMap((line) => line.tokens);
+    const stroke = tokens.at(-1)?.strokes?.[0];
+    const word = tokens.findLast((token) => token.alternatives && token.strokes?.includes(stroke));
+    const { text, alternatives = "" } = word ?? tokens.at(-1) ?? {};
     fill(candidates, [...alternatives].map((character) => h("li", { ariaCurrent: character === text }, character)));
   }
 
@@ -99,18 +103,15 @@ export function addDesk(session) {
     h("div.actions", Object.values(directions), button(t("回讀", "Read back"), () => readBack.earlier()), relief, button(t("加入筆劃檔", "Load strokes"), () => askToAddNotes(api))),
     writerControl(plugged),
     proposedOutlines(api, on),
-    h("h2", t("候選字", "Candidates")),
-    candidates,
+    h("div.beside", h("h2", t("候選字", "Candidates")), candidates),
     briefAdvice(api, on),
-    h("h2", t("紙帶", "Tape")),
     h("div", { id: "paper", tabIndex: 0, role: "group", ariaLabel: t("紙帶", "Tape") }, h("div", tape.node, unsaved)),
   );
   const toggle = button(t("鍵盤", "Keyboard"), switchKeyboard, { ariaExpanded: keyboard.isOpen, title: TOGGLE_KEY });
   keyboard.node.querySelector("#help").append(theoryLinks(session.hearing));
   byId("tools").append(toggle);
   byId("notice").after(warning, untimed.node);
-  byId("workspace").append(desk);
-  byId("workspace").after(readBack.node, keyboard.node);
+  byId("workspace").append(desk, readBack.node, keyboard.node);
   addRecorder(session, outbox);
 
   on("hello", () => {
