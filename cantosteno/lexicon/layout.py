@@ -32,6 +32,7 @@ class KeyLayout:
             for splits in (True, False)
         }
         self.notation_of = lru_cache(4096)(lambda stroke: self.format(self.chord(stroke)))
+        self.press = lru_cache(8192)(self._press)
 
     def chord(self, stroke: Stroke) -> Stroke:
         return Stroke.of(filter(None, map(self._key_map.get, stroke.keys)))
@@ -40,7 +41,7 @@ class KeyLayout:
         """Each key that a machine can have, and the theory's key that it counts as, if any."""
         return {key: self._key_map.get(key, "") for key in sorted(PHYSICAL_KEYS)}
 
-    def press(self, chord: Stroke, split_keys: bool = True) -> Stroke:
+    def _press(self, chord: Stroke, split_keys: bool = True) -> Stroke:
         """The machine's keys for a chord. Only some machines split the left S and the star."""
         physical = self._physical[split_keys]
         if missing := chord.keys - physical.keys():

@@ -1,6 +1,7 @@
 """Says what a theory's chords mean, and what each is made of, for a learner or a chart."""
 
 from collections import defaultdict
+from functools import lru_cache
 from itertools import product
 from typing import Literal, NamedTuple
 
@@ -97,6 +98,7 @@ class ChordGuide:
         self._by_meaning = defaultdict[meanings.Meaning, list[Stroke]](list)
         for chord, meaning, _ in theory.entries.values():
             self._by_meaning[meaning].append(chord)
+        self.explain = lru_cache(4096)(self._explain)
 
     def chord_of(self, described: DescribedChord) -> Stroke:
         return Stroke.of(described.keys.split())
@@ -144,7 +146,7 @@ class ChordGuide:
                 kind = "hearing" if isinstance(meaning, _OF_A_HEARING) else "command"
         return replace(blank, kind=kind, command=command_of(self.theory, chord))
 
-    def explain(self, chord: Stroke, text: str = "", sounds: str = "") -> DescribedChord:
+    def _explain(self, chord: Stroke, text: str = "", sounds: str = "") -> DescribedChord:
         """With its parts. `text` and `sounds` are what it stands for in some word."""
         described, meaning = self.describe(chord), self.theory.meaning(chord)
         others = [other for other in self.chords_for(meaning) if other != chord] if meaning else []

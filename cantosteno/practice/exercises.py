@@ -1,7 +1,7 @@
 """Fills a lesson, or a review of weak chords, with real words and sentences."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from random import Random
 
@@ -15,7 +15,7 @@ from cantosteno.lexicon.theory import Theory
 from cantosteno.lexicon.writing import StrokeWriter
 from cantosteno.practice.chords import ChordGuide, DescribedChord
 from cantosteno.practice.course import ROUND, Item, LessonPlan, Taught, TeachingPoint
-from cantosteno.practice.material import LessonMaterial, Sample
+from cantosteno.practice.material import LessonMaterial, Sample, Samples
 from cantosteno.steno import Stroke
 
 _SENTENCES = 4  # in a lesson
@@ -184,7 +184,7 @@ class ExerciseWriter:
             joined if joined.kind == "with a sign" and is_as_meant and is_playable(chord) else None
         )
 
-    def _in_context(self, samples: Iterable[Sample], chords: Sequence[Stroke]) -> Exercise | None:
+    def _in_context(self, samples: Samples, chords: Sequence[Stroke]) -> Exercise | None:
         """One of the first few samples that need any of these chords, and no unknown one."""
         described = [*map(self._guide.describe, chords)]
         wanted, found = {each.keys for each in described}, list[tuple[str, Exercise]]()
@@ -198,7 +198,7 @@ class ExerciseWriter:
             for sound in each.sounds.split(" ")[0].split("/")
             if sound
         }
-        for sample in samples:
+        for sample in samples.having([*speakers, *sounds, *(text[0] for text in texts)]):
             is_likely = (
                 sample.speaker in speakers
                 or not sounds.isdisjoint(sample.sounds)

@@ -50,7 +50,12 @@ class Lookup:
         as_strokes = self._by_sounds(words)
         if not as_strokes or self._theory.file.hand:  # MaaJik's stroke `an` is not the syllable an.
             as_strokes += [each for each in self._by_steno(words) if each not in as_strokes]
-        return LookupResult(as_strokes, list(self._by_text(query)), self._related(query))
+        as_text = list(self._by_text(query))
+        # Whoever types Jyutping or steno does not want it spelt letter by letter.
+        is_spelt_out = len(as_text) > 1 and all(len(each.text) == 1 for each in as_text)
+        if as_strokes and is_spelt_out and any(map(str.isalpha, query)):
+            as_text = []
+        return LookupResult(as_strokes, as_text, self._related(query))
 
     def _by_sounds(self, words: list[str]) -> list[FoundOutline]:
         chords, readings = self._theory.syllable_chords, self._tutor.material.readings

@@ -1,6 +1,7 @@
 """The characters, words, sentences and dictations that practice is made of."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -24,6 +25,23 @@ class Sample(NamedTuple):
     speaker: str = ""  # Only a sentence has one.
 
 
+class Samples(list[Sample]):
+    """In order of preference. It must not change once it has been searched."""
+
+    def having(self, clues: Iterable[str]) -> list[Sample]:
+        """Those with any of these characters, sounds or speakers."""
+        places = set[int]().union(*(self._places.get(clue, ()) for clue in clues))
+        return [self[place] for place in sorted(places)]
+
+    @cached_property
+    def _places(self) -> dict[str, list[int]]:
+        places = defaultdict(list)
+        for place, sample in enumerate(self):
+            for clue in {*sample.text, *sample.sounds, sample.speaker}:
+                places[clue].append(place)
+        return places
+
+
 class DictationPassage(Struct):
     chinese_title: str
     english_title: str
@@ -35,8 +53,8 @@ class LessonMaterial:
         self.readings = Readings.shipped()
         rows = (line.split("\t") for line in read_lines(asset("practice/samples.tsv.xz")))
         samples = [Sample(text, tuple(sounds.split(" ")), by) for text, sounds, by in rows]
-        self.words = [each for each in samples if not each.speaker and len(each.text) > 1]
-        self.sentences = [each for each in samples if each.speaker]
+        self.words = Samples(each for each in samples if not each.speaker and len(each.text) > 1)
+        self.sentences = Samples(each for each in samples if each.speaker)
         self.sentences.sort(key=lambda each: len(each.text))
         self._ranked: dict[str, list[str]] = {}
         uses = Counter(character for each in samples for character in set(each.text))
@@ -67,10 +85,10 @@ class LessonMaterial:
         return sum(each.frequency for each in readings if character in ("", each.character))
 
     @cached_property
-    def phrases(self) -> list[Sample]:
+    def phrases(self) -> Samples:
         """With the digits, letters and signs that the sentences lack."""
         lines = read_lines(asset("practice/phrases.txt"))
-        return [Sample(line, tuple(map(toneless, pronounce(line)))) for line in lines]
+        return Samples(Sample(line, tuple(map(toneless, pronounce(line)))) for line in lines)
 
 
 def dictation_passages() -> list[DictationPassage]:

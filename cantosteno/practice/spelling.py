@@ -70,7 +70,15 @@ def spelling_questions(
         character = shown.get(syllable) or material.characters(syllable)[0]
         return SpeltCharacter(character, syllable, taught[syllable][part])
 
-    has_rivals = {syllable: bool(_rivals(syllable, part, taught)) for syllable in taught}
+    def is_alike(rival: str, syllable: str) -> bool:
+        return _are_alike(taught[rival][part], taught[syllable][part])
+
+    def aptness(each: SpeltCharacter) -> tuple[bool, float]:
+        """A question teaches most where the letters that learners mix up are both possible."""
+        has_twin = any(is_alike(rival, each.syllable) for rival in rivals_of[each.syllable])
+        return has_twin, material.frequency(each.syllable, each.character)
+
+    rivals_of = {syllable: _rivals(syllable, part, taught) for syllable in taught}
     questions, asked = [], set[str]()
     for example in examples * -(-_LEAST_QUESTIONS // len(examples)):
         fitting = [
@@ -78,16 +86,15 @@ def spelling_questions(
             for syllable, parts in taught.items()
             if parts[part] == example.letters
             for character in material.familiar_characters(syllable)[:_COMMONEST]
-            if character not in {*asked, example.character} and has_rivals[syllable]
+            if character not in {*asked, example.character} and rivals_of[syllable]
         ]
-        fitting.sort(key=lambda each: -material.frequency(each.syllable, each.character))
+        fitting.sort(key=aptness, reverse=True)
         answer = chance.choice(fitting[:_COMMONEST] or [example])
         if answer.character in asked:
             continue
         asked.add(answer.character)
-        rivals = _rivals(answer.syllable, part, taught)
-        chance.shuffle(rivals)
-        rivals.sort(key=lambda rival: not _are_alike(taught[rival][part], example.letters))
+        rivals = chance.sample(rivals_of[answer.syllable], len(rivals_of[answer.syllable]))
+        rivals.sort(key=lambda rival: not is_alike(rival, answer.syllable))
         choices = [answer, *map(spelt, rivals[: _MOST_CHOICES - 1])]
         questions.append(SpellingQuestion(answer, chance.sample(choices, len(choices))))
     return chance.sample(questions, len(questions))

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from cantosteno.errors import CantostenoError
 from cantosteno.lexicon.layout import mirrored
+from cantosteno.lexicon.meanings import Write
 from cantosteno.lexicon.theory import Theory
 from cantosteno.lexicon.words import Segmenter
 from cantosteno.lexicon.writing import StrokeWriter
@@ -49,6 +50,7 @@ class CourseOverview(Struct):
     parts: list[DescribedChord]
     chords: list[DescribedChord]
     halves: dict[str, str]  # in a two-handed theory, what each hand's keys add to a stroke
+    signless: list[str]  # a word's keys with a sign's, where that is too near a control to work
     passages: list[DictationPassage]
 
 
@@ -88,6 +90,7 @@ class Tutor:
             [*map(guide.part, guide.sound_parts), *map(guide.added_sign, theory.added_signs)],
             [*map(guide.describe, theory.entries)],
             self._halves(),
+            self._signless(),
             dictation_passages(),
         )
 
@@ -124,6 +127,18 @@ class Tutor:
             with suppress(CantostenoError):
                 chords.append(self.theory.layout.parse(notation))
         return chords
+
+    def _signless(self) -> list[str]:
+        theory = self.theory
+        joined = {
+            Stroke(chord.keys | added.keys)
+            for added in theory.added_signs.values()
+            for chord, meaning, _ in theory.entries.values()
+            if isinstance(meaning, Write) and meaning.units[0].sounds
+        }
+        return sorted(
+            self.guide.plain(c, "key").keys for c in joined if theory.is_near_a_control(c)
+        )
 
     def _halves(self) -> dict[str, str]:
         theory, halves = self.theory, dict[Stroke, str]()

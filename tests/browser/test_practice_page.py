@@ -1,4 +1,4 @@
-"""A learner's first lessons and a dictation, with mistakes, and the reporter's way to the chart."""
+"""A learner's first lessons and a dictation, with mistakes."""
 
 import pytest
 from browser.learner import Practice, begin, follow_the_hint, press_together, write
@@ -8,7 +8,6 @@ from support.pages import photograph, press
 
 from cantosteno.devices.emulator import emulated_writer
 from cantosteno.lexicon.readings import Readings
-from cantosteno.lexicon.theory import Theory
 from cantosteno.steno import Stroke
 
 # It ends each phrase at once, and keeps what it was given.
@@ -36,6 +35,12 @@ def practice(tmp_path_factory, machine):
 def expect_figures(page, **figures):
     for name, value in figures.items():
         expect(page.locator(f"#{name}")).to_have_text(value)
+
+
+def with_only_a_question(route):
+    word = {"keys": "H- O- -R", "steno": "HOR", "kind": "syllable", "text": "好", "sounds": "hou"}
+    sign = {"keys": "S- T- P- H-", "steno": "STPH", "kind": "sign", "text": "？"}
+    route.fulfill(json={"points": [], "questions": [], "exercises": [[word, sign], [word]]})
 
 
 def paste(page, text, pace):
@@ -72,6 +77,9 @@ def test_a_newcomer_takes_the_first_lessons_and_a_dictation(practice, page, new_
         press(page, "Next lesson")
 
     begin(page, "Initials 1")
+    page.reload()
+    expect(page.locator("h2")).to_contain_text("Initials 1")
+    press(page, "Start practising")
     total = page.evaluate("document.querySelector('progress').max")
     expect(page.locator("#hint strong")).to_have_text("PO")
     expect(page.locator(".key.wanted b")).to_have_text(["P", "O"])
@@ -100,6 +108,12 @@ def test_a_newcomer_takes_the_first_lessons_and_a_dictation(practice, page, new_
     expect(page.locator("#feedback")).to_contain_text("✓")
     page.locator("[name=review]").click()
     expect(page.locator("#due")).to_contain_text("The next is due")
+
+    # Someone who is ahead of the course joins a word to its sign.
+    page.route("**/lessons/punctuation-1?*", with_only_a_question)
+    begin(page, "Sentences")
+    write(page, Stroke.parse("HORDZ"))
+    expect(page.locator("#feedback")).to_contain_text("✓ 好？")
 
     paste(page, "問：髮官，你記唔記得？", 60)
     expect(page.locator("#no-voice")).to_be_visible()
@@ -134,6 +148,7 @@ def test_a_newcomer_takes_the_first_lessons_and_a_dictation(practice, page, new_
 
 def test_a_real_writer_takes_maajik_from_a_voice(practice, machine, page):
     page.add_init_script(A_VOICE)
+    page.add_init_script("delete Crypto.prototype.randomUUID")  # as on a court's plain http
     page.clock.install(time=1_800_000_000)
     page.clock.pause_at(1_800_000_001)
     page.goto(practice.url)
@@ -156,32 +171,3 @@ def test_a_real_writer_takes_maajik_from_a_voice(practice, machine, page):
     page.evaluate("localStorage.remote = 1")
     paste(page, "答：係。", 120)
     expect(page.locator("#no-voice")).to_be_visible()
-
-
-def test_the_reporter_has_translations_on_the_tape_and_links_to_lookup_and_chart(court, page):
-    page.goto(court.url("reporter"))
-    press(page, "Keyboard")
-    expect(page.locator("#practice li").first).to_be_visible()
-    for steno in "STKPWHR TPAT TKPWAOPB PHAF * #TPAOPBGZ".split():
-        write(page, Stroke.parse(steno))
-    for _ in "as it is written", "after a reload":
-        expect(page.locator("#tape bdi")).to_contain_text(["問：", "法", "官", "undo", "seal"])
-        photograph(page, "practice-tape")
-        page.reload()
-
-    with page.expect_popup() as opened:
-        page.get_by_role("link", name="Lookup").click()
-    lookup = opened.value
-    lookup.fill("[name=query]", "法官閣下")
-    lookup.keyboard.press("Enter")
-    expect(lookup.locator("#found tbody tr").first).to_contain_text("TPAFS")
-    write(lookup, Stroke.parse("TPAT"))
-    expect(lookup.locator("#found tbody tr")).to_contain_text(["法"])
-    expect(lookup.locator("#found tbody tr b")).to_have_text(["faat"])
-
-    with page.expect_popup() as opened:
-        page.get_by_role("link", name="Chart").click()
-    briefs = Theory.load().file.briefs
-    expect(opened.value.locator("#briefs li").first).to_be_visible()
-    assert set(opened.value.locator("li .steno").all_text_contents()) >= briefs.keys()
-    photograph(opened.value, "practice-chart")

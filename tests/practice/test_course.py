@@ -1,5 +1,7 @@
 """The course teaches all of a theory, and each lesson needs only what came before."""
 
+from functools import cache
+
 import pytest
 
 from cantosteno.lexicon.layout import hands
@@ -7,6 +9,7 @@ from cantosteno.lexicon.theory import Theory
 from cantosteno.practice.material import SWEAR_WORDS
 from cantosteno.practice.spelling import SPELLING_TOPICS
 from cantosteno.practice.tutor import Tutor
+from cantosteno.steno import Stroke
 
 STAGES = ["jyutping", "sounds", "codes", "briefs", "numbers", "speakers", "hearing"]
 TINY = """
@@ -20,9 +23,14 @@ commands = { "*" = "undo" }
 """
 
 
+@cache
+def tutor_of(name):
+    return Tutor(Theory(TINY, name) if name == "tiny" else Theory.load(name))
+
+
 @pytest.fixture(scope="module", params=["default", "maajik", "tiny"])
 def tutor(request):
-    return Tutor(Theory(TINY, "tiny") if request.param == "tiny" else Theory.load(request.param))
+    return tutor_of(request.param)
 
 
 @pytest.fixture(scope="module")
@@ -81,7 +89,7 @@ def test_each_step_is_a_chord_that_can_write_its_text(tutor, rounds):
 
 
 def test_the_lessons_on_sounds_have_words_and_another_turn_has_others():
-    tutor = Tutor(Theory.load())
+    tutor = tutor_of("default")
     for plan in (plan for plan in tutor.plans if plan.topic in ("initials", "vowels", "endings")):
         first, second = (tutor.lesson(plan.name, turn).exercises for turn in (0, 1))
         assert sum(len(exercise) > 1 for exercise in first) >= 3, plan.name
@@ -89,7 +97,7 @@ def test_the_lessons_on_sounds_have_words_and_another_turn_has_others():
 
 
 def test_jyutping_is_asked_truly_and_only_in_letters_that_have_been_shown():
-    tutor = Tutor(Theory.load())
+    tutor = tutor_of("default")
     syllables_of = tutor.material.readings.syllables_of
     for topic in SPELLING_TOPICS:
         lesson = tutor.lesson(f"{topic}-1", 0)
@@ -101,12 +109,20 @@ def test_jyutping_is_asked_truly_and_only_in_letters_that_have_been_shown():
             assert spellings.count(question.answer.syllable) == 1 < len(spellings)
             if topic == "jyutping-initials":
                 assert all(spelling.endswith("aa") for spelling in spellings)
+            if topic == "jyutping-short" and question.answer.letters in ("aa", "a"):
+                assert {"aa", "a"} <= {choice.letters for choice in question.choices}
             if topic == "jyutping-vowels":
                 assert all(each.syllable.endswith(each.letters) for each in question.choices)
 
 
+def test_the_page_is_told_which_words_take_no_sign(theory):
+    signless = tutor_of("default").overview.signless
+    assert "T- P- A- O- -P -B -G -Z" in signless  # fung with a comma is one key from a seal.
+    assert not any(theory.without_sign(Stroke.of(keys.split())) for keys in signless)
+
+
 def test_a_review_has_each_weak_chord_twice_and_skips_what_is_no_chord():
-    tutor = Tutor(Theory.load())
+    tutor = tutor_of("default")
     done = [plan.name for plan in tutor.plans if plan.stage == "sounds"]
     exercises = tutor.review(["TPAT", "no such", "STKPWHRAO*EUFRPBLGTSDZ"], done, 0).exercises
     alone, in_a_word = ([step.steno for step in exercise] for exercise in exercises)

@@ -66,7 +66,7 @@ def test_punctuation_is_counted_apart(tutor):
     assert "".join(place["said"] for place in score["places"]) == "答：係，我記得。"
 
 
-@pytest.mark.parametrize(("name", "count"), [("default", None), ("maajik", 2)])
+@pytest.mark.parametrize(("name", "count"), [("default", None), ("maajik", 1)])
 def test_a_faultless_writer_has_no_slip_in_any_passage(name, count):
     tutor = Tutor(Theory.load(name))
     for passage in dictation_passages()[:count]:

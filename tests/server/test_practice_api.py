@@ -45,6 +45,7 @@ def test_open_practice_tells_nothing_of_the_court_and_keeps_nothing(new_court, t
     assert [looked_up(t, "禤", hearing="hearing") for t in ("", public, counsel)] == [403] * 3
     assert looked_up(reporter, "禤", hearing="another") == 403
     assert "TPAT" in looked_up("", "faat3")
+    assert '"letter"' not in looked_up("", "faat gun") + looked_up("", "TPAT")
 
     for path, body, code in [
         ("phrases", {"text": "字" * 3001}, "too-long"),

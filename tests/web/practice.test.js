@@ -4,6 +4,7 @@ import { test } from "node:test";
 import { wrongFingers } from "../../cantosteno/web/practice/fingers.js";
 import { Pacer } from "../../cantosteno/web/practice/pacer.js";
 import { byDay, Progress } from "../../cantosteno/web/practice/progress.js";
+import { stepsWritten } from "../../cantosteno/web/practice/shortcuts.js";
 
 function storage() {
   const items = new Map();
@@ -19,6 +20,28 @@ test("a wrong chord is put down to its fingers, and either half of a split key w
     { finger: "left thumb", extra: [], missing: ["A-"] },
     { finger: "right little", extra: ["-T"], missing: [] },
   ]);
+});
+
+test("a chord from a later lesson may write several steps, but not the wrong ones", () => {
+  const ho = { keys: "ho", kind: "syllable", text: "可", sounds: "ho" };
+  const ji = { keys: "ji", kind: "syllable", text: "以", sounds: "ji" };
+  const [comma, stop] = [..."，。"].map((text) => ({ keys: text, kind: "sign", text }));
+  const brief = { keys: "brief", kind: "brief", text: "可以" };
+  const joined = (word, sign) => ({ keys: "joined", kind: "with a sign", parts: [word, sign] });
+  for (const [spelt, count] of [
+    [ho, 1],
+    [ji, 0],
+    [brief, 2],
+    [{ ...brief, text: "可能" }, 0],
+    [{ keys: "pair", kind: "pair", sounds: "ho ji" }, 2],
+    [joined(brief, comma), 3],
+    [joined(brief, stop), 0],
+    [joined(brief, { ...comma, speaker: "問" }), 0],
+    [joined(ho, comma), 0],
+  ])
+    assert.equal(stepsWritten([ho, ji, comma], spelt), count, JSON.stringify(spelt));
+  assert.equal(stepsWritten([ji, comma], joined(ji, comma)), 2);
+  assert.equal(stepsWritten([brief], ho), 0);
 });
 
 test("text is revealed at the pace, and labels and punctuation take no time", () => {
@@ -53,7 +76,8 @@ test("any other file changes nothing", () => {
   const progress = new Progress(storage(), "default");
   progress.addSession(session(1), "keys-1");
   const before = progress.text;
-  for (const text of ["", "null", "[]", '{"TPAT": "法"}', before.slice(0, -5), before.replace(":9,", ':"9",')]) {
+  const damaged = [before.slice(0, -5), before.replace(":9,", ':"9",'), before.replace(":9,", ":99,")];
+  for (const text of ["", "null", "[]", '{"TPAT": "法"}', ...damaged]) {
     assert.equal(progress.load(text), false);
   }
   assert.equal(progress.text, before);

@@ -10,7 +10,14 @@ import { exampleCards, SpellingQuiz } from "./spelling-quiz.js";
 
 const GOOD_ENOUGH = 0.8; // of chords right first time, to be advised to go on
 
-export function showCourse(page) {
+// A reload, or a change of language, comes back to the lesson that was open.
+export function resumeCourse(page, name) {
+  const lesson = page.tutor.course.lessons.find((each) => each.name === name);
+  return lesson ? showLesson(page, lesson) : showCourse(page);
+}
+
+function showCourse(page) {
+  page.keepPlace({ view: "course" });
   const { lessons } = page.tutor.course;
   const done = page.progress.record.lessons;
   // Someone who has skipped ahead goes on from there.
@@ -68,6 +75,7 @@ async function showLesson(page, lesson) {
   const turn = page.progress.record.lessons[lesson.name]?.done ?? 0;
   const content = await page.awaited(page.tutor.get(`lessons/${lesson.name}`, { turn }));
   if (!content) return;
+  page.keepPlace({ view: "course", lesson: lesson.name });
   const isSpelling = content.questions.length > 0;
   const start = mainButton(t("開始練習", "Start practising"), () =>
     (isSpelling ? quiz : drill)(page, lesson, turn, content),
@@ -117,6 +125,7 @@ function drill(page, lesson, turn, { exercises }) {
 const restartButton = (page, lesson) => button(t("由頭開始", "Start over"), () => showLesson(page, lesson));
 
 function finish(page, lesson, turn, kind, score, missed) {
+  page.keepPlace({ view: "course" });
   page.progress.addSession({ time: Date.now(), kind, ...score }, lesson.name);
   const { course } = page.tutor;
   const next = course.lessons[course.lessons.indexOf(lesson) + 1];

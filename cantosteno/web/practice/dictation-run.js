@@ -1,6 +1,7 @@
 // @ts-check
 // One dictation: it gives the text at a pace, and shows what the decoder makes of the strokes.
 
+import { randomId } from "../shared/retries.js";
 import { button, fill, h, say, t } from "../shared/ui.js";
 import { nameOf } from "./chord-words.js";
 import { Pacer } from "./pacer.js";
@@ -22,7 +23,7 @@ export class DictationRun {
   #count;
   #voice;
   #onFinish;
-  #name = crypto.randomUUID();
+  #name = randomId();
   #strokes = [];
   #began = performance.now() + COUNTDOWN_MS;
   #lastStroke = 0; // These three are in milliseconds since it began.

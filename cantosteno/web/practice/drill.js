@@ -4,6 +4,7 @@
 import { button, fill, h, preferences, t } from "../shared/ui.js";
 import { FINGERS, KINDS, nameOf, partsOf, steno, useOf } from "./chord-words.js";
 import { SPOKEN } from "./pacer.js";
+import { stepsWritten } from "./shortcuts.js";
 import { recordAttempts } from "./weak-chords.js";
 
 // A hint comes at once, then late, then only when asked for, as its chord's parts are right this often in a row.
@@ -27,7 +28,7 @@ export class Drill {
   #characters = 0;
   #ms = 0;
   #since = performance.now();
-  #bar = h("progress", { ariaLabel: t("進度", "Progress") });
+  #bar = h("progress", { value: 0, ariaLabel: t("進度", "Progress") });
   #line = h("ol", { id: "exercise" });
   #hint = h("div", { id: "hint" });
   #feedback = h("div", { id: "feedback", role: "status" });
@@ -82,7 +83,6 @@ export class Drill {
         h(each.command ? "b.named" : "b", nameOf(each)),
       );
     fill(this.#line, exercise.map(cell));
-    this.#bar.value = this.#attempts.length;
     this.#showHint(hint);
   }
 
@@ -105,8 +105,9 @@ export class Drill {
     const { tutor } = this.#page;
     const [current, keys] = [this.#current, tutor.keysOf(pressed)];
     const [{ step }, spelt] = [current, tutor.meaningOf(keys)];
-    const isItsCode = spelt.kind === "code" && step.kind === "syllable" && spelt.text === step.text;
-    if (keys === step.keys || step.also?.includes(keys) || isItsCode) return this.#advance();
+    const ahead = this.#exercises[this.#place.exercise].slice(this.#place.step);
+    const written = ahead.slice(0, stepsWritten(ahead, spelt));
+    if (written.length) return this.#advance(written, spelt);
     // Undoing a mistake is a good habit, though there is nothing here to undo.
     if (current.recall && spelt.command === "undo") return;
     if (!current.recall) this.#count("again");
@@ -122,21 +123,22 @@ export class Drill {
     this.#attempts.push(this.#current);
   }
 
-  #advance() {
+  #advance(written, spelt) {
     const [{ step, recall, hint, wasHelped }, now] = [this.#current, performance.now()];
     const took = now - this.#since;
     this.#since = now;
     this.#ms += Math.min(took, LONGEST_PAUSE_MS);
-    this.#characters += [...(step.text ?? "").matchAll(SPOKEN)].length;
+    this.#characters += written.flatMap(({ text = "" }) => [...text.matchAll(SPOKEN)]).length;
+    this.#bar.value += written.length;
     if (!recall) {
       this.#count(wasHelped || (hint !== "now" && took > SLOW_MS) ? "hard" : "good");
       for (const skill of skillsOf(step)) this.#streaks[skill] = wasHelped ? 0 : (this.#streaks[skill] ?? 0) + 1;
     }
     this.#feedback.className = "right";
-    fill(this.#feedback, h("p", "✓ ", nameOf(step), step.kind !== "key" && [" ", steno(step.steno)]));
-    const { exercise, step: at } = this.#place;
-    this.#place =
-      at + 1 < this.#exercises[exercise].length ? { exercise, step: at + 1 } : { exercise: exercise + 1, step: 0 };
+    const notation = spelt.keys === step.keys ? step.steno : this.#page.tutor.notationOf(spelt.keys);
+    fill(this.#feedback, h("p", "✓ ", written.map(nameOf), step.kind !== "key" && [" ", steno(notation)]));
+    const [exercise, at] = [this.#place.exercise, this.#place.step + written.length];
+    this.#place = at < this.#exercises[exercise].length ? { exercise, step: at } : { exercise: exercise + 1, step: 0 };
     if (this.#place.exercise < this.#exercises.length) return this.#show();
     const missed = this.#attempts.filter((each) => each.recall === "again").map((each) => each.step);
     const total = this.#attempts.length;

@@ -147,6 +147,10 @@ const TOPICS = {
       "在音節或略語的同一筆加上這些鍵，便連後面的標點一併寫出。",
       "Add these keys to a syllable's or a brief's stroke, and it writes the sign that follows too.",
     ),
+    t(
+      "以下各字和各音加上標點後太像封存等指令，所以標點要另寫一筆。不可加「，」：有、學校、coi、ding、fing、gui、gwaai、heoi、jiu、loi、nung、zau、zung。不可加任何標點：bai、fung、gaai、hoi、jau、ting、zuk。",
+      "With a sign, a few strokes would be too like a seal or another control, so write the sign by itself. These take no ，: 有, 學校, coi, ding, fing, gui, gwaai, heoi, jiu, loi, nung, zau and zung. These take no sign: bai, fung, gaai, hoi, jau, ting and zuk.",
+    ),
   ],
   "numbered-speakers": [
     t("其他講者", "Further speakers"),

@@ -23,7 +23,14 @@ export function showLookup(page) {
     const { as_strokes, as_text, related } = await tutor.post("lookup", { query });
     if (number !== asked) return;
     if (keys) show(as_strokes.filter(({ chords }) => chords[0].keys === keys).slice(-1), [], []);
-    else show(as_strokes, as_text, related);
+    else show(as_strokes, as_text, withCommands(related, query.trim()));
+  }
+
+  // Only the page knows the commands' names in its own language.
+  function withCommands(related, wanted) {
+    const isNew = ({ keys }) => !related.some((each) => each.keys === keys);
+    const fits = (chord) => chord.command && wanted && nameOf(chord).includes(wanted);
+    return [...tutor.course.chords.filter(fits).filter(isNew), ...related];
   }
 
   function show(asStrokes, asText, related) {

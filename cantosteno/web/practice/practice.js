@@ -2,7 +2,7 @@
 // The practice page: its five views, and what they share.
 
 import { attempt, button, byId, fill, h, languageButton, say, t } from "../shared/ui.js";
-import { showCourse } from "./course.js";
+import { resumeCourse } from "./course.js";
 import { showDictation } from "./dictation.js";
 import { KeyboardDock } from "./keyboard-dock.js";
 import { showLookup } from "./lookup.js";
@@ -12,7 +12,7 @@ import { showReview } from "./review.js";
 import { Tutor } from "./tutor.js";
 
 const VIEWS = {
-  course: { label: t("課程", "Course"), show: showCourse },
+  course: { label: t("課程", "Course"), show: resumeCourse },
   review: { label: t("溫習", "Review"), show: showReview },
   dictation: { label: t("默寫", "Dictation"), show: showDictation },
   lookup: { label: t("查詢", "Lookup"), show: showLookup },
@@ -41,6 +41,10 @@ class PracticePage {
     byId("page").focus();
   }
 
+  keepPlace(place) {
+    history.replaceState(null, "", `?${new URLSearchParams(place)}${location.hash}`);
+  }
+
   // The server's answer, or nothing if the learner has gone elsewhere meanwhile.
   async awaited(answer) {
     const move = ++this.#moves;
@@ -59,12 +63,12 @@ class PracticePage {
 async function start() {
   const page = new PracticePage(await Tutor.open());
   const tabs = Object.entries(VIEWS).map(([name, { label }]) => button(label, () => go(name), { name }));
-  async function go(name) {
+  async function go(name, lesson) {
     for (const tab of tabs) tab.ariaCurrent = tab.name === name && "page";
-    history.replaceState(null, "", `?view=${name}${location.hash}`);
+    page.keepPlace({ view: name });
     page.show([]); // A drill that is left saves what the next view may need.
     try {
-      await VIEWS[name].show(page);
+      await VIEWS[name].show(page, lesson);
     } catch (error) {
       page.show(h("p.bad", { role: "alert" }, error.message));
     }
@@ -72,8 +76,8 @@ async function start() {
   const chart = h("a", { href: `chart.html${location.hash}`, target: "_blank" }, t("指法表", "Chart"));
   fill(byId("tools"), tabs, chart, page.tutor.theoryChoice(), languageButton());
   byId("page").after(page.dock.node);
-  const wanted = new URLSearchParams(location.search).get("view");
-  await go(Object.hasOwn(VIEWS, wanted) ? wanted : "course");
+  const { view, lesson } = Object.fromEntries(new URLSearchParams(location.search));
+  await go(Object.hasOwn(VIEWS, view) ? view : "course", lesson);
 }
 
 document.title = byId("title").textContent = t("速記練習", "Steno practice");

@@ -19,6 +19,14 @@ const shaped = (fields) => (value) => isTable(value) && Object.entries(fields).e
 const listOf = (is) => (value) => Array.isArray(value) && value.every(is);
 const tableOf = (is) => (value) => isTable(value) && Object.values(value).every(is);
 
+const isSession = shaped({
+  time: isTime,
+  kind: oneOf("spelling", "lesson", "review", "dictation"),
+  right: isCount,
+  total: isCount,
+  characters: isCount,
+  ms: isCount,
+});
 const isRecord = shaped({
   lessons: tableOf(shaped({ done: isCount, best: within(0, 1) })),
   streaks: tableOf(isCount), // how often each chord or part has been right in a row
@@ -33,16 +41,7 @@ const isRecord = shaped({
     }),
   ),
   unscheduled: listOf(shaped({ steno: isName, recall: oneOf("again", "hard", "good"), time: isTime })),
-  sessions: listOf(
-    shaped({
-      time: isTime,
-      kind: oneOf("spelling", "lesson", "review", "dictation"),
-      right: isCount,
-      total: isCount,
-      characters: isCount,
-      ms: isCount,
-    }),
-  ),
+  sessions: listOf((session) => isSession(session) && session.right <= session.total),
 });
 const isFile = shaped({ format: oneOf(FORMAT), theories: tableOf(isRecord) });
 const blank = () => ({ lessons: {}, streaks: {}, cards: {}, unscheduled: [], sessions: [] });

@@ -62,13 +62,15 @@ export class Tutor {
 
   // A word's chord with a sign's keys added.
   #withSign(keys) {
+    if (this.course.signless.includes(keys)) return null;
     const pressed = keys.split(" ");
     const fitting = this.course.parts
       .filter(({ kind }) => kind === "added sign")
       .map((sign) => ({ sign, rest: pressed.filter((key) => !sign.keys.split(" ").includes(key)) }))
       .filter(({ sign, rest }) => rest.length + sign.keys.split(" ").length === pressed.length);
     const [most] = fitting.sort((one, other) => one.rest.length - other.rest.length);
-    const { text, sounds } = (most && this.#chords.get(most.rest.join(" "))) ?? {};
+    const word = most && this.#chords.get(most.rest.join(" "));
+    const { text, sounds } = word ?? {};
     return (
       sounds && {
         keys,
@@ -76,6 +78,7 @@ export class Tutor {
         text: (text ?? sounds) + most.sign.text,
         sounds,
         speaker: most.sign.speaker,
+        parts: [word, most.sign],
       }
     );
   }
@@ -84,6 +87,9 @@ export class Tutor {
     if (namedHearing) return null;
     const onchange = ({ target }) => {
       prefer({ practiceTheory: { name: target.value, usual: this.theories[0] } });
+      const address = new URL(location.href);
+      address.searchParams.delete("lesson"); // The other theory has its own course.
+      history.replaceState(null, "", address);
       location.reload();
     };
     const names = { default: t("預設理論", "Default theory"), maajik: t("孖翼", "MaaJik") };
