@@ -38,7 +38,8 @@ def test_a_brief_is_offered_accepted_undone_and_downloaded(shared_court, new_pag
     for part in "#outlines li >> nth=1", ".offered", "#candidates", "#tape li >> nth=-8":
         expect(page.locator(part)).to_be_in_viewport(ratio=0.95)
     press(page, "Accept")
-    expect(missed).to_contain_text(f"Missed邢寶珊{outline}")
+    expect(missed.locator("li", has_text=outline)).to_have_text([f"Added邢寶珊{outline}"])
+    expect(missed).to_contain_text("Missed唔識")
     with page.expect_download() as download:
         press(page, "Save job entries")
     assert json.loads(download.value.path().read_text("utf-8")) == {outline: "邢寶珊"}

@@ -138,7 +138,7 @@ def test_a_relief_reporter_takes_over_with_their_own_dictionary(court, page, tmp
     page.goto(court.url("reporter"))
     court.write("問：{TPAFS}")
     for name, file, text in ("Wong", "mine.json", "裁判官"), ("", "", "裁判官法官閣下"):
-        page.locator("#desk .actions button").last.click()
+        page.locator("#desk button:has-text('Take over'), #desk button:has-text('Relieve')").click()
         page.get_by_label("Reporter's name").fill(name)
         if not name:
             page.get_by_label("Hand back").check()

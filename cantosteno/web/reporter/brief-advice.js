@@ -53,7 +53,7 @@ export function briefAdvice(api, on) {
     fill(
       reminders,
       latest && row(t("已加入", "Added"), latest),
-      missed.map((brief) => row(t("可用", "Missed"), brief)),
+      missed.filter(({ outline }) => outline !== latest?.outline).map((brief) => row(t("可用", "Missed"), brief)),
     );
   }
 
