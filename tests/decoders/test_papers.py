@@ -1,8 +1,9 @@
 """Reading a case's papers, finding what is in them, and decoding with them."""
 
+import io
 import random
 from collections import Counter
-from zipfile import ZipFile
+from zipfile import ZipFile, ZipInfo
 
 import docx
 import pytest
@@ -181,12 +182,27 @@ def test_simplified_characters_are_converted_and_traditional_ones_left(sample, t
     assert "余" in read_paper(sample)
 
 
+def _zipped(*names):
+    with ZipFile(content := io.BytesIO(), "w") as archive:
+        for name in names:
+            archive.writestr(ZipInfo(name), "<a/>")
+    return content.getvalue()
+
+
 @pytest.mark.parametrize(
     ("content", "complaint"),
     [
         (None, "has no text. If it is a scan"),
         (b"\xff\xd8\xff\xe0", "is a picture"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", "old Word file"),
+        (b"\xffWPC\x10", "is a WordPerfect file"),
+        (b"\xef\xbb\xbf <!DOCTYPE html><p>", "is HTML"),
+        (b'{\n "lines": []}', "is JSON"),
+        (b"RIFF\n\0\0\0WAVE", "is a recording"),
+        (_zipped("[Content_Types].xml", "xl/workbook.xml"), "is an Excel workbook"),
+        (_zipped("mimetype", "content.xml"), "is an OpenDocument file"),
+        (_zipped("day.docx"), "is a ZIP archive"),
+        (_zipped("[Content_Types].xml", "word/document.xml"), "not a Word document"),
         (b"%PDF-1.7 cut short", "cannot be read as a PDF"),
         (b"PK\3\4 cut short", "not a Word document"),
         ("控罪書".encode("big5"), "save it as UTF-8"),

@@ -11,16 +11,11 @@ from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile, ZipFile
 
+from cantosteno.decoders.papers.other_formats import check_format
 from cantosteno.errors import CantostenoError
 from cantosteno.text import HAN, read_lines
 
 _MOST_XML_BYTES = 300 * 2**20  # A small Word file can unpack to any size.
-_UNREADABLE = {
-    b"\xd0\xcf\x11\xe0": "an old Word file, or has a password: save it as .docx with no password",
-    b"\xff\xd8\xff": "a picture, with no text: run it through text recognition (OCR) first",
-    b"\x89PNG": "a picture, with no text: run it through text recognition (OCR) first",
-    b"II*\0": "a picture, with no text: run it through text recognition (OCR) first",
-}
 # The end of a full line, in Chinese and then in English.
 _WRAPPED = re.compile(
     rf"(?<=[^\n]{{14}}[{HAN},、A-Za-z·])\n(?=[{HAN}·])|(?<=[^\n]{{30}}[A-Za-z,])\n(?=[A-Za-z])"
@@ -40,11 +35,8 @@ def no_text(path: Path) -> CantostenoError:
 def paragraphs_of(path: Path, encoding: str, with_margins: bool) -> Iterator[str]:
     """It goes by what the file holds, since Word saves RTF under other names."""
     with path.open("rb") as file:
-        start = file.read(16).removeprefix(b"\xef\xbb\xbf").lstrip()
-    for signature, what in _UNREADABLE.items():
-        if start.startswith(signature):
-            code = "no-text" if "picture" in what else "old-word"
-            raise CantostenoError(f"{path} is {what}", code=code)
+        start = file.read(256).removeprefix(b"\xef\xbb\xbf").lstrip()
+    check_format(path, start)
     if start.startswith(b"%PDF"):
         return _pdf_pages(path)
     if start.startswith(b"{\\rtf"):
@@ -65,7 +57,7 @@ def _word_paragraphs(path: Path, with_margins: bool) -> Iterator[str]:
             names = sorted(filter(_WORD_MARGINS.fullmatch, archive.namelist()))
             margins = [parse_xml(archive.read(name)) for name in names if with_margins]
         body = docx.Document(str(path)).element.body
-    except (BadZipFile, zlib.error, EOFError, KeyError, ValueError, SyntaxError):
+    except (BadZipFile, zlib.error, EOFError, KeyError, ValueError, SyntaxError, AttributeError):
         raise CantostenoError(f"{path} is not a Word document", code="bad-paper") from None
     for part in body, *margins:
         yield from filter(None, _word_text(part).splitlines())
