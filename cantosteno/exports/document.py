@@ -14,6 +14,7 @@ from cantosteno.exports.headings import RunningHead, RunningHeads
 from cantosteno.exports.indexes import IndexEntry, Section
 from cantosteno.exports.request import ExportRequest
 from cantosteno.exports.selection import chosen_spans, described
+from cantosteno.exports.steno_notes import StenoNotes
 from cantosteno.record.case.front_matter import FrontMatter, in_runs
 from cantosteno.record.pages.breaking import indent
 from cantosteno.record.pages.layout import Span
@@ -70,7 +71,7 @@ def text_of(line: Line) -> str:
 
 
 class Document:
-    """`record_hash` is the latest certificate's, or None with no record. `steno` is by event.
+    """`record_hash` is the latest certificate's, or None with no record.
 
     `spans` are the lines to take, if the request has been worked out already.
     """
@@ -80,7 +81,7 @@ class Document:
         view: View,
         request: ExportRequest,
         record_hash: str | None,
-        steno: Callable[[Sequence[int]], str],
+        steno: Callable[[], StenoNotes],
         spans: Sequence[Span] = (),
     ) -> None:
         self.view, self.request, self.steno = view, request, steno

@@ -1,7 +1,7 @@
 """Makes an export. A certified one comes from nothing but what its hash vouches for."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,10 +11,9 @@ from cantosteno.exports.counts import Count, counts_of
 from cantosteno.exports.document import Document
 from cantosteno.exports.naming import file_name
 from cantosteno.exports.request import ExportRequest, Format
-from cantosteno.lexicon.theory import Theory
+from cantosteno.exports.steno_notes import StenoNotes
 from cantosteno.record.pages.layout import PageLayout, Span
 from cantosteno.record.read.delay import Release
-from cantosteno.record.read.provenance import with_unseen_strokes
 from cantosteno.record.read.views import View
 from cantosteno.record.roles import Role
 from cantosteno.record.state.history import History
@@ -94,13 +93,7 @@ def _document(
 ) -> Document:
     layout = view.layout
     layout.paginate(request.margin or layout.transcript.settings.margin)
-    keys = cache(lambda: Theory(history.theory, "the hearing's theory").layout)
-
-    def steno(numbers: Sequence[int]) -> str:
-        struck = map(history.struck, with_unseen_strokes(history, numbers))
-        return "/".join(keys().notation_of(stroke) for stroke, _ in filter(None, struck))
-
-    return Document(view, request, record_hash, steno, spans)
+    return Document(view, request, record_hash, partial(StenoNotes, history), spans)
 
 
 def _drawer(request: ExportRequest) -> Callable[[Document], bytes]:

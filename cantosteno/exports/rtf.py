@@ -1,15 +1,17 @@
 """An RTF/CRE transcript in pure ASCII: styled paragraphs, with times and strokes in the text."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import date
+from itertools import groupby
 
 from cantosteno.clock import court_time
 from cantosteno.exports.document import Document, plain, speaker_of
 from cantosteno.exports.front.filling import FrontPage, closing_pages, opening_pages
 from cantosteno.lexicon.dictionaries.rtf_writing import rtf_text
-from cantosteno.lexicon.notes.rtf import DATE_WORD, FRAMES
+from cantosteno.lexicon.notes.rtf import DATE_WORD, FRAMES, IMPLIED_WORD
 from cantosteno.record.pages.wording import label
-from cantosteno.record.read.views import Line
+from cantosteno.record.read.views import Line, Shown
 
 _HANGING = r"\li480\fi-480"
 _STYLES = {
@@ -60,7 +62,7 @@ def _opening(style: str) -> str:
 
 def _transcript(document: Document) -> Iterator[str]:
     """Lines and pages break where the screen's do."""
-    page, places, dates = 0, _places_of_strokes(document.lines), list[date]()
+    page, writer = 0, _LineWriter(document)
     for line in document.lines:
         speaker, is_new_page = speaker_of(line), line["page"] != page
         if speaker is None and page:
@@ -68,7 +70,7 @@ def _transcript(document: Document) -> Iterator[str]:
         else:
             start = r"\par" * bool(page) + r"\page" * is_new_page + _opening(_style(line))
         page = line["page"]
-        yield start + "".join(_pieces(line, document, places, dates))
+        yield start + "".join(writer.pieces(line))
     yield r"\par"
 
 
@@ -91,19 +93,36 @@ def _places_of_strokes(lines: Iterable[Line]) -> dict[int, int]:
     return places
 
 
-def _pieces(
-    line: Line, document: Document, places: dict[int, int], dates: list[date]
-) -> Iterator[str]:
-    """`dates` holds those given so far, since a timecode has none."""
-    for index, token in enumerate(line["tokens"]):
-        strokes = [number for number in token.get("strokes", ()) if places[number] == token["id"]]
-        time = token.get("time") if strokes else None if index else line.get("time")
-        if time:
-            moment = court_time(time)
-            if dates[-1:] != [moment.date()]:
-                dates.append(moment.date())
-                yield rf"{{\*\{DATE_WORD} {moment.date()}}}"
-            yield rf"{{\*\cxt {moment:%H:%M:%S}:{moment.microsecond * FRAMES // 10**6:02}}}"
-        if steno := strokes and document.steno(strokes):
-            yield rf"{{\*\cxs {rtf_text(steno)}}}"
-        yield rtf_text(label(token.get("speaker")) + plain(token))
+class _LineWriter:
+    """Gives each line's words, with their times and strokes. The lines must come in order."""
+
+    def __init__(self, document: Document) -> None:
+        self._places, self._notes = _places_of_strokes(document.lines), document.steno()
+        self._date: date | None = None  # the last that was given, since a timecode has none
+        self._written = defaultdict[int, list[Shown]](list)  # by stroke
+        for token in (token for line in document.lines for token in line["tokens"]):
+            for number in token.get("strokes", ()):
+                self._written[number].append(token)
+
+    def pieces(self, line: Line) -> Iterator[str]:
+        for index, token in enumerate(line["tokens"]):
+            strokes = [n for n in token.get("strokes", ()) if self._places[n] == token["id"]]
+            if time := token.get("time") if strokes else None if index else line.get("time"):
+                yield from self._timecode(time)
+            if strokes:
+                yield from self._steno(strokes)
+            yield rtf_text(label(token.get("speaker")) + plain(token))
+
+    def _timecode(self, time: int) -> Iterator[str]:
+        moment = court_time(time)
+        if self._date != moment.date():
+            self._date = moment.date()
+            yield rf"{{\*\{DATE_WORD} {self._date}}}"
+        yield rf"{{\*\cxt {moment:%H:%M:%S}:{moment.microsecond * FRAMES // 10**6:02}}}"
+
+    def _steno(self, numbers: list[int]) -> Iterator[str]:
+        """Other programs pass over an implied stroke, which the reporter never wrote there."""
+        strokes = self._notes.strokes(numbers, [t for n in numbers for t in self._written[n]])
+        for is_implied, run in groupby(strokes, lambda stroke: stroke.is_implied):
+            steno = rtf_text("/".join(stroke.notation for stroke in run))
+            yield rf"{{\*\{IMPLIED_WORD if is_implied else 'cxs'} {steno}}}"

@@ -3,7 +3,8 @@ r"""The strokes of an RTF/CRE transcript. Its words are not read, since the stro
     {\*\cxt 10:02:44:15}{\*\cxs TPAT/KWUPB}words
 
 A timecode ends in frames, and has no date. Case CATalyst leaves out the hour and the minute
-while they stay the same. Our own export gives the date in a group of its own.
+while they stay the same. Our own export gives the date in a group of its own, and so too
+each stroke that stands for something done on a screen, such as a seal.
 """
 
 import re
@@ -18,8 +19,9 @@ from cantosteno.lexicon.notes.note import Note, UndatedError, on_line, time_of
 from cantosteno.text import half_width
 
 DATE_WORD = "cantostenodate"
+IMPLIED_WORD = "cantostenoimplied"
 FRAMES = 30  # in a second, unless the file says otherwise
-_GROUPS = ("cxs", "cxt", DATE_WORD)
+_GROUPS = ("cxs", "cxt", DATE_WORD, IMPLIED_WORD)
 _TIMECODE = re.compile(r"[0-9]{1,3}(?::[0-9]{1,3}){0,3}")
 _HALF_A_DAY = timedelta(hours=12)
 
@@ -82,7 +84,7 @@ class RtfNotes:
             self._day, self._has_date, self._moment = date.fromisoformat(text), True, None
         elif group == "cxt":
             self._take_timecode(text)
-        elif group == "cxs" and not self._is_cancelled:
+        elif group in ("cxs", IMPLIED_WORD) and not self._is_cancelled:
             written = time_of(self._moment) if self._moment else 0
             return [Note(written, stroke) for stroke in strokes_in(text, self._layout)]
         return []
