@@ -23,6 +23,7 @@ SPELLINGS = """
     he+art=heart any+thing=anything agree+ed=agreed sue+ed=sued bus+s=buses
     Kennedy+s=kennedys blorp+ing=blorping blop+ing=blopping zorbify+ed=zorbified
     snarfle+ing=snarfling admit+ingly=admittingly Russia+en=russian
+    frisky+ive=friskyive history+ic=historic zorbomy+ist=zorbomist curiae+elle=curiaeelle
     ride+en=ridden defense+able=defensible advise+ry=advisory accuse+tory=accusatory
     historic+ical=historical re+ing=reing
 """.split()

@@ -35,23 +35,22 @@ _RULES = [
     _Rule(r"ie\^(?=ing)", "y", "regular"),  # dying
     _Rule(r"(?<=[^i]e)\^(?=ing)", "", "sure"),  # singeing, ageing
     _Rule(rf"(?<={_C})y\^s$", "ies", "regular"),
-    _Rule(rf"(?<={_C})y\^(?=i(?!ng|sh|e))", "", "regular"),  # pharmacist
-    _Rule(rf"(?<={_C})y\^(?=[iy])(?!ing|ish)", "", "regular"),  # carries
+    _Rule(rf"(?<={_C})y\^(?=y|ie[dsr]|i[sz][aeimt]|ic(?:s|al|ally)?$)", "", "regular"),  # carries
     _Rule(r"(s|x|z|ch|sh)\^s$", r"\1es", "regular"),
     _Rule(rf"(?<=.{_C})y\^(?=[aeou]|(?:ly|ness|ful|fully|less|ment|hood)s?$)", "i", "regular"),
     _Rule(r"(?<=ic)\^ly$", "ally", "regular"),  # basically
     _Rule(r"(?<=[ai]b)le\^(?=ly$)", "", "regular"),  # reasonably
     _Rule(r"(?<=[ai]b)le\^(?=it(?:y|ies)$)", "il", "regular"),  # liability
-    _Rule(r"e\^(?=e)|i\^(?=if)", "", "regular"),
+    _Rule(r"(?<![aeo])e\^(?=e)|e\^(?=e(?:[dnrs]|rs|st)$)|i\^(?=if)", "", "regular"),
     _Rule(r"(?<=a)\^e(?=ns?$)", "", "regular"),  # Russian
     # The e stays where it keeps a c or a g soft, as in noticeable.
     _Rule(r"(?<=.[^aeoy])e\^(?=[iy])|(?<=.[^aeiocgy])e\^(?=[aou])", "", "regular"),
-    _Rule(r"(?<=..)e\^(?=[aiouy]|(?:ly|ment|ful|th)s?$)", ""),  # practicable, truly, argument
+    _Rule(r"(?<=..)e\^(?=[aeiouy]|(?:ly|ment|ful|th)s?$)", ""),  # practicable, truly, argument
     _Rule(rf"({_SHORT_END})\^(?=[aeiouy])", r"\1^^"),  # rebellion
     _Rule(rf"({_SHORT_END}|[iu][ae]l)\^(?=(?:ed|ings?|est|ers?)$)", r"\1^^", "sure"),  # dialled
     _Rule(r"(?<=[aeiou])([sz])\^s$", r"\1\1es"),  # quizzes
     _Rule(rf"(?<={_C})y\^(?=[a-z])", "i"),  # burial, worrisome
-    _Rule(rf"(?<={_C})y\^(?=[aeou])", ""),  # analogous
+    _Rule(rf"(?<={_C})y\^(?=[aeiou])(?!ing|ish)", ""),  # analogous, historian
     _Rule(r"(?<=[aeiou])c\^(?=[eiy])", "ck"),  # trafficking
     _Rule(r"(?<=o)\^s$", "es"),  # heroes
     _Rule(r"(?<=..)is\^s$", "es"),  # analyses
