@@ -5,7 +5,13 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
-from cantosteno.cli.notes import NotesDate, mention_the_date, notes_file
+from cantosteno.cli.notes import (
+    NotesDate,
+    check_is_new,
+    epoch_of,
+    mention_what_it_lacks,
+    notes_file,
+)
 from cantosteno.cli.options import (
     ConfigFile,
     DataFolder,
@@ -120,6 +126,9 @@ def add(
     again: Annotated[
         bool, Option("--again", help="Add a file that has been added before.")
     ] = False,
+    first: Annotated[
+        int | None, Option("--from", min=1, help="The number of the first stroke to add.")
+    ] = None,
     config: ConfigFile = None,
     data: DataFolder = None,
     port: Port = None,
@@ -141,9 +150,14 @@ def add(
     # The wrong day could put what was said in a recess on the record, so none is guessed.
     only_day = today if (today := court_time(now()).date()) == court_time(began).date() else None
     notes = notes_file(file, encoding, date.date() if date else only_day).read_for_a_hearing(layout)
-    mention_the_date(notes, None if date else only_day)
+    mention_what_it_lacks(notes, None if date else only_day)
+    epoch = epoch_of(notes, None if again else file)
+    if first and first > len(notes.strokes):
+        raise CantostenoError(f"--from: the file has only {len(notes.strokes):,} strokes")
+    if not (again or first):
+        check_is_new(notes, epoch, path, layout)
     with as_admin(settings, name) as client:
-        added, off_record = client.add(notes, None if again else file)
+        added, off_record = client.add(notes, epoch, (first or 1) - 1)
     if notes.strokes and not added:
         raise CantostenoError(
             f"nothing was added, since {file} has been added already. --again adds it once more"

@@ -4,12 +4,9 @@ import getpass
 import http.client
 import io
 import os
-import secrets
 import ssl
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from hashlib import sha256
-from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -46,20 +43,10 @@ class Client:
             raise CantostenoError(answer["detail"])
         return answer
 
-    def add(self, notes: Notes, file: Path | None) -> tuple[int, int]:
-        """How many were new to the hearing, and how many of those are off the record.
-
-        The epoch names the file as it stands, so an `add` that was cut short can be run again.
-        Another file is another backlog, even if its strokes are the same, unless their times are.
-        """
-        keys, times = notes.keys, notes.times
-        epoch, added, off_record = secrets.token_hex(8), 0, 0
-        if file and times:
-            epoch = notes.digest()
-        elif file and file.is_file():
-            identity = str(file.resolve()), file.stat().st_mtime_ns, keys
-            epoch = sha256(ascii(identity).encode()).hexdigest()[:16]
-        for start in range(0, len(keys), _BATCH):
+    def add(self, notes: Notes, epoch: str, skipped: int = 0) -> tuple[int, int]:
+        """How many were new to the hearing, and how many of those are off the record."""
+        keys, times, added, off_record = notes.keys, notes.times, 0, 0
+        for start in range(skipped, len(keys), _BATCH):
             part = slice(start, start + _BATCH)
             batch = {"epoch": epoch, "first": start + 1, "strokes": keys[part]}
             saved = self.call("POST", "strokes", batch | {"times": times and times[part]})

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option, Typer
 
 from cantosteno.cli import options
-from cantosteno.cli.notes import NotesDate, mention_the_date, notes_file
+from cantosteno.cli.notes import NotesDate, mention_what_it_lacks, notes_file
 from cantosteno.cli.output import check_output, write_output
 from cantosteno.clock import court_time, now
 from cantosteno.exports.request import ExportRequest
@@ -125,7 +125,7 @@ def transcribe(
     hearing.use_dictionaries(lambda _: stack)
     day = (date or court_time(now())).date()
     notes = notes_file(file, encoding, day).read(hearing.theory.layout)
-    mention_the_date(notes, None if date else day)
+    mention_what_it_lacks(notes, None if date else day)
     replay(hearing, notes.strokes)
     hearing.stop(0)
     write_output(export_unstored(hearing.history, ExportRequest(format_, "reporter")), output)

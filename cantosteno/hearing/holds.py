@@ -79,10 +79,11 @@ def restriction_unbegun(draft: Draft, history: History, theory: Theory, ended: R
         draft.hold = Hold(first, "unbegun", draft.transcript.written_through)
 
 
-def start_of_paragraph(draft: Draft) -> int:
+def start_of_paragraph(draft: Draft, before: int = ENDLESS) -> int:
     """The id that starts the last paragraph with text on the record."""
     transcript = draft.transcript
-    written = next((t for t in transcript.tokens.backwards() if t.text and not t.off_record), None)
+    earlier = transcript.tokens.backwards(before)
+    written = next((token for token in earlier if token.text and not token.off_record), None)
     opener = written and transcript.opener_of(written.id)
     return opener.id if opener else 1
 

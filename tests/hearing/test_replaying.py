@@ -2,7 +2,15 @@
 
 import pytest
 from support.desk import selection, strokes_for
-from support.strokes import END_SEAL, OFF_RECORD, ON_RECORD, SEAL, SEAL_PARAGRAPH, at
+from support.strokes import (
+    END_SEAL,
+    OFF_RECORD,
+    ON_RECORD,
+    SEAL,
+    SEAL_FROM_PUBLIC,
+    SEAL_PARAGRAPH,
+    at,
+)
 
 from cantosteno.errors import CantostenoError, ConflictError, ForbiddenError
 from cantosteno.exports.making import export_unstored
@@ -13,7 +21,7 @@ from cantosteno.hearing.commands.recovering import FillGap
 from cantosteno.hearing.commands.restricting import DecideHold
 from cantosteno.hearing.commands.retranslating import Retranslate
 from cantosteno.hearing.offline import replay
-from cantosteno.hearing.replaying.finding import missing_from
+from cantosteno.hearing.replaying.finding import count_received, missing_from
 from cantosteno.lexicon.dictionaries.dictionary import Dictionary
 from cantosteno.lexicon.dictionaries.stack import Stack
 from cantosteno.lexicon.layout import STANDARD_LAYOUT
@@ -119,6 +127,15 @@ def test_notes_that_end_restricted_withhold_all_that_follows(desk, restriction):
     assert ("1" in shown) == (restriction != SEAL_PARAGRAPH)
 
 
+@pytest.mark.parametrize(
+    ("before", "notes", "is_shown"),
+    [(SEAL, "", False), ("{-FRPBLGTS}", "", False), ("{-FRPBLGTS}", "2", True)],
+)
+def test_notes_seal_back_as_far_as_the_stroke_would_have(desk, before, notes, is_shown):
+    wait(desk.write(f"問：1{before}").gap("outage"), 5)
+    assert ("1" in fill(desk, notes + SEAL_PARAGRAPH).text_for("counsel")) == is_shown
+
+
 def test_notes_are_sealed_if_the_text_after_the_gap_has_been(desk):
     fill(with_a_gap(desk).do(DecideHold("seal")), "2")
     assert "2" not in desk.text_for("counsel")
@@ -187,12 +204,40 @@ def test_the_missing_strokes_are_found_in_a_whole_day_s_notes(desk):
     ]
     desk.write("問：你當時喺邊度？").gap("outage")
     wait(desk, 10).write("問：同邊個一齊？")
-    gap = surroundings_of(desk.view(), filling(desk, "1").gap, desk.events)
+    gap = surroundings_of(desk.view(), desk.hearing.history, filling(desk, "1").gap, desk.events)
     start, end = len(parts[0]), len(parts[0]) + len(parts[1])
     untimed = [Note(0, stroke) for part in parts for stroke in part]
     assert missing_from(untimed, gap, STANDARD_LAYOUT) == (start, end, "strokes")
     others = [Note(START + n * 4 * MINUTE, parts[1][1]) for n in range(-1, 5)]
     assert missing_from(others, gap, STANDARD_LAYOUT) == (2, 4, "times")
+
+
+def test_notes_that_were_put_in_once_are_not_found_to_be_missing_again(desk):
+    before, lost, after = "問：1，2，3？", "答：4，5。", "問：6，7，8？"
+    wait(desk.write(before).gap("outage"), 10).write(after)
+    assert not preview(desk, filling(desk, lost)).repeats
+    fill(desk, lost, is_complete=False)
+    gap = surroundings_of(desk.view(), desk.hearing.history, filling(desk, "1").gap, desk.events)
+    notes = [Note(0, stroke) for part in (before, lost, after) for stroke in strokes_for(part)]
+    start, end, _ = missing_from(notes, gap, STANDARD_LAYOUT)
+    assert start == end == len(strokes_for(before))
+    assert preview(desk, filling(desk, lost)).repeats
+
+
+@pytest.mark.parametrize("notes", ["2，3，4，5", "5，6，7，8", "9，" + "6，7，8，" * 3 + "9，0"])
+def test_notes_that_repeat_sealed_text_beside_the_gap_are_withheld(desk, notes):
+    wait(desk.write("問：1，2，3，4，").gap("outage"), 10).write("6，7，8，" * 3)
+    desk.do(DecideHold("go-on")).seal(desk.tokens("3")).seal(desk.tokens("7"))
+    shown = preview(desk, filling(desk, notes, None))
+    assert (shown.repeats, shown.will_wait) == (True, True)
+    assert fill(desk, notes, None).text_for("counsel") == "問：1，2，[已封存]，4，"
+
+
+def test_it_is_found_how_far_into_some_notes_a_hearing_has_got():
+    strokes = strokes_for("問：1，2，3，4，5，6。")
+    notes = [Note(0, stroke) for stroke in strokes]
+    assert count_received(notes, strokes[:9], STANDARD_LAYOUT) == 9
+    assert count_received(notes, strokes[:5], STANDARD_LAYOUT) == 0
 
 
 def test_translating_again_changes_only_what_the_dictionary_now_writes(desk):
@@ -261,3 +306,54 @@ def test_every_kind_of_stroke_replays_alike_here_and_from_our_own_export(desk, t
         desk.text_for(r) for r in ("editor", "counsel")
     ]
     assert "9" not in copy.text
+
+
+def read_back(desk, new_desk, role="editor"):
+    exported = export_unstored(desk.stop().hearing.history, ExportRequest("rtf", role))
+    replay((copy := new_desk()).hearing, NotesFile(exported).read(STANDARD_LAYOUT).strokes)
+    return copy
+
+
+LOCK, PASSAGE = "{#*FRLG}", "{*FRLG}"
+OFF_THE_PAGE = {
+    "a seal on a screen": lambda d: d.write("問：1，2，3").seal(d.tokens("2")),
+    "a seal within a weaker one": lambda d: d.write(
+        f"問：1{SEAL_FROM_PUBLIC}，2，{END_SEAL}3"
+    ).seal(d.tokens("2")),
+    "a seal's undone stroke": lambda d: d.write(f"問：1{SEAL}{{*}}2{END_SEAL}3"),
+    "a seal's first word deleted": lambda d: d.write(f"問：1{SEAL}2，4{END_SEAL}3").edit(
+        d.tokens("2"), ""
+    ),
+    "a seal off the record": lambda d: d.write(f"問：1{OFF_RECORD}{SEAL}9{ON_RECORD}2{END_SEAL}3"),
+    "a lock off the record": lambda d: d.write(f"問：1{OFF_RECORD}{LOCK}9{ON_RECORD}{{PHR}}"),
+    "resuming on a screen": lambda d: (
+        d.write(f"問：1{OFF_RECORD}9").do(Direct("sitting")).write("2")
+    ),
+    "a speaker within a passage": lambda d: d.write(f"問：{PASSAGE}{{PHR}}\n答：{{TPAT}}{SEAL}2"),
+}
+
+
+@pytest.mark.parametrize("happening", OFF_THE_PAGE)
+def test_our_export_reads_back_with_its_seals_its_language_and_all_its_testimony(
+    desk, new_desk, happening
+):
+    copy, roles = (
+        read_back(OFF_THE_PAGE[happening](desk), new_desk),
+        ("editor", "counsel", "public"),
+    )
+    assert [*map(copy.settle().text_for, roles)] == [*map(desk.text_for, roles)]
+
+
+def test_an_editor_s_paragraph_does_not_change_the_language_that_is_read_back(desk, new_desk):
+    desk.write(f"問：{PASSAGE}{{PHR/HAOERS/PHRS}}").do(
+        SetParagraph(selection(desk.last(2)[:1]), "答")
+    )
+    assert read_back(desk, new_desk).text == "問：Mr hearsay Mrs"
+
+
+def test_text_that_was_waiting_reads_back_sealed_and_counsel_s_copy_has_no_strokes(desk, new_desk):
+    assert "4" not in read_back(with_a_gap(desk), new_desk).text_for("counsel")
+    exported = export_unstored(desk.hearing.history, ExportRequest("rtf", "counsel"))
+    assert b"implied" not in exported
+    with pytest.raises(CantostenoError, match="holds no strokes"):
+        NotesFile(exported).read(STANDARD_LAYOUT)

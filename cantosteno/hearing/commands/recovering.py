@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from hashlib import sha256
-from itertools import groupby, takewhile
+from itertools import groupby, islice, takewhile
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -15,7 +15,9 @@ from cantosteno.hearing.checks import Author
 from cantosteno.hearing.commands.base import Command, Context
 from cantosteno.hearing.commands.editing import clear_gap
 from cantosteno.hearing.draft import Draft, Part
+from cantosteno.hearing.replaying.finding import MOST_COMPARED, runs_over
 from cantosteno.hearing.replaying.placing import context_before, ids_after
+from cantosteno.hearing.replaying.scratch import Scratch
 from cantosteno.lexicon.meanings import Sealing
 from cantosteno.record.events import (
     ENDLESS,
@@ -40,7 +42,8 @@ from cantosteno.steno import PHYSICAL_KEYS, Mode, Stroke
 
 MOST_RECOVERED = 10_000  # strokes, or about an hour's
 _LEEWAY_MS = 2000  # Some notes give only whole seconds.
-_EARLIER = -1  # In place of a token's index: the start of the paragraph that the gap is in.
+_NEAR = 100  # tokens, which are enough to hold the strokes that are compared
+_EARLIER = -1  # In place of a token's index: the start of the paragraph under way.
 _NOTES = Origin("recovered notes", "", 0)
 
 
@@ -58,6 +61,7 @@ class GapFilling(NamedTuple):
     after: str
     is_timed: bool  # The strokes' own times fit the gap, and so say which were off the record.
     will_wait: bool  # The notes give counsel and the public a new reason to wait.
+    repeats: bool  # They run on into the strokes on one side of the gap.
     digest: str
     seen: int
 
@@ -69,10 +73,12 @@ class _Translated(NamedTuple):
     strokes: list[Recovered]
     tokens: list[Token]
     sealings: list[Sealing]  # of each token
-    seals_back: Sealing  # of the paragraph that the gap is in
+    paragraph: int  # where a seal of the paragraph that was under way would start
+    seals_back: Sealing  # of that paragraph
     last_sealing: Sealing
     ends_off_record: bool
     doubt: int | None  # the first token after what may have been meant as a restriction
+    repeats: bool
 
 
 class FillGap(Command, frozen=True):
@@ -113,18 +119,24 @@ class FillGap(Command, frozen=True):
             )
             yield
         tokens, restrictions = scratch.finish(), scratch.transcript.restrictions
-        back = (s.hidden_from for s in restrictions.seals.values() if s.first < scratch.start)
+        back = [seal for seal in restrictions.seals.values() if seal.first < scratch.start]
+        reach = min([restrictions.hold.first, *(seal.first for seal in back)])
         doubt = bisect_right(tokens, restrictions.hold.first - 1, key=lambda token: token.id)
         doubt = doubt if restrictions.hold.first >= scratch.start else _EARLIER
+        # What is repeated may have been sealed, or off the record, where it first stands.
+        repeats = self._repeats(context, gap, tokens)
+        doubt = min(doubt, 0) if repeats else doubt
         return _Translated(
             is_timed,
             strokes,
             tokens,
             [restrictions.hidden_from(token.id) for token in tokens],
-            strictest(*back),
+            _paragraph_reached(transcript, gap, scratch, reach),
+            strictest(*(seal.hidden_from for seal in back)),
             restrictions.sealing,
             scratch.transcript.state != "sitting",
-            None if restrictions.hold == NO_HOLD else doubt,
+            doubt if repeats or restrictions.hold != NO_HOLD else None,
+            repeats,
         )
 
     def carry_out(self, draft: Draft, context: Context) -> Event:
@@ -169,7 +181,28 @@ class FillGap(Command, frozen=True):
         will_wait = _first_in_doubt(transcript, gap, notes) is not None
         digest = sha256(ascii((passages, will_wait)).encode()).hexdigest()[:16]
         seen = transcript.event_count
-        return GapFilling(before.lstrip(), passages, after, notes.is_timed, will_wait, digest, seen)
+        return GapFilling(
+            before.lstrip(), passages, after, notes.is_timed, will_wait, notes.repeats, digest, seen
+        )
+
+    def _repeats(self, context: Context, gap: Token, tokens: Sequence[Token]) -> bool:
+        """It goes by the strokes that left text, so an undo on either side makes no difference."""
+        history, may_see = context.history, RIGHTS[context.role].off_record
+        layout = context.theory.layout
+
+        def beside(side: Iterable[Token], step: int) -> list[Stroke]:
+            near = (t for t in islice(side, _NEAR) if t.off_record <= may_see)
+            numbers = dict.fromkeys(n for token in near for n in token.strokes[::step])
+            struck = filter(None, map(history.struck, islice(numbers, MOST_COMPARED)))
+            return [layout.chord(stroke) for stroke, _ in struck]
+
+        def own(step: int) -> list[Stroke]:
+            numbers = dict.fromkeys(n for token in tokens[::step] for n in token.strokes[::step])
+            return [layout.chord(Stroke.of(self.strokes[number - 1])) for number in numbers]
+
+        stored = history.transcript.tokens
+        before, after = beside(stored.backwards(gap.id), -1), beside(stored.between(gap.id), 1)
+        return runs_over(own(-1), before) or runs_over(own(1), after)
 
     def _gap(self, context: Context) -> Token:
         return gap_at(context.history.transcript, self.gap, RIGHTS[context.role].off_record)
@@ -195,6 +228,14 @@ def _words(tokens: Iterable[Token]) -> str:
 def _mode_at(history: History, gap: Token) -> Mode:
     following = history.undo_records.between(history.transcript.event_of_gap(gap))
     return next((record.mode_before for record in following), history.transcript.mode)
+
+
+def _paragraph_reached(transcript: Transcript, gap: Token, scratch: Scratch, reach: int) -> int:
+    """If the gap's paragraph has no words yet, notes that reach back may mean the one before."""
+    opener = scratch.transcript.opener_of(scratch.start - 1)
+    if opener and opener.id <= reach and (own := transcript.opener_of(gap.id)):
+        return own.id
+    return holds.start_of_paragraph(Draft(transcript), gap.id)
 
 
 def _when(history: History, written: Written, notes: Transcript) -> Circumstances:
@@ -231,12 +272,11 @@ def _restrict(
 ) -> None:
     """Seal what the notes seal, and make counsel and the public wait where they leave a doubt."""
     transcript, hidden_from = draft.transcript, draft.transcript.restrictions.hidden_from
-    paragraph = opener.id if (opener := transcript.opener_of(gap.id)) else 1
     # Whoever sealed the text after the gap may have meant what was lost as well.
     after = _sealing_after(transcript, gap)
     least = strictest(hidden_from(gap.id), "" if _covers(notes.last_sealing, after) else after)
-    if notes.seals_back and not _covers(hidden_from(gap.id), notes.seals_back):
-        draft.preceding.append(Sealed(paragraph, gap.id, notes.seals_back))
+    if notes.seals_back:
+        draft.preceding.append(Sealed(notes.paragraph, gap.id, notes.seals_back))
 
     def privacy(pair: tuple[Token, Sealing]) -> tuple[Sealing, int]:
         return strictest(least, pair[1]), with_insertions(pair[0].id)
@@ -261,7 +301,7 @@ def _restrict(
         draft.hold = replace(draft.hold, first=placed[0].id)
     if (doubt := _first_in_doubt(transcript, gap, notes)) is not None:
         first = placed[doubt].id if 0 <= doubt < len(placed) else end
-        holds.begin(draft, first if doubt != _EARLIER else paragraph, "late")
+        holds.begin(draft, first if doubt != _EARLIER else notes.paragraph, "late")
 
 
 def _first_in_doubt(transcript: Transcript, gap: Token, notes: _Translated) -> int | None:

@@ -50,6 +50,11 @@ def read_some(path: Path, numbers: range) -> list[Event]:
     return [_decode(body, path) for (body,) in _query(path, query, numbers.start, numbers.stop)]
 
 
+def read_latest(path: Path, count: int) -> list[Event]:
+    rows = _query(path, "SELECT body FROM events ORDER BY number DESC LIMIT ?", count)
+    return [_decode(body, path) for (body,) in reversed(rows)]
+
+
 def read_kinds(path: Path, kinds: tuple[str, ...]) -> Iterator[Event]:
     """Only the events with these tags. It does not check the chain."""
     beginnings = tuple(f'{{"kind":"{kind}"'.encode() for kind in kinds)

@@ -12,7 +12,7 @@ from cantosteno.clock import court_time
 from cantosteno.hearing.commands.editing import LONGEST_SELECTION, Selection
 from cantosteno.hearing.commands.recovering import FillGap
 from cantosteno.hearing.commands.retranslating import Retranslate
-from cantosteno.hearing.replaying.finding import Missing, missing_from
+from cantosteno.hearing.replaying.finding import Missing, count_received, missing_from
 from cantosteno.lexicon.meanings import Sealing
 from cantosteno.lexicon.notes.reading import Form, NotesFile
 from cantosteno.lexicon.theory import Theory
@@ -22,6 +22,7 @@ from cantosteno.server.api.callers import Reporter
 from cantosteno.server.api.common import Body, Done, Id, router_for
 from cantosteno.server.api.editing import Passage, Replaced, Seen, replaced
 from cantosteno.server.workers import in_worker
+from cantosteno.steno import Stroke
 
 router = router_for("Notes")
 
@@ -36,7 +37,7 @@ class ReadNotes(BaseModel):
     times: list[int] | None
     undated: bool = Field(description="The file's times have no date, so `date` gave them one.")
     epoch: str = Field(description="With this epoch, `strokes` adds each of them only once.")
-    start: int = Field(description="From 0, the first that seems to be missing at the gap.")
+    start: int = Field(description="From 0, the first that the gap or the end lacks.")
     end: int = Field(description="The one after the last.")
     found_by: Literal["strokes", "times", ""]
 
@@ -71,6 +72,7 @@ class GapPreview(BaseModel):
     after: str
     is_timed: bool = Field(description="The strokes' own times fit the gap.")
     will_wait: bool = Field(description="The notes make counsel and the public wait.")
+    repeats: bool = Field(description="They repeat the strokes on one side of the gap.")
     digest: str
     seen: int
 
@@ -106,20 +108,22 @@ class TickedPassage(Passage):
 async def read_notes(
     caller: Reporter, request: Request, gap: Id = 0, date: datetime.date | None = None
 ) -> Response:
-    """The strokes in a file, and which of them a gap lacks. It changes nothing."""
+    """The strokes in a file, and which of them a gap or the end lacks. It changes nothing."""
     around = await caller.reader.surroundings(gap) if gap else None
+    latest = [] if gap else await caller.reader.latest_strokes()
     day = date or (court_time(around.time).date() if around else None)
     file = NotesFile(await request.body(), day=day)
     async with request.app.state.notes.turn():
-        read = await in_worker(partial(_read, file, caller.reader.theory.source, around))
+        read = await in_worker(partial(_read, file, caller.reader.theory.source, around, latest))
     return Response(read, media_type="application/json")
 
 
-def _read(file: NotesFile, theory: str, gap: Surroundings | None) -> bytes:
+def _read(file: NotesFile, theory: str, gap: Surroundings | None, latest: list[Stroke]) -> bytes:
     """It runs in a worker, and returns JSON so that the server has nothing to unpickle."""
     layout = Theory(theory, "the hearing's theory").layout
     notes = file.read_for_a_hearing(layout)
-    whole = Missing(0, len(notes.strokes), "")
+    received = count_received(notes.strokes, latest, layout)
+    rest = Missing(received, len(notes.strokes), "strokes" if received else "")
     read = {
         "form": notes.form,
         "strokes": notes.keys,
@@ -127,7 +131,7 @@ def _read(file: NotesFile, theory: str, gap: Surroundings | None) -> bytes:
         "times": notes.times,
         "undated": notes.is_undated,
         "epoch": notes.digest(),
-        **(missing_from(notes.strokes, gap, layout) if gap else whole)._asdict(),
+        **(missing_from(notes.strokes, gap, layout) if gap else rest)._asdict(),
     }
     return msgspec.json.encode(read)
 

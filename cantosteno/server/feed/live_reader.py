@@ -17,7 +17,13 @@ from cantosteno.record.pages.layout import PageLayout
 from cantosteno.record.read import contents, provenance
 from cantosteno.record.read.contents import Landmark
 from cantosteno.record.read.delay import Release
-from cantosteno.record.read.gaps import Surroundings, events_around, surroundings_of
+from cantosteno.record.read.gaps import (
+    LATEST_EVENTS,
+    Surroundings,
+    events_around,
+    latest_strokes,
+    surroundings_of,
+)
 from cantosteno.record.read.name_places import NamePlace
 from cantosteno.record.read.search import Found, Match
 from cantosteno.record.read.views import View
@@ -26,13 +32,14 @@ from cantosteno.record.state.audio import AudioState
 from cantosteno.record.state.history import History
 from cantosteno.record.state.marks import QUESTION
 from cantosteno.record.state.timeline import Timeline
-from cantosteno.record.store.reading import hash_of, read_some
+from cantosteno.record.store.reading import hash_of, read_latest, read_some
 from cantosteno.server.feed.audience import lines_message
 from cantosteno.server.feed.client_messages import LinesWanted
 from cantosteno.server.feed.feed import Feed
 from cantosteno.server.feed.messages import Lines, Status
 from cantosteno.server.feed.status import status_for
 from cantosteno.server.feed.subscribers import Subscriber
+from cantosteno.steno import Stroke
 
 Item = TypeVar("Item")
 
@@ -136,7 +143,13 @@ class LiveReader:
         check_role(self.role, WRITERS)
         numbers = events_around(self.view(), gap_id)
         events = await asyncio.to_thread(read_some, self._path, numbers)
-        return surroundings_of(self.view(), gap_id, events)
+        return surroundings_of(self.view(), self._for_editors(), gap_id, events)
+
+    async def latest_strokes(self) -> list[Stroke]:
+        """By which to find how far into some notes the hearing has got."""
+        check_role(self.role, WRITERS)
+        events = await asyncio.to_thread(read_latest, self._path, LATEST_EVENTS)
+        return latest_strokes(events, self.view().rights.off_record)
 
     async def hash_of(self, event: int) -> str:
         return (await asyncio.to_thread(hash_of, self._path, event)).hex()

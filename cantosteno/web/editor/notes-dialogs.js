@@ -12,6 +12,10 @@ const WILL_WAIT = t(
   "這些筆劃可能開始了封存或不作記錄，律師及公眾須等候決定。",
   "These strokes may begin a seal or go off the record, so counsel and the public will wait for a decision.",
 );
+const REPEATS = t(
+  "這些筆劃與中斷前後已有的重複，請核對首尾。如仍然補入，律師及公眾須等候決定。",
+  "These strokes repeat some that are beside the gap. Check where they start and end. If you put them in, counsel and the public will wait for a decision.",
+);
 const WRONG_TIMES = t(
   "筆劃的時間與中斷之處不符，不會用於時間碼。",
   "The strokes' times do not fit the gap, so timecodes will not use them.",
@@ -45,9 +49,9 @@ export function askForGapNotes(editor) {
 
   function show(answer, times) {
     preview = answer;
-    const { before, passages = [], after, is_timed, will_wait } = answer ?? {};
+    const { before, passages = [], after, is_timed, will_wait, repeats } = answer ?? {};
     fill(shown, before && h("span.quiet", before), passages.map(passage), after && h("span.quiet", after));
-    fill(warnings, will_wait && h("p.bad", WILL_WAIT), times && !is_timed && h("p.bad", WRONG_TIMES));
+    fill(warnings, will_wait && h("p.bad", repeats ? REPEATS : WILL_WAIT), times && !is_timed && h("p.bad", WRONG_TIMES));
     box.querySelector("[type=submit]").textContent = answer ? t("補入", "Put in") : PREVIEW;
   }
 

@@ -25,6 +25,14 @@ const FOUND_BY = {
     "The missing part could not be found. Choose where it starts and ends.",
   ),
 };
+const RECEIVED = t(
+  "聆訊已有檔案開頭的筆劃，所以只選定其後的。",
+  "The hearing has the file's first strokes already, so only those after them are chosen.",
+);
+const ONLY_STROKES = t(
+  "只會讀取筆劃，不包括修改、輸入的文字、中斷標記及匿名令。",
+  "Only its strokes are read, and not its edits, typed text, gaps or anonymity orders. ",
+);
 const SHOWN = 4; // strokes at each end
 
 // `gap` is the id of the gap that the notes are for, if any. `onChange` follows every change.
@@ -71,7 +79,8 @@ export function notesPicker(api, gap, onChange) {
     const nothing = start === end && t("檔案在這裏沒有其他筆劃。", "The file has no other strokes there.");
     const what = t(`${FORMS[form]}：${count} 個筆劃，${timed}。`, `${FORMS[form]}: ${count} strokes, ${timed}. `);
     summary.className = "";
-    say(summary, what + (gap ? nothing || FOUND_BY[found_by] : ""));
+    const found = gap ? FOUND_BY[found_by] : found_by && RECEIVED;
+    say(summary, what + (form === "rtf" ? ONLY_STROKES : "") + (nothing || found));
     Object.assign(from, { max: strokes.length, value: start === end ? "" : start + 1 });
     Object.assign(to, { max: strokes.length, value: start === end ? "" : end });
     dateField.hidden = !undated;
