@@ -18,11 +18,13 @@ _WORST_MISSTROKE = 3  # wrong keys
 _PROMPT_MS = 2000  # A working network is never slower than this.
 
 
-def after_gap(draft: Draft, gap: Token) -> None:
-    """The stroke for a seal may be among those that were lost."""
+def after_gap(draft: Draft, gap: Token, *, first: int = 0) -> None:
+    """The stroke for a seal may be among those that were lost. `first` is for an old gap."""
     hold = draft.hold
     gaps = (*hold.gaps, gap.id) if hold == NO_HOLD or hold.gaps else ()
-    draft.hold = Hold(min(hold.first, draft.next_id), "gap", gaps=tuple(dict.fromkeys(gaps)))
+    draft.hold = Hold(
+        min(hold.first, first or draft.next_id), "gap", gaps=tuple(dict.fromkeys(gaps))
+    )
 
 
 def begin(draft: Draft, first: int, cause: HoldCause) -> None:

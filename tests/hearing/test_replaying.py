@@ -96,7 +96,7 @@ def test_a_gap_is_filled_in_one_edit_that_stores_each_stroke(desk, new_desk):
 
     assert desk.undo(role="reporter").text == before
     assert "4" not in desk.text_for("counsel")
-    assert fill(desk, "3").text == "問：13\n問：4。"
+    assert fill(desk, "3").text_for("counsel") == "問：13\n問：4。"
 
 
 def test_recovered_sounds_are_spelt_and_standing_globals_apply(desk):

@@ -106,14 +106,15 @@ class FillGap(Command, frozen=True):
         sealing = transcript.restrictions.hidden_from(gap.id)
         scratch.begin(context_before(transcript, gap), sealing)
         scratch.transcript.mode = _mode_at(history, gap)
-        strokes = list[Recovered]()
+        strokes, chords = list[Recovered](), list[Stroke]()
         for index, keys in enumerate(self.strokes):
             own = self.times[index] if self.times else 0
             # A clock that puts some strokes outside the gap cannot be trusted for the rest.
             time = min(max(own, period.earliest), period.latest) if is_timed else gap.time
             when = _when(history, Written.at(time) if is_timed else period, scratch.transcript)
             mode = scratch.transcript.mode
-            done = scratch.write(index + 1, Stroke.of(keys), when, time)
+            done = scratch.write(index + 1, stroke := Stroke.of(keys), when, time)
+            chords.append(context.theory.layout.chord(stroke))
             strokes.append(
                 Recovered(done.keys, mode, done.undoes, done.off_record, time=own or time)
             )
@@ -124,7 +125,7 @@ class FillGap(Command, frozen=True):
         doubt = bisect_right(tokens, restrictions.hold.first - 1, key=lambda token: token.id)
         doubt = doubt if restrictions.hold.first >= scratch.start else _EARLIER
         # What is repeated may have been sealed, or off the record, where it first stands.
-        repeats = self._repeats(context, gap, tokens)
+        repeats = _repeats(context, gap, tokens, chords)
         doubt = min(doubt, 0) if repeats else doubt
         return _Translated(
             is_timed,
@@ -185,25 +186,6 @@ class FillGap(Command, frozen=True):
             before.lstrip(), passages, after, notes.is_timed, will_wait, notes.repeats, digest, seen
         )
 
-    def _repeats(self, context: Context, gap: Token, tokens: Sequence[Token]) -> bool:
-        """It goes by the strokes that left text, so an undo on either side makes no difference."""
-        history, may_see = context.history, RIGHTS[context.role].off_record
-        layout = context.theory.layout
-
-        def beside(side: Iterable[Token], step: int) -> list[Stroke]:
-            near = (t for t in islice(side, _NEAR) if t.off_record <= may_see)
-            numbers = dict.fromkeys(n for token in near for n in token.strokes[::step])
-            struck = filter(None, map(history.struck, islice(numbers, MOST_COMPARED)))
-            return [layout.chord(stroke) for stroke, _ in struck]
-
-        def own(step: int) -> list[Stroke]:
-            numbers = dict.fromkeys(n for token in tokens[::step] for n in token.strokes[::step])
-            return [layout.chord(Stroke.of(self.strokes[number - 1])) for number in numbers]
-
-        stored = history.transcript.tokens
-        before, after = beside(stored.backwards(gap.id), -1), beside(stored.between(gap.id), 1)
-        return runs_over(own(-1), before) or runs_over(own(1), after)
-
     def _gap(self, context: Context) -> Token:
         return gap_at(context.history.transcript, self.gap, RIGHTS[context.role].off_record)
 
@@ -228,6 +210,26 @@ def _words(tokens: Iterable[Token]) -> str:
 def _mode_at(history: History, gap: Token) -> Mode:
     following = history.undo_records.between(history.transcript.event_of_gap(gap))
     return next((record.mode_before for record in following), history.transcript.mode)
+
+
+def _repeats(context: Context, gap: Token, tokens: Sequence[Token], chords: list[Stroke]) -> bool:
+    """It goes by the strokes that left text, so an undo on either side makes no difference."""
+    history, may_see = context.history, RIGHTS[context.role].off_record
+    layout = context.theory.layout
+
+    def beside(side: Iterable[Token], step: int) -> list[Stroke]:
+        near = (t for t in islice(side, _NEAR) if t.off_record <= may_see)
+        numbers = dict.fromkeys(n for token in near for n in token.strokes[::step])
+        struck = filter(None, map(history.struck, islice(numbers, MOST_COMPARED)))
+        return [layout.chord(stroke) for stroke, _ in struck]
+
+    def own(step: int) -> list[Stroke]:
+        numbers = dict.fromkeys(n for token in tokens[::step] for n in token.strokes[::step])
+        return [chords[number - 1] for number in numbers]
+
+    stored = history.transcript.tokens
+    before, after = beside(stored.backwards(gap.id), -1), beside(stored.between(gap.id), 1)
+    return runs_over(own(-1), before) or runs_over(own(1), after)
 
 
 def _paragraph_reached(transcript: Transcript, gap: Token, scratch: Scratch, reach: int) -> int:

@@ -198,7 +198,7 @@ def _undo_whole(edit: Edited, draft: Draft, original: Edited) -> None:
         part = Part(token.id if is_recovered else bisect_right(original.starts, token.id))
         _restore([token], was, draft, part)
     if edit.how in ("gap-checked", "recovered") and edit.change.hold:  # It had ended a wait.
-        holds.begin(draft, with_insertions(edit.was[0].id) + 1, "gap")
+        holds.after_gap(draft, edit.was[0], first=with_insertions(edit.was[0].id) + 1)
 
 
 def _redo(

@@ -53,12 +53,13 @@ def surroundings_of(
     transcript, may_see_all = view.layout.transcript, view.rights.off_record
     number = transcript.event_of_gap(gap := gap_at(transcript, gap_id, may_see_all))
     strokes = [e for e in events if isinstance(e, Stroked) and e.off_record <= may_see_all]
-    recovered = (e for e in _recovered_after(history, gap) if e.off_record <= may_see_all)
+    filled = _recovered_after(history, gap)
+    recovered = (Stroke.of(each.keys) for each in filled if each.off_record <= may_see_all)
     return Surroundings(
         gap.time,
         period_of(transcript, gap),
         [Stroke.of(each.keys) for each in strokes if each.number < number],
-        [Stroke.of(each.keys) for each in (*recovered, *(e for e in strokes if e.number > number))],
+        [*recovered, *(Stroke.of(each.keys) for each in strokes if each.number > number)],
     )
 
 

@@ -42,6 +42,7 @@ export function askForGapNotes(editor) {
       throw error;
     }
     box.close();
+    if (complete) editor.cursor.clear();
     toast(
       t(`已補回 ${strokes.length} 個筆劃。Ctrl+Z 可復原。`, `${strokes.length} strokes were put in. Ctrl+Z undoes it.`),
     );
@@ -51,7 +52,11 @@ export function askForGapNotes(editor) {
     preview = answer;
     const { before, passages = [], after, is_timed, will_wait, repeats } = answer ?? {};
     fill(shown, before && h("span.quiet", before), passages.map(passage), after && h("span.quiet", after));
-    fill(warnings, will_wait && h("p.bad", repeats ? REPEATS : WILL_WAIT), times && !is_timed && h("p.bad", WRONG_TIMES));
+    fill(
+      warnings,
+      will_wait && h("p.bad", repeats ? REPEATS : WILL_WAIT),
+      times && !is_timed && h("p.bad", WRONG_TIMES),
+    );
     box.querySelector("[type=submit]").textContent = answer ? t("補入", "Put in") : PREVIEW;
   }
 
