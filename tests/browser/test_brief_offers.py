@@ -69,12 +69,14 @@ def test_the_reporter_has_translations_on_the_tape_and_links_to_lookup_and_chart
     lookup.fill("[name=query]", "法官閣下")
     lookup.keyboard.press("Enter")
     expect(lookup.locator("#found tbody tr").first).to_contain_text("TPAFS")
-    lookup.fill("[name=query]", "paragraph")
-    lookup.keyboard.press("Enter")
-    expect(lookup.locator("#found")).to_contain_text("#TPAO*PBGZ")
     write(lookup, Stroke.parse("TPAT"))
     expect(lookup.locator("#found tbody tr")).to_contain_text(["法"])
     expect(lookup.locator("#found tbody tr b")).to_have_text(["faat"])
+    with lookup.expect_navigation():
+        press(lookup, "中文")
+    lookup.fill("[name=query]", "封存")
+    lookup.keyboard.press("Enter")
+    expect(lookup.locator("#found")).to_contain_text("#TPAOPBGZ")
 
     with page.expect_popup() as opened:
         page.get_by_role("link", name="Chart").click()
