@@ -16,6 +16,8 @@ from cantosteno.lexicon.readings import Readings
 # The case's shares of the mixture with the general model, for a character and for a pair.
 _CHARACTER_SHARE, _PAIR_SHARE = 0.4, 0.3
 _SHORTEST_TEXT = 1000  # A shorter one counts as this long, so that no character seems common in it.
+# The general models both count against a rare word, so one that recurs must outweigh both.
+_FOR_RECURRING, _OFTEN = 1.2, 12
 _TYPICAL = 2.0  # how many times commoner than usual a pair must be to be searched
 _RARE_READING = 0.02  # P(syllable | character)
 
@@ -105,18 +107,13 @@ class CaseText(Source):
         for left, total in zip(lefts, _summed([t.counts for t in texts], lefts), strict=True):
             if total:
                 share = _PAIR_SHARE * total / (total + 1)
-                unseen = log10(1 - share)
-                counts = _summed([t.followers.get(left, {}) for t in texts], firsts)
-                after[left] = [
-                    weight
-                    + fit.pair_weight
-                    * (
-                        log10(1 - share + share * count / total / _chance(ngrams, left, c))
-                        if count
-                        else unseen
-                    )
-                    for c, count, weight in zip(firsts, counts, alone, strict=True)
-                ]
+                after[left] = weights = [w + fit.pair_weight * log10(1 - share) for w in alone]
+                counts = _summed([text.followers.get(left, {}) for text in texts], firsts)
+                for at, count in enumerate(counts):
+                    if count:
+                        ratio = count / total / _chance(ngrams, left, firsts[at])
+                        trust = fit.pair_weight + _FOR_RECURRING * count / (count + _OFTEN)
+                        weights[at] = alone[at] + trust * log10(1 - share + share * ratio)
         return [weight for left in before for weight in after.get(left, alone)]
 
     def _spellings(self, place: Weighing) -> set[str]:

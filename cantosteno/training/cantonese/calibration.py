@@ -21,8 +21,8 @@ from cantosteno.training.cantonese.evaluation import (
 
 # The values that are tried for each weight, in the order in which the weights are fitted.
 _TRIED = {
-    "character_weight": (0.1, 0.45, 0.8, 1.15),
-    "pair_weight": (0.2, 0.6, 1.0, 1.4),
+    "character_weight": (0.1, 0.4, 0.7, 1.0),
+    "pair_weight": (0.0, 0.35, 0.7, 1.05),
     "context_weight": (0.2, 0.45, 0.7, 0.95),
     "prior_weight": (0.0, 0.3, 0.6, 0.9),
 }
@@ -51,7 +51,7 @@ def calibrate(
 
     coded = [t._replace(lines=with_special_codes(t.lines, theory)) for t in trials]
     unprepared, prepared = [Trial(t.lines) for t in coded], [t for t in coded if t.papers]
-    plain = _fuse(Calibration(0.5, 0.5, cutoff), errors_in(unprepared))
+    plain = _fuse(Calibration(0.6, 0.5, cutoff), errors_in(unprepared))
     with_papers = _fuse(plain, errors_in(prepared))
 
     # The cases alone have too few errors for a flagger of their own.

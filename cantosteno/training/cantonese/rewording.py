@@ -25,7 +25,7 @@ _PAIRS = """
     下去/落去 接下來/跟住 裏面/入面 為了/為咗 除了/除咗 到了/到咗 好像/好似 差不多/差唔多
     很多/好多 他說/佢話 她說/佢話 比如說/譬如話 比如/譬如 小時/個鐘 孩子/細路
 """
-_CANTONESE = dict[str, str](re.findall(r"([^\s/]+(?=/)|\S)/?(\S+)", _PAIRS))
+_CANTONESE: dict[str, str] = dict(re.findall(r"([^\s/]+(?=/)|\S)/?(\S+)", _PAIRS))
 _STANDARD = re.compile("|".join(sorted(_CANTONESE, key=len, reverse=True)))
 _ENDING = re.compile("咗(?=[，。？！]|$)")
 _LONGEST_WORD = 4
