@@ -15,9 +15,10 @@ from cantosteno.lexicon.readings import Readings
 
 # The case's shares of the mixture with the general model, for a character and for a pair.
 _CHARACTER_SHARE, _PAIR_SHARE = 0.4, 0.3
+_MOST_FOR_A_CHARACTER = 10  # times. A rare one is mostly common only inside its own words.
 _SHORTEST_TEXT = 1000  # A shorter one counts as this long, so that no character seems common in it.
 # The general models both count against a rare word, so one that recurs must outweigh both.
-_FOR_RECURRING, _OFTEN = 1.2, 12
+_FOR_RECURRING, _OFTEN = 1.0, 12
 _TYPICAL = 2.0  # how many times commoner than usual a pair must be to be searched
 _RARE_READING = 0.02  # P(syllable | character)
 
@@ -89,6 +90,7 @@ class CaseText(Source):
                     for right in followers.keys() & rights:
                         if followers[right] > usual * _chance(self._ngrams, left, right):
                             near[at].weights.setdefault(left, 0.0)
+                            near[at].starters.add(left)
                             near[at + 1].weights.setdefault(right, 0.0)
 
     def follow(
@@ -100,7 +102,7 @@ class CaseText(Source):
         ngrams, firsts, alone = self._ngrams, [each[:1] for each in symbols], []
         scale = _CHARACTER_SHARE / sum([text.total for text in texts], _SHORTEST_TEXT)
         for c, count in zip(firsts, _summed([t.counts for t in texts], firsts), strict=True):
-            ratio = count and scale * count / _chance(ngrams, "", c)
+            ratio = count and min(scale * count / _chance(ngrams, "", c), _MOST_FOR_A_CHARACTER)
             alone.append(fit.character_weight * log10(1 - _CHARACTER_SHARE + ratio))
 
         after, lefts = {}, [*set(before)]  # Many paths end in the same character.

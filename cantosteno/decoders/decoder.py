@@ -22,6 +22,7 @@ from cantosteno.text import is_han
 
 CONTEXT = 12  # settled units that the models look back on
 _BEAM = Beam()
+_RARE_START = 3.0  # The first half of a rare word trails until its second is heard.
 # A word spelt a letter at a time is still one Latin run, and a sentence ends only once.
 _NEVER_TWICE = {LATIN: LATIN, "…": "…"} | dict.fromkeys(SENTENCE_ENDS, SENTENCE_ENDS)
 
@@ -183,5 +184,6 @@ class Decoder:
 
 def _slot_of(place: Weighing) -> Slot:
     if place.heard.candidates:
-        return Slot([*place.weights], [*place.weights.values()])
+        hopes = [_RARE_START * (c in place.starters) for c in place.weights if place.starters]
+        return Slot([*place.weights], [*place.weights.values()], hopes)
     return Slot([place.heard.symbols], [0.0])

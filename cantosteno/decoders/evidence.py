@@ -48,6 +48,7 @@ class Weighing:
     context_scores: Sequence[float] = ()
     weights: dict[str, float] = field(default_factory=dict)  # of the characters to search
     bonuses: dict[str, float] = field(default_factory=dict)  # the part due to names and corrections
+    starters: set[str] = field(default_factory=set)  # of words that a source will favour
 
 
 class Source:

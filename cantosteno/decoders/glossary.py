@@ -28,7 +28,7 @@ SHORT_NAME_BONUS = 2.0
 _LONG_NAME_START = 4  # A long name applies from here on, or its start would settle before its end.
 REACH = max(LONGEST_CONTEXT, _LONG_NAME_START)  # how far back a new sound can change a bonus
 _AS_A_NAME, _AS_A_NICKNAME = -3.0, -4.5  # how common a short form is taken to be
-_UNSURE, _LEAST_FORM_BONUS, _FOUND_BONUS = -1.0, 0.5, 2.0
+_UNSURE, _LEAST_FORM_BONUS, _FOUND_BONUS = -1.7, 0.5, 2.0
 _ALIAS = re.compile("[(（/／](?:又名|別名|綽號|花名)?|[)）]")
 _SPACED_OUT = re.compile(rf"^\s*(?:[{HAN}]\s*){{2,4}}(?![\s{HAN}])")
 _IS_WHOLE = attrgetter("is_whole")
@@ -177,6 +177,7 @@ class Glossary(Source):
             if at >= first and (place := places[at]).heard.candidates:
                 place.bonuses[character] = max(bonus, place.bonuses.get(character, 0))
                 place.weights[character] = place.bonuses[character]
+                place.starters.update(character * (not bonus))
 
     def follow(
         self, before: Sequence[str], symbols: Sequence[str], fit: Calibration

@@ -17,7 +17,7 @@ from cantosteno.lexicon.meanings import Unit
 LAZY_SOUND = -2.2
 _FORGOTTEN_CODE = -2.2
 _CONTEXT_FLOOR = -5.0  # The context scorer never saw a court's own words, so its veto is limited.
-_CASE_FLOOR = -2.5  # It is limited further where the case knows the character with these sounds.
+_CASE_FLOOR = -3.0  # It is limited further where the case knows the character with these sounds.
 
 _RARE_READING = 0.05  # P(syllable | character)
 _UNLISTED = Candidate("", 0.0, _CONTEXT_FLOOR, -1)

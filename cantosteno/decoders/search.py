@@ -5,6 +5,7 @@ columns are released, so a slot costs the same at the end of a day as at its sta
 """
 
 from collections.abc import Hashable, Sequence
+from itertools import cycle
 from math import inf
 from operator import add
 from typing import Any, NamedTuple, Protocol, TypeVar
@@ -17,6 +18,7 @@ class Slot(NamedTuple):
 
     symbols: Sequence[str]  # what the scorer sees of each: any number of characters
     weights: Sequence[float]  # the evidence for each that does not depend on the path
+    hopes: Sequence[float] = ()  # what each may gain in the next slot, which keeps it in the beam
 
 
 class Scorer(Protocol[ScorerState]):
@@ -40,7 +42,7 @@ _Arc = tuple[float, int, int, int]
 
 
 class _Column(NamedTuple):
-    """The hypotheses after one slot, best first, and every surviving way into them."""
+    """The hypotheses after one slot, and every surviving way into them."""
 
     states: list[Hashable]
     scores: list[float]
@@ -69,8 +71,9 @@ class BeamSearch:
         totals = list(map(add, starts, self._scorer.score(before.states, symbols)))
 
         floor = max(totals) - self._beam.depth
-        survivors = [index for index, total in enumerate(totals) if total >= floor]
-        survivors.sort(key=totals.__getitem__, reverse=True)
+        ranks = list(map(add, totals, cycle(slot.hopes))) if slot.hopes else totals
+        survivors = [index for index, rank in enumerate(ranks) if rank >= floor]
+        survivors.sort(key=ranks.__getitem__, reverse=True)
 
         advance, size = self._scorer.advance, self._beam.size
         targets: dict[Hashable, int] = {}

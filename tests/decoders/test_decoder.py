@@ -36,12 +36,28 @@ def flags_of(decoded):
         ("nei dei soeng maai5 lau", "你哋想買樓"),
         ("zyu hai nei deon dou", "住喺彌敦道"),
         ("keoi 喺 Hong Kong 3 nin", "佢喺Hong Kong 3年"),
+        ("saa gei seoi", "卅幾歲"),
+        ("sei aa ng seoi", "四十五歲"),
+        ("keoi bei zo cat aa baat man ngo", "佢畀咗七十八蚊我"),
+        ("saam jyut jaa sei hou", "三月廿四號"),
+        ("haa zau loeng dim bun", "下晝兩點半"),
         ("FAAT GUN", "法官"),
         ("ｆａａｔ　ｇｕｎ", "法官"),
     ],
 )
 def test_context_chooses_the_characters(decode, line, text):
     assert decode(line).text == text
+
+
+def test_a_courts_words_are_written_and_halves_of_two_words_are_not_joined(model, theory):
+    def decoded(line, *names):
+        return LineDecoder(model, theory, names=names).decode(line).text
+
+    assert decoded("ging fong sau dou di duk ban") == "警方搜到啲毒品"
+    assert decoded("nei jat di dou m gok dak ho ji") == "你一啲都唔覺得可疑"
+    assert decoded("cing man jing daai leot si").startswith("請問")
+    assert decoded("cing man jing daai leot si", "邢啟聰") == "請問邢大律師"
+    assert decoded("wai hei waa ngo zi", "禤煒晞") == "煒晞話我知"
 
 
 def test_a_lazy_sound_is_read_as_meant_and_flagged(decode):

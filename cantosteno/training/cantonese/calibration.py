@@ -1,6 +1,6 @@
 """Fits the fusion weights and the flagger on held-out training text, with papers and without."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -20,9 +20,8 @@ from cantosteno.training.cantonese.evaluation import (
 )
 
 # The values that are tried for each weight, in the order in which the weights are fitted.
-_TRIED = {
-    "character_weight": (0.1, 0.4, 0.7, 1.0),
-    "pair_weight": (0.0, 0.35, 0.7, 1.05),
+_OF_THE_CASE = {"character_weight": (0.1, 0.4, 0.7, 1.0), "pair_weight": (0.0, 0.35, 0.7, 1.05)}
+_OF_THE_CONTEXT = {
     "context_weight": (0.2, 0.45, 0.7, 0.95),
     "prior_weight": (0.0, 0.3, 0.6, 0.9),
 }
@@ -51,8 +50,11 @@ def calibrate(
 
     coded = [t._replace(lines=with_special_codes(t.lines, theory)) for t in trials]
     unprepared, prepared = [Trial(t.lines) for t in coded], [t for t in coded if t.papers]
-    plain = _fuse(Calibration(0.6, 0.5, cutoff), errors_in(unprepared))
-    with_papers = _fuse(plain, errors_in(prepared))
+    # Only a whole case has words of its own. The other texts are scraps of many.
+    cases = [Trial(trial.lines) for trial in prepared]
+    plain = _fuse(Calibration(0.6, 0.5, cutoff), _OF_THE_CASE, errors_in(cases))
+    plain = _fuse(plain, _OF_THE_CONTEXT, errors_in(unprepared))
+    with_papers = _fuse(plain, _OF_THE_CASE | _OF_THE_CONTEXT, errors_in(prepared))
 
     # The cases alone have too few errors for a flagger of their own.
     seen = outcomes(replace(plain, misstroke_gain=0.0), unprepared, assess=True)
@@ -75,9 +77,11 @@ def calibrate(
     return with_flagger(plain), with_flagger(with_papers)
 
 
-def _fuse(fit: Calibration, errors: Callable[[Calibration], int]) -> Calibration:
+def _fuse(
+    fit: Calibration, tried: Mapping[str, Sequence[float]], errors: Callable[[Calibration], int]
+) -> Calibration:
     """Each weight goes to the bottom of a parabola, since the lowest count of errors is noise."""
-    for name, values in _TRIED.items():
+    for name, values in tried.items():
         counts = [errors(replace(fit, **{name: value})) for value in values]
         finer = np.linspace(values[0], values[-1], 31)
         best = finer[np.polyval(np.polyfit(values, counts, 2), finer).argmin()]

@@ -10,21 +10,21 @@ from cantosteno.errors import CantostenoError
 from cantosteno.training.cantonese.corpus import Corpus
 
 _ORDER = 5
-_MOST_NGRAMS = 4_500_000
+_MOST_NGRAMS = 4_600_000
 
 
 def estimate_ngrams(corpus: Corpus, arpa: Path) -> dict[str, float]:
     """Write the model, and return each source's share of it."""
-    cases = [sentence for case in corpus.held_out_cases for sentence in case.speech]
-    held_out = corpus.held_out | {"court": corpus.held_out["court"] + cases}
-    texts = [*corpus.sources.values(), *held_out.values()]
+    texts = [*corpus.sources.values(), *corpus.held_out.values()]
     table = NgramTable([[sentence.symbols for sentence in text] for text in texts], _ORDER)
     # Real court speech is like no source, so each held-out text is also predicted without its own.
     trials = [
         HeldOutText(text, barred)
-        for text, name in enumerate(held_out, len(corpus.sources))
+        for text, name in enumerate(corpus.held_out, len(corpus.sources))
         for barred in (None, list(corpus.sources).index(name))
     ]
+    # Conversation is the only held-out text that people really said, so it counts once more.
+    trials.append(HeldOutText(len(corpus.sources) + list(corpus.held_out).index("conversation")))
     mixture = mix(table, len(corpus.sources), trials)
     kept = prune(table, mixture.probabilities, mixture.frequencies, _MOST_NGRAMS)
     write_arpa(arpa, table, mixture.probabilities, kept)

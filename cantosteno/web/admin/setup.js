@@ -15,7 +15,7 @@ const LISTS = ["names", "terms"];
 
 const listed = (text) =>
   text
-    .split(/[\n,，、;；]/)
+    .split(/[\n，、;；]|,(?! *(?:Ltd|Limited|Inc|LLP|Jr|SC|KC)\b)/)
     .map((each) => each.trim())
     .filter(Boolean);
 
