@@ -16,9 +16,7 @@ from benchmarks import (
     correcting,
     crowds,
     decoding,
-    dictionaries,
     endurance,
-    english,
     floods,
     hearing,
     limits,
@@ -28,7 +26,8 @@ from benchmarks import (
     trial,
     writers,
 )
-from benchmarks.timing import Run, table_lines
+from benchmarks.lexicon import dictionaries, english
+from benchmarks.shared.timing import Run, table_lines
 
 # A part takes a `Run`, and yields a `Row` for each thing that it times, at each size.
 PARTS = {

@@ -21,9 +21,18 @@ from support.live import Court
 from support.pages import NO_BACKGROUND_TRAFFIC
 
 from benchmarks.crowds import SECONDS, _courtroom, _sit
-from benchmarks.gallery import Gallery
-from benchmarks.inputs import speech
-from benchmarks.timing import Row, Rows, Run, cpu_seconds, delays, duration, seconds_for, spread
+from benchmarks.shared.gallery import Gallery
+from benchmarks.shared.inputs import speech
+from benchmarks.shared.timing import (
+    Row,
+    Rows,
+    Run,
+    cpu_seconds,
+    delays,
+    duration,
+    seconds_for,
+    spread,
+)
 from cantosteno.audio.pieces import pages_for
 from cantosteno.clock import now
 from cantosteno.devices.emulator import emulated_writer

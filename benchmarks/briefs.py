@@ -6,7 +6,7 @@ from statistics import median
 
 from support.desk import Desk
 
-from benchmarks.timing import Row, Rows, Run
+from benchmarks.shared.timing import Row, Rows, Run
 from cantosteno.decoders.domain import Domains
 from cantosteno.decoders.model import Model
 from cantosteno.lexicon.theory import Theory

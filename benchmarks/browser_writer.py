@@ -9,8 +9,8 @@ from playwright.sync_api import Page, sync_playwright
 from support.live import Court
 from support.pages import NO_BACKGROUND_TRAFFIC, expect_state, new_page
 
-from benchmarks.inputs import speech
-from benchmarks.timing import Row, Rows, Run, spread
+from benchmarks.shared.inputs import speech
+from benchmarks.shared.timing import Row, Rows, Run, spread
 from cantosteno.steno import Stroke
 
 PROTOCOLS = "gemini-pr", "tx-bolt", "procat", "passport", "plover-hid", "stentura"

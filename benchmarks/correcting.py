@@ -12,9 +12,9 @@ from functools import partial
 
 from support.live import Court, RefusedError
 
-from benchmarks.gallery import Gallery
-from benchmarks.inputs import sentences, speech
-from benchmarks.timing import (
+from benchmarks.shared.gallery import Gallery
+from benchmarks.shared.inputs import sentences, speech
+from benchmarks.shared.timing import (
     Row,
     Rows,
     Run,

@@ -11,9 +11,9 @@ from multiprocessing.connection import Connection
 
 from support.live import Court, eventually
 
-from benchmarks.gallery import PATCH, Gallery
-from benchmarks.inputs import speech
-from benchmarks.timing import Row, Rows, Run, cpu_seconds, delays, spread, without_own_pauses
+from benchmarks.shared.gallery import PATCH, Gallery
+from benchmarks.shared.inputs import speech
+from benchmarks.shared.timing import Row, Rows, Run, cpu_seconds, delays, spread, without_own_pauses
 from cantosteno.devices.emulator import emulated_writer
 
 STROKES, ROUND = 300, 20

@@ -4,8 +4,8 @@ import itertools
 from collections.abc import Iterator
 from functools import partial
 
-from benchmarks.inputs import sentences, speech, syllable_lines
-from benchmarks.timing import Row, Rows, Run, command_time, program_time
+from benchmarks.shared.inputs import sentences, speech, syllable_lines
+from benchmarks.shared.timing import Row, Rows, Run, command_time, program_time
 from cantosteno.devices.protocols.catalogue import STREAMS
 from cantosteno.training.cantonese.evaluation import EvaluationLine
 from cantosteno.training.cantonese.measuring.peers import clauses_of

@@ -11,9 +11,19 @@ import numpy as np
 from support.kills import Ordeal
 from support.live import Court
 
-from benchmarks.gallery import Gallery
-from benchmarks.inputs import speech
-from benchmarks.timing import COURT_DAY, Row, Rows, Run, delays, duration, megabytes, p99, spread
+from benchmarks.shared.gallery import Gallery
+from benchmarks.shared.inputs import speech
+from benchmarks.shared.timing import (
+    COURT_DAY,
+    Row,
+    Rows,
+    Run,
+    delays,
+    duration,
+    megabytes,
+    p99,
+    spread,
+)
 from cantosteno.record.store.folding import Folded
 from cantosteno.record.store.reading import read_events
 from cantosteno.steno import Stroke

@@ -9,9 +9,9 @@ from contextlib import suppress
 from support.live import Court
 from websockets.frames import Opcode
 
-from benchmarks.gallery import Gallery, connect, masked
-from benchmarks.inputs import speech
-from benchmarks.timing import Row, Rows, Run, delays, spread
+from benchmarks.shared.gallery import Gallery, connect, masked
+from benchmarks.shared.inputs import speech
+from benchmarks.shared.timing import Row, Rows, Run, delays, spread
 
 CLIENTS, STROKES = 200, 100
 

@@ -15,9 +15,9 @@ from support.desk import Desk, refresh_snapshot
 from support.filing.trial import PARTICULARS, PASSWORD, new_key
 from support.live import Court
 
-from benchmarks.gallery import Gallery
-from benchmarks.inputs import NAME, record_hearing, speech
-from benchmarks.timing import (
+from benchmarks.shared.gallery import Gallery
+from benchmarks.shared.inputs import NAME, record_hearing, speech
+from benchmarks.shared.timing import (
     COURT_DAY,
     Row,
     Rows,

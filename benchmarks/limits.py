@@ -11,7 +11,7 @@ from support.live import CANTOSTENO, Court, RefusedError
 from websockets.exceptions import ConnectionClosed
 
 from benchmarks.correcting import text_to_correct
-from benchmarks.timing import Row, Rows, Run, duration, megabytes, seconds_for
+from benchmarks.shared.timing import Row, Rows, Run, duration, megabytes, seconds_for
 from cantosteno.correctors.edits import LONGEST_REQUEST
 
 MB = 2**20

@@ -5,9 +5,18 @@ from concurrent.futures import ThreadPoolExecutor
 
 from support.live import Court
 
-from benchmarks.gallery import Gallery
-from benchmarks.inputs import sentences, speech
-from benchmarks.timing import Row, Rows, Run, command_time, delays, duration, seconds_for, spread
+from benchmarks.shared.gallery import Gallery
+from benchmarks.shared.inputs import sentences, speech
+from benchmarks.shared.timing import (
+    Row,
+    Rows,
+    Run,
+    command_time,
+    delays,
+    duration,
+    seconds_for,
+    spread,
+)
 
 
 def papers(run: Run) -> Rows:

@@ -11,7 +11,7 @@ from playwright.sync_api import Page, sync_playwright
 from support.live import Court
 from support.pages import NO_BACKGROUND_TRAFFIC, new_page
 
-from benchmarks.timing import Row, Rows, Run, duration, spread, while_writing
+from benchmarks.shared.timing import Row, Rows, Run, duration, spread, while_writing
 from cantosteno.lexicon.readings import Readings
 from cantosteno.lexicon.theory import Theory
 from cantosteno.lexicon.writing import StrokeWriter

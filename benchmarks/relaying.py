@@ -9,9 +9,9 @@ from support.live import Court
 from support.relays import Relay
 from support.remote import Mosquitto
 
-from benchmarks.gallery import PATCH, Gallery, connect
-from benchmarks.inputs import speech
-from benchmarks.timing import Row, Rows, Run, delays, spread
+from benchmarks.shared.gallery import PATCH, Gallery, connect
+from benchmarks.shared.inputs import speech
+from benchmarks.shared.timing import Row, Rows, Run, delays, spread
 
 _EDITS = 100
 

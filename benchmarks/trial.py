@@ -16,11 +16,11 @@ from support.relays import Relay
 from support.remote import Mosquitto
 
 import cantosteno
-from benchmarks.gallery import Gallery
 from benchmarks.hearing import Visit
-from benchmarks.inputs import RARE_NAME, record_hearing, speech
 from benchmarks.limits import MEMORY_CAP, tried
-from benchmarks.timing import (
+from benchmarks.shared.gallery import Gallery
+from benchmarks.shared.inputs import RARE_NAME, record_hearing, speech
+from benchmarks.shared.timing import (
     COURT_DAY,
     Row,
     Rows,

@@ -14,9 +14,18 @@ from support.bench import Bench, numbered
 from support.live import Court, eventually
 from support.remote import Laptop, Mosquitto, write_through_kills
 
-from benchmarks.gallery import Gallery
-from benchmarks.inputs import speech
-from benchmarks.timing import Row, Rows, Run, command_time, delays, duration, seconds_for, spread
+from benchmarks.shared.gallery import Gallery
+from benchmarks.shared.inputs import speech
+from benchmarks.shared.timing import (
+    Row,
+    Rows,
+    Run,
+    command_time,
+    delays,
+    duration,
+    seconds_for,
+    spread,
+)
 from cantosteno.devices.emulator import emulated_writer
 from cantosteno.steno import Stroke
 from cantosteno.writers import ProtocolName

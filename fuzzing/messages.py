@@ -14,7 +14,7 @@ with atheris.instrument_imports(include=["cantosteno"]):
     from cantosteno.decoders.model import Model
     from cantosteno.errors import CantostenoError
     from cantosteno.record.settings import Settings
-    from cantosteno.server.api.feeds import ServerFeeds
+    from cantosteno.server.api.shared.feeds import ServerFeeds
     from cantosteno.server.config import Config
     from cantosteno.server.feed.client_messages import read_greeting
     from cantosteno.server.feed.socket_handler import Conversation

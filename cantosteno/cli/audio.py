@@ -11,7 +11,7 @@ from urllib.parse import quote, urlencode
 from typer import Argument, Option, Typer
 
 from cantosteno.cli.clerk import HearingName, chosen_hearing
-from cantosteno.cli.options import ConfigFile, DataFolder, Port, load_configuration
+from cantosteno.cli.shared.options import ConfigFile, DataFolder, Port, load_configuration
 from cantosteno.clock import COURT_ZONE, court_time
 from cantosteno.errors import CantostenoError
 from cantosteno.text import half_width
@@ -38,7 +38,7 @@ def attach(
 ) -> None:
     """Attach the court's own recording to a hearing on the running server, and print its name."""
     from cantosteno.audio.formats import LARGEST_FILE_MB
-    from cantosteno.cli.client import as_admin
+    from cantosteno.cli.shared.client import as_admin
 
     time, is_rough = _start_of(start)
     given = {"start": time, "label": file.name, "rough": is_rough}
@@ -58,7 +58,7 @@ def list_audio(
     hearing: HearingName = "", config: ConfigFile = None, data: DataFolder = None, port: Port = None
 ) -> None:
     """List when there is sound on the record, each hole, and each attached file."""
-    from cantosteno.cli.client import as_admin
+    from cantosteno.cli.shared.client import as_admin
 
     settings = load_configuration(config, data, port)
     with as_admin(settings, chosen_hearing(settings, hearing)) as client:
@@ -99,7 +99,7 @@ def delete(
     port: Port = None,
 ) -> None:
     """Delete a hearing's sound for good, on the running server. Its text stays."""
-    from cantosteno.cli.client import as_admin
+    from cantosteno.cli.shared.client import as_admin
 
     if recording is not None and not recording.isalnum():  # An empty name must not mean all.
         raise CantostenoError("--recording: give a name that `cantosteno audio list` shows")

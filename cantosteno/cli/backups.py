@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from cantosteno.cli import options
+from cantosteno.cli.shared import options
 from cantosteno.clock import now
 from cantosteno.errors import CantostenoError
 

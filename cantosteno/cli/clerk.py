@@ -12,7 +12,7 @@ from cantosteno.cli.notes import (
     mention_what_it_lacks,
     notes_file,
 )
-from cantosteno.cli.options import (
+from cantosteno.cli.shared.options import (
     ConfigFile,
     DataFolder,
     Encoding,
@@ -136,7 +136,7 @@ def add(
     date: NotesDate = None,
 ) -> None:
     """Add a file of strokes, with their own times, to the end of a running server's hearing."""
-    from cantosteno.cli.client import as_admin
+    from cantosteno.cli.shared.client import as_admin
     from cantosteno.lexicon.layout import STANDARD_LAYOUT
     from cantosteno.lexicon.theory import Theory
     from cantosteno.record.store.reading import read_some, read_summary
@@ -175,7 +175,7 @@ def close(
     hearing: HearingName = "", config: ConfigFile = None, data: DataFolder = None, port: Port = None
 ) -> None:
     """Close a hearing on the running server. Each agent finishes, then deletes its own copy."""
-    from cantosteno.cli.client import as_admin
+    from cantosteno.cli.shared.client import as_admin
 
     settings = load_configuration(config, data, port)
     with as_admin(settings, chosen_hearing(settings, hearing)) as client:
@@ -192,7 +192,7 @@ def certify(
     port: Port = None,
 ) -> None:
     """List what is unresolved, freeze a hearing's pages, and print the record's hash."""
-    from cantosteno.cli.client import as_admin
+    from cantosteno.cli.shared.client import as_admin
 
     settings = load_configuration(config, data, port)
     with as_admin(settings, chosen_hearing(settings, hearing)) as client:

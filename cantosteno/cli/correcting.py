@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option, Typer
 
-from cantosteno.cli import options
 from cantosteno.cli.evaluate import print_columns, print_table
+from cantosteno.cli.shared import options
 from cantosteno.cli.train import Files, needing_the_train_extra
 from cantosteno.correctors.edits import LONGEST_REQUEST, Language
 from cantosteno.correctors.loading import Method, Models, load_corrector

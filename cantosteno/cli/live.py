@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option, Typer
 
-from cantosteno.cli.options import ConfigFile, DataFolder, Port, Speed, load_configuration
+from cantosteno.cli.shared.options import ConfigFile, DataFolder, Port, Speed, load_configuration
 
 if TYPE_CHECKING:
     from cantosteno.record.roles import Role

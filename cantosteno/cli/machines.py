@@ -7,7 +7,7 @@ from typing import Annotated, get_args
 
 from typer import Argument, Option, Typer
 
-from cantosteno.cli.options import Encoding, Input, Speed, TheoryName
+from cantosteno.cli.shared.options import Encoding, Input, Speed, TheoryName
 from cantosteno.devices.protocols.catalogue import SPLIT_KEY_PROTOCOLS, STREAMS
 from cantosteno.errors import CantostenoError
 from cantosteno.steno import Gap

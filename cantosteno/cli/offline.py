@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
-from cantosteno.cli import options
 from cantosteno.cli.notes import NotesDate, mention_what_it_lacks, notes_file
-from cantosteno.cli.output import check_output, write_output
+from cantosteno.cli.shared import options
+from cantosteno.cli.shared.output import check_output, write_output
 from cantosteno.clock import court_time, now
 from cantosteno.exports.request import ExportRequest
 from cantosteno.lexicon.style import HouseStyle

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
-from cantosteno.cli import options
 from cantosteno.cli.audio import verify_audio
-from cantosteno.cli.output import check_output, write_output
+from cantosteno.cli.shared import options
+from cantosteno.cli.shared.output import check_output, write_output
 from cantosteno.errors import CantostenoError
 from cantosteno.exports.request import FILE_TYPES, LARGEST_KEY, ExportRequest, Format, SigningKey
 from cantosteno.files import make_private_folder

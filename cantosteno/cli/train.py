@@ -9,7 +9,7 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from cantosteno.cli import options
+from cantosteno.cli.shared import options
 from cantosteno.errors import CantostenoError
 from cantosteno.files import default_data_folder, make_private_folder
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cantosteno.decoders.decoder import Decoder
 from cantosteno.decoders.domain import Domain
-from cantosteno.decoders.flagger import Assessment, Flagger
+from cantosteno.decoders.flags.flagger import Assessment, Flagger
 from cantosteno.decoders.model import Model
 from cantosteno.decoders.papers.study import PapersInUse, Study
 from cantosteno.decoders.symbols import BREAK

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from cantosteno.decoders.flagger import ALTERNATIVES
+from cantosteno.decoders.flags.flagger import ALTERNATIVES
 from cantosteno.hearing.draft import Draft
 from cantosteno.hearing.tail import Tail
 from cantosteno.lexicon import meanings

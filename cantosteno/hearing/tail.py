@@ -7,8 +7,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from cantosteno.decoders.decoder import CONTEXT, Decoder
-from cantosteno.decoders.flagger import ALTERNATIVES, Assessment, Flagger
-from cantosteno.decoders.harm import changes_meaning
+from cantosteno.decoders.flags.flagger import ALTERNATIVES, Assessment, Flagger
+from cantosteno.decoders.flags.harm import changes_meaning
 from cantosteno.decoders.symbols import BREAK, SENTENCE_ENDS
 from cantosteno.hearing.draft import Draft
 from cantosteno.lexicon.meanings import Sealing, Unit

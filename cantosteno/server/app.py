@@ -28,7 +28,7 @@ from cantosteno.server.api import (
     restricting,
     writing,
 )
-from cantosteno.server.api.feeds import ServerFeeds
+from cantosteno.server.api.shared.feeds import ServerFeeds
 from cantosteno.server.audio.listening import ClipCutter
 from cantosteno.server.audio.storage import AudioStorage
 from cantosteno.server.corrections import Corrections

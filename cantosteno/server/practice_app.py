@@ -12,7 +12,7 @@ from fastapi.responses import RedirectResponse, StreamingResponse
 from cantosteno.devices.link import WriterLink
 from cantosteno.devices.receiver import Receiver
 from cantosteno.server.api import practice
-from cantosteno.server.api.common import add_refusals
+from cantosteno.server.api.shared.common import add_refusals
 from cantosteno.server.ingest.port_socket import add_port_socket
 from cantosteno.server.net.settings import ServerSection
 from cantosteno.server.net.web_server import WebServer, listen

@@ -7,7 +7,7 @@ from fastapi.staticfiles import StaticFiles
 
 from cantosteno.assets import asset
 from cantosteno.server.api import reading
-from cantosteno.server.api.common import add_refusals
+from cantosteno.server.api.shared.common import add_refusals
 from cantosteno.server.feed.reading import Feeds
 from cantosteno.server.feed.socket_handler import follow
 

@@ -4,6 +4,7 @@ import subprocess
 import sys
 import tomllib
 import zipfile
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -49,3 +50,12 @@ def test_make_names_a_missing_prerequisite_in_one_line(program, tmp_path, settin
     (line,) = (made.stdout + made.stderr).splitlines()
     assert made.returncode != 0
     assert f"needs {named}" in line
+
+
+def test_no_folder_holds_more_than_18_modules(request):
+    folders = (request.config.rootpath / name for name in ("cantosteno", "tests", "benchmarks"))
+    modules = (
+        path for each in folders for kind in ("py", "js") for path in each.rglob(f"*.{kind}")
+    )
+    counts = Counter(path.parent for path in modules)
+    assert [folder for folder, count in counts.items() if count > 18] == []

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import cantosteno
 from cantosteno.errors import CantostenoError, ConflictError
-from cantosteno.server.api.common import _FIELD_CODES
+from cantosteno.server.api.shared.common import _FIELD_CODES
 
 PACKAGE = Path(cantosteno.__file__).parent
 SOURCES = {path: ast.parse(path.read_text("utf-8")) for path in PACKAGE.rglob("*.py")}

@@ -8,7 +8,7 @@ from support.corpora import write_corpora
 from support.program import run
 
 from cantosteno.decoders.context_scorers import NeuralScorer
-from cantosteno.decoders.flagger import Assessment
+from cantosteno.decoders.flags.flagger import Assessment
 from cantosteno.lexicon.pronunciation import pronounce
 from cantosteno.lexicon.readings import Readings
 from cantosteno.lexicon.style import HouseStyle

@@ -1,9 +1,9 @@
 // @ts-check
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { Pacer } from "../../cantosteno/web/practice/dictation/pacer.js";
 import { wrongFingers } from "../../cantosteno/web/practice/fingers.js";
-import { Pacer } from "../../cantosteno/web/practice/pacer.js";
-import { byDay, Progress } from "../../cantosteno/web/practice/progress.js";
+import { byDay, Progress } from "../../cantosteno/web/practice/progress/progress.js";
 import { stepsWritten } from "../../cantosteno/web/practice/shortcuts.js";
 
 function storage() {

@@ -22,8 +22,8 @@ from cantosteno.hearing.commands.audio import (
 )
 from cantosteno.record.events import ENDLESS
 from cantosteno.record.state.audio import Period, Recording
-from cantosteno.server.api.callers import Admin, Caller, Editor, Officer, Reporter
-from cantosteno.server.api.common import Body, Done, Id, router_for
+from cantosteno.server.api.shared.callers import Admin, Caller, Editor, Officer, Reporter
+from cantosteno.server.api.shared.common import Body, Done, Id, router_for
 from cantosteno.server.audio.exporting import export_as_zip
 from cantosteno.server.audio.listening import HANDED_ON_AS, ClipCutter, audible_at, written_until
 from cantosteno.server.audio.storage import LARGEST_STORED_BYTES, AudioStorage, Piece, Upload

@@ -13,9 +13,9 @@ from cantosteno.errors import CantostenoError, ForbiddenError
 from cantosteno.record.pages.wording import spoken
 from cantosteno.record.read.search import Match
 from cantosteno.record.roles import RIGHTS
-from cantosteno.server.api.callers import Editor, Participant, Registry
-from cantosteno.server.api.common import Body, Id, router_for
 from cantosteno.server.api.reading import Hit, hit_for
+from cantosteno.server.api.shared.callers import Editor, Participant, Registry
+from cantosteno.server.api.shared.common import Body, Id, router_for
 from cantosteno.server.corrections import Corrections
 from cantosteno.server.feed.live_reader import LiveReader
 

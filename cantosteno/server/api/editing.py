@@ -9,9 +9,9 @@ from cantosteno.hearing.commands import editing
 from cantosteno.hearing.commands.editing import LONGEST_SELECTION, Selection
 from cantosteno.hearing.commands.replacing import ApplyGlobal, UndoEdit
 from cantosteno.lexicon.jyutping import toneless
-from cantosteno.server.api.callers import Caller, Editor, Reporter
-from cantosteno.server.api.common import Body, Done, Id, Label, Text, router_for
 from cantosteno.server.api.reading import Hit, hit_for
+from cantosteno.server.api.shared.callers import Caller, Editor, Reporter
+from cantosteno.server.api.shared.common import Body, Done, Id, Label, Text, router_for
 from cantosteno.text import ONE_LINE
 
 router = router_for("Editing")

@@ -13,10 +13,10 @@ from cantosteno.lexicon.meanings import State
 from cantosteno.record.case.templates import BUILT_IN_TEMPLATES
 from cantosteno.record.settings import LONGEST_DELAY_SECONDS, Particulars, Settings
 from cantosteno.record.store.reading import Summary
-from cantosteno.server.api.callers import Authority, Officer, Registry, Reporter, ServerAdmin
-from cantosteno.server.api.common import Body, Done, Holder, Label, Name, router_for
 from cantosteno.server.api.links import check_can_relay
-from cantosteno.server.api.struct_bodies import body_like, typed_as
+from cantosteno.server.api.shared.callers import Authority, Officer, Registry, Reporter, ServerAdmin
+from cantosteno.server.api.shared.common import Body, Done, Holder, Label, Name, router_for
+from cantosteno.server.api.shared.struct_bodies import body_like, typed_as
 from cantosteno.server.hearings.copying import open_like
 from cantosteno.server.hearings.registry import HearingRegistry
 

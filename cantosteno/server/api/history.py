@@ -6,8 +6,8 @@ from pydantic import BaseModel
 
 from cantosteno.record.events import ENDLESS
 from cantosteno.record.read import provenance
-from cantosteno.server.api.callers import Anyone, Editor
-from cantosteno.server.api.common import Id, router_for
+from cantosteno.server.api.shared.callers import Anyone, Editor
+from cantosteno.server.api.shared.common import Id, router_for
 
 router = router_for("Reading")
 

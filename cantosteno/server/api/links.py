@@ -9,9 +9,9 @@ from pydantic import Field
 from cantosteno.errors import CantostenoError, NotFoundError
 from cantosteno.hearing.commands.configuring import SetRelaying
 from cantosteno.record.roles import Role
-from cantosteno.server.api.callers import Admin, Caller
-from cantosteno.server.api.common import Body, Done, Text, router_for
 from cantosteno.server.api.reading import Granted
+from cantosteno.server.api.shared.callers import Admin, Caller
+from cantosteno.server.api.shared.common import Body, Done, Text, router_for
 from cantosteno.server.links import MOST_HOURS, USUAL_HOURS, id_of, link_url
 
 router = router_for("Links")

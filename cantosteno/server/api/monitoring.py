@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from cantosteno.lexicon.meanings import State
 from cantosteno.record.roles import Role
 from cantosteno.server import metrics
-from cantosteno.server.api.callers import Registry
+from cantosteno.server.api.shared.callers import Registry
 from cantosteno.writers import LinkState
 
 router = APIRouter(tags=["Server"])

@@ -18,9 +18,9 @@ from cantosteno.lexicon.notes.reading import Form, NotesFile
 from cantosteno.lexicon.theory import Theory
 from cantosteno.record.events import ENDLESS
 from cantosteno.record.read.gaps import Surroundings
-from cantosteno.server.api.callers import Reporter
-from cantosteno.server.api.common import Body, Done, Id, router_for
 from cantosteno.server.api.editing import Passage, Replaced, Seen, replaced
+from cantosteno.server.api.shared.callers import Reporter
+from cantosteno.server.api.shared.common import Body, Done, Id, router_for
 from cantosteno.server.workers import in_worker
 from cantosteno.steno import Stroke
 

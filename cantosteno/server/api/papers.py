@@ -8,8 +8,8 @@ from pydantic import BaseModel, Field
 
 from cantosteno.decoders.papers.english import FindingKind
 from cantosteno.hearing.commands.preparing import AddPaper, RemovePaper, TickFindings
-from cantosteno.server.api.callers import Reporter
-from cantosteno.server.api.common import A_FILE, Body, Done, Name, Text, router_for
+from cantosteno.server.api.shared.callers import Reporter
+from cantosteno.server.api.shared.common import A_FILE, Body, Done, Name, Text, router_for
 
 router = router_for("Papers")
 

@@ -14,9 +14,9 @@ from cantosteno.hearing.commands.paragraphs import (
 )
 from cantosteno.hearing.commands.renaming import RenameSpeaker
 from cantosteno.record.events import ENDLESS
-from cantosteno.server.api.callers import Editor
-from cantosteno.server.api.common import Body, Done, Id, Label, router_for
 from cantosteno.server.api.editing import Passage, Replaced, Seen, replaced
+from cantosteno.server.api.shared.callers import Editor
+from cantosteno.server.api.shared.common import Body, Done, Id, Label, router_for
 from cantosteno.text import ONE_LINE
 
 router = router_for("Editing")

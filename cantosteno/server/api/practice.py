@@ -19,7 +19,7 @@ from cantosteno.practice.dictation import LONGEST_DICTATION
 from cantosteno.practice.repetition import ChordAttempt, ChordCard
 from cantosteno.record.roles import WRITERS, check_role
 from cantosteno.server import practice_work
-from cantosteno.server.api.common import Body, Name, Refusal, check_admitted, link_of
+from cantosteno.server.api.shared.common import Body, Name, Refusal, check_admitted, link_of
 from cantosteno.server.hearings.live_hearing import LiveHearing
 from cantosteno.server.hearings.registry import HearingRegistry
 from cantosteno.server.links import Link

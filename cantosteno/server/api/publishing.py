@@ -21,10 +21,10 @@ from cantosteno.record.pages.wording import printed
 from cantosteno.record.read.delay import Release
 from cantosteno.record.roles import RIGHTS, Role
 from cantosteno.record.settings import Margin
-from cantosteno.server.api.callers import Anyone, Caller, Editor, Reporter
-from cantosteno.server.api.common import Body, Id, Name, Text, router_for
 from cantosteno.server.api.reading import Cited, cited_at
-from cantosteno.server.api.struct_bodies import body_like
+from cantosteno.server.api.shared.callers import Anyone, Caller, Editor, Reporter
+from cantosteno.server.api.shared.common import Body, Id, Name, Text, router_for
+from cantosteno.server.api.shared.struct_bodies import body_like
 from cantosteno.server.queues import LONGEST_QUEUE
 from cantosteno.server.workers import in_worker
 

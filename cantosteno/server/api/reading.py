@@ -14,7 +14,7 @@ from cantosteno.record.pages.layout import written_citation
 from cantosteno.record.read.search import LONGEST_QUERY, Found, Match, query_pattern
 from cantosteno.record.read.views import Stretch
 from cantosteno.record.roles import Role
-from cantosteno.server.api.common import Holder, Id, check_admitted, router_for
+from cantosteno.server.api.shared.common import Holder, Id, check_admitted, router_for
 from cantosteno.server.feed.client_messages import LinesWanted
 from cantosteno.server.feed.reading import Citing, Feeds, Reader
 from cantosteno.server.links import Link

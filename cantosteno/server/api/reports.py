@@ -8,9 +8,9 @@ from pydantic import Field
 from cantosteno.errors import ForbiddenError
 from cantosteno.exports.report import request as reports
 from cantosteno.exports.report.making import report_on_hearing
-from cantosteno.server.api.callers import Anyone
-from cantosteno.server.api.common import Body, Holder, Id, Text, router_for
 from cantosteno.server.api.publishing import Extent, as_download, made_for
+from cantosteno.server.api.shared.callers import Anyone
+from cantosteno.server.api.shared.common import Body, Holder, Id, Text, router_for
 
 router = router_for("Publishing")
 

@@ -17,9 +17,9 @@ from cantosteno.files import make_private_folder, replacing
 from cantosteno.hearing.commands.configuring import HandOver, SetDictionary, SetWriter
 from cantosteno.lexicon.dictionaries.stack import Shelf
 from cantosteno.record.events import Origin
-from cantosteno.server.api.callers import Admin, Reporter, ServerAdmin
-from cantosteno.server.api.common import A_FILE, Body, Done, Text, router_for
-from cantosteno.server.api.struct_bodies import body_like
+from cantosteno.server.api.shared.callers import Admin, Reporter, ServerAdmin
+from cantosteno.server.api.shared.common import A_FILE, Body, Done, Text, router_for
+from cantosteno.server.api.shared.struct_bodies import body_like
 from cantosteno.server.feed.client_messages import Strokes
 from cantosteno.server.ingest import keyboard
 from cantosteno.server.ingest.agents import pair

@@ -7,7 +7,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from cantosteno.decoders.estimation.table import Floats
-from cantosteno.decoders.flagger import BUDGET, EVIDENCE_KEYS
+from cantosteno.decoders.flags.flagger import BUDGET, EVIDENCE_KEYS
 from cantosteno.decoders.lines import LineDecoder
 from cantosteno.decoders.model import Calibration, Model
 from cantosteno.decoders.papers.study import Study

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-from cantosteno.decoders.flagger import Assessment
+from cantosteno.decoders.flags.flagger import Assessment
 from cantosteno.decoders.lines import LineDecoder
 from cantosteno.errors import CantostenoError
 from cantosteno.lexicon.jyutping import meant_by_lazy, toneless

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from cantosteno.decoders.flagger import BUDGET, Assessment
+from cantosteno.decoders.flags.flagger import BUDGET, Assessment
 from cantosteno.text import fold_variants
 from cantosteno.training.cantonese.evaluation import Outcome
 

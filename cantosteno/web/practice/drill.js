@@ -3,7 +3,7 @@
 
 import { button, fill, h, preferences, t } from "../shared/ui.js";
 import { FINGERS, KINDS, nameOf, partsOf, steno, useOf } from "./chord-words.js";
-import { SPOKEN } from "./pacer.js";
+import { SPOKEN } from "./dictation/pacer.js";
 import { stepsWritten } from "./shortcuts.js";
 import { recordAttempts } from "./weak-chords.js";
 

@@ -1,8 +1,8 @@
 // @ts-check
 // The picture of the keys at the foot of the page. It takes strokes from the keyboard or from a writer.
 
-import { writerControl } from "../reporter/writer-control.js";
-import { writerStrokes } from "../reporter/writer-strokes.js";
+import { writerControl } from "../reporter/writer/writer-control.js";
+import { writerStrokes } from "../reporter/writer/writer-strokes.js";
 import { namedHearing, token } from "../shared/api.js";
 import { ChordKeys } from "../shared/chord-keys.js";
 import { button, choice, h, prefer, preferences, say, t } from "../shared/ui.js";

@@ -3,11 +3,11 @@
 
 import { attempt, button, byId, fill, h, languageButton, say, t } from "../shared/ui.js";
 import { resumeCourse } from "./course.js";
-import { showDictation } from "./dictation.js";
+import { showDictation } from "./dictation/dictation.js";
 import { KeyboardDock } from "./keyboard-dock.js";
 import { showLookup } from "./lookup.js";
-import { Progress } from "./progress.js";
-import { showProgress } from "./progress-view.js";
+import { Progress } from "./progress/progress.js";
+import { showProgress } from "./progress/progress-view.js";
 import { showReview } from "./review.js";
 import { Tutor } from "./tutor.js";
 

@@ -2,8 +2,8 @@
 // A lesson in Jyutping: examples to say aloud, and then characters to spell.
 
 import { button, fill, h, t } from "../shared/ui.js";
+import { cantoneseVoice, speak } from "./dictation/voice.js";
 import { LETTER_NOTES } from "./lesson-words.js";
-import { cantoneseVoice, speak } from "./voice.js";
 
 // The letters that the lesson is about stand out.
 function spelling({ syllable, letters }, topic) {

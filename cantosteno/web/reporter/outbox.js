@@ -89,7 +89,7 @@ export class Outbox extends EventTarget {
 
   /**
    * @param {Entry["run"]} run
-   * @returns {(chunk: import("./plugged-writer.js").Chunk) => void}
+   * @returns {(chunk: import("./writer/plugged-writer.js").Chunk) => void}
    */
   startRun(run) {
     const addNext = this.#startEpoch();

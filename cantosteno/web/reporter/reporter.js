@@ -9,7 +9,7 @@ import { proposedOutlines } from "./proposed-outlines.js";
 import { ReadBack } from "./read-back.js";
 import { startSending } from "./sending.js";
 import { Tape, TAPE_LINES } from "./tape.js";
-import { writerControl } from "./writer-control.js";
+import { writerControl } from "./writer/writer-control.js";
 import { token } from "../shared/api.js";
 import { attempt, button, byId, changeButton, fill, h, say, t } from "../shared/ui.js";
 import { HIDDEN_FROM, STATES, WRITERS } from "../shared/words.js";

@@ -5,8 +5,8 @@ import { h, say, t, clock as timecode } from "../shared/ui.js";
 import { Keyboard } from "./keyboard.js";
 import { isWritten, Outbox } from "./outbox.js";
 import { moveFromTab, OutboxStore } from "./outbox-store.js";
-import { PluggedWriter } from "./plugged-writer.js";
 import { ServerClock } from "./server-clock.js";
+import { PluggedWriter } from "./writer/plugged-writer.js";
 
 const IS_OPEN = "keyboard open";
 const STORE_PATIENCE_MS = 2000;

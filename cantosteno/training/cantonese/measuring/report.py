@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from cantosteno.decoders.domain import Domain
-from cantosteno.decoders.flagger import BUDGET
+from cantosteno.decoders.flags.flagger import BUDGET
 from cantosteno.decoders.lines import LineDecoder
 from cantosteno.decoders.model import Model
 from cantosteno.decoders.papers.study import Study

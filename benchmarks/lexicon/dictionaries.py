@@ -9,8 +9,8 @@ from pathlib import Path
 from support.bench import numbered
 from support.live import Court
 
-from benchmarks.inputs import sentences, speech
-from benchmarks.timing import Row, Rows, Run, command_time, duration, while_writing
+from benchmarks.shared.inputs import sentences, speech
+from benchmarks.shared.timing import Row, Rows, Run, command_time, duration, while_writing
 from cantosteno.lexicon.dictionaries.dictionary import load_dictionary, save_dictionary
 from cantosteno.lexicon.layout import STANDARD_LAYOUT
 

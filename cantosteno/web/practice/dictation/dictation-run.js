@@ -1,9 +1,9 @@
 // @ts-check
 // One dictation: it gives the text at a pace, and shows what the decoder makes of the strokes.
 
-import { randomId } from "../shared/retries.js";
-import { button, fill, h, say, t } from "../shared/ui.js";
-import { nameOf } from "./chord-words.js";
+import { randomId } from "../../shared/retries.js";
+import { button, fill, h, say, t } from "../../shared/ui.js";
+import { nameOf } from "../chord-words.js";
 import { Pacer } from "./pacer.js";
 import { hush, speak } from "./voice.js";
 

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from cantosteno.decoders.decoder import Decoder
 from cantosteno.decoders.evidence import Weighing
+from cantosteno.decoders.flags.harm import changes_meaning
 from cantosteno.decoders.glossary import NAME_BONUS, SHORT_NAME_BONUS
-from cantosteno.decoders.harm import changes_meaning
 from cantosteno.decoders.lattice import context_score
 from cantosteno.decoders.names import NAME_LENGTH
 from cantosteno.lexicon.jyutping import toneless

@@ -2,7 +2,7 @@
 // A writer that is plugged into this computer. This keeps its port open through replugs and reloads,
 // and passes its bytes on. Only the server knows the protocols: docs/browser-writer.md has the messages.
 
-import { randomId } from "../shared/retries.js";
+import { randomId } from "../../shared/retries.js";
 import { DEVICE_KINDS } from "./device-kinds.js";
 import { keepScreenOn, pause, watchForSleep } from "./staying-awake.js";
 

@@ -12,8 +12,8 @@ from operator import eq
 
 from support.desk import Desk
 
-from benchmarks.dictionaries import PEER, plovers_dictionary
-from benchmarks.timing import Row, Rows, Run
+from benchmarks.lexicon.dictionaries import PEER, plovers_dictionary
+from benchmarks.shared.timing import Row, Rows, Run
 from cantosteno.decoders.domain import Domains
 from cantosteno.decoders.model import Model
 from cantosteno.lexicon.dictionaries.loading import shelve

@@ -1,10 +1,10 @@
 // @ts-check
 // Speed and accuracy over the days, and the file that carries progress to another browser.
 
-import { attempt, button, h, input, saveFile, t, table, toast } from "../shared/ui.js";
+import { attempt, button, h, input, saveFile, t, table, toast } from "../../shared/ui.js";
+import { figure } from "../results.js";
 import { dayChart, dayName } from "./day-chart.js";
 import { byDay } from "./progress.js";
-import { figure } from "./results.js";
 
 const LARGEST_FILE = 20 * 2 ** 20;
 const [LESSONS, DICTATION] = [t("課堂和溫習", "Lessons and review"), t("默寫", "Dictation")];

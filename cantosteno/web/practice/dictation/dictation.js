@@ -1,12 +1,12 @@
 // @ts-check
 // Choosing a dictation, and its score.
 
-import { attempt, button, choice, field, form, h, input, prefer, preferences, say, t, tick } from "../shared/ui.js";
-import { steno } from "./chord-words.js";
+import { attempt, button, choice, field, form, h, input, prefer, preferences, say, t, tick } from "../../shared/ui.js";
+import { steno } from "../chord-words.js";
+import { figure, percent, speedFigure } from "../results.js";
+import { recordAttempts } from "../weak-chords.js";
 import { DictationRun } from "./dictation-run.js";
-import { figure, percent, speedFigure } from "./results.js";
 import { cantoneseVoice } from "./voice.js";
-import { recordAttempts } from "./weak-chords.js";
 
 const [SLOWEST, FASTEST] = [60, 300];
 const LONGEST = 3000; // characters

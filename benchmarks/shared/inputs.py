@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from support.desk import Desk, strokes_for
 from support.strokes import END_SEAL, SEAL, WITNESS, at
 
-from benchmarks.timing import COURT_DAY, Run
+from benchmarks.shared.timing import COURT_DAY, Run
 from cantosteno.assets import asset
 from cantosteno.decoders.domain import Domains
 from cantosteno.decoders.model import Model

@@ -1,7 +1,7 @@
 // @ts-check
 // A line chart of one figure over the days.
 
-import { h, t } from "../shared/ui.js";
+import { h, t } from "../../shared/ui.js";
 
 const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [480, 220, 40, 30, 12, 26];
 const DAY_MS = 86_400_000;

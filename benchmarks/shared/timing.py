@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from support.live import CANTOSTENO, Court
 
-from benchmarks.gallery import Gallery
+from benchmarks.shared.gallery import Gallery
 from cantosteno.steno import Stroke
 
 COURT_DAY = 60_000  # strokes

@@ -1,7 +1,7 @@
 // @ts-check
 // The buttons that connect a writer to this computer, and what to do in each of its states.
 
-import { button, dialog, h, say, t } from "../shared/ui.js";
+import { button, dialog, h, say, t } from "../../shared/ui.js";
 import { DEVICE_KINDS } from "./device-kinds.js";
 
 const CONNECT = t("接駁", "Connect");

@@ -187,8 +187,8 @@ def test_one_tab_has_the_writer_through_sleep_a_replaced_link_and_the_close(cour
     # A page with no hearing gets the strokes, and the record does not.
     other.evaluate(
         """async () => {
-            const { writerStrokes } = await import("./reporter/writer-strokes.js");
-            const { writerControl } = await import("./reporter/writer-control.js");
+            const { writerStrokes } = await import("./reporter/writer/writer-strokes.js");
+            const { writerControl } = await import("./reporter/writer/writer-control.js");
             window.strokes = [];
             const token = location.hash.slice(1);
             const writer = writerStrokes(token, ({ steno }) => strokes.push(steno));

@@ -11,7 +11,7 @@ from cantosteno.errors import ForbiddenError
 from cantosteno.hearing.commands.base import Command
 from cantosteno.record import roles
 from cantosteno.record.events import Origin
-from cantosteno.server.api.common import Done, Holder, check_admitted
+from cantosteno.server.api.shared.common import Done, Holder, check_admitted
 from cantosteno.server.feed.live_reader import LiveReader
 from cantosteno.server.hearings.live_hearing import LiveHearing
 from cantosteno.server.hearings.registry import HearingRegistry

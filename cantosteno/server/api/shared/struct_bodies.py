@@ -10,7 +10,7 @@ from pydantic import Field, create_model
 from cantosteno.record.case.checking import LONGEST_LISTS
 from cantosteno.record.case.lists import LAST_DAY
 from cantosteno.record.case.templates import LONGEST_TEMPLATE, Templates
-from cantosteno.server.api.common import Body, Label, Name, Text
+from cantosteno.server.api.shared.common import Body, Label, Name, Text
 
 # The API sets limits that a configuration file, which only the court's own staff write, does not.
 _LIMITED: dict[Any, Any] = {

@@ -1,0 +1,1 @@
+"""Dictionaries and English, beside Plover."""

@@ -1,0 +1,1 @@
+"""What the parts share: their inputs, their viewers, and timing."""

@@ -1,0 +1,1 @@
+"""What the commands share: their options, their output, and calling a server."""

@@ -1,0 +1,1 @@
+"""Says which characters an editor should check."""

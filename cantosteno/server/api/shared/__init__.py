@@ -1,0 +1,1 @@
+"""What the routes share: who is calling, the types of bodies, and refusals."""
