@@ -133,7 +133,6 @@ class Decoder:
         return heard if candidates is heard.candidates else heard._replace(candidates=candidates)
 
     def _read_fixed_afresh(self, unit: Unit, last: str) -> Heard:
-        self.lattice.notice(unit)
         symbols = to_symbols(self.model.style.respell_characters(unit.text))
         symbols = symbols.lstrip(_NEVER_TWICE.get(last, ""))
         if len(symbols) > 2 * CONTEXT:  # The middle of a long literal bears on no sound.

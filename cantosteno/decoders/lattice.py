@@ -55,7 +55,10 @@ class Lattice(Source):
         )
 
     def notice(self, unit: Unit) -> None:
-        """Once a writer has used a code, the plain syllable is evidence against its character."""
+        """Once a writer has used a code, the plain syllable is evidence against its character.
+
+        Give it only what a stroke has spelt, and not what the model or an editor chose.
+        """
         unit = unit._replace(text=self._model.style.respell_characters(unit.text))
         if unit in self._unused_codes:
             self._unused_codes.remove(unit)

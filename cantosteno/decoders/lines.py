@@ -87,7 +87,9 @@ class LineDecoder:
         syllable, tone = split_tone(sound.lower())
         # Capitals mean English (Hong Kong) or a label (A1), unless a tone follows a whole syllable.
         if syllable not in self._readings or not (sound.islower() or (tone and len(syllable) > 1)):
-            return self._codes.get(token) or Unit(text=token)
+            if code := self._codes.get(token):
+                self._decoder.lattice.notice(code)
+            return code or Unit(text=token)
         # No character is listed with some changed tones; the syllable still says what it can.
         self._sounds[token] = Unit(
             (syllable + tone if self._readings.of(syllable + tone) else syllable,)

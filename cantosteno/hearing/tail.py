@@ -57,6 +57,9 @@ class Tail:
         tail = self._follow(draft)
         if not tail:
             return
+        for token in tail:
+            if token.spelt_by == "theory" and token.id > draft.transcript.written_through:
+                self._decoder.lattice.notice(fixed_unit(token))
         texts = self._decoder.update([_open_unit(token) for token in tail])
         assessed = self._flagger.assess_provisionally()
         for token, text, (seen, offer) in zip(tail, texts, assessed, strict=True):
@@ -135,6 +138,8 @@ class Tail:
                     token, alternatives=latest.alternatives, confidence=latest.confidence
                 )
                 draft.revise(fresher if token.text == latest.text else token)
+        for token in draft.between(draft.settled_through + 1, through):
+            if token.sounds:
                 self._flagger.note_settled(bool(token.flags))
         draft.settled_through = through
 

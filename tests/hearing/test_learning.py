@@ -6,7 +6,9 @@ from cantosteno.decoders.lines import LineDecoder
 from cantosteno.errors import CantostenoError
 from cantosteno.hearing.commands.configuring import ChangeParticulars
 from cantosteno.hearing.learning.offers import corrected_word
+from cantosteno.lexicon.writing import StrokeWriter
 from cantosteno.text import fold_variants
+from cantosteno.training.cantonese.evaluation import line_of
 
 NAME = "禤煒晞"  # No training text has it.
 SECOND_OF_TWO, FIRST_OF_TWO, NAME_OF_3 = "{#T-D}", "{#S-D}", "{#P-Z}"
@@ -232,3 +234,17 @@ def test_a_correction_offers_the_word_that_it_was_of(desk, model, said, over, ty
     desk.edit([list(desk.transcript)[said.index(over)]], typed)
     found = corrected_word(desk.events[-1], list(desk.transcript), model)
     assert "".join(token.text for token in found) == word
+
+
+def test_the_models_own_spelling_is_never_taken_for_a_special_code(desk, theory, model):
+    """A writer who uses no codes would otherwise lose 喺 and 有 after the first of each."""
+    pen = StrokeWriter(theory, model.readings, shortcuts=False)
+    said = "我住喺香港，屋企有三個人，而家喺銀行做嘢。"
+    for _ in range(3):
+        for outline in pen.spell(
+            [(t.answer or t.given, t.answer and t.given) for t in line_of(said)]
+        ):
+            for stroke in outline.strokes:
+                desk.stroke(stroke)
+        desk.edit(desk.settle().last(2)[:1], "嘢")
+    assert desk.text == said * 3
