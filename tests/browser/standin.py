@@ -95,13 +95,15 @@ class Cable:
         context.expose_function("toWriter", self._answer)
         context.add_init_script(f"({_PORT})({baud})")
 
-    def connect(self, page):
+    def connect(self, page, when_asked=False):
         """Press Connect, and write the test stroke as often as the page asks."""
         page.get_by_role("button", name="Connect", exact=True).click()
         kind = "Plover HID" if self._is_hid else "USB or serial port"
         page.get_by_role("button", name=kind).click()
         if not (self._is_hid or self.polled):
             expect_plug(page, "detecting")
+            if when_asked:  # A page with no hearing has yet to open its socket.
+                expect(page.locator("#plug")).to_contain_text("Write TPAT once")
             self.write(page, [Stroke.parse("TPAT")])
         if self.protocol == "passport":
             expect(page.locator("#plug")).to_contain_text("Write TPAT again")

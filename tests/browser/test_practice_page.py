@@ -154,16 +154,16 @@ def test_a_real_writer_takes_maajik_from_a_voice(practice, machine, page):
     page.goto(practice.url)
     with page.expect_navigation():
         page.select_option("[name=theory]", "maajik")
-    paste(page, "答：係，法官。", 120)
+    paste(page, "答：喺，法官。", 120)
     start_dictation(page)
-    assert page.evaluate("spoken") == ["係，"]
+    assert page.evaluate("spoken") == ["喺，"]
     expect(page.locator("#prompt")).to_have_text("答：Listen…")
     page.clock.run_for(500)
-    assert page.evaluate("spoken") == ["係，", "法官。"]
+    assert page.evaluate("spoken") == ["喺，", "法官。"]
     eventually(lambda: "The port is open" in practice.log)
     for keys in "S1- S2- T- -L", "S1- W- H-", "S2- T- P- W- *1 O- -G -P -F -R -E":
         machine.write(Stroke.of(keys.split()))
-    expect(page.locator("#decoded")).to_have_text("答：係法官")
+    expect(page.locator("#decoded")).to_have_text("答：喺法官")
     page.keyboard.press("Enter")
     expect_figures(page, accuracy="100%", signs="0 / 2")
 

@@ -56,7 +56,7 @@ def test_names_places_companies_and_terms_are_found_and_counted(studied):
     assert sum(kind == "name" for _, kind in found) <= 5
 
 
-@pytest.mark.parametrize("said", ["我見到禤煒晞", "請問邢先生", "我去咗鑫濠大廈", "曜泓係間公司"])
+@pytest.mark.parametrize("said", ["我見到禤煒晞", "請問邢先生", "我去咗鑫濠大廈", "曜泓有好多員工"])
 def test_the_papers_spell_what_no_model_would(model, theory, studied, said):
     assert decoded(model, theory, said) != said == decoded(model, theory, said, papers=studied)
 

@@ -33,7 +33,7 @@ def case(court):
 
 
 def test_a_place_that_was_unticked_in_the_live_tail_stays_as_it_is(case):
-    case.write("問：黃先生？\n答：我見過黃先生")
+    case.knowing("黃大文").write("問：黃先生？\n答：我見過黃先生")
     wanted = {"by": "text", "find": "黃先生", "replacement": "汪先生"}
     preview = case.editor("POST", "globals/preview", wanted)
     first, _ = preview["places"]

@@ -58,7 +58,7 @@ def test_a_server_reads_it_whole_and_then_carries_on_with_it(case):
     assert [kinds[EVENTS[name]] for name in named] == ["typed", "global", "undo", "split", "typed"]
     assert case.record.read_bytes() == STORED
 
-    case.direct("sitting").write("問：黃先生住喺邊度？\n答：")
+    case.knowing("黃大文").direct("sitting").write("問：黃先生住喺邊度？\n答：")
     assert case.text.endswith("問：王先生住喺邊度？\n答：")
     for name in "typed", "once", "split", "deleted", "undo_of_edit", "erratum":
         case.undo(EVENTS[name])

@@ -104,7 +104,9 @@ def test_undoing_a_global_takes_back_what_it_wrote_later_too(case, by):
 
 
 def test_undoing_a_global_leaves_a_place_that_a_person_has_changed_and_says_so(case):
-    made = case.write("問：黃先生？\n答：黃先生。").replace_all("黃先生", "汪先生")
+    made = (
+        case.knowing("黃大文").write("問：黃先生？\n答：黃先生。").replace_all("黃先生", "汪先生")
+    )
     case.edit("汪先生", "汪醫生")
     undone = case.undo(made)
     assert case.text == "問：黃先生？\n答：汪醫生。"
@@ -213,7 +215,7 @@ def test_the_history_says_what_kind_each_change_was(case):
 
 
 def test_the_history_has_what_a_standing_global_did_to_later_text(case):
-    case.write("問：黃先生？").replace_all("黃先生", "汪先生")
+    case.knowing("黃大文").write("問：黃先生？").replace_all("黃先生", "汪先生")
     (edit,) = case.write("答：我見過黃先生。\n問：").history("我見過汪先生。")
     assert (edit["was"], edit["now"], edit["author"][:4]) == ("黃先生", "汪先生", "Chan")
 

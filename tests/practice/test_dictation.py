@@ -53,7 +53,7 @@ def faults(score):
         # A special code, or a tone, is the writer's own choice.
         ("我係", "我{H*UF}", [("slip", "係")]),
         ("我想買", "我想買{#*F}", [("slip", "買")]),
-        ("\ufeff答: 好😀，１２號。\r\n\r\n", "答：好12號", []),
+        ("\ufeff答: 法官😀，１２號。\r\n\r\n", "答：法官12號", []),
     ],
 )
 def test_the_score_tells_slips_from_the_decoders_errors(tutor, said, written, expected):

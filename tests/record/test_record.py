@@ -188,6 +188,8 @@ def test_a_hearing_stored_in_format_1_opens_whole(request, path, new_desk):
     assert {type(event) for event in stored} == set(get_args(events.Event)) - {
         events.Decided,
         events.Checkpointed,
+        events.Recovered,
+        *get_args(events.AudioEvent),
     }
     assert desk.text_for("counsel").splitlines()[:2] == [
         "問：法官大人，𨋢口[未譯][紀錄中斷]",

@@ -95,7 +95,8 @@ def test_every_route_needs_a_link_and_each_role_has_only_its_own(court):
         "POST /decisions",
         *("GET /audio", "GET /recordings"),
     }
-    assert rights["editor"] < rights["reporter"] < rights["admin"]
+    assert rights["editor"] < rights["reporter"] - {"GET /briefs"} < rights["admin"]
+    assert not any("/papers" in route for route in rights["editor"])
     assert not {"POST /strokes", "PUT /state", "POST /certificates"} & rights["editor"]
     assert not {"POST /links", "PUT /public", "DELETE /restrictions/{event}"} & rights["reporter"]
     assert not {"POST /hearings", "PUT /writer", "GET /ports"} & rights["admin"]

@@ -188,7 +188,7 @@ def test_a_mistake_in_the_configuration_is_named_with_its_key(tmp_path, toml, co
     ("toml", "complaint"),
     [
         ('[hearing]\ndomain = "piracy"', "hearing.domain: there is no domain 'piracy'"),
-        ('[hearing]\nnames = ["X"]', "hearing.names: the name 'X'"),
+        ('[hearing]\nnames = ["X\\tY"]', "hearing.names: it must be one line"),
         ('[hearing]\ntheory = "gone.toml"', "hearing.theory: .*gone.toml: No such file"),
         ('[hearing.speakers]\n"法官" = "陳官"', "hearing.speakers: the theory has no speaker 法官"),
         ('[dictionaries]\njob = ["gone.json"]', "dictionaries.job: .*gone.json: No such file"),

@@ -49,6 +49,11 @@ class Case:
         self.reporter.write(text)
         return self
 
+    def knowing(self, *names):
+        """黃 and 王 sound alike, so a test that needs one of them gives a name."""
+        self.reporter("PATCH", "", {"names": names})
+        return self
+
     def direct(self, state, **options):
         self.reporter("PUT", "state", {"state": state, **options})
         return self

@@ -161,7 +161,7 @@ def test_briefs_are_proposed_by_the_rule_and_writing_is_measured(tmp_path):
 
     (tmp_path / "set.tsv").write_text(with_jyutping("法官閣下。"), "utf-8")
     table = run("evaluate", "writing", tmp_path / "set.tsv")
-    assert re.findall(r"(\d+)\.00", table) == ["100", "100", "25", "100"]
+    assert re.findall(r"(\d+)\.00", table) == ["100", "100", "0", "0", "25", "100", "0", "0"]
 
     (tmp_path / "talk.txt").write_text("\ufeff問：法官閣下，可以？\r\n答：唔係我哋。", "utf-8")
     table = run("evaluate", "writing", tmp_path / "talk.txt")

@@ -14,10 +14,6 @@ _OTHER = "wrong-encoding"  # On a page, its words list the formats that can be r
 
 # How a file starts, with what it is and the code of its refusal.
 _SIGNATURES = {
-    rb"\xd0\xcf\x11\xe0": (
-        "an old Word file, or has a password: save it as .docx with no password",
-        "old-word",
-    ),
     rb"\xff\xd8\xff|\x89PNG|II\*\0|MM\0\*|GIF8[79]a|RIFF....WEBP|....ftyp(?:hei|mif|avi)": (
         f"a picture, with no text: {_RECOGNISE}",
         "no-text",
@@ -49,6 +45,11 @@ _SUFFIXES = {".sgngl": "Case CATalyst", ".sgstn": "Case CATalyst", ".ecl": "Ecli
 
 def check_format(path: Path, start: bytes) -> None:
     """`start` is the file's first bytes, after any byte-order mark and white space."""
+    if start.startswith(b"\xd0\xcf\x11\xe0"):
+        raise CantostenoError(
+            f"{path} is an old Word file, or has a password: save it as .docx with no password",
+            code="old-word",
+        )
     for signature, (what, code) in _SIGNATURES.items():
         if re.match(signature, start, re.DOTALL):
             raise CantostenoError(f"{path} is {what}", code=code)

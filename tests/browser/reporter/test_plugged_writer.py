@@ -195,7 +195,7 @@ def test_one_tab_has_the_writer_through_sleep_a_replaced_link_and_the_close(cour
             document.getElementById("plug").replaceWith(writerControl(writer));
         }"""
     )
-    cable.connect(other)
+    cable.connect(other, when_asked=True)
     cable.write(other, [Stroke.parse("KAT"), Stroke.parse("WAZ")])
     eventually(lambda: other.evaluate("strokes") == ["KAT", "WAZ"])
     assert len(court.stored_strokes()) == 3
