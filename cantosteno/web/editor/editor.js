@@ -11,18 +11,18 @@ import { chordOf, isDeadKey, isForInputMethod } from "./keys.js";
 import { show } from "../shared/panel.js";
 import { askForHeading, askForParagraphs, askForSpeaker, askToRename } from "./paragraph-dialogs.js";
 import { askForGapNotes, askToRetranslate } from "./notes-dialogs.js";
+import { toPutOnRecord, untimedAround } from "./off-record.js";
+import { SelectionBar } from "./selection-bar.js";
 import { suggestionsTool } from "./suggestions.js";
 import { PARAGRAPH_MARK, amendable, amendment, breaksIn } from "./typed-text.js";
-import { attempt, button, byId, fill, h, input, t, toast } from "../shared/ui.js";
-import { GAPS, NEAR_MISS, NOTHING_MISSING, REASONS, SELECT_FIRST, citation, textOf } from "../shared/words.js";
+import { attempt, button, byId, h, input, t, toast } from "../shared/ui.js";
+import { NOTHING_MISSING, SELECT_FIRST, textOf } from "../shared/words.js";
 
 const LONGEST_SELECTION = 2000;
 const TOO_MANY = 429; // From here up, a refusal may pass.
 const ANYWHERE = ["Tab", "Shift+Tab", "Ctrl+Z", "End"]; // These keys need no sight of the selection.
 const TYPE_HERE = t("輸入以取代所選文字", "Type over the selection");
 const CLICK_HERE = t("按此繼續編輯", "Click here to go on editing");
-
-const isUntimed = ({ flags }) => flags?.includes("untimed");
 
 export function addEditor(session, isAlwaysOn) {
   document.head.append(h("link", { rel: "stylesheet", href: "editor/editor.css" }));
@@ -41,8 +41,7 @@ export function addEditor(session, isAlwaysOn) {
 class Editor {
   #session;
   #box = input("typing", { id: "typing", maxLength: 2000, lang: "zh-HK", spellcheck: false });
-  #where = h("p", { id: "selection", role: "status" });
-  #alternatives = h("ol", { id: "alternatives" });
+  #selection;
   #earlier = new EarlierPlaces(this);
   #target = null; // While something is being typed, it is a `target()` or the promise of one.
   #targetAtComposition = null;
@@ -51,12 +50,12 @@ class Editor {
   #turn = Promise.resolve();
   #waiting = 0; // how many actions are in the queue
   #isAfterDeadKey = false;
-  #described = "";
 
   constructor(session) {
     this.#session = session;
     this.api = session.api;
     this.transcript = session.transcript;
+    this.#selection = new SelectionBar(session.transcript, (index) => this.#command(null, () => this.#pick(index)));
     this.cursor = new Cursor(session.transcript, () => this.#moved());
     const [history, suggestions] = [historyTool(this), suggestionsTool(this)];
     const [previous, next] = [() => this.#toDoubt(true), () => this.#toDoubt(false)];
@@ -91,7 +90,7 @@ class Editor {
     this.#box.onfocus = () => (this.#box.placeholder = TYPE_HERE);
     this.#box.onblur = () => (this.#box.placeholder = CLICK_HERE);
     keepKeysIn(this.#box, (event) => this.#press(event));
-    const bar = h("div.bar", this.#where, this.#alternatives, this.#box);
+    const bar = h("div.bar", this.#selection.where, this.#selection.alternatives, this.#box);
     this.node = h("section", { id: "editor", hidden: true, ariaLabel: t("編輯", "Editor") }, bar, h("div.commands", buttons), this.#earlier.node);
     this.node.onmousedown = (event) => event.target !== this.#box && event.preventDefault(); // It keeps the focus.
     this.#box.onkeydown = (event) => this.#press(event);
@@ -182,7 +181,7 @@ class Editor {
 
   async selectUntimed(id) {
     await this.cursor.moveTo(id);
-    const run = this.#untimedAround(id);
+    const run = untimedAround(this.transcript, id);
     if (run.length) this.cursor.select(run[0].id, run.slice(0, LONGEST_SELECTION).at(-1).id);
   }
 
@@ -365,24 +364,8 @@ class Editor {
     return this.edit("gap-checks", this.passage());
   }
 
-  #untimedAround(id) {
-    const { tokens } = this.transcript;
-    const start = tokens.findLastIndex((token) => token.id < id && !isUntimed(token)) + 1;
-    const end = tokens.findIndex((token) => token.id >= id && !isUntimed(token));
-    return tokens.slice(start, end < 0 ? undefined : end);
-  }
-
-  // One character stands for all the off-record lines around it. One of unknown time stands only
-  // for others like it, since what is beside them may really have been said off the record.
   #putOnRecord() {
-    const [token, ...others] = this.selected();
-    if (!others.length && isUntimed(token)) return this.edit("on-the-record", this.passage(this.#untimedAround(token.id)));
-    const { lines } = this.transcript;
-    const here = lines.indexOf(this.transcript.lineOf(this.selected()[0].id));
-    const start = lines.findLastIndex((line, index) => index < here && !line.off_record) + 1;
-    const end = lines.findIndex((line, index) => index > here && !line.off_record);
-    const run = lines.slice(start, end < 0 ? undefined : end).flatMap((line) => line.tokens);
-    return this.edit("on-the-record", this.passage(this.selected().length > 1 ? this.selected() : run));
+    return this.edit("on-the-record", this.passage(toPutOnRecord(this.transcript, this.selected())));
   }
 
   // Someone who is stepping through the hits with Enter keeps the search box.
@@ -403,20 +386,6 @@ class Editor {
   }
 
   #describe() {
-    const { tokens, first, isLoaded } = this.cursor;
-    const description = JSON.stringify([first, tokens, isLoaded]);
-    if (description === this.#described) return;
-    this.#described = description;
-    const [{ text, alternatives = "", flags = [], kind, sounds = [] } = {}] = tokens.length === 1 ? tokens : [];
-    const reasons = [...flags, kind].map((reason) => REASONS[reason]).filter(Boolean);
-    if (tokens.some(({ near_miss }) => near_miss)) reasons.unshift(NEAR_MISS, t("請更正，或按 Alt+N 顯示", "Correct it, or press Alt+N to show it"));
-    const cited = tokens.length > 0 && citation(this.transcript.lineOf(tokens[0].id), this.transcript.margin);
-    const missing = isLoaded ? t("這段文字已不在。", "That text has gone.") : t("所選文字在畫面以外。", "The selection is out of sight.");
-    const hint = first ? missing : t("按 Tab 到第一個疑點。", "Press Tab for the first flag.");
-    fill(this.#where, tokens.length ? [h("b", kind === "gap" ? GAPS[text] : textOf(tokens).slice(0, 12)), h("span.quiet", [cited, ...sounds, ...reasons].filter(Boolean).join(" · "))] : h("span.quiet", hint));
-    const pick = (character, index) =>
-      h("li", button([h("kbd", index + 1), character], () => this.#command(null, () => this.#pick(index)), { tabIndex: -1, ariaCurrent: character === text }));
-    fill(this.#alternatives, [...alternatives].slice(0, 8).map(pick));
-    this.onSelect?.();
+    if (this.#selection.show(this.cursor)) this.onSelect?.();
   }
 }
