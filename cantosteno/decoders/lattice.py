@@ -10,7 +10,7 @@ from math import log10
 from cantosteno.decoders.evidence import Candidate, Candidates, Source, Weighing
 from cantosteno.decoders.model import Calibration, Model
 from cantosteno.decoders.shortlist import shortlist
-from cantosteno.lexicon.jyutping import meant_by_lazy, toneless
+from cantosteno.lexicon.jyutping import meant_by_lazy, possibly_meant, toneless
 from cantosteno.lexicon.meanings import Unit
 
 # Base-10 log probabilities.
@@ -67,8 +67,7 @@ class Lattice(Source):
 
     def candidates(self, sounds: tuple[str, ...]) -> Candidates:
         if sounds not in self._cache:
-            heard = [*map(toneless, sounds)]
-            meant = {*heard, *(each for syllable in heard for each in meant_by_lazy(syllable))}
+            meant = possibly_meant(sounds)
             codes = frozenset(unit for unit in self._used_codes if unit.sounds[0] in meant)
             if (sounds, codes) not in self._shared:
                 self._shared[sounds, codes] = self._list_candidates(sounds)

@@ -84,13 +84,15 @@ class Tail:
         It changes flags, and never text.
         """
         *earlier, end = draft.newest(CONTEXT + LONGEST_SENTENCE + TAIL_LENGTH)
+        if end.id <= draft.transcript.written_through:  # It has had its look.
+            return
         is_ours = [Privacy.of(draft, token) == self.privacy for token in earlier]
         ours = earlier[len(earlier) - [*is_ours[::-1], False].index(False) :]
         starts = [at + 1 for at, token in enumerate(ours) if ends_a_sentence(token)]
         start = max([0, *starts, len(ours) - LONGEST_SENTENCE - TAIL_LENGTH])
         sentence = ours[start:]
         unsure = [at for at, token in enumerate(sentence) if _may_be_judged_again(draft, token)]
-        if not unsure or end.id <= draft.transcript.written_through:
+        if not unsure:
             return
         flagger, first = self._flagger.twin(), start + max(0, unsure[0] - 2)
         flagger.decoder.restart([*map(fixed_unit, ours[:first])])

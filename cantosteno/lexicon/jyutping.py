@@ -1,6 +1,7 @@
 """Jyutping syllables, and the lazy sounds that speakers put in their place."""
 
 import re
+from collections.abc import Iterable
 from functools import cache
 
 _SYLLABLE = re.compile(r"([a-z]+)([1-6]?)")
@@ -40,3 +41,8 @@ def meant_by_lazy(heard: str) -> tuple[str, ...]:
         for pattern, meant in _LAZY_SOUNDS
         if re.search(pattern, heard)
     )
+
+
+def possibly_meant(sounds: Iterable[str]) -> set[str]:
+    """The toneless syllables that these sounds may stand for, lazily or not."""
+    return {each for heard in map(toneless, sounds) for each in (heard, *meant_by_lazy(heard))}

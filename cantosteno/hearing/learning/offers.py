@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from cantosteno.decoders.bigrams import WORD
 from cantosteno.decoders.model import Model
-from cantosteno.lexicon.jyutping import meant_by_lazy, toneless
+from cantosteno.decoders.symbols import BREAK
+from cantosteno.lexicon.jyutping import possibly_meant
 from cantosteno.lexicon.words import is_word
 from cantosteno.record.events import Edited, Token
 
@@ -18,7 +19,7 @@ def corrected_word(edit: Edited, around: Sequence[Token], model: Model) -> Seque
     places = [at for at, token in enumerate(around) if token.id in changed]
     if edit.how != "typed" or edit.change.added or not 0 < len(places) == len(changed):
         return ()
-    text = "".join(token.text if _has_its_sound(token, model) else "·" for token in around)
+    text = "".join(token.text if _has_its_sound(token, model) else BREAK for token in around)
     first, end = places[0], places[-1] + 1
     spans = [
         (start, start + size)
@@ -29,12 +30,11 @@ def corrected_word(edit: Edited, around: Sequence[Token], model: Model) -> Seque
     words = [(s, e) for s, e in spans if is_word(text[s:e])]
     pairs = [(s, e) for s, e in spans if e - s == 2 and model.bigrams.measure(*text[s:e]) > WORD]
     for start, stop in (*names, *words, (first, end), *pairs):
-        if 1 < stop - start <= _LONGEST and "·" not in text[start:stop]:
+        if 1 < stop - start <= _LONGEST and BREAK not in text[start:stop]:
             return around[start:stop]
     return ()
 
 
 def _has_its_sound(token: Token, model: Model) -> bool:
-    heard = [toneless(sound) for sound in token.sounds]
-    meant = {*heard, *(each for syllable in heard for each in meant_by_lazy(syllable))}
+    meant = possibly_meant(token.sounds)
     return token.speaker is None and not meant.isdisjoint(model.readings.syllables_of(token.text))

@@ -20,13 +20,12 @@ from cantosteno.record.events import ENDLESS
 from cantosteno.record.read.gaps import Surroundings
 from cantosteno.server.api.editing import Passage, Replaced, Seen, replaced
 from cantosteno.server.api.shared.callers import Reporter
-from cantosteno.server.api.shared.common import Body, Done, Id, router_for
+from cantosteno.server.api.shared.common import A_FILE, Body, Done, Id, router_for
 from cantosteno.server.workers import in_worker
 from cantosteno.steno import Stroke
 
 router = router_for("Notes")
 
-_A_FILE = {"requestBody": {"content": {"application/octet-stream": {}}, "required": True}}
 _Time = Annotated[int, Field(ge=1, le=10**14)]
 
 
@@ -104,7 +103,7 @@ class TickedPassage(Passage):
     places: list[TickedPlace] = Field(max_length=2 * LONGEST_SELECTION)
 
 
-@router.post("/hearings/{hearing}/notes/reading", openapi_extra=_A_FILE, response_model=ReadNotes)
+@router.post("/hearings/{hearing}/notes/reading", openapi_extra=A_FILE, response_model=ReadNotes)
 async def read_notes(
     caller: Reporter, request: Request, gap: Id = 0, date: datetime.date | None = None
 ) -> Response:
