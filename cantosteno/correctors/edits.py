@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal, Protocol
 
 Language = Literal["zh", "yue", "ko"]
@@ -33,9 +33,11 @@ class Correction:
     text: str
     edits: list[SuggestedEdit]
     phases: dict[str, str] | None = None  # the text after each, where a corrector has phases
+    # Edits that would make or change a number. They are in order, and overlap none of `edits`.
+    unapplied: list[SuggestedEdit] = field(default_factory=list)
 
     def without_phases(self) -> "Correction":
-        return Correction(self.text, self.edits)
+        return replace(self, phases=None)
 
 
 class Terms:
