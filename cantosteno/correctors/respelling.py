@@ -1,7 +1,8 @@
 """What the Chinese and Cantonese correctors share: one character for another, behind guards."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 
 from cantosteno.correctors.edits import (
     LINE,
@@ -11,6 +12,7 @@ from cantosteno.correctors.edits import (
     Terms,
     applied,
 )
+from cantosteno.correctors.numerals import NUMERALS, alters_a_number, places_in_series
 from cantosteno.correctors.scripts import (
     Script,
     foreign_to,
@@ -23,9 +25,6 @@ from cantosteno.correctors.scripts import (
 # A place in a line, and the characters that may belong there with their chances, best first.
 Proposal = tuple[int, list[tuple[str, float]]]
 
-# A written amount or date is left alone: 十四日 and 十時日 sound alike, and both may be testimony.
-_NUMERALS = "〇零一二三四五六七八九十廿卅百千萬万億亿兩两壹貳贰叁肆伍陸陆柒捌玖拾佰仟"
-_NUMBER = re.compile(f"[{_NUMERALS}]{{2,}}")
 _VISIBLE = re.compile(r"[^\s\u200b-\u200d\u2060\ufeff]")
 _LEAST_ALTERNATIVE = 0.002
 
@@ -51,27 +50,46 @@ class Respeller:
         ]
         lines = ["".join([texts[number][place] for place in places]) for number, places in found]
         scripts = [script_of(line, usual_script) for line in lines]
-        fixed = [_fixed_places(line, kept) for line in lines]
+        fixed = [places_in_series(line).union(*kept.spans(_comparable(line))) for line in lines]
 
-        edits: list[list[SuggestedEdit]] = [[] for _ in texts]
+        corrections = [Correction(text, []) for text in texts]
         for (number, places), line, script, untouchable, proposals in zip(
             found, lines, scripts, fixed, self.propose(lines, scripts, fixed), strict=True
         ):
-            for place, ranked in proposals:
-                choices = _allowed(line, place, ranked, script)
-                if choices and choices[0][1] > self.least_confidence and place not in untouchable:
-                    (best, chance), *rest = choices
-                    others = [c for c, its_chance in rest if its_chance > _LEAST_ALTERNATIVE]
-                    start, others = places[place], others[:MOST_ALTERNATIVES]
-                    edits[number].append(
-                        SuggestedEdit(start, start + 1, line[place], best, others, round(chance, 4))
-                    )
-        return [Correction(applied(t, its), its) for t, its in zip(texts, edits, strict=True)]
+            correction = corrections[number]
+            for run in _runs(self._wanted(line, script, untouchable, proposals)):
+                changes = {edit.start: edit.replacement for edit in run}
+                is_numeric = alters_a_number(line, changes)
+                listed = correction.unapplied if is_numeric else correction.edits
+                listed += (edit.moved(places[edit.start] - edit.start) for edit in run)
+                if not is_numeric:
+                    line = applied(line, run)
+        for correction in corrections:
+            correction.text = applied(correction.text, correction.edits)
+        return corrections
+
+    def _wanted(
+        self, line: str, script: Script, fixed: set[int], proposals: Iterable[Proposal]
+    ) -> Iterator[SuggestedEdit]:
+        for place, ranked in proposals:
+            choices = _allowed(line, place, ranked, script)
+            if choices and choices[0][1] > self.least_confidence and place not in fixed:
+                (best, chance), *rest = choices
+                others = [c for c, its_chance in rest if its_chance > _LEAST_ALTERNATIVE]
+                yield SuggestedEdit(
+                    place,
+                    place + 1,
+                    line[place],
+                    best,
+                    others[:MOST_ALTERNATIVES],
+                    round(chance, 4),
+                )
 
 
-def _fixed_places(line: str, terms: Terms) -> set[int]:
-    numbers = (range(*number.span()) for number in _NUMBER.finditer(line))
-    return set().union(*numbers, *terms.spans(_comparable(line)))
+def _runs(edits: Iterable[SuggestedEdit]) -> Iterator[list[SuggestedEdit]]:
+    """Edits that touch stand or fall together, since each was chosen to suit the other."""
+    for _, run in groupby(enumerate(edits), lambda each: each[1].start - each[0]):
+        yield [edit for _, edit in run]
 
 
 def _allowed(
@@ -83,7 +101,7 @@ def _allowed(
         for character, chance in ranked
         if character not in foreign
         and written not in foreign  # Part of a line in the other script is meant to be.
-        and not (written in _NUMERALS and character in _NUMERALS)
+        and not (written in NUMERALS and character in NUMERALS)
         and not only_respells(line, place, character)
     ]
 

@@ -9,12 +9,12 @@ from itertools import pairwise
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from support.correctors import Meddler, corrected
 from support.program import fails, run
 
 from cantosteno.correctors.cantonese import CantoneseCorrector
 from cantosteno.correctors.chinese.tokens import WindowSize, windows
 from cantosteno.correctors.edits import SuggestedEdit, Terms, applied, in_sequence
-from cantosteno.correctors.respelling import Respeller
 from cantosteno.correctors.sound_alikes import SoundAlikes, count_confusions
 from cantosteno.lexicon.readings import Readings
 from cantosteno.training.cantonese.measuring.sound_errors import correction_report
@@ -31,28 +31,6 @@ SPEECH = [
 @pytest.fixture(scope="module")
 def cantonese():
     return CantoneseCorrector()
-
-
-def corrected(corrector, text, terms=()):
-    [correction] = corrector.correct([text], terms)
-    assert applied(text, correction.edits) == correction.text
-    assert all(text[edit.start : edit.end] == edit.original for edit in correction.edits)
-    return correction.text
-
-
-class Meddler(Respeller):
-    """It is sure of these changes wherever it can make them, so only a guard stops one."""
-
-    least_confidence = 0.5
-
-    def __init__(self, changes):
-        self._changes = dict(changes.split())
-
-    def propose(self, lines, scripts, fixed):
-        return [
-            [(at, [(self._changes[c], 0.9)]) for at, c in enumerate(line) if c in self._changes]
-            for line in lines
-        ]
 
 
 @pytest.mark.parametrize(
@@ -77,8 +55,7 @@ def test_guards_stop_a_change_however_sure_the_model_is(changes, text, terms):
 def test_guards_let_other_changes_through():
     meddler = Meddler("汽氣 份分 偉為 復複")
     assert (
-        corrected(meddler, "天汽，五份鐘，因偉陳大偉復習", ["陳大偉"])
-        == "天氣，五分鐘，因為陳大偉複習"
+        corrected(meddler, "天汽，份別，因偉陳大偉復習", ["陳大偉"]) == "天氣，分別，因為陳大偉複習"
     )
 
 

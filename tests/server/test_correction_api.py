@@ -114,6 +114,21 @@ def test_the_page_changes_only_what_is_accepted(court, new_page):
     )
 
 
+def test_the_page_changes_a_number_only_when_asked_by_itself(court, page):
+    page.goto(court.url("editor").replace("#", "correct.html#"))
+    page.get_by_label("Paste the text").fill("我唔記得左。我畀咗三白蚊佢。我打電話去報景。")
+    press(page, "Check")
+    number = page.locator("#edits li").filter(has_text="This would change a number")
+    expect(number.locator("ins")).to_have_text("百")
+    press(page, "Accept the rest")
+    expect(page.get_by_role("status")).to_have_text("3 suggested, 1 undecided")
+    photograph(page, "paste-number")
+    page.keyboard.press("Enter")
+    expect(page.locator("#marked")).to_have_text("我唔記得咗。我畀咗三白蚊佢。我打電話去報警。")
+    number.get_by_role("button", name="Accept").click()
+    expect(page.locator("#marked")).to_contain_text("三百蚊")
+
+
 def test_changing_the_pages_language_keeps_the_work(court, page):
     page.goto(court.url("editor").replace("#", "correct.html#"))
     page.get_by_label("Language").select_option("yue")
@@ -153,3 +168,20 @@ def test_the_editor_accepts_a_suggestion_as_an_edit_of_their_own(new_court, page
     expect_text(page, "答：我唔記得當時嘅時根，佢係我嘅朋友。")
     with pytest.raises(RefusedError, match="403"):
         court.api("counsel")("POST", "suggestions", {"first": 0, "last": 1})
+
+
+def test_the_editor_is_warned_of_a_suggestion_that_changes_a_number(new_court, page):
+    court = new_court(extra="[decoder]\nsettle_seconds = 0.05").start()
+    court.write("答：我唔記得當時嘅時根，我畀咗五拍蚊佢。")
+    written = court.viewer().until(lambda viewer: viewer.text.endswith("。")).text
+    eventually(lambda: not (t := court.transcript()).is_provisional(t.written_through))
+    page.goto(court.url("editor"))
+    expect_text(page, written)
+    page.keyboard.press("Alt+c")
+    number = page.locator(".suggestions li").filter(has_text="This would change a number")
+    expect(number.locator("ins")).to_have_text("百")
+    photograph(page, "suggestions-number")
+    page.keyboard.press("Enter")
+    expect(number.get_by_role("button", name="Reject")).to_be_focused()
+    number.get_by_role("button", name="Accept").click()
+    expect(page.locator("#transcript .words")).to_contain_text("時間，我畀咗五百")

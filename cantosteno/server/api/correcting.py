@@ -46,6 +46,7 @@ class Suggestion(Hit):
     replacement: str = Field(description="To type over the token `first`.")
     alternatives: list[str]
     confidence: float
+    alters_number: bool = Field(description="It would make or change a number, so check it.")
 
 
 class Suggestions(BaseModel):
@@ -91,8 +92,9 @@ async def suggest(caller: Editor, extent: Extent, request: Request) -> Suggestio
     reply = await corrections.correct(extent.language, "default", text, _terms_of(caller.reader))
 
     by_end = dict(zip(reversed([*accumulate(map(len, pieces))]), reversed(tokens), strict=True))
-    suggestions = []
-    for edit in msgspec.json.decode(reply, type=Correction).edits:
+    correction, suggestions = msgspec.json.decode(reply, type=Correction), []
+    unapplied = {edit.start for edit in correction.unapplied}
+    for edit in sorted(correction.edits + correction.unapplied, key=lambda edit: edit.start):
         token = by_end.get(edit.end)
         if token and token.text == edit.original and token.spelt_by == "model":
             before = text[max(0, edit.start - _QUOTED) : edit.start].rpartition("\n")[2]
@@ -105,6 +107,7 @@ async def suggest(caller: Editor, extent: Extent, request: Request) -> Suggestio
                     replacement=edit.replacement,
                     alternatives=edit.alternatives,
                     confidence=edit.confidence,
+                    alters_number=edit.start in unapplied,
                 )
             )
     return Suggestions(suggestions=suggestions, seen=seen)

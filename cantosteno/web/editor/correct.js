@@ -3,6 +3,7 @@
 import { routes } from "../shared/api.js";
 import { button, byId, choice, copy, field, fill, form, h, input, languageButton, prefer, preferences, t } from "../shared/ui.js";
 import { LANGUAGES } from "../shared/words.js";
+import { numberWarning } from "./suggestions.js";
 
 const TAGS = { zh: "zh", yue: "zh-HK", ko: "ko" };
 const QUOTED = 7; // characters on each side of an edit
@@ -29,13 +30,17 @@ const asking = form(
 
 async function check({ terms }) {
   const body = { text: pasted.value, terms: terms.split(/[,，、]/).filter((term) => term.trim()) };
-  const { edits } = await routes().post(`correct/${language.value}`, body);
+  const { edits, unapplied } = await routes().post(`correct/${language.value}`, body);
   prefer({ correcting: language.value });
-  review([...body.text], edits); // The server counts code points, as spreading does.
+  const all = [...edits, ...unapplied.map((edit) => ({ ...edit, altersNumber: true }))].sort((a, b) => a.start - b.start || a.end - b.end);
+  review([...body.text], all); // The server counts code points, as spreading does.
 }
 
 const visible = (text) => text.replaceAll(/\s/g, "␣");
 const change = ({ original, replacement }) => [original && h("del", visible(original)), replacement && h("ins", visible(replacement))];
+
+// Enter takes the button that has the focus, and a run of Enters must not change a number.
+const focusOn = (edit) => (edit?.altersNumber ? edit.reject : edit?.accept)?.focus();
 
 function review(characters, edits) {
   reviewed = edits;
@@ -61,7 +66,7 @@ function review(characters, edits) {
   function decide(chosen, verdict) {
     for (const edit of chosen) draw(Object.assign(edit, { verdict }));
     count();
-    edits.find((edit) => !edit.verdict && edit.start > chosen[0].start)?.accept.focus();
+    focusOn(edits.find((edit) => !edit.verdict && edit.start > chosen[0]?.start));
   }
 
   for (const edit of edits) {
@@ -69,9 +74,9 @@ function review(characters, edits) {
     const others = edit.alternatives.length > 0 && [edit.replacement, ...edit.alternatives].map(instead);
     edit.accept = button(t("接受", "Accept"), () => decide([edit], "accepted"));
     edit.reject = button(t("不要", "Reject"), () => decide([edit], "rejected"));
-    edit.mark = h("span", { onclick: () => edit.accept.focus() });
+    edit.mark = h("span", { onclick: () => focusOn(edit) });
     edit.quote = h("p", { lang: TAGS[language.value] });
-    edit.row = h("li", edit.quote, h("div.actions", edit.accept, edit.reject, others, h("small", `${Math.floor(edit.confidence * 100)}%`)));
+    edit.row = h("li", edit.quote, edit.altersNumber && numberWarning(), h("div.actions", edit.accept, edit.reject, others, h("small", `${Math.floor(edit.confidence * 100)}%`)));
     edit.row.addEventListener("focusin", () => {
       byId("marked").querySelector("[aria-current]")?.removeAttribute("aria-current");
       edit.mark.ariaCurrent = true;
@@ -86,16 +91,19 @@ function review(characters, edits) {
     fill(byId("page"), asking);
     pasted.focus();
   }
-  const acceptRest = () => decide(edits.filter(({ verdict }) => !verdict), "accepted");
+  function acceptRest() {
+    decide(edits.filter(({ verdict, altersNumber }) => !verdict && !altersNumber), "accepted");
+    focusOn(edits.find(({ verdict }) => !verdict));
+  }
   const actions = [
     button(t("複製結果", "Copy the result"), () => copy(result()), { looks: "primary" }),
-    edits.length > 0 && button(t("接受其餘", "Accept the rest"), acceptRest),
+    edits.some(({ altersNumber }) => !altersNumber) && button(t("接受其餘", "Accept the rest"), acceptRest),
     button(t("繼續修改", "Go on editing"), back),
   ];
   const marked = h("p", { id: "marked", lang: TAGS[language.value] }, inOrder(({ mark }) => mark).flat(2));
   fill(byId("page"), h("div.actions", actions, summary), h("div", { id: "review" }, marked, h("ol", { id: "edits" }, edits.map(({ row }) => row))));
   count();
-  edits[0]?.accept.focus();
+  focusOn(edits[0]);
 }
 
 // Changing the page's language reloads it.

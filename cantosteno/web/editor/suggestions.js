@@ -6,6 +6,8 @@ import { LANGUAGES, citation } from "../shared/words.js";
 
 const LINES_EACH_WAY = 50;
 
+export const numberWarning = () => h("small.number-warning", t("這會改動數字。請先核對原文，才接受。", "This would change a number. Accept it only after checking the source."));
+
 export function suggestionsTool(editor) {
   const { yue, zh } = LANGUAGES;
   const language = choice("language", { yue, zh }, "yue", { ariaLabel: t("語言", "Language"), onchange: () => attempt(refresh) });
@@ -40,19 +42,21 @@ export function suggestionsTool(editor) {
   }
 
   function row(suggestion, seen) {
-    const { first, last, before, text, after, replacement, alternatives, confidence } = suggestion;
+    const { first, last, before, text, after, replacement, alternatives, confidence, alters_number: altersNumber } = suggestion;
     function dismiss() {
       focusOn(node.nextSibling ?? node.previousSibling);
       node.remove();
     }
     const take = (character) => editor.typeOver(character, { first, last, seen }).then(dismiss);
     const quote = [h("span.citation", citation(suggestion, editor.transcript.margin)), h("span", before, h("del", text), h("ins", replacement), after)];
+    // The primary button gets the focus, and a run of Enters must not change a number.
+    const primary = { looks: "primary" };
     const actions = [
-      button(t("接受", "Accept"), () => take(replacement), { looks: "primary" }),
-      button(t("不要", "Reject"), dismiss),
+      button(t("接受", "Accept"), () => take(replacement), altersNumber ? {} : primary),
+      button(t("不要", "Reject"), dismiss, altersNumber ? primary : {}),
       alternatives.map((other) => button(other, () => take(other))),
     ];
-    const node = h("li", button(quote, () => editor.cursor.moveTo(first), { looks: "place" }), h("div.actions", actions, h("small", `${Math.floor(confidence * 100)}%`)));
+    const node = h("li", button(quote, () => editor.cursor.moveTo(first), { looks: "place" }), altersNumber && numberWarning(), h("div.actions", actions, h("small", `${Math.floor(confidence * 100)}%`)));
     return node;
   }
 

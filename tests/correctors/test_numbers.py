@@ -1,0 +1,93 @@
+"""No corrector makes, changes or removes a number."""
+
+import json
+import random
+import re
+
+import pytest
+from support.correctors import Meddler, corrected
+from support.program import run
+
+from cantosteno.correctors.cantonese import CantoneseCorrector
+from cantosteno.correctors.numerals import NUMERALS
+
+
+def numerals_of(text):
+    return [(at, c) for at, c in enumerate(text) if c.isnumeric() or c in "兩两半"]
+
+
+@pytest.mark.parametrize(
+    ("change", "text"),
+    [
+        ("時二", "今日係十時號"),
+        ("白百", "畀咗三白蚊"),
+        ("九狗", "有九隻"),
+        ("兩亮", "等咗兩日"),
+        ("伴半", "等咗伴個鐘"),
+        ("夜廿", "佢夜歲"),
+        ("衣壹", "港幣衣圓"),
+        ("慢萬", "欠款3慢"),
+        ("忆亿", "欠款 3 忆"),
+        ("弟第", "睇弟三頁"),
+        ("負付", "氣溫係負五度"),
+        ("店點", "下晝三店"),
+        ("知之", "百分知五"),
+        ("份分", "等咗五份鐘"),
+        ("日月", "判監 14 日"),
+        ("斤升", "重５公斤"),
+        ("其期", "係星其三"),
+        ("機幾", "有十機人"),
+    ],
+)
+def test_an_edit_to_a_number_is_listed_and_not_applied(change, text):
+    [correction] = Meddler(change).correct([text])
+    assert (correction.text, correction.edits) == (text, [])
+    [edit] = correction.unapplied
+    assert (edit.start, edit.original + edit.replacement) == (text.index(change[0]), change)
+
+
+def test_edits_that_touch_stand_or_fall_together():
+    [correction] = Meddler("時二 好號 汽氣").correct(["十時好嘅天汽"])
+    assert correction.text == "十時好嘅天氣"
+    assert [edit.replacement for edit in correction.unapplied] == ["二", "號"]
+
+
+def test_words_beside_a_number_are_still_corrected():
+    meddler = Meddler("各個 弟第 店點 汽氣")
+    assert corrected(meddler, "三各人，地店，三日天汽") == "三個人，地點，三日天氣"
+
+
+def test_every_character_that_unicode_gives_a_value_is_a_numeral():
+    common = (chr(code) for code in range(0x4E00, 0xA000))
+    # Unicode 15.1 gave values to these, from signallers' slang and the old large numbers.
+    assert {c for c in common if c.isnumeric()} - set("京拐洞秭鈎钩") <= NUMERALS
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_numbers_survive_any_proposals(seed):
+    dice, characters = random.Random(seed), "一二十百萬兩半廿壹拾第點分之負日蚊時白個的是好氣"
+    for _ in range(60):
+        changes = " ".join(c + dice.choice(characters) for c in dice.sample(characters, 8))
+        text = "".join(dice.choices(f"{characters}37 ，\n", k=30))
+        after = corrected(Meddler(changes), text)
+        assert numerals_of(after) == numerals_of(text)
+        for number in r"[第負][一二十37]", r"[一二十37][點日蚊]", r"[十百]分之[一二]":
+            assert re.findall(number, after) == re.findall(number, text)
+
+
+def test_the_cantonese_corrector_keeps_every_numeral():
+    dice, corrector = random.Random(0), CantoneseCorrector()
+    frames = ["佢畀咗{}蚊我", "嗰日係{}號", "我等咗{}個鐘", "佢住喺{}樓", "呢個係第{}次"]
+    lines = [
+        dice.choice(frames).format("".join(dice.choices("一二三四十百千兩半時白衫試狗慢", k=size)))
+        for size in 100 * [1, 2, 3]
+    ]
+    corrections = corrector.correct(lines)
+    assert [numerals_of(each.text) for each in corrections] == [*map(numerals_of, lines)]
+    assert sum(bool(each.unapplied) for each in corrections) > 20
+
+
+def test_the_command_lists_what_it_did_not_apply():
+    reply = json.loads(run("correct", "--lang", "yue", "--json", stdin="我畀咗三白蚊佢去報景"))
+    assert reply["text"] == "我畀咗三白蚊佢去報警"
+    assert [(edit["start"], edit["replacement"]) for edit in reply["unapplied"]] == [(4, "百")]
