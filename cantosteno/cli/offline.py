@@ -67,9 +67,9 @@ def prepare(
 ) -> None:
     """List the names and terms in a case's papers: each, a TAB, its kind, a TAB, its count."""
     from cantosteno.decoders.model import Model
-    from cantosteno.decoders.papers.study import study_files
 
-    for found in study_files(files, Model(model, fast=True), encoding).findings:
+    studied = options.load_papers(files, Model(model, fast=True), encoding)
+    for found in studied.findings if studied else ():
         print(found.text, found.kind, found.count, sep="\t")
 
 

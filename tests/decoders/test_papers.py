@@ -2,6 +2,8 @@
 
 import io
 import random
+import re
+import subprocess
 from collections import Counter
 from zipfile import ZipFile, ZipInfo
 
@@ -11,7 +13,8 @@ from fpdf import FPDF
 from hypothesis import given
 from hypothesis import strategies as st
 from opencc import OpenCC
-from PIL import Image
+from support.filing.bundles import Scan, bundle
+from support.live import CANTOSTENO
 from support.program import fails, run
 
 from cantosteno.assets import asset
@@ -107,12 +110,38 @@ def _rtf(path, lines):
     path.write_text(rf"{{\rtf1\ansi\ansicpg1252{fonts}\f0 {body}}}")
 
 
+def _rtf_with_a_picture(path, lines):
+    """Word writes a second byte as ASCII where it can, and may end a line after any byte."""
+    _rtf(path, lines)
+    source = re.sub(r"\\'([4-7][0-9a-f])", lambda byte: _in_rtf(int(byte[1], 16)), path.read_text())
+    picture = r"{\pict\pngblip " + f"{'89ab' * 32}\n" * 1000 + "}"
+    path.write_text(source.replace(r"\'a4", "\\'a4\n").replace(r"\par", rf"{picture}\par"))
+
+
+def _in_rtf(byte):
+    return "\\" * (chr(byte) in "\\{}") + chr(byte)
+
+
+def _strict_template(path, lines):
+    _docx(path, lines)
+    with ZipFile(path) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    with ZipFile(path, "w") as archive:
+        for name, content in parts.items():
+            strict = content.replace(
+                b"schemas.openxmlformats.org/word", b"purl.oclc.org/ooxml/word"
+            )
+            archive.writestr(name, strict.replace(b"document.main", b"template.main"))
+
+
 def _as_typed(path, lines):
     text = "\r\n\r\n".join(lines).replace("邢啟聰被", "邢啟\u200b聰被").replace("·", "‧")
     path.write_text(text.replace("CCTV", "ＣＣＴＶ").replace("大廈", "⼤廈"), "utf-8-sig")
 
 
-@pytest.mark.parametrize("save", [_docx, _pdf, _rtf, _as_typed])
+@pytest.mark.parametrize(
+    "save", [_docx, _strict_template, _pdf, _rtf, _rtf_with_a_picture, _as_typed]
+)
 def test_every_format_gives_the_same_findings(save, sample, studied, model, tmp_path):
     save(path := tmp_path / "paper.doc", sample.read_text("utf-8").splitlines())
     assert study([read_paper(path)], model).findings == studied.findings
@@ -145,15 +174,29 @@ def test_an_rtf_file_gives_its_header_notes_and_text_boxes(tmp_path):
 
 @pytest.mark.parametrize("stamp", ["Scanned with CamScanner", "第 1 頁，共 2 頁"])
 def test_a_scan_is_refused_though_its_pages_have_a_header(tmp_path, stamp):
-    pdf = FPDF()
-    pdf.add_font("sans", fname=asset("fonts/cantosteno-sans.woff2"))
-    pdf.set_font("sans")
-    pdf.add_page()
-    pdf.image(Image.new("1", (8, 8)), 0, 0, pdf.w, pdf.h)
-    pdf.cell(text=stamp)
-    pdf.output(path := tmp_path / "scan.pdf")
+    (path := tmp_path / "scan.pdf").write_bytes(bundle(Scan(stamp), ""))
     with pytest.raises(CantostenoError, match="If it is a scan"):
         read_paper(path)
+
+
+def test_the_pages_that_are_scans_are_named_and_blank_ones_are_not(tmp_path):
+    pages = "證人禤煒晞供稱", Scan(""), Scan("第 3 頁"), "", "5", Scan("6"), "完"
+    (path := tmp_path / "bundle.pdf").write_bytes(bundle(*pages))
+    done = subprocess.run(
+        [*CANTOSTENO, "prepare", path], capture_output=True, text=True, check=True
+    )
+    assert done.stdout == "禤煒晞\tname\t1\n"
+    assert f"{path}: these pages have no text, and were not read: 2-3, 6." in done.stderr
+
+
+def test_a_name_is_whole_though_a_page_ends_in_it(tmp_path):
+    (path := tmp_path / "a.pdf").write_bytes(bundle("本人於當日晚上十時在大廈門外見到禤", "煒晞。"))
+    assert read_paper(path).endswith("見到禤煒晞。")
+
+
+@pytest.mark.parametrize("name", ["José García-Muñoz", "Đặng Thị Hồng", "Łukasz Nowak"])
+def test_a_name_keeps_its_accented_letters(model, name):
+    assert [each.text for each in study([f"證人{name}供稱"], model).findings] == [name]
 
 
 def test_a_charge_sheet_lists_its_people_and_not_its_headings(model, tmp_path):
@@ -180,6 +223,22 @@ def test_simplified_characters_are_converted_and_traditional_ones_left(sample, t
     (path := tmp_path / "a.txt").write_text(OpenCC("hk2s").convert(sample.read_text("utf-8")))
     assert "證人禤煒晞供稱" in read_paper(path)
     assert "余" in read_paper(sample)
+
+
+def test_each_part_of_a_bundle_is_converted_or_left_by_its_own_characters(tmp_path):
+    english, chat = "The facts are agreed.\n" * 1000, "我们见过这个证人\n后面\n他说钱已经转了\n"
+    (path := tmp_path / "a.txt").write_text(f"{english}證人供稱\n余先生\n{chat}余小姐\n證人余志強")
+    assert read_paper(path).splitlines()[1000:] == [
+        *[
+            "證人供稱",
+            "余先生",
+            "我們見過這個證人",
+            "後面",
+            "他説錢已經轉了",
+            "余小姐",
+            "證人余志強",
+        ]
+    ]
 
 
 def _zipped(*names):
@@ -220,6 +279,15 @@ def test_the_limits_are_named():
     for beyond, limit in ((201, 0, 0), "200 files"), ((1, 0, 5_000_001), "5,000,000 characters"):
         with pytest.raises(CantostenoError, match=limit):
             check_size(*beyond)
+
+
+def test_reading_stops_at_the_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr("cantosteno.decoders.papers.reading.MOST_CHARACTERS", 9)
+    (path := tmp_path / "a.txt").write_text("甲乙丙丁\n\n戊己庚辛\n")
+    assert len(read_paper(path)) == 9
+    path.write_bytes("甲乙丙丁\n".encode() * 10_000 + b"\xff")
+    with pytest.raises(CantostenoError, match="9 characters at most"):
+        read_paper(path)
 
 
 def test_the_commands_list_the_findings_and_decode_with_them(sample, tmp_path):

@@ -90,7 +90,15 @@ def load_papers(paths: list[Path] | None, model: "Model", encoding: str) -> "Stu
         return None
     from cantosteno.decoders.papers.study import study_files
 
-    return study_files(paths, model, encoding)
+    return study_files(paths, model, encoding, _mention_scans)
+
+
+def _mention_scans(path: Path, pages: str) -> None:
+    print(
+        f"{path}: these pages have no text, and were not read: {pages}. "
+        "If they are scans, run the file through text recognition (OCR) first",
+        file=sys.stderr,
+    )
 
 
 def load_stack(

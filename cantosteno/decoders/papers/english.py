@@ -26,11 +26,13 @@ _USUAL = frozenset(
     floor name date""".split()
     + _RANKS.split()
 )
-_CAPITALISED = r"[A-ZÀ-Þ][A-Za-zÀ-ɏḀ-ỿ]*(?:['’-][A-Za-z]+)*"
+_LETTER = "[A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ]"
+_CAPITALS = "".join(c for c in map(chr, range(0x1F00)) if c.isupper() and re.match(_LETTER, c))
+_CAPITALISED = rf"[{_CAPITALS}]{_LETTER}*(?:['’-]{_LETTER}+)*"
 _PARTICLES = ("bin", "binti", "de", "dela", "van")
 _JOINT = rf" (?:(?:&|of|{'|'.join(_PARTICLES)}) )?|(?<=Co|CO)\.?,? (?=L(?i:td|imited))"
 _LATIN = re.compile(
-    rf"(?<![A-Za-z0-9À-ɏ]){_CAPITALISED}(?:(?:{_JOINT}){_CAPITALISED})*(?![0-9A-Za-z])"
+    rf"(?<!{_LETTER}|\d){_CAPITALISED}(?:(?:{_JOINT}){_CAPITALISED})*(?!{_LETTER}|\d)"
 )
 _TITLE = re.compile(rf"(?:\b(?=[A-Z])(?i:{'|'.join(_RANKS.split())})\b\.? ?)+")
 _MIXED = re.compile(r"(?<![A-Za-z])[A-Z][a-z]*[仔哥姐叔粉場]|阿[A-Z][a-z]*")

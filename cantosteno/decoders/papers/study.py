@@ -1,7 +1,8 @@
 """Turns a case's papers into what a decoder is taught, and teaches it a little at a time."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,11 +27,17 @@ def study(papers: Iterable[str], model: Model) -> Study:
     return Study(tuple(_PASSAGE.findall(model.style.respell(text))), tuple(find_all(text, model)))
 
 
-def study_files(paths: Sequence[Path], model: Model, encoding: str = "utf-8") -> Study:
+def study_files(
+    paths: Sequence[Path],
+    model: Model,
+    encoding: str = "utf-8",
+    note_scans: Callable[[Path, str], None] = lambda *_: None,
+) -> Study:
+    """`note_scans` is given each file that has some scanned pages, with their numbers."""
     check_size(len(paths), sum(path.stat().st_size for path in paths), 0)
     papers = list[str]()
     for path in paths:
-        papers.append(read_paper(path, encoding))
+        papers.append(read_paper(path, encoding, partial(note_scans, path)))
         check_size(0, 0, sum(map(len, papers)))
     return study(papers, model)
 
