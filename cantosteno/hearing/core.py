@@ -86,7 +86,6 @@ class Hearing:
         self.lessons = Lessons(domains.model, self.transcript)
         self._style = style
         self._preparations = WeakSet[Preparation]()
-        self._teach_names()
         self._translator = Translator(history, theory, domains, self.lessons, style)
         self.briefs = self._translator.briefs
 
@@ -320,10 +319,6 @@ class Hearing:
         self._translator.tail.settle(draft := Draft(self.transcript, when))
         return draft
 
-    def _teach_names(self) -> None:
-        settings = self.transcript.settings
-        self.lessons.glossary_for("").teach_names(settings.names, settings.terms)
-
     def _record(self, event: Event, time: int, author: str = _SERVER) -> list[Event]:
         assert self.is_started
         event = replace(event, number=self.history.event_count + 1, time=time, author=author)
@@ -337,7 +332,7 @@ class Hearing:
             self.use_dictionaries(self._translator.outlines.files_of)
         if isinstance(event, events.Configured):
             if (settings.names, settings.terms) != (event.settings.names, event.settings.terms):
-                self._teach_names()
+                self.lessons.teach_names()
             if settings.domain != event.settings.domain:
                 self._translator.follow_domain()
         return [event]

@@ -14,6 +14,7 @@ from cantosteno.errors import blaming
 from cantosteno.files import lock_beside, make_private_folder
 from cantosteno.lexicon.likeness import variants_of
 from cantosteno.lexicon.style import HouseStyle
+from cantosteno.lexicon.words import is_word
 from cantosteno.record.pages.breaking import wrapped
 from cantosteno.record.read.anonymity import warm_up
 from cantosteno.server.app import create_app
@@ -40,6 +41,8 @@ def serve(config: Config, on_listening: Callable[[HearingRegistry], None]) -> No
         gc.set_threshold(50_000, 20, 100)
         # These build tables on first use, which would otherwise delay a stroke.
         warm_up()
+        model.readings.syllables_of("字")
+        is_word("字")
         variants_of("字")
         wrapped("字字", 10)
         broker = Broker(config.broker) if config.broker else None

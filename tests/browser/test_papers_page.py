@@ -1,6 +1,7 @@
 """Giving a hearing its papers, correcting a name that they lack, and starting the next hearing."""
 
 from playwright.sync_api import expect
+from support.filing.bundles import Scan, bundle
 from support.hearings import OwnHearing
 from support.pages import photograph, press
 
@@ -13,11 +14,14 @@ def test_papers_are_given_a_correction_is_carried_back_and_the_set_up_is_reused(
     page.locator("#tabs").get_by_role("button", name="Papers").click()
     given = {"<b>charge.txt": (request.path.parents[1] / "data/papers.txt").read_bytes()}
     given["scan.jpg"] = b"\xff\xd8\xff\xe0"
+    given["bundle.pdf"] = bundle("案情撮要", Scan(""))
     files = [{"name": name, "mimeType": "text/plain", "buffer": b} for name, b in given.items()]
     page.get_by_label("Add papers").set_input_files(files)
+    expect(page.get_by_role("cell", name="bundle.pdf")).to_be_visible(timeout=30_000)
     expect(name := page.get_by_label("邢啟聰")).to_be_checked(timeout=30_000)
     expect(page.get_by_text("scan.jpg: This file has no text. If it is a scan")).to_be_visible()
     expect(page.get_by_role("cell", name="<b>charge.txt")).to_be_visible()
+    expect(page.get_by_text("These pages have no text, and were not read: 2.")).to_be_visible()
     with page.expect_response("**/papers/ticks*"):
         name.uncheck()
     page.get_by_label("Add another").fill("Mary 郗")

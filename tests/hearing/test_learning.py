@@ -3,6 +3,7 @@
 import pytest
 
 from cantosteno.decoders.lines import LineDecoder
+from cantosteno.decoders.papers.study import study
 from cantosteno.errors import CantostenoError
 from cantosteno.hearing.commands.configuring import ChangeParticulars
 from cantosteno.hearing.learning.offers import corrected_word
@@ -88,6 +89,23 @@ def test_one_hearing_teaches_no_other(new_desk):
 def test_a_restart_forgets_nothing(new_desk):
     past = corrected(new_desk(), "我叫", NAME).events
     assert new_desk(past).write(f"答：{NAME}").text.endswith(f"答：{NAME}")
+
+
+def test_the_papers_spelling_gives_way_to_a_persons(new_desk, model):
+    """The papers are learned last, both when they are given and after a restart."""
+    papers = study(["證人禤偉希供稱，禤偉希在場。"], model)
+    assert "禤偉希" in [each.text for each in papers.findings]
+    for desk in new_desk(names=(NAME,)), new_desk(corrected(new_desk(), "我叫", NAME).events):
+        desk.hearing.lessons.papers.use_at_once(papers)
+        assert desk.write(f"答：{NAME}").text.endswith(f"答：{NAME}")
+
+
+def test_the_latest_correction_stands_after_a_restart_too(new_desk):
+    desk = new_desk(names=("陳志明",)).write("我識陳志明。我見過陳志明。")
+    earlier, later = (token for token in desk.transcript if token.text == "明")
+    desk.edit([later], "鳴").edit([earlier], "銘").write("問：係咪？")
+    for each in new_desk(desk.stop().events, names=("陳志明",)), desk:
+        assert each.write("答：陳志明").text.endswith("答：陳志銘")
 
 
 def test_undoing_the_text_unteaches_it(desk):

@@ -1,8 +1,12 @@
 """A case's papers on a running server, and starting from another hearing's set-up."""
 
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
+
 import pytest
 from support.case import Case
-from support.live import Court, RefusedError
+from support.filing.bundles import Scan, bundle
+from support.live import PATIENCE, Court, RefusedError, eventually
 from support.program import run
 
 NAME = "禤煒晞"
@@ -19,6 +23,19 @@ def spells_the_name(case):
     is_right = case.write(f"答：{NAME}").text.endswith(NAME)
     case.write("{*/*/*/*}")
     return is_right
+
+
+def folder_of(case):
+    return case.court.data / f"hearings/{case.name}.files/papers"
+
+
+@contextmanager
+def upload_begun(case, size):
+    """Only the first byte is sent."""
+    with closing(HTTPConnection("127.0.0.1", case.court.port, timeout=PATIENCE)) as connection:
+        headers = {"Authorization": f"Bearer {case.reporter.token}", "Content-Length": size}
+        connection.request("POST", f"/v1/hearings/{case.name}/papers", b"a", headers)
+        yield connection
 
 
 def test_papers_serve_one_hearing_through_a_restart_until_they_go(court, request, tmp_path):
@@ -43,11 +60,12 @@ def test_papers_serve_one_hearing_through_a_restart_until_they_go(court, request
     case.reporter("PUT", "papers/ticks", {"ticked": {NAME: True}})
     case.direct("recess")
     other.reporter("POST", "papers", paper)
-    next((court.data / f"hearings/{other.name}.files/papers").iterdir()).unlink()
+    next(folder_of(other).iterdir()).rename(left_by_a_crash := folder_of(other) / ".arriving")
     court.start_again()
     case.direct("sitting").reporter("GET", "papers")
     assert spells_the_name(case)
     assert other.reporter("GET", "papers")["papers"][0]["missing"]
+    eventually(lambda: not left_by_a_crash.exists())
     other.reporter("POST", "papers", paper)
     assert other.reporter("GET", "papers")["found"] == listed["found"]
 
@@ -55,9 +73,25 @@ def test_papers_serve_one_hearing_through_a_restart_until_they_go(court, request
     (copy,) = (tmp_path / f"backup/hearings/{case.name}.files/papers").iterdir()
     assert NAME in copy.read_text("utf-8")
     case.reporter("DELETE", f"papers/{added['id']}")
-    assert case.reporter("GET", "papers") == {"papers": [], "found": []}
-    assert not list((court.data / f"hearings/{case.name}.files/papers").iterdir())
+    assert case.reporter("GET", "papers") == {"papers": [], "found": [], "studying": False}
+    assert not list(folder_of(case).iterdir())
     assert not spells_the_name(case)
+
+
+def test_an_upload_that_stalls_holds_up_nobody_and_leaves_nothing(court):
+    case = Case.open(court)
+    with upload_begun(case, 1000):
+        (arriving,) = eventually(lambda: [*folder_of(case).glob(".*")])
+        added = case.admin("POST", "papers", bundle(f"證人{NAME}供稱", Scan(""), Scan("")))
+        (listed,) = case.reporter("GET", "papers", wait=False)["papers"]
+        assert added["scanned_pages"] == listed["scanned_pages"] == "2-3"
+
+        with upload_begun(case, 200 * 2**20) as too_much:
+            assert b"200 MB at most" in too_much.getresponse().read()
+        case.admin("DELETE", f"papers/{added['id']}")
+        assert [*folder_of(case).iterdir()] == [arriving]
+    eventually(lambda: not arriving.exists())
+    assert "ClientDisconnect" not in court.log
 
 
 def test_a_hearing_starts_from_anothers_set_up_with_its_orders(court):

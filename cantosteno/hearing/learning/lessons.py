@@ -29,15 +29,17 @@ class _Layer:
 
     def __init__(self, glossary: Glossary) -> None:
         self.glossary = glossary
-        self.corrections = OrderedDict[int, None]()  # tokens' ids, the oldest first
-        self.names = set[int]()
+        self.corrections = OrderedDict[int, list[Phrase]]()  # by token id, the oldest first
+        self.names = dict[int, list[Phrase]]()
 
     def teach(self, token: Token, phrases: list[Phrase]) -> None:
+        """A lesson that has not changed keeps its place, or it would displace a later one."""
+        taught = self.names if token.ends_name else self.corrections
+        if taught.get(token.id) == phrases:
+            return
+        self.unteach(token.id)
         self.glossary.teach(token.id, phrases)
-        if token.ends_name:
-            self.names.add(token.id)
-        else:
-            self.corrections[token.id] = None
+        taught[token.id] = phrases
         if len(self.corrections) > _MOST_CORRECTIONS:
             self.glossary.teach(self.corrections.popitem(last=False)[0], [])
 
@@ -45,7 +47,7 @@ class _Layer:
         if token_id in self.corrections or token_id in self.names:
             self.glossary.teach(token_id, [])
             self.corrections.pop(token_id, None)
-            self.names.discard(token_id)
+            self.names.pop(token_id, None)
 
     def ids(self) -> Iterator[int]:
         yield from (*self.corrections, *self.names)
@@ -58,15 +60,20 @@ class Lessons:
         self._transcript = transcript
         self._backlog: deque[int] = deque()  # tokens' ids
         self._layers: dict[Sealing, _Layer] = {}
-        beneath = None
+        # Papers are learned late, and must not displace what a person has taught.
+        self.papers = PapersInUse(beneath := Glossary(model))
         for secrecy in STRICTNESS:
             self._layers[secrecy] = _Layer(beneath := Glossary(model, beneath))
+        # Of two lessons about the same sounds the later stands, so they come in their first order.
+        self.teach_names()
         marks = transcript.marks
-        for token_id in sorted({*marks["name"], *marks["chosen"][-_MOST_CORRECTIONS:]}):
-            self._teach(transcript.tokens[token_id])
+        teachers = sorted({*marks["name"], *marks["chosen"][-_MOST_CORRECTIONS:]})
+        for token in sorted(
+            map(transcript.tokens.__getitem__, teachers), key=transcript.last_changed
+        ):
+            self._teach(token)
         texts = {secrecy: layer.glossary.text for secrecy, layer in self._layers.items()}
         self._own_text = OwnText(transcript, texts, model.style, self._secrecy_of)
-        self.papers = PapersInUse(self.glossary_for(""))
 
     @property
     def is_behind(self) -> bool:
@@ -74,6 +81,16 @@ class Lessons:
 
     def glossary_for(self, secrecy: Sealing) -> Glossary:
         return self._layers[secrecy].glossary
+
+    def teach_names(self) -> None:
+        settings = self._transcript.settings
+        self.glossary_for("").teach_names(settings.names, settings.terms)
+
+    def catching_up(self) -> Iterator[None]:
+        """It yields before each small step."""
+        while self.is_behind:
+            yield
+            self.learn()
 
     def learn(self, touched: Collection[int] = (), extent: tuple[int, int] | None = None) -> None:
         """A little of the backlog, once these tokens have joined it. It never raises.
@@ -130,10 +147,12 @@ class Lessons:
         return None if secrecy is None else self._layers[secrecy]
 
     def _teach(self, token: Token) -> None:
+        own = self._layer_of(token)
         for layer in self._layers.values():
-            layer.unteach(token.id)
-        if own := self._layer_of(token):
-            own.teach(token, list(self._phrases(own, token)))
+            if layer is own:
+                layer.teach(token, list(self._phrases(layer, token)))
+            else:
+                layer.unteach(token.id)
 
     def _phrases(self, layer: _Layer, token: Token) -> Iterator[Phrase]:
         glossary, transcript = layer.glossary, self._transcript

@@ -42,9 +42,8 @@ class OwnText:
 
     def note(self, touched: Iterable[int]) -> None:
         """These tokens have changed, and others may have settled."""
-        # The token after one that has changed may be the first of the next passage.
-        near = (at for i in touched if i <= self._through for at in (i, i + ID_STEP))
-        self._queue(sorted({at // _PASSAGE for at in near}))
+        last_of = {i // _PASSAGE: i for i in sorted(touched) if i <= self._through}
+        self._queue(sorted({*last_of, *map(self._passage_after, last_of.values())}))
         transcript, read = self._transcript, self._through
         if transcript.settled_through > self._settled:
             newly = transcript.tokens.between(self._settled + 1, transcript.settled_through + 1)
@@ -58,7 +57,7 @@ class OwnText:
 
     def forget(self, first: int, last: int) -> None:
         """At once, since who may read these tokens has changed."""
-        numbers = range(first // _PASSAGE, min(last, self._through) // _PASSAGE + 2)
+        numbers = range(first // _PASSAGE, self._passage_after(min(last, self._through)) + 1)
         if len(numbers) > _MOST_FORGOTTEN:
             self._start_again()
             return
@@ -80,6 +79,11 @@ class OwnText:
                     text.put(number, lead + self._symbols(said, secrecy))
                 else:
                     text.put(number, "")
+
+    def _passage_after(self, token_id: int) -> int:
+        """That of the next token, which counts as a pair with this one."""
+        following = self._transcript.starting_at(token_id + 1, 1)
+        return (following[0].id if following else token_id) // _PASSAGE
 
     def _said(self, tokens: Iterable[Token]) -> list[tuple[Sealing | None, str]]:
         return [(self._secrecy_of(token), fixed_unit(token).text) for token in tokens]

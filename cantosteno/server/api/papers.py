@@ -14,11 +14,17 @@ from cantosteno.server.api.shared.common import A_FILE, Body, Done, Name, Text, 
 router = router_for("Papers")
 
 
+ScannedPages = Annotated[
+    str, Field(description="A PDF's pages that are pictures, and gave no text, such as `2-4, 9`.")
+]
+
+
 class ListedPaper(BaseModel):
     id: str
     name: str
     characters: int
     missing: bool = Field(description="Its text is not in the data folder: give the file again.")
+    scanned_pages: ScannedPages
 
 
 class ListedFinding(BaseModel):
@@ -31,11 +37,13 @@ class ListedFinding(BaseModel):
 class ListedPapers(BaseModel):
     papers: list[ListedPaper]
     found: list[ListedFinding]
+    studying: bool = Field(description="`found` is still that of the papers as they were.")
 
 
 class AddedPaper(Done):
     id: str
     characters: int
+    scanned_pages: ScannedPages
 
 
 class Ticks(Body):
@@ -54,22 +62,36 @@ async def add_paper(
     encoding: Annotated[Name, Field(description="Of a text file.")] = "utf-8",
 ) -> AddedPaper:
     """The body is a docx, PDF, RTF or text file. The hearing knows it a few seconds later."""
-    async with (keeper := caller.hearing.papers).changing():
-        file = await keeper.store(name, request.stream(), encoding)
+    keeper = caller.hearing.papers
+    await asyncio.to_thread(keeper.check_room, int(request.headers.get("content-length", 0)))
+    async with keeper.adding(name, request.stream(), encoding) as file:
         done = await caller.execute(AddPaper(file))
-    return AddedPaper(event=done.event, id=file.digest, characters=file.characters)
+        pages = (await asyncio.to_thread(keeper.kept, file)).scanned_pages
+    return AddedPaper(
+        event=done.event, id=file.digest, characters=file.characters, scanned_pages=pages
+    )
 
 
 @router.get("/hearings/{hearing}/papers")
-async def list_papers(caller: Reporter) -> ListedPapers:
-    """It answers once the hearing knows them all."""
+async def list_papers(caller: Reporter, wait: bool = True) -> ListedPapers:
+    """It answers once the hearing knows them all, unless `wait` is false."""
     keeper = caller.hearing.papers
-    findings, papers = (await keeper.study()).findings, caller.hearing.settings.papers
-    missing = await asyncio.to_thread(list, map(keeper.is_missing, papers.files))
+    if wait:
+        await keeper.study()
+    findings, is_behind = keeper.latest_study.findings, keeper.is_behind
+    papers = caller.hearing.settings.papers
+    kept = await asyncio.to_thread(list, map(keeper.kept, papers.files))
     return ListedPapers(
+        studying=is_behind,
         papers=[
-            ListedPaper(id=file.digest, name=file.name, characters=file.characters, missing=gone)
-            for file, gone in zip(papers.files, missing, strict=True)
+            ListedPaper(
+                id=file.digest,
+                name=file.name,
+                characters=file.characters,
+                missing=is_missing,
+                scanned_pages=pages,
+            )
+            for file, (is_missing, pages) in zip(papers.files, kept, strict=True)
         ],
         found=[
             ListedFinding(

@@ -39,7 +39,7 @@ from cantosteno.server.hearings.papers import PaperKeeper
 from cantosteno.server.hearings.recorder import Recorder
 from cantosteno.server.hearings.startup import Startup
 from cantosteno.server.hearings.timekeeper import Timekeeper
-from cantosteno.server.net.pacing import give_way, paced
+from cantosteno.server.net.pacing import give_way, in_spare_time, paced
 from cantosteno.writers import LinkState
 
 logger = logging.getLogger(__name__)
@@ -329,6 +329,4 @@ class LiveHearing:
     async def _keep_learning(self) -> None:
         while await self._has_lessons.wait():
             self._has_lessons.clear()
-            while self._core.lessons.is_behind:
-                await give_way("learning")
-                self._core.lessons.learn()
+            await in_spare_time(self._core.lessons.catching_up())

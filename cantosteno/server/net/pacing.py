@@ -1,6 +1,7 @@
 """Keeps readers, however many and however greedy, from holding up a stroke."""
 
 import asyncio
+import gc
 import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Iterable, Iterator
@@ -10,6 +11,8 @@ from typing import TypeVar
 
 _LONGEST_WAIT_SECONDS = 0.005  # On a busy server, something is always being saved.
 _TURN_SECONDS = 0.002
+_SPARE_SECONDS = 0.001
+_MANY_OBJECTS = 5000  # The garbage collector walks this many in a millisecond.
 
 Item = TypeVar("Item")
 
@@ -47,6 +50,23 @@ async def paced(items: Iterable[Item], lane: str) -> AsyncIterator[Item]:
             await give_way(lane)
             turn_ends = time.monotonic() + _TURN_SECONDS
         yield item
+
+
+async def in_spare_time(steps: Iterable[object]) -> None:
+    """For work that no reader waits for.
+
+    A stroke passes through the event loop several times. This rests between its short turns, so
+    that the stroke waits for one of them, and not for one at each pass.
+    """
+    turn_ends, objects = 0.0, gc.get_count()[0]
+    for _ in steps:
+        if gc.get_count()[0] > objects + _MANY_OBJECTS:
+            gc.freeze()  # What the steps build is kept, and a collection would walk it at a stroke.
+            objects = 0
+        if time.monotonic() > turn_ends:
+            await asyncio.sleep(_SPARE_SECONDS)
+            await give_way("spare time")
+            turn_ends = time.monotonic() + _SPARE_SECONDS
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 // @ts-check
 // A case's papers: giving them, and choosing among the names and terms that were found in them.
 
+import { REFUSALS } from "../shared/refusals.js";
 import { ask, attempt, button, choice, field, fill, form, h, input, section, t, table, tick } from "../shared/ui.js";
 import { drawnFrom, subject } from "./parts.js";
 
@@ -15,22 +16,29 @@ const ABOUT = t(
   "控罪書、案情撮要、證人供詞等（docx、PDF、RTF 或文字檔），可拖放至此。文件只用來為本聆訊選字，其他人看不到。",
   "Drop in the charge sheet, the facts and the statements (docx, PDF, RTF or text). They only help this hearing to choose characters, and nobody else sees them.",
 );
+const STUDYING = t("正在尋找人名及術語…", "Looking for names and terms…");
+const scanWarning = (pages) =>
+  t(
+    `以下頁數沒有文字，未能讀取：${pages}。如屬掃描本，請先進行文字辨識（OCR）。`,
+    `These pages have no text, and were not read: ${pages}. If they are scans, run the file through text recognition (OCR) first.`,
+  );
 const UNTICK = t("取消勾選的詞不會被優先採用。", "What you untick is not favoured.");
 
 /** @param {import("./parts.js").Context} context */
 export function papersSection({ api, follow, refresh }) {
   const [progress, failures] = [h("p", { role: "status" }), h("ul.bad", { role: "alert" })];
+  const studying = h("p", { role: "status" });
   const files = drawnFrom((papers) => table([t("文件", "Paper"), t("字數", "Characters"), ""], papers.map(fileRow)));
   const found = drawnFrom(drawFindings);
   const added = h("p");
   let turn = Promise.resolve();
-  let isLooking = false;
+  let isWaiting = false;
 
-  function fileRow({ id, name, characters, missing }) {
+  function fileRow({ id, name, characters, missing, scanned_pages: scans }) {
     const remove = () => api.delete(`papers/${id}`).then(look);
     const askFirst = () => ask(t("移除文件", "Remove the paper"), remove, t("移除", "Remove it"), subject(name));
     const size = missing ? h("span.bad", t("遺失：請再上載", "Missing: give it again")) : characters.toLocaleString();
-    return [name, size, button(t("移除", "Remove"), askFirst)];
+    return [h("div", name, scans && h("p.bad", scanWarning(scans))), size, button(t("移除", "Remove"), askFirst)];
   }
 
   function drawFindings(findings) {
@@ -53,13 +61,29 @@ export function papersSection({ api, follow, refresh }) {
 
   // The ticks are set in place, since drawing them again would take the focus from one.
   async function look() {
-    const listed = await api.get("papers");
+    const listed = await api.get("papers", { wait: false });
+    if (listed.studying) waitForStudy();
+    else studying.textContent = "";
     files.show(listed.papers);
     found.show(listed.found.map(({ text, kind, count }) => ({ text, kind, count })));
     const unticked = new Set(listed.found.filter(({ ticked }) => !ticked).map(({ text }) => text));
     for (const box of found.node.querySelectorAll("input:not([aria-busy=true])")) {
       box.checked = !unticked.has(box.value);
     }
+  }
+
+  // The server answers when it has studied them, which may take a minute, or says why it cannot.
+  async function waitForStudy() {
+    if (isWaiting) return;
+    isWaiting = true;
+    studying.textContent = STUDYING;
+    try {
+      await api.get("papers");
+      await look();
+    } catch (error) {
+      studying.textContent = error.message;
+    }
+    isWaiting = false;
   }
 
   // One file's refusal does not stop the others.
@@ -69,11 +93,13 @@ export function papersSection({ api, follow, refresh }) {
       progress.textContent = `${t("正在讀取", "Reading")} ${file.name} (${index + 1}/${chosen.length})…`;
       await api
         .post("papers", file, { name: file.name.slice(-200) })
-        .catch((error) => failures.append(h("li", `${file.name}${t("：", ": ")}${error.message}`)));
+        .catch(({ code, message }) => {
+          const cause = code === "too-big" ? t(...REFUSALS["too-many-papers"]) : message;
+          failures.append(h("li", `${file.name}${t("：", ": ")}${cause}`));
+        });
     }
-    progress.textContent = t("正在尋找人名及術語…", "Looking for names and terms…");
-    await attempt(look);
     progress.textContent = "";
+    await attempt(look);
   }
 
   function queue(list) {
@@ -105,6 +131,7 @@ export function papersSection({ api, follow, refresh }) {
     progress,
     failures,
     files.node,
+    studying,
     found.node,
     form(add, t("加入", "Add"), adding),
     added,
@@ -114,17 +141,10 @@ export function papersSection({ api, follow, refresh }) {
     event.preventDefault();
     queue(event.dataTransfer.files);
   };
-  // A long study must not hold up the rest of the page.
   follow(({ settings }) => {
     const own = [...settings.names, ...settings.terms].join("、");
     added.textContent = own && `${t("已加入：", "Added: ")}${own}`;
-    if (isLooking) return;
-    isLooking = true;
-    look()
-      .catch(() => {})
-      .then(() => {
-        isLooking = false;
-      });
+    return look();
   });
   return node;
 }

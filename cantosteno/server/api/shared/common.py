@@ -9,6 +9,7 @@ from fastapi.responses import JSONResponse
 from fastapi.routing import APIRoute
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from pydantic import BaseModel, ConfigDict, Field, field_validator
+from starlette.requests import ClientDisconnect
 
 from cantosteno.errors import (
     CantostenoError,
@@ -138,6 +139,11 @@ def add_refusals(app: FastAPI) -> None:
     async def blame_the_machine(_: Request, error: OSError) -> JSONResponse:
         log_fault("Answering a request", error)
         return _refusal(UnavailableError(f"the server cannot do that now: {error.strerror}"), 503)
+
+    @app.exception_handler(ClientDisconnect)
+    async def let_go(_: Request, error: ClientDisconnect) -> JSONResponse:
+        """A page that closes during an upload is no fault of the server's, so it is not logged."""
+        return _refusal(CantostenoError("the body was cut short"), 400)
 
     @app.exception_handler(RequestValidationError)
     async def name_the_field(_: Request, error: RequestValidationError) -> JSONResponse:
