@@ -1,6 +1,7 @@
 """Puts the routes together: the pages, the feed, the API and its documentation."""
 
 from importlib.metadata import version
+from itertools import product
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exception_handlers import http_exception_handler
@@ -105,14 +106,18 @@ def create_app(registry: HearingRegistry) -> FastAPI:
         return await http_exception_handler(request, error)
 
     add_reading(app, ServerFeeds(registry))
-    for route in app.routes:  # FastAPI builds each when it is first tried, holding up strokes.
-        route.matches({"type": "http", "method": "GET", "path": "/v1/", "headers": []})
+    # FastAPI builds a route when a path like its own is first tried, holding up strokes.
+    for own, route in product(_api_routes(), app.routes):
+        route.matches({"type": "http", "method": "GET", "path": f"/v1{own.path}", "headers": []})
     return app
 
 
-def _methods_at(path: str) -> set[str]:
-    routes = (
+def _api_routes() -> list[APIRoute]:
+    return [
         r for module in (*_OWN, reading) for r in module.router.routes if isinstance(r, APIRoute)
-    )
-    fitting = (r for r in routes if path[:3] == "/v1" and r.path_regex.match(path[3:]))
+    ]
+
+
+def _methods_at(path: str) -> set[str]:
+    fitting = (r for r in _api_routes() if path[:3] == "/v1" and r.path_regex.match(path[3:]))
     return {method for route in fitting for method in route.methods or ()}

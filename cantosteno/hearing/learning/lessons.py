@@ -21,7 +21,8 @@ from cantosteno.record.state.transcript import Transcript
 
 _MOST_CORRECTIONS = 10_000  # Older ones are forgotten, or a long trial would slow every stroke.
 _LONGEST_NAME = 8
-_AT_ONCE = 40  # tokens, which take a few milliseconds
+_AT_ONCE = 40  # tokens that have just changed, which take a few milliseconds
+_OF_THE_BACKLOG = 8  # tokens
 
 
 class _Layer:
@@ -107,7 +108,8 @@ class Lessons:
             settled = sorted(i for i in changed if not transcript.is_provisional(i))
             self._forget(settled)
             backlog += settled
-            self._learn_from([backlog.popleft() for _ in range(min(len(backlog), _AT_ONCE))])
+            count = min(max(len(settled), _OF_THE_BACKLOG), _AT_ONCE, len(backlog))
+            self._learn_from([backlog.popleft() for _ in range(count)])
             self._own_text.note(touched)
             self._own_text.read()
         except Exception as error:  # The event is in the history now, so it must reach the log.

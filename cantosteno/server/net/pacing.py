@@ -12,7 +12,7 @@ from typing import TypeVar
 _LONGEST_WAIT_SECONDS = 0.005  # On a busy server, something is always being saved.
 _TURN_SECONDS = 0.002
 _SPARE_SECONDS = 0.001
-_MANY_OBJECTS = 5000  # The garbage collector walks this many in a millisecond.
+_TURNS_UNFROZEN = 10  # The garbage collector walks what so many have built in a millisecond.
 
 Item = TypeVar("Item")
 
@@ -58,15 +58,25 @@ async def in_spare_time(steps: Iterable[object]) -> None:
     A stroke passes through the event loop several times. This rests between its short turns, so
     that the stroke waits for one of them, and not for one at each pass.
     """
-    turn_ends, objects = 0.0, gc.get_count()[0]
+    turn_ends, turns = 0.0, 0
     for _ in steps:
-        if gc.get_count()[0] > objects + _MANY_OBJECTS:
-            gc.freeze()  # What the steps build is kept, and a collection would walk it at a stroke.
-            objects = 0
         if time.monotonic() > turn_ends:
+            if not (turns := turns + 1) % _TURNS_UNFROZEN:
+                _freeze(is_first=turns == _TURNS_UNFROZEN)
             await asyncio.sleep(_SPARE_SECONDS)
             await give_way("spare time")
             turn_ends = time.monotonic() + _SPARE_SECONDS
+
+
+def _freeze(is_first: bool) -> None:
+    """Hide what long work has built from the garbage collector, which would walk it at a stroke.
+
+    The collector's threshold does not bound that walk, since it is of objects made less objects
+    freed, and unpacking one block of text frees another.
+    """
+    if not is_first:  # Little is young now, so the garbage among it is quickly found.
+        gc.collect(0)
+    gc.freeze()
 
 
 @contextmanager
