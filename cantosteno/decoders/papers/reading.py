@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from functools import cache
-from itertools import accumulate, groupby
+from itertools import groupby
 from pathlib import Path
 from typing import cast
 
@@ -96,7 +96,9 @@ def _leaning_to_simplified(text: str) -> int:
 
 
 def _carried_on(leanings: list[int]) -> list[int]:
-    return [*accumulate(leanings, lambda earlier, leaning: leaning or earlier)]
+    """Each 0 becomes the last leaning before it."""
+    latest = 0
+    return [latest := leaning or latest for leaning in leanings]
 
 
 @cache

@@ -91,12 +91,10 @@ export function papersSection({ api, follow, refresh }) {
     fill(failures);
     for (const [index, file] of chosen.entries()) {
       progress.textContent = `${t("正在讀取", "Reading")} ${file.name} (${index + 1}/${chosen.length})…`;
-      await api
-        .post("papers", file, { name: file.name.slice(-200) })
-        .catch(({ code, message }) => {
-          const cause = code === "too-big" ? t(...REFUSALS["too-many-papers"]) : message;
-          failures.append(h("li", `${file.name}${t("：", ": ")}${cause}`));
-        });
+      await api.post("papers", file, { name: file.name.slice(-200) }).catch(({ code, message }) => {
+        const cause = code === "too-big" ? t(...REFUSALS["too-many-papers"]) : message;
+        failures.append(h("li", `${file.name}${t("：", ": ")}${cause}`));
+      });
     }
     progress.textContent = "";
     await attempt(look);

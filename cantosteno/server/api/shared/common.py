@@ -141,9 +141,9 @@ def add_refusals(app: FastAPI) -> None:
         return _refusal(UnavailableError(f"the server cannot do that now: {error.strerror}"), 503)
 
     @app.exception_handler(ClientDisconnect)
-    async def let_go(_: Request, error: ClientDisconnect) -> JSONResponse:
+    async def let_go(_: Request, error: ClientDisconnect) -> Response:
         """A page that closes during an upload is no fault of the server's, so it is not logged."""
-        return _refusal(CantostenoError("the body was cut short"), 400)
+        return Response(status_code=400)
 
     @app.exception_handler(RequestValidationError)
     async def name_the_field(_: Request, error: RequestValidationError) -> JSONResponse:
