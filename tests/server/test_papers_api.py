@@ -94,6 +94,21 @@ def test_an_upload_that_stalls_holds_up_nobody_and_leaves_nothing(court):
     assert "ClientDisconnect" not in court.log
 
 
+def test_a_correction_is_offered_only_while_it_stands_and_to_text_that_is_as_secret(court):
+    case = Case.open(court).knowing("陳志明").write("答：我識陳志明。\n答：我見到陳志明。\n問：")
+
+    def offered(edit):
+        return (case.editor("GET", f"edits/{edit}/earlier") or {}).get("replacement")
+
+    assert offered(edit := case.edit("明", "銘")) == "陳志銘"
+    case.seal("見到陳志銘")
+    assert offered(edit) is None
+    case.seal("識陳志明")
+    assert offered(edit) == "陳志銘"
+    case.edit("銘", "鳴")
+    assert offered(edit) is None
+
+
 def test_a_hearing_starts_from_anothers_set_up_with_its_orders(court):
     first = Case.open(court, title="R v X", judge="Lee J", names=[NAME], theory="default")
     first.editor("PUT", "entries", {"outline": "SKWRAOEUPBT", "text": "{聯名戶口}"})

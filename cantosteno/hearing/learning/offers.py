@@ -5,18 +5,20 @@ from collections.abc import Sequence
 from cantosteno.decoders.bigrams import WORD
 from cantosteno.decoders.model import Model
 from cantosteno.decoders.symbols import BREAK
+from cantosteno.hearing.tail import Privacy
 from cantosteno.lexicon.jyutping import possibly_meant
 from cantosteno.lexicon.words import is_word
 from cantosteno.record.events import Edited, Token
+from cantosteno.record.state.transcript import Transcript
 
 _LONGEST = 8
 
 
 def corrected_word(edit: Edited, around: Sequence[Token], model: Model) -> Sequence[Token]:
-    """None of them if the edit changed a sound, or only a character that is part of no word."""
+    """None if the edit has been undone, changed a sound, or changed no word's character."""
     was = {token.id: token.text for token in edit.was}
-    changed = {token.id for token in edit.change.replaced if token.text != was[token.id]}
-    places = [at for at, token in enumerate(around) if token.id in changed]
+    changed = {t.id: t.text for t in edit.change.replaced if t.text != was[t.id]}
+    places = [at for at, token in enumerate(around) if token.text == changed.get(token.id)]
     if edit.how != "typed" or edit.change.added or not 0 < len(places) == len(changed):
         return ()
     text = "".join(token.text if _has_its_sound(token, model) else BREAK for token in around)
@@ -33,6 +35,15 @@ def corrected_word(edit: Edited, around: Sequence[Token], model: Model) -> Seque
         if 1 < stop - start <= _LONGEST and BREAK not in text[start:stop]:
             return around[start:stop]
     return ()
+
+
+def may_be_offered(word: Sequence[Token], place: Sequence[Token], transcript: Transcript) -> bool:
+    """A spelling that is sealed or off the record must not be carried into more open text."""
+
+    def privacies(tokens: Sequence[Token]) -> set[Privacy]:
+        return {Privacy(transcript.restrictions.secrecy_of(t.id), t.off_record) for t in tokens}
+
+    return all(there.may_use(here) for there in privacies(place) for here in privacies(word))
 
 
 def _has_its_sound(token: Token, model: Model) -> bool:

@@ -8,6 +8,7 @@ from cantosteno.hearing import globals as rules
 from cantosteno.hearing.commands import editing
 from cantosteno.hearing.commands.editing import LONGEST_SELECTION, Selection
 from cantosteno.hearing.commands.replacing import ApplyGlobal, UndoEdit
+from cantosteno.hearing.learning.offers import may_be_offered
 from cantosteno.lexicon.jyutping import toneless
 from cantosteno.server.api.reading import Hit, hit_for
 from cantosteno.server.api.shared.callers import Caller, Editor, Reporter
@@ -118,7 +119,9 @@ async def find_earlier_places(caller: Editor, event: Id) -> EarlierPlaces | None
     rule = rules.rule_for(find, "".join(token.text for token in word), True, model.readings)
     count = 0
     async for view, match in reader.in_turns((await reader.places(rule))[0]):
-        tokens = view.tokens(match.first, match.last + 1)
+        tokens = [*view.tokens(match.first, match.last + 1)]
+        if not may_be_offered(word, tokens, view.layout.transcript):
+            return None  # The global that the offer opens would list this place too.
         count += match.first < word[0].id and all(t.spelt_by != "person" for t in tokens)
     return EarlierPlaces(find=find, replacement=rule.replacement, places=count) if count else None
 
