@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal, cast
 
 from typer import Option, Typer
 
@@ -75,6 +75,18 @@ def chinese(
         from cantosteno.training.chinese.build import build_chinese
 
     build_chinese(data, find_base_model(base_model), output, _run(output, work, effort))
+
+
+@train.command("names")
+def train_names(
+    data: options.TrainingData, output: options.NewModel, effort: _Effort = 1.0
+) -> None:
+    """Build the recogniser that keeps `zh` and `yue` away from the names of people and places."""
+    with needing_the_train_extra():
+        from cantosteno.training.names.build import build_names
+
+    output.mkdir(parents=True, exist_ok=True)
+    build_names(data, output, effort, lambda line: print(line, file=sys.stderr))
 
 
 @train.command()
@@ -152,6 +164,29 @@ def evaluate_chinese(
         for file, pairs in zip(files, sets, strict=True):
             found = report.paper_rows(find_base_model(base_model), model, pairs)
             print_table(file.name, report.COLUMNS, {label: report.row_of(s) for label, s in found})
+
+
+@evaluate.command("names")
+def evaluate_names(
+    files: Files,
+    language: Annotated[Literal["zh", "yue"], Option("--lang", case_sensitive=False)],
+    count: Annotated[int, Option(min=1, help="How many names of each kind to try.")] = 400,
+    people: Annotated[list[Path] | None, Option(help="A file of real names, one a line.")] = None,
+    places: Annotated[list[Path] | None, Option(help="A file of real places, one a line.")] = None,
+    method: _Method = "default",
+    model: _Model = None,
+    base_model: _BaseModel = None,
+    encoding: options.Encoding = "utf-8",
+) -> None:
+    """Put names of people and places into right Chinese, and measure how many are changed."""
+    from cantosteno.correctors.respelling import Respeller
+    from cantosteno.training.names import report
+
+    lines = (row.partition("\t")[0] for file in files for row in read_lines(file, encoding))
+    lists = (report.read_lists(each or [], encoding) for each in (people, places))
+    kinds = [*report.named_sentences(lines, count, *lists)]
+    corrector = cast(Respeller, load_corrector(language, method, _models(model, base_model)))
+    print_table("%", report.COLUMNS, report.names_report(corrector, kinds))
 
 
 @evaluate.command("sound-alikes")

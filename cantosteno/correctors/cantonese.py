@@ -6,12 +6,12 @@ decides. It needs no torch.
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from heapq import nlargest
 
-import opencc
-
+from cantosteno.correctors.names.recogniser import NameRecogniser
 from cantosteno.correctors.respelling import Proposal, Respeller
-from cantosteno.correctors.scripts import Script, to_simplified
+from cantosteno.correctors.scripts import Script, to_simplified, to_traditional
 from cantosteno.correctors.sound_alikes import SoundAlikes
 from cantosteno.correctors.suspects import Suspects
 from cantosteno.decoders.model import Model
@@ -25,13 +25,17 @@ _LONGEST_RUN = 6  # symbols in one slot, so that paths merge before long text is
 
 class CantoneseCorrector(Respeller):
     least_confidence = 0.5
+    least_name_odds = -2.0  # It would change five times as many names as BERT would.
 
     def __init__(self, confusions: Counter[tuple[str, str]] | None = None) -> None:
         self._model = Model(fast=True)
         self._suspects = Suspects(
             self._model.bigrams, SoundAlikes(self._model.readings, confusions)
         )
-        self._to_traditional = opencc.OpenCC("s2hk").convert
+
+    @cached_property
+    def names(self) -> NameRecogniser:
+        return NameRecogniser(self._model)
 
     def propose(
         self, lines: list[str], scripts: list[Script], fixed: list[set[int]]
@@ -40,10 +44,7 @@ class CantoneseCorrector(Respeller):
             if script == "traditional":
                 yield self._decode(line, untouchable)
             else:
-                traditional = self._to_traditional(line)
-                found = self._decode(
-                    traditional if len(traditional) == len(line) else line, untouchable
-                )
+                found = self._decode(to_traditional(line, script), untouchable)
                 yield [
                     (place, [(to_simplified(c), p) for c, p in ranked]) for place, ranked in found
                 ]

@@ -1,7 +1,8 @@
 """What counts as a number in Chinese text. No corrector may make, change or remove one."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Sequence
+from itertools import pairwise
 
 # Plain, financial and old numerals, wherever they stand. So the 一 of 一定 and the 參 of 參加
 # count too: telling them from numbers would be a guess.
@@ -30,11 +31,14 @@ _BEFORE = re.compile(f"(?=({_any_of(_SIGNS)}){_NUMERAL})")
 _AFTER = re.compile(f"(?=({_NUMERAL}(?:{_any_of(_UNITS)})?))")
 
 
-def alters_a_number(line: str, changes: Mapping[int, str]) -> bool:
-    """Whether these new characters would make, change or remove a numeral, its sign or its unit."""
-    near = range(max(0, min(changes) - _REACH), min(len(line), max(changes) + _REACH))
-    written = line[near.start : near.stop]
-    return _numbers(written) != _numbers("".join(changes.get(at, line[at]) for at in near))
+def alters_a_number(line: Sequence[str], start: int, replacement: str) -> bool:
+    """Whether writing this over the line would make, change or remove a numeral, sign or unit."""
+    end = start + len(replacement)
+    before, written, after = (
+        "".join(line[first:stop])
+        for first, stop in pairwise([max(0, start - _REACH), start, end, end + _REACH])
+    )
+    return _numbers(before + written + after) != _numbers(before + replacement + after)
 
 
 def places_in_series(line: str) -> set[int]:

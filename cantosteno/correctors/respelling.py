@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, cached_property
 from itertools import groupby
 
 from cantosteno.correctors.edits import (
@@ -12,14 +13,14 @@ from cantosteno.correctors.edits import (
     Terms,
     applied,
 )
+from cantosteno.correctors.names.recogniser import NameRecogniser, NamesIn
 from cantosteno.correctors.numerals import NUMERALS, alters_a_number, places_in_series
 from cantosteno.correctors.scripts import (
     Script,
+    comparable,
     foreign_to,
     only_respells,
     script_of,
-    to_simplified,
-    usual_forms,
 )
 
 # A place in a line, and the characters that may belong there with their chances, best first.
@@ -28,11 +29,18 @@ Proposal = tuple[int, list[tuple[str, float]]]
 _VISIBLE = re.compile(r"[^\s\u200b-\u200d\u2060\ufeff]")
 _LEAST_ALTERNATIVE = 0.002
 
+_shipped_recogniser = cache(NameRecogniser)
+
 
 class Respeller:
     """A subclass proposes; this decides. Spaces are passed over, so they cannot hide an error."""
 
     least_confidence: float
+    least_name_odds = 0.0  # the natural log odds above which a character is left as part of a name
+
+    @cached_property
+    def names(self) -> NameRecogniser:
+        return _shipped_recogniser()
 
     def propose(
         self, lines: list[str], scripts: list[Script], fixed: list[set[int]]
@@ -41,7 +49,7 @@ class Respeller:
         raise NotImplementedError
 
     def correct(self, texts: Sequence[str], terms: Iterable[str] = ()) -> list[Correction]:
-        kept = Terms(_comparable("".join(term.split())) for term in terms)
+        kept = Terms(comparable("".join(term.split())) for term in terms)
         usual_script = script_of("".join(texts))
         found = [
             (number, [visible.start() for visible in _VISIBLE.finditer(text, *line.span())])
@@ -50,20 +58,22 @@ class Respeller:
         ]
         lines = ["".join([texts[number][place] for place in places]) for number, places in found]
         scripts = [script_of(line, usual_script) for line in lines]
-        fixed = [places_in_series(line).union(*kept.spans(_comparable(line))) for line in lines]
+        fixed = [places_in_series(line).union(*kept.spans(comparable(line))) for line in lines]
 
         corrections = [Correction(text, []) for text in texts]
-        for (number, places), line, script, untouchable, proposals in zip(
-            found, lines, scripts, fixed, self.propose(lines, scripts, fixed), strict=True
-        ):
-            correction = corrections[number]
-            for run in _runs(self._wanted(line, script, untouchable, proposals)):
-                changes = {edit.start: edit.replacement for edit in run}
-                is_numeric = alters_a_number(line, changes)
-                listed = correction.unapplied if is_numeric else correction.edits
-                listed += (edit.moved(places[edit.start] - edit.start) for edit in run)
-                if not is_numeric:
-                    line = applied(line, run)
+        names = NamesIn(lines, self.names, self.least_name_odds)
+        for at, proposals in enumerate(self.propose(lines, scripts, fixed)):
+            (number, places), line = found[at], lines[at]
+            wanted = [*self._wanted(line, scripts[at], fixed[at], proposals)]
+            mended, so_far = applied(line, wanted), [*line]
+            for run in _runs(wanted):
+                moved = (edit.moved(places[edit.start] - edit.start) for edit in run)
+                start, replacement = run[0].start, "".join(edit.replacement for edit in run)
+                if alters_a_number(so_far, start, replacement):
+                    corrections[number].unapplied += moved
+                elif not any(names.has(at, mended, edit.start) for edit in run):
+                    corrections[number].edits += moved
+                    so_far[start : start + len(run)] = replacement
         for correction in corrections:
             correction.text = applied(correction.text, correction.edits)
         return corrections
@@ -104,8 +114,3 @@ def _allowed(
         and not (written in NUMERALS and character in NUMERALS)
         and not only_respells(line, place, character)
     ]
-
-
-def _comparable(text: str) -> str:
-    """A name is the same name in either script."""
-    return to_simplified(usual_forms(text))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Literal, NamedTuple
 
-from cantosteno.text import fold_variants
+from cantosteno.text import HAN, fold_variants
 
 Script = Literal["traditional", "simplified"]
 
@@ -25,6 +25,7 @@ _ACCEPTED = {
 }
 _STANDARD_WORD = re.compile(re.sub(r"[/\s]", "|", _STANDARD))
 _LONGEST = max(map(len, _ACCEPTED))
+_HAN_RUN = re.compile(f"[{HAN}]+")
 _COMMON_BIG5 = b"\xa4\x40", b"\xc6\x7e"
 
 
@@ -53,6 +54,19 @@ def to_simplified(text: str) -> str:
     return text.translate(_tables().simplified)
 
 
+def to_traditional(text: str, script: Script | None = None) -> str:
+    """Offsets hold. Where the script is not given, the text must show that it is simplified."""
+    if (script or script_of(text)) == "traditional":
+        return text
+    converted = _HAN_RUN.sub(lambda run: _from_simplified()(run[0]), text)
+    return converted if len(converted) == len(text) else text
+
+
+def comparable(text: str) -> str:
+    """A name is the same name in either script."""
+    return to_simplified(usual_forms(text))
+
+
 def usual_forms(text: str) -> str:
     return fold_variants(text).translate(_tables().usual)
 
@@ -78,6 +92,14 @@ def only_respells(text: str, place: int, replacement: str) -> bool:
 
 def vary_spelling(text: str, choose: Callable[[list[str]], str]) -> str:
     return _STANDARD_WORD.sub(lambda word: choose(_ACCEPTED[word[0]]), text)
+
+
+@cache
+def _from_simplified() -> Callable[[str], str]:
+    import opencc
+
+    convert: Callable[[str], str] = opencc.OpenCC("s2hk").convert
+    return convert
 
 
 @cache

@@ -1,0 +1,1 @@
+"""Builds and measures the recogniser that keeps the correctors away from names."""
