@@ -51,7 +51,7 @@ def fit(examples: list[Described]) -> Weights:
     answers = torch.tensor([example.name + 1 for example in examples])
     layers = [torch.nn.Linear(*s) for s in ((len(mean), _WIDTH), (_WIDTH, _WIDTH), (_WIDTH, 1))]
     network = torch.nn.Sequential(layers[0], torch.nn.ReLU(), layers[1], torch.nn.ReLU(), layers[2])
-    batches = [b for _ in range(_EPOCHS) for b in torch.randperm(len(rows)).split(_BATCH)]
+    batches = [b for _ in range(_EPOCHS) for b in torch.split(torch.randperm(len(rows)), _BATCH)]
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.1)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, len(batches) + 1)
     for batch in batches:
@@ -69,8 +69,8 @@ def fit(examples: list[Described]) -> Weights:
         schedule.step()
 
     with torch.no_grad():  # The first layer takes over the scaling.
-        layers[0].weight /= spread
-        layers[0].bias -= layers[0].weight @ mean
+        layers[0].weight.div_(spread)
+        layers[0].bias.sub_(layers[0].weight @ mean)
     # Flat arrays are stored at full precision.
     return {
         f"{name}{number}": array.detach().numpy().ravel()
