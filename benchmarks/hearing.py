@@ -145,7 +145,7 @@ class Visit:
         page.wait_for_function("() => document.querySelector('.line')", polling=10)
         yield "A new page shows the live end", "Chromium", duration(time.perf_counter() - start)
         page.close()
-        whole = court.viewer("counsel", max_queue=None)
+        whole = court.viewer("counsel")
         yield "Getting every line", "WebSocket", duration(seconds_for(whole.until, lambda _: True))
         whole.socket.close()
 

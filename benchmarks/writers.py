@@ -46,7 +46,7 @@ def every_way_in(run: Run) -> Rows:
         Laptop(run.subfolder("polled"), broker, court, "stenograph").start() as polled,
     ):
         strokes, orders = speech(run), (_order(f"{n:08}") for n in itertools.count())
-        reporter, keyboard = court.api("reporter"), court.viewer(max_queue=None).socket
+        reporter, keyboard = court.api("reporter"), court.viewer().socket
         ways: dict[str, Callable[..., object]] = {
             "serial port": partial(_write_on, court.writer),
             "WebSocket": lambda *some: keyboard.send(json.dumps(next(orders)(some))),
@@ -59,7 +59,7 @@ def every_way_in(run: Run) -> Rows:
                 gallery.join(court, "reporter")
                 times = delays(write, gallery.settle().wait, itertools.islice(strokes, TIMED))
             yield _row("A stroke to a viewer, synced", through, TIMED, figure=spread(times))
-        keyboard = court.viewer("admin", max_queue=None).socket
+        keyboard = court.viewer("admin").socket
         ways["command `add`"] = lambda *some: command_time(
             "add", *court.options, given=" ".join(map(str, some)).encode()
         )

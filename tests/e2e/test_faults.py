@@ -7,6 +7,7 @@ import time
 from contextlib import closing
 
 import pytest
+from support.live import PATIENCE
 from support.session import execute, text_of, until, write
 
 from cantosteno.clock import now
@@ -37,7 +38,7 @@ def test_a_disk_that_hangs_is_reported_and_a_held_seal_outruns_the_delay(in_cour
     answers, append = threading.Event(), HearingLog.append
 
     def hang(log, events):
-        answers.wait(10)
+        answers.wait(PATIENCE)
         append(log, events)
 
     async def proceedings(court):
@@ -203,7 +204,7 @@ def test_a_hearing_that_takes_long_to_read_holds_up_no_other(
     monkeypatch.setattr(
         sitting_module,
         "load_hearing",
-        lambda path: (path.stem != "long" or has_read.wait(20)) and load(path),
+        lambda path: (path.stem != "long" or has_read.wait(PATIENCE)) and load(path),
     )
 
     (tmp_path / "hearings").mkdir()

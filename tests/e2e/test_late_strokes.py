@@ -129,7 +129,7 @@ def test_an_agents_strokes_count_by_when_they_were_written(new_court, broker, tm
         now()
         laptop.writer.play(strokes_for(text), per_minute=60_000)
         laptop.writer.wait_until_read()
-        once_passed(300)  # An agent's times are only so exact.
+        once_passed(1000)  # An agent's times are late by however long its batch is on the way.
 
     with Laptop(tmp_path, broker, court, "gemini-pr") as laptop:
         laptop.start()

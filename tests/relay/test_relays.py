@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 from support import strokes
-from support.live import RefusedError, Viewer, eventually
+from support.live import RefusedError, Viewer, eventually, join_by_expiring_link
 from support.pages import all_text, expect_state, line_with, press
 from support.relays import Relay, eavesdropping
 
@@ -51,6 +51,7 @@ def test_two_relays_give_exactly_the_public_transcript_across_a_broker_restart(
         with pytest.raises(RefusedError, match="401"):
             first.start().api(token)("GET", "/me")
         channel = RelayChannel(pair_relay(court.data))
+        eventually(lambda: any(message.topic == channel.down for message in overheard))
         bulletins = [channel.read_bulletin(m.payload) for m in overheard if m.topic == channel.down]
         assert {type(each.body) for each in bulletins} == {Heartbeat}
         assert not any(each.body.passes for each in bulletins)
@@ -101,9 +102,8 @@ def test_two_relays_give_exactly_the_public_transcript_across_a_broker_restart(
         viewer.until(lambda viewer: viewer.status["public_delay"] and not viewer.lines)
 
     assert first.viewer(court.token("counsel")).until_closed() == 4401
-    made = admin("POST", "links", {"role": "public", "hours": 2 / 3600})
+    made, expiring = join_by_expiring_link(admin, "public", first)
     assert made["url"].startswith("https://public.court.example/#")
-    expiring = first.viewer(made["url"].partition("#")[2]).until(lambda viewer: viewer.status)
     admin("DELETE", f"links/{id_of(token)}")
     assert [*map(Viewer.until_closed, [*viewers, expiring])] == [4401] * 3
 

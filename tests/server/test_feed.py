@@ -111,7 +111,7 @@ def test_an_edit_that_completes_a_name_withdraws_its_start_from_the_line_before(
 def test_the_same_holds_over_real_sockets_and_a_restart(new_court):
     court = new_court(extra="[hearing]\npublic = true").start()
     dice, reporter, bench = random.Random(0), court.api("reporter"), court.api("bench")
-    viewers = {role: court.viewer(role, max_queue=None) for role in ROLES}
+    viewers = {role: court.viewer(role) for role in ROLES}
     restricted = [viewers["counsel"], viewers["public"]]
     bench("POST", "orders", {"name": "陳美玲"})
     # Q is written only under a seal, Z only off the record, and 美 only in the name.
@@ -140,12 +140,12 @@ def test_the_same_holds_over_real_sockets_and_a_restart(new_court):
                     )
                 case 4:
                     role = dice.choice(ROLES)
-                    viewers[role] = court.viewer(role, max_queue=None)
+                    viewers[role] = court.viewer(role)
                     restricted += [viewers[role]] * (role in ("counsel", "public"))
         if step == 100:
             court.stop()
-            viewers = {role: court.start().viewer(role, max_queue=None) for role in ROLES[:1]}
-            viewers |= {role: court.viewer(role, max_queue=None) for role in ROLES[1:]}
+            viewers = {role: court.start().viewer(role) for role in ROLES[:1]}
+            viewers |= {role: court.viewer(role) for role in ROLES[1:]}
             restricted += [viewers["counsel"], viewers["public"]]
     reporter("PUT", "state", {"state": "closed"})
 

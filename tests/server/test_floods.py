@@ -44,7 +44,7 @@ def test_silent_connections_shut_out_nobody_even_before_their_tls(new_court, tmp
 def test_one_link_can_neither_take_every_place_nor_flood_with_messages(court):
     resource.prlimit(court.process.pid, resource.RLIMIT_NOFILE, (80, 80))
     token = court.token("counsel")
-    crowd = [court.viewer(token=token, max_queue=None).until(lambda _: True) for _ in range(30)]
+    crowd = [court.viewer(token=token).until(lambda _: True) for _ in range(30)]
     with pytest.raises(ConnectionClosed, match="limit of 30 viewers"):
         court.viewer(token=token).receive()
 

@@ -8,7 +8,7 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 from support.bench import play, write_unheard
-from support.live import CANTOSTENO, Viewer, eventually
+from support.live import CANTOSTENO, PATIENCE, Viewer, eventually
 from websockets.exceptions import ConnectionClosed
 
 from cantosteno.errors import CantostenoError
@@ -50,7 +50,7 @@ def test_a_joiner_gets_the_live_end_first_and_then_older_lines(court):
 def test_the_tail_settles_when_the_writer_pauses(new_court):
     court = new_court(extra="[decoder]\nsettle_seconds = 0.2\n[hearing]\npublic = true").start()
     public = court.viewer("public")
-    court.write(EXCHANGE)
+    court.api("reporter").write(EXCHANGE)  # A machine's strokes might pause sooner.
     public.until_it_reads(EXCHANGE)
     assert "provisional" not in json.dumps(public.messages)
 
@@ -87,7 +87,7 @@ def test_a_stalled_viewer_is_cut_off_and_holds_up_nobody(court):
     small.connect(("127.0.0.1", court.port))
     with Viewer(court.port, court.token("editor"), sock=small, max_queue=1) as stalled:
         stalled.until(lambda _: True)
-        reader = court.viewer("counsel", max_queue=None)
+        reader = court.viewer("counsel")
         court.write("{TPAFS}" * 500)
         reader.until_it_reads("法官閣下" * 500)
         with suppress(ConnectionClosed):
@@ -157,7 +157,9 @@ def test_emulate_plays_into_a_port_that_the_server_opens(court):
     court.writer.unplug()
     eventually(lambda: "The writer is not there" in court.log)
     command = [*CANTOSTENO, "emulate", "--link", link, "--speed", "6000"]
-    subprocess.run(command, input=EXCHANGE.encode(), capture_output=True, check=True, timeout=30)
+    subprocess.run(
+        command, input=EXCHANGE.encode(), capture_output=True, check=True, timeout=PATIENCE
+    )
     court.viewer().until(lambda viewer: EXCHANGE in viewer.text)
 
 

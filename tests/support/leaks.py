@@ -108,7 +108,7 @@ class Case:
         return getattr(self, role)("GET", "export", format=format, **wanted).decode()
 
     def viewer(self, role):
-        viewer = self.court.viewer(token=getattr(self, role).token, max_queue=None)
+        viewer = self.court.viewer(token=getattr(self, role).token)
         return viewer.until(lambda viewer: viewer.status)
 
     def status(self, role):

@@ -7,10 +7,11 @@ import re
 import resource
 import secrets
 import signal
+import socket
 import subprocess
 import sys
 import time
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -27,7 +28,9 @@ from support.desk import strokes_for
 from support.screen import Screen
 
 CANTOSTENO = [sys.executable, "-m", "cantosteno"]
-PATIENCE = 30  # seconds; only a failing test waits this long
+# Only a failing test waits this many seconds. It is long, as a busy machine starves a server's
+# workers, which have the lowest priority.
+PATIENCE = 90
 
 
 def eventually(condition, patience=PATIENCE):
@@ -36,6 +39,17 @@ def eventually(condition, patience=PATIENCE):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.02)
     return result
+
+
+def reserve_port():
+    """A socket that never listens. A server can use its port, and the system gives it to no other.
+
+    A port that was merely free could go to another test while its server is being restarted.
+    """
+    holder = socket.socket()
+    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    holder.bind(("127.0.0.1", 0))
+    return holder
 
 
 class Program:
@@ -99,7 +113,8 @@ class Court(Program):
         super().__init__(folder / "server.log")
         self.data, self.config = folder / "data", folder / "court.toml"
         self.record = self.data / "hearings/hearing.sqlite"
-        self.port, self.wrapper, self._cleanups = 0, wrapper, ExitStack()
+        self.wrapper, self._cleanups = wrapper, ExitStack()
+        self.port = self._cleanups.enter_context(reserve_port()).getsockname()[1]
         self.writer = protocol and emulated_writer(protocol, folder / "writer")
         if protocol:
             self._cleanups.enter_context(self.writer)
@@ -129,7 +144,6 @@ class Court(Program):
         self.launch(self.command, "on port", patience)
         if self.writer and self.writer.plugged_in:
             eventually(lambda: "The port is open" in self.log, patience)
-        self.port = int(re.search(r"on port (\d+)", self.log)[1])
         return self
 
     def start_again(self):
@@ -137,8 +151,10 @@ class Court(Program):
         return self.start()
 
     def children(self):
-        threads = Path(f"/proc/{self.process.pid}/task").glob("*/children")
-        return [int(pid) for thread in threads for pid in thread.read_text().split()]
+        while True:
+            with suppress(FileNotFoundError, ProcessLookupError):  # A thread has just ended.
+                threads = Path(f"/proc/{self.process.pid}/task").glob("*/children")
+                return [int(pid) for thread in threads for pid in thread.read_text().split()]
 
     def get(self, path):
         """The status and the text, with no token."""
@@ -219,7 +235,9 @@ class Viewer(Screen):
     def __init__(self, port, token, greeting=None, **options):
         super().__init__()
         scheme = "wss" if "ssl" in options else "ws"
-        self._connection = connect(f"{scheme}://127.0.0.1:{port}/feed", proxy=None, **options)
+        # With a full queue it would answer no pings, and be cut off while the test is elsewhere.
+        options = {"proxy": None, "max_queue": None, "open_timeout": PATIENCE} | options
+        self._connection = connect(f"{scheme}://127.0.0.1:{port}/feed", **options)
         self._greeting = {"token": token, **(greeting or {})}
 
     def __enter__(self):
@@ -250,3 +268,13 @@ class Viewer(Screen):
 
     def until_it_reads(self, text):
         return self.until(lambda viewer: viewer.text == text)
+
+
+def join_by_expiring_link(admin, role, server):
+    """A link that is about to expire, and a viewer who got in by it before it did."""
+    for seconds in 2, 8, 32:
+        link = admin("POST", "links", {"role": role, "hours": seconds / 3600})
+        with suppress(ConnectionClosed):
+            viewer = server.viewer(token=link["url"].partition("#")[2])
+            return link, viewer.until(lambda viewer: viewer.status)
+    raise AssertionError("every link was refused")

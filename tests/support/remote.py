@@ -5,7 +5,6 @@ import getpass
 import ipaddress
 import random
 import signal
-import socket
 import subprocess
 import threading
 
@@ -14,7 +13,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from cantosteno.devices.emulator import emulated_writer
-from support.live import CANTOSTENO, Program, writer_section
+from support.live import CANTOSTENO, Program, reserve_port, writer_section
 from support.program import run
 
 USERNAME, PASSWORD = "court", "only-for-this-test"
@@ -24,8 +23,8 @@ class Mosquitto(Program):
     def __init__(self, folder, program):
         super().__init__(folder / "mosquitto.log")
         self.certificate, self._command = folder / "broker.pem", [program, "-c", folder / "conf"]
-        with socket.create_server(("127.0.0.1", 0)) as spare:
-            self.port = spare.getsockname()[1]
+        self._reservation = reserve_port()
+        self.port = self._reservation.getsockname()[1]
         write_certificate(self.certificate)
         user = [folder / "users", USERNAME, PASSWORD]
         subprocess.run(["mosquitto_passwd", "-c", "-b", *user], check=True)
@@ -34,6 +33,10 @@ class Mosquitto(Program):
             f"certfile {self.certificate}\nkeyfile {self.certificate}\n"
             f"password_file {folder / 'users'}\n"
         )
+
+    def __exit__(self, *_):
+        super().__exit__()
+        self._reservation.close()
 
     @property
     def section(self):
