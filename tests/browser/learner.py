@@ -3,6 +3,7 @@
 import re
 
 from support.live import CANTOSTENO, Program
+from support.pages import chord
 
 # The ordinary keyboard's key for each key of a standard machine.
 KEYBOARD = dict(
@@ -21,15 +22,8 @@ class Practice(Program):
         return self
 
 
-def press_together(page, keys):
-    for key in keys:
-        page.keyboard.down(key)
-    for key in keys:
-        page.keyboard.up(key)
-
-
 def write(page, stroke):
-    press_together(page, [KEYBOARD[key] for key in stroke.standard_keys])
+    chord(page, [KEYBOARD[key] for key in stroke.standard_keys])
 
 
 def follow_the_hint(page):
@@ -37,7 +31,7 @@ def follow_the_hint(page):
     if not (caps := page.locator("#hint kbd").all_text_contents()):
         page.keyboard.press("Enter")
         caps = page.locator("#hint kbd").all_text_contents()
-    press_together(page, [cap.lower() for cap in caps])
+    chord(page, [cap.lower() for cap in caps])
 
 
 def begin(page, lesson):

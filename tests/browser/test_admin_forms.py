@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 from support.hearings import OwnHearing
 from support.live import RefusedError, eventually
-from support.pages import COURTROOM, LAPTOP, PHONE, photograph, press
+from support.pages import COURTROOM, LAPTOP, PHONE, lose_a_reply, photograph, press
 
 
 @pytest.fixture
@@ -159,12 +159,8 @@ def test_a_chinese_page_words_its_refusals_in_chinese(hearing, new_page):
 
 
 def test_a_change_that_is_sent_again_after_a_lost_reply_is_made_once(hearing, page):
-    def lose_the_reply(route):
-        route.fetch()
-        route.abort()
-
     open_tab(hearing, page, "Restrictions")
-    page.route("**/orders?", lose_the_reply, times=1)
+    lose_a_reply(page, "orders")
     save(page, "Name", "陳美玲")
     expect(page.locator("#toast")).to_have_text("The server did not answer.")
     press(page, "Make the order")

@@ -10,19 +10,23 @@ from support import pages
 from support.audio.calls import write_at
 from support.audio.sounds import decoded, notes_in, saved_as, tones
 from support.live import Court, eventually
-from support.pages import line_with, photograph, press
+from support.pages import box_of, line_with, photograph, press
 
 from cantosteno.clock import court_time, now
 
 LAG = 1500
 PITCHES = range(400, 3400, 100)  # one each second
 
-# It keeps each clip that is played, and notes when each tone really reaches the page's microphone.
+# It keeps each clip that is played and the words that were marked as heard, and notes when each
+# tone really reaches the page's microphone.
 SPY = """
     const [makeUrl, play] = [URL.createObjectURL, HTMLMediaElement.prototype.play];
     const open = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
     const blobs = new Map();
-    Object.assign(window, { played: [], tones: [], streams: [] });
+    Object.assign(window, { played: [], tones: [], streams: [], heard: "" });
+    new MutationObserver(() => {
+        for (const word of document.querySelectorAll(".heard")) heard += word.textContent;
+    }).observe(document, { subtree: true, attributeFilter: ["class"] });
     URL.createObjectURL = (blob) => (url => (blobs.set(url, blob), url))(makeUrl(blob));
     HTMLMediaElement.prototype.play = function () {
         const reader = new FileReader();
@@ -84,6 +88,12 @@ def next_tone(page):
     return eventually(lambda: page.evaluate(f"tones[{count}]"))
 
 
+def first_recorded_tone(page):
+    """The microphone is open a while before the page records from it."""
+    eventually(lambda: page.evaluate("document.querySelector('meter')?.value > -20"))
+    return next_tone(page)
+
+
 def played_by(page, action):
     """The clip's query, and the time at which each of its tones begins, by pitch."""
     count = page.evaluate("played.length")
@@ -103,13 +113,12 @@ def test_each_word_plays_its_tone_after_a_reload_an_outage_and_a_kill(court, new
     expect(counsel.locator("#recording")).to_have_text("Recording")
     counsel.close()
     expect(desk.get_by_label("Microphone")).to_be_visible()
-    spoken = [next_tone(desk)]
-    eventually(lambda: desk.evaluate("document.querySelector('meter').value") > -20)
+    spoken = [first_recorded_tone(desk)]
     photograph(desk, "recording")
 
     next_tone(desk)
     desk.reload()
-    spoken.append(next_tone(desk))
+    spoken.append(first_recorded_tone(desk))
     desk.context.set_offline(True)
     spoken.append(next_tone(desk))
     next_tone(desk)
@@ -141,7 +150,7 @@ def test_each_word_plays_its_tone_after_a_reload_an_outage_and_a_kill(court, new
         editor.locator(".words span", has_text="好").nth(index).click()
         _, onsets = played_by(editor, lambda: editor.keyboard.press("F4"))
         assert onsets[tone["pitch"]] == pytest.approx(tone["time"], abs=300)
-    expect(editor.locator(".heard").first).to_be_attached()
+    eventually(lambda: editor.evaluate("heard"))
     editor.keyboard.press("Shift+F7")
     assert editor.evaluate(
         "(({ audio }) => [audio.playbackRate, audio.preservesPitch])(played.at(-1))"
@@ -168,8 +177,12 @@ def test_the_courts_own_file_is_attached_lined_up_and_played_by_each_role(court,
     sound = saved_as("mp3", tones(26, (4, 4.3, 500), (12, 12.3, 700), (24, 24.3, 900)))
 
     editor = opened(new_page(), court, "editor", hearing)
+    expect(line_with(editor, "多謝")).to_be_visible()
     press(editor, "Audio")
     press(editor, "Attach a recording")
+    day = editor.locator("dialog [type=date]")
+    expect(day).to_have_value(f"{court_time(start + 2000 + LAG):%Y-%m-%d}")
+    day.fill(f"{court_time(start):%Y-%m-%d}")  # Midnight may have come before the first word.
     chosen = {"name": "第一庭.mp3", "mimeType": "audio/mpeg", "buffer": b"not sound"}
     editor.locator("dialog [type=file]").set_input_files(chosen)
     expect(editor.locator("dialog [type=time]")).to_have_value("")
@@ -202,10 +215,10 @@ def test_the_courts_own_file_is_attached_lined_up_and_played_by_each_role(court,
     bench = opened(new_page(), court, "bench", hearing)
     expect(bench.locator("body.has-sound")).to_be_attached()
     line = line_with(bench, "多謝")
-    on_its_time = {"x": line.bounding_box()["width"] - 20, "y": line.bounding_box()["height"] - 15}
+    on_its_time = {"x": box_of(line)["width"] - 20, "y": box_of(line)["height"] - 15}
     _, onsets = played_by(bench, lambda: line.click(position=on_its_time))
     assert onsets == {900: pytest.approx(start + 22_200, abs=50)}
-    expect(line.locator(".heard").first).to_be_attached()
+    eventually(lambda: "謝" in bench.evaluate("heard"))
     assert played_by(bench, line_with(bench, "你好").locator(".words").dblclick)[1].keys() >= {500}
     photograph(bench, "bench-listening")
 

@@ -6,6 +6,7 @@ from support.pages import (
     BREAKABLE_FEED,
     COURTROOM,
     PHONE,
+    cut_off,
     expect_state,
     line_with,
     photograph,
@@ -46,8 +47,7 @@ def test_captions_are_large_on_a_phone_and_fill_it(court, new_page):
 def test_the_buttons_do_not_cover_the_warning(court, new_page):
     page = new_page(size=PHONE)
     page.add_init_script(BREAKABLE_FEED)
-    captions(court, page).evaluate("isCut = true; socket.close()")
-    expect_state(page, "lost")
+    cut_off(captions(court, page))
     photograph(page, "captions-lost")
     tools, alarm = (page.locator(each).bounding_box() for each in ("#caption-tools", "#alarm"))
     assert tools["y"] + tools["height"] <= alarm["y"]

@@ -2,17 +2,21 @@
 
 import pytest
 from playwright.sync_api import expect
-from support.pages import all_text, compose, expect_state, expect_text, line_with, press, revoke
+from support.pages import (
+    all_text,
+    box_of,
+    compose,
+    expect_cursor,
+    expect_state,
+    expect_text,
+    holding_back,
+    keys,
+    line_with,
+    open_dialog,
+    press,
+    revoke,
+)
 from support.strokes import OFF_RECORD
-
-
-def keys(page, *names):
-    for name in names:
-        page.keyboard.press(name)
-
-
-def expect_cursor(page, text):
-    expect(page.locator(".cursor")).to_have_text(list(text))
 
 
 @pytest.fixture
@@ -56,11 +60,9 @@ def test_paragraphs_speakers_entries_and_history(editing, page, court):
 
     keys(page, "ArrowLeft", "ArrowLeft", "ArrowLeft", "Alt+Enter")
     expect_text(page, "問：法官閣下。\n我明白禤禤")
-    keys(page, "Alt+s")
-    expect(page.locator("dialog")).to_be_visible()
+    open_dialog(page, "Alt+s")
     keys(page, "2", "Enter")
     expect_text(page, "問：法官閣下。\n答：我明白禤禤")
-    expect(page.locator("dialog")).to_have_count(0)
     keys(page, "Alt+j", "Alt+h")
     expect_text(page, "問：法官閣下。我明白禤禤")
     expect(page.locator("#panel tr", has_text="TPAFS")).to_contain_text("法官閣下")
@@ -72,10 +74,10 @@ def test_the_cursor_and_the_page_stay_still_while_strokes_arrive(editing, page, 
     keys(page, "ArrowLeft", "ArrowUp", "ArrowUp", "ArrowLeft", "Shift+ArrowLeft")
     expect_cursor(page, "閣下")
     page.keyboard.type("half")
-    place = page.locator(".cursor").first.bounding_box()
+    place = box_of(page.locator(".cursor").first)
     court.write("答：我見到佢行過馬路。\n" * 40 + "{*}" * 30 + "\n官：休息。")
     expect(line_with(page, "休息")).to_have_count(1)
-    assert page.locator(".cursor").first.bounding_box() == place
+    assert box_of(page.locator(".cursor").first) == place
     expect(page.locator("#typing")).to_be_focused()
     expect(page.locator("#typing")).to_have_value("half")
 
@@ -98,6 +100,7 @@ def test_two_editors_cannot_overwrite_each_other_unawares(editing, page, court):
 def test_the_reporter_puts_forgotten_testimony_on_the_record(court, page):
     court.write(f"官：好。{OFF_RECORD}\n問：你當時喺邊度？\n答：我喺屋企。")
     page.goto(court.url("reporter"))
+    expect(line_with(page, "我喺屋企。")).to_be_visible()
     expect(page.locator(".off-record")).to_have_count(2)
     expect(page.locator("#notice")).to_contain_text("off the record")
     press(page, "Edit")
@@ -107,12 +110,9 @@ def test_the_reporter_puts_forgotten_testimony_on_the_record(court, page):
 
 def test_a_confirmation_that_waits_its_turn_takes_nothing_typed_after_it(editing, page):
     editing("答：好{*DZ}。", "答：好。")
-    held = []
-    page.route("**/nearest/doubt?*", lambda route: held.append(route))
-    with page.expect_request("**/nearest/doubt?*"):
+    with holding_back(page, "**/nearest/doubt?*"):
         keys(page, "Tab", "Enter")
-    page.keyboard.type("half")
-    held[0].continue_()
+        page.keyboard.type("half")
     expect(page.locator("#transcript .flagged")).to_have_count(0)
     expect_text(page, "答：好。")
     expect(page.locator("#typing")).to_have_value("half")
@@ -177,8 +177,8 @@ def test_an_amendment_is_for_the_passage_as_it_was_when_it_began(
 
 def test_a_change_of_speaker_does_not_overwrite_another(editing, page, court):
     editing("問：好", "問：好")
-    keys(page, "ArrowLeft", "Alt+s")
-    expect(page.locator("dialog")).to_be_visible()
+    keys(page, "ArrowLeft")
+    open_dialog(page, "Alt+s")
     other = court.api("editor")
     opener = other("GET", "lines")["lines"][0]["tokens"][0]["id"]
     other("POST", "paragraphs", {"first": opener, "last": opener, "seen": 2**40, "speaker": "官"})

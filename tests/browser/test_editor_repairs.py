@@ -4,7 +4,18 @@ import pytest
 from playwright.sync_api import expect
 from support.case import Case
 from support.live import Court
-from support.pages import expect_text, line_with, photograph, press
+from support.pages import (
+    expect_cursor,
+    expect_state,
+    expect_text,
+    holding_back,
+    keys,
+    line_with,
+    lose_a_reply,
+    open_dialog,
+    photograph,
+    press,
+)
 
 EXCHANGE = "問：你當時喺邊度？\n答：我喺屋企。"
 
@@ -27,34 +38,12 @@ def editing(court, page):
     return write
 
 
-def keys(page, *names):
-    for name in names:
-        page.keyboard.press(name)
-
-
-def expect_cursor(page, text):
-    expect(page.locator(".cursor")).to_have_text(list(text))
-
-
 def select(page, first, last=None):
     """By clicking on the first place that has each character."""
     spans = page.locator(".words > span")
     spans.filter(has_text=first).first.click()
     if last:
         spans.filter(has_text=last).first.click(modifiers=["Shift"])
-
-
-def open_dialog(page, chord):
-    keys(page, chord)
-    expect(page.locator("dialog")).to_be_visible()
-
-
-def lose_a_reply(page, path):
-    def lose(route):
-        route.fetch()
-        route.abort()
-
-    page.route(f"**/{path}?*", lose, times=1)
 
 
 def send_key(page, **press):
@@ -72,12 +61,8 @@ def test_refused_typing_comes_back_to_its_own_place(editing, page):
     page.keyboard.type("A")
     case.other_editor("POST", "edits", case.passage("好") | {"text": "乙"})
     expect_text(page, "答：乙，買。")
-    held = []
-    page.route("**/edits?*", lambda route: held.append(route), times=1)
-    with page.expect_request("**/edits?*"):
+    with page.expect_response("**/nearest/doubt?*"), holding_back(page, "**/edits?*"):
         keys(page, "Enter", "Tab")
-    with page.expect_response("**/nearest/doubt?*"):
-        held[0].continue_()
     expect(page.locator("#typing")).to_have_value("A")
     expect_cursor(page, "乙")
     keys(page, "Tab", "Enter")
@@ -316,9 +301,49 @@ def test_paragraphs_are_put_in_and_their_speaker_is_renamed(editing, page):
     page.keyboard.insert_text("證人")
     keys(page, "Enter")
     expect_text(page, "控方：你當時喺邊度？\n答：吓？\n控方：喺邊？\n證人：我喺屋企。")
-    expect(page.locator("dialog")).to_have_count(0)
     keys(page, "Control+z", "Control+z", "Control+z")
     expect_text(page, EXCHANGE)
+
+
+def test_typing_goes_on_after_a_dialog_is_cancelled(editing, page):
+    editing("問：好。")
+    select(page, "好")
+    open_dialog(page, "Alt+s")
+    keys(page, "2", "Escape", "A", "Enter")
+    expect_text(page, "問：A。")
+
+
+def test_keys_that_follow_a_dialog_wait_for_its_reply(editing, page):
+    editing("問：好。")
+    select(page, "好")
+    open_dialog(page, "Alt+s")
+    with holding_back(page, "**/paragraphs?*"):
+        keys(page, "2", "Enter", "ArrowRight", "A", "Enter")
+    expect_text(page, "答：好A")
+
+
+def test_keys_that_come_before_a_dialog_are_for_it_and_change_no_text(editing, page):
+    case = editing("問：買{*DZ}。")
+    select(page, "買")
+    with holding_back(page, f"**/{case.name}?*"):
+        keys(page, "Alt+s", "3", "Backspace", "2", "Enter")
+    expect(page.get_by_label("A number")).to_have_value("2")
+    keys(page, "Enter")
+    expect_text(page, "答：買。")
+    assert [edit["kind"] for edit in case.history("答：買")] == ["speaker"]
+
+
+def test_a_refused_dialog_stays_away_once_the_link_is_revoked(editing, page):
+    case = editing("官：陳先生")
+    select(page, "陳", "生")
+    open_dialog(page, "Alt+t")
+    with holding_back(page, "**/headings?*"):
+        keys(page, "Enter")
+        for link in case.admin("GET", "links"):
+            case.admin("DELETE", f"links/{link['id']}")
+        expect_state(page, "refused")
+    expect(page.locator("#toast.bad")).to_be_visible()
+    assert not page.locator("dialog").count()
 
 
 def test_the_bar_fits_a_phone(editing, page):

@@ -10,6 +10,7 @@ from support.pages import (
     PHONE,
     expect_state,
     line_with,
+    open_dialog,
     photograph,
     press,
     seal,
@@ -87,8 +88,7 @@ def test_the_editors_and_the_reporters_pages_are_accessible(court, new_page, aud
     page.keyboard.press("Tab")
     expect(page.locator(".cursor").first).to_be_visible()
     audit(page, "editor")
-    page.keyboard.press("Alt+s")
-    expect(page.locator("dialog")).to_be_visible()
+    open_dialog(page, "Alt+s")
     audit(page, "editor-speaker")
     page.goto(court.url("reporter"))
     expect(page.locator("#tape li").first).to_be_attached()

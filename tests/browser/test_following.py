@@ -87,7 +87,7 @@ class Screen:
     def expect_the_newest(self):
         newest = self.api("GET", "lines", before=1)["lines"][-1]["tokens"][-1]["id"]
         is_right = "(id) => document.body.dataset.state === 'live' && shows(id)"
-        self.page.wait_for_function(is_right, arg=newest, timeout=15_000)
+        self.page.wait_for_function(is_right, arg=newest)
         assert self.page.evaluate("lies") == []
 
     def key(self, key):

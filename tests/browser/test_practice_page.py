@@ -1,10 +1,10 @@
 """A learner's first lessons and a dictation, with mistakes."""
 
 import pytest
-from browser.learner import Practice, begin, follow_the_hint, press_together, write
+from browser.learner import Practice, begin, follow_the_hint, write
 from playwright.sync_api import expect
 from support.live import eventually
-from support.pages import photograph, press
+from support.pages import chord, photograph, press
 
 from cantosteno.devices.emulator import emulated_writer
 from cantosteno.lexicon.readings import Readings
@@ -50,6 +50,12 @@ def paste(page, text, pace):
     page.fill("[name=pace]", str(pace))
 
 
+def stop_the_clock(page):
+    """It runs until it is paused, and cannot be paused at a time that has passed."""
+    page.clock.install(time=1_800_000_000 - 3600)
+    page.clock.pause_at(1_800_000_000)
+
+
 def start_dictation(page):
     """The clock stands still, just after the countdown."""
     press(page, "Start")
@@ -58,8 +64,7 @@ def start_dictation(page):
 
 
 def test_a_newcomer_takes_the_first_lessons_and_a_dictation(practice, page, new_page, tmp_path):
-    page.clock.install(time=1_800_000_000)
-    page.clock.pause_at(1_800_000_001)
+    stop_the_clock(page)
     page.goto(practice.url)
     press(page, "Start: How a syllable starts")
     syllables_of = Readings.shipped().syllables_of
@@ -83,14 +88,14 @@ def test_a_newcomer_takes_the_first_lessons_and_a_dictation(practice, page, new_
     total = page.evaluate("document.querySelector('progress').max")
     expect(page.locator("#hint strong")).to_have_text("PO")
     expect(page.locator(".key.wanted b")).to_have_text(["P", "O"])
-    press_together(page, "wv")
+    chord(page, "wv")
     expect(page.locator("#feedback p")).to_contain_text("You wrote the syllable “to”.")
     expect(page.locator("#feedback li")).to_have_text(
         ["Left ring finger should not press TW", "Left middle finger missed PE"]
     )
     photograph(page, "practice-mistake")
     page.keyboard.press("t")  # Undo, and a second mistake at the same place, cost nothing more.
-    press_together(page, "ec")
+    chord(page, "ec")
     hints = set()
     for _ in range(total):
         hints.add(page.get_attribute("#hint", "data-when"))
@@ -149,8 +154,7 @@ def test_a_newcomer_takes_the_first_lessons_and_a_dictation(practice, page, new_
 def test_a_real_writer_takes_maajik_from_a_voice(practice, machine, page):
     page.add_init_script(A_VOICE)
     page.add_init_script("delete Crypto.prototype.randomUUID")  # as on a court's plain http
-    page.clock.install(time=1_800_000_000)
-    page.clock.pause_at(1_800_000_001)
+    stop_the_clock(page)
     page.goto(practice.url)
     with page.expect_navigation():
         page.select_option("[name=theory]", "maajik")
@@ -161,6 +165,7 @@ def test_a_real_writer_takes_maajik_from_a_voice(practice, machine, page):
     page.clock.run_for(500)
     assert page.evaluate("spoken") == ["喺，", "法官。"]
     eventually(lambda: "The port is open" in practice.log)
+    expect(page.locator("#writer")).not_to_be_empty()
     for keys in "S1- S2- T- -L", "S1- W- H-", "S2- T- P- W- *1 O- -G -P -F -R -E":
         machine.write(Stroke.of(keys.split()))
     expect(page.locator("#decoded")).to_have_text("答：喺法官")

@@ -4,7 +4,16 @@ import signal
 
 import pytest
 from playwright.sync_api import expect
-from support.pages import all_text, expect_state, expect_text, line_with, photograph, press
+from support.pages import (
+    all_text,
+    await_fonts,
+    box_of,
+    expect_state,
+    expect_text,
+    line_with,
+    photograph,
+    press,
+)
 from support.strokes import TRIAL, WITNESS
 
 EXCHANGE = "問：你當時喺邊度？\n答：我喺屋企。"
@@ -60,12 +69,13 @@ def test_a_late_joiner_can_scroll_back_to_the_start_and_one_key_returns(court, p
 def test_a_reader_stays_on_the_same_words_through_edits_seals_and_restarts(court, page):
     long_hearing(court, 300)
     page.goto(court.url("counsel"))
+    expect(line_with(page, "閣下299。")).to_be_in_viewport()
     press(page, "Contents")
     page.get_by_label("Page").fill("5")
     page.keyboard.press("Enter")
     line, editor = line_with(page, "閣下100。"), court.api("editor")
     expect(line).to_be_in_viewport()
-    top = line.locator(".words").bounding_box()["y"]
+    top = box_of(line.locator(".words"))["y"]
 
     editor("POST", "edits", editor.passage("閣下3。") | {"text": "好" * 60})
     expect(line.locator(".cite")).to_have_attribute("data-citation", "5:3")
@@ -78,7 +88,7 @@ def test_a_reader_stays_on_the_same_words_through_edits_seals_and_restarts(court
     expect_state(page, "held")
     court.api("reporter").check_gaps()
     expect_state(page, "waiting")
-    assert line.locator(".words").bounding_box()["y"] == pytest.approx(top, abs=1)
+    assert box_of(line.locator(".words"))["y"] == pytest.approx(top, abs=1)
 
 
 def test_search_and_private_notes_lose_what_is_sealed(court, page, new_page):
@@ -113,6 +123,7 @@ def test_search_and_private_notes_lose_what_is_sealed(court, page, new_page):
 
 def rows_on_screen(page):
     """The text of each row that the browser has made, and that can be seen."""
+    await_fonts(page)
     return page.evaluate("""() => {
         const [rows, frame] = [new Map(), scroller.getBoundingClientRect()];
         for (const span of document.querySelectorAll(".words > span")) {
@@ -156,7 +167,7 @@ def test_captions_roll_wrap_and_can_be_blanked(court, new_page):
     page.keyboard.press("b")
     assert rows_on_screen(page) == []
     court.write("。\n問：好。")
-    expect(line_with(page, "好")).to_be_visible()
+    expect(line_with(page, "好。")).to_be_visible()
     assert rows_on_screen(page) == ["。", "問：好。"]
 
 
@@ -164,6 +175,7 @@ def test_a_screen_reader_gets_whole_settled_clauses_and_settings_last(court, pag
     page.goto(court.url("counsel"))
     court.write("問：")
     expect_text(page, "問：")
+    expect(page.locator("#transcript .provisional")).to_have_count(0)
     court.write("你當時喺邊度？\n答：法官閣下")
     expect(page.locator("[aria-live=polite] p")).to_have_text(["你當時喺邊度？"])
     press(page, "Display")

@@ -5,7 +5,15 @@ import re
 from playwright.sync_api import expect
 from pypdf import PdfReader
 from support.live import eventually
-from support.pages import all_text, compose, expect_state, line_with, photograph, press
+from support.pages import (
+    all_text,
+    compose,
+    expect_state,
+    line_with,
+    photograph,
+    press,
+    submit_dialog,
+)
 from support.program import run
 from support.strokes import END_SEAL, EXCUSED, OFF_RECORD, ON_RECORD, READ_BACK, SEAL, WITNESS
 
@@ -44,7 +52,7 @@ def test_a_hearing_is_opened_written_edited_read_and_certified(new_court, new_pa
         names="禤煒晞",
     )
     admin.locator("[name=domain]").select_option("traffic")
-    admin.locator("dialog [type=submit]").click()
+    submit_dialog(admin)
     admin.locator("[name=STPHAO]").fill("黃大律師")
     admin.keyboard.press("Enter")
     expect(admin.locator("#toast")).to_have_text("已儲存。")
@@ -123,7 +131,7 @@ def test_a_hearing_is_opened_written_edited_read_and_certified(new_court, new_pa
         court.write(f"。{EXCUSED}")
         expect(line_with(bench, "證人退席")).to_be_visible()
     press(admin, "結束聆訊")
-    admin.locator("dialog [type=submit]").click()
+    submit_dialog(admin)
     tab("核證及匯出")
     fill(certifier="示範速記員")
     admin.locator("[name=accept]").check()
@@ -143,6 +151,6 @@ def test_a_hearing_is_opened_written_edited_read_and_certified(new_court, new_pa
 
     tab("連結")
     admin.get_by_role("row", name="公眾").get_by_role("button").click()
-    admin.locator("dialog [type=submit]").click()
+    submit_dialog(admin)
     expect_state(public, "refused")
     expect(public.locator("#transcript")).to_be_empty()

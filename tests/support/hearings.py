@@ -1,4 +1,4 @@
-"""A hearing for one test on a server that many share, and a keyboard to write in it."""
+"""A hearing for one test on a server that many share."""
 
 from cantosteno.record.events import Stroked
 from cantosteno.record.store.reading import read_events
@@ -37,10 +37,3 @@ class OwnHearing:
     def text(self, role):
         lines = self.api(role)("GET", "lines")["lines"]
         return "".join(token["text"] for line in lines for token in line["tokens"])
-
-
-def chord(page, keys):
-    for key in keys:
-        page.keyboard.down(key)
-    for key in keys:
-        page.keyboard.up(key)

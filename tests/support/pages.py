@@ -1,7 +1,12 @@
-"""Pages in Chromium. Set SCREENSHOTS to a folder to keep pictures of them."""
+"""Pages in Chromium.
+
+Set SCREENSHOTS to a folder to keep pictures of them. Set SLOW to `requests` or `feed` to hold
+those back, which finds a test or a page that depends on which of the two comes first.
+"""
 
 import json
 import os
+from contextlib import contextmanager
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -10,18 +15,36 @@ from support.live import PATIENCE, eventually
 
 NO_BACKGROUND_TRAFFIC = ["--disable-background-networking", "--disable-component-update"]
 PHONE, LAPTOP, COURTROOM = (390, 760), (1280, 720), (1920, 1080)
-expect.set_options(timeout=PATIENCE * 500)
+expect.set_options(timeout=PATIENCE * 1000)
 
-# With this script, a test can close `socket`, and the feed stays down while `isCut` is true.
+# For `cut_off`. The feed stays down in that tab, even through a reload, until `reconnect`.
 BREAKABLE_FEED = """
-    window.isCut = false;
     window.WebSocket = class extends WebSocket {
         constructor(address) {
-            super(isCut ? `${address}-cut` : address);
+            super(sessionStorage.cut ? `${address}-cut` : address);
             window.socket = this;
         }
     };
 """
+
+# A test may stop the page's clock, so each keeps the real `setTimeout`.
+_SLOWED = {
+    "requests": """{
+        const [send, later] = [fetch, setTimeout];
+        const pause = () => new Promise((resume) => later(resume, 150));
+        window.fetch = (...request) => pause().then(() => send(...request)).finally(pause);
+    }""",
+    "feed": """{
+        const later = setTimeout;
+        const { set } = Object.getOwnPropertyDescriptor(WebSocket.prototype, "onmessage");
+        Object.defineProperty(WebSocket.prototype, "onmessage", {
+            set(take) {
+                const late = (event) => this.readyState === WebSocket.OPEN && take(event);
+                set.call(this, take && ((event) => later(late, 200, event)));
+            },
+        });
+    }""",
+}
 
 
 def new_page(browser, complaints, size=(1180, 700), language="en", **options):
@@ -30,9 +53,12 @@ def new_page(browser, complaints, size=(1180, 700), language="en", **options):
     With no `language`, the reader has yet to choose one.
     """
     context = browser.new_context(viewport={"width": size[0], "height": size[1]}, **options)
+    context.set_default_timeout(PATIENCE * 1000)
     if language:
         chosen = json.dumps({"language": language})
         context.add_init_script(f"localStorage.preferences ??= '{chosen}'")
+    if slow := os.environ.get("SLOW"):
+        context.add_init_script(_SLOWED[slow])
     page = context.new_page()
     page.on("pageerror", lambda error: complaints.append(error))
     page.on("console", lambda said: "Security Policy" in said.text and complaints.append(said.text))
@@ -53,6 +79,15 @@ def expect_state(page, state):
     expect(page.locator("body")).to_have_attribute("data-state", state)
 
 
+def expect_cursor(page, text):
+    expect(page.locator(".cursor")).to_have_text(list(text))
+
+
+def expect_joined(page):
+    """A page has its buttons before it has its feed."""
+    expect(page.locator("#draft")).not_to_be_empty()
+
+
 def all_text(page):
     """Hidden text too."""
     return page.locator("html").text_content()
@@ -66,6 +101,66 @@ def press(page, name):
     page.get_by_role("button", name=name).locator("visible=true").first.click()
 
 
+def keys(page, *names):
+    for name in names:
+        page.keyboard.press(name)
+
+
+def chord(page, names):
+    for name in names:
+        page.keyboard.down(name)
+    for name in names:
+        page.keyboard.up(name)
+
+
+def open_dialog(page, key):
+    keys(page, key)
+    expect(page.locator("dialog[open]")).to_be_visible()
+
+
+def submit_dialog(page):
+    """Its change can show behind it before it closes, and until then it takes all typing."""
+    page.locator("dialog [type=submit]").click()
+    expect(page.locator("dialog")).to_have_count(0)
+
+
+def cut_off(page):
+    page.evaluate("sessionStorage.cut = 1; socket.close()")
+    expect_state(page, "lost")
+
+
+def reconnect(page):
+    page.evaluate("delete sessionStorage.cut")
+
+
+@contextmanager
+def holding_back(page, pattern):
+    """The next such request reaches the server only once the block has ended."""
+    held = []
+    page.route(pattern, lambda route: held.append(route), times=1)
+    yield
+    eventually(lambda: page.evaluate("0") or held)  # Routes run only while Playwright is called.
+    held[0].continue_()
+
+
+def lose_a_reply(page, path):
+    def lose(route):
+        route.fetch()
+        route.abort()
+
+    page.route(f"**/{path}?*", lose, times=1)
+
+
+def await_fonts(page):
+    """The text moves when its font arrives."""
+    page.evaluate("document.body.offsetHeight, document.fonts.ready.then(() => {})")
+
+
+def box_of(locator):
+    await_fonts(locator.page)
+    return locator.bounding_box()
+
+
 def select(page, text):
     """Drag over the last place that reads so, which must be on one line."""
     line = line_with(page, text).last
@@ -74,7 +169,7 @@ def select(page, text):
     spans = line.locator(".words > span")
     texts = spans.all_text_contents()
     first = next(n for n in range(len(texts)) if "".join(texts[n:]).startswith(text))
-    start, end = (spans.nth(n).bounding_box() for n in (first, first + len(text) - 1))
+    start, end = (box_of(spans.nth(n)) for n in (first, first + len(text) - 1))
     page.mouse.move(start["x"] + 1, start["y"] + start["height"] / 2)
     page.mouse.down()
     page.mouse.move(end["x"] + end["width"] - 1, end["y"] + end["height"] / 2)

@@ -22,7 +22,7 @@ export async function askForEntry(editor) {
   }
   const remove = (each) => button(t("刪除", "Delete"), ({ target }) => editor.api.put("entries", { outline: each, text: "" }).then(() => target.closest("tr").remove()));
   const text = input("text", { required: true, value: textOf(tokens.filter(({ kind }) => !kind)).trim() });
-  ask(
+  editor.ask(
     t("加入本案字典", "Define a job entry"),
     define,
     t("加入", "Define"),

@@ -5,7 +5,7 @@ import { CONFLICT, WRITING_ROLES } from "../shared/api.js";
 import { Cursor } from "./cursor.js";
 import { EARLIER_KEY, EarlierPlaces } from "./earlier-places.js";
 import { askForEntry, askForSeal, historyTool } from "./editor-tools.js";
-import { keepKeysIn } from "./focus.js";
+import { handToDialog, keepKeysIn } from "./focus.js";
 import { askForGlobal } from "./global-dialog.js";
 import { chordOf, isDeadKey, isForInputMethod } from "./keys.js";
 import { show } from "../shared/panel.js";
@@ -15,12 +15,13 @@ import { toPutOnRecord, untimedAround } from "./off-record.js";
 import { SelectionBar } from "./selection-bar.js";
 import { suggestionsTool } from "./suggestions.js";
 import { PARAGRAPH_MARK, amendable, amendment, breaksIn } from "./typed-text.js";
-import { attempt, button, byId, h, input, t, toast } from "../shared/ui.js";
+import { ask, attempt, button, byId, h, input, putAside, t, toast } from "../shared/ui.js";
 import { NOTHING_MISSING, SELECT_FIRST, textOf } from "../shared/words.js";
 
 const LONGEST_SELECTION = 2000;
 const TOO_MANY = 429; // From here up, a refusal may pass.
 const ANYWHERE = ["Tab", "Shift+Tab", "Ctrl+Z", "End"]; // These keys need no sight of the selection.
+const ASKING = ["Alt+S", "Alt+P", "Alt+T", "Alt+A", "Alt+G", EARLIER_KEY, "Alt+K", "Alt+L", "Alt+B", "Alt+U"]; // These open a dialog.
 const TYPE_HERE = t("輸入以取代所選文字", "Type over the selection");
 const CLICK_HERE = t("按此繼續編輯", "Click here to go on editing");
 
@@ -46,9 +47,10 @@ class Editor {
   #target = null; // While something is being typed, it is a `target()` or the promise of one.
   #targetAtComposition = null;
   #done = []; // this editor's own edits, for undo
-  #refused = []; // Each is some typing that was not put in, and waits to go back in the box.
+  #refused = []; // Each brings back some typing, or a dialog, whose change was not made.
   #turn = Promise.resolve();
   #waiting = 0; // how many actions are in the queue
+  #dialogsComing = 0;
   #isAfterDeadKey = false;
 
   constructor(session) {
@@ -167,6 +169,30 @@ class Editor {
     return reply;
   }
 
+  // A dialog's change takes its turn among the keys. The dialog goes at once, so that the next keys
+  // reach the editor however slow the reply is, and it comes back if the change is refused.
+  sendFrom(dialog, change) {
+    const bringBack = putAside(dialog);
+    return new Promise((resolve, reject) =>
+      this.#queue(async () => {
+        try {
+          resolve(await change());
+        } catch (error) {
+          this.#refused.push(() => {
+            if (this.node.isConnected) bringBack(); // A revoked link keeps nothing on screen.
+            reject(error);
+          });
+          throw error;
+        }
+      }),
+    );
+  }
+
+  ask(title, change, ...rest) {
+    const dialog = ask(title, (values) => this.sendFrom(dialog, () => change(values)), ...rest);
+    return dialog;
+  }
+
   // Returns what to tell the editor, if the edit was a global that had places.
   async undo(event) {
     const { places, places_left: left } = await this.#send(`edits/${event}/undo`).catch((error) => {
@@ -213,16 +239,29 @@ class Editor {
 
   #command(key, run) {
     if (key === "Enter") return this.#enter();
-    return this.#queue(async () => {
+    const done = this.#queue(async () => {
       if (!ANYWHERE.includes(key)) await this.cursor.bringBack();
       return run();
     });
+    if (ASKING.includes(key)) this.#keepTypingFor(done);
+    return done;
+  }
+
+  // A dialog may have to wait for the server. What is typed meanwhile is meant for it, and not for the text.
+  async #keepTypingFor(opening) {
+    this.#dialogsComing++;
+    await opening;
+    if (--this.#dialogsComing || this.#target) return;
+    handToDialog(this.#box);
+    if (this.#box.value) this.#target = this.#aim();
   }
 
   // It waits for the keys that were pressed meanwhile, which were meant for other places.
   #returnRefused() {
-    if (this.#waiting || this.#target || this.#box.value || !this.#refused.length) return;
-    const { text, target, error } = this.#refused.shift();
+    if (!(this.#waiting || this.#target || this.#box.value)) this.#refused.shift()?.();
+  }
+
+  #returnTyping(text, target, error) {
     if (target) attempt(target.select);
     this.#box.value = text;
     this.#target = Promise.resolve(target);
@@ -247,6 +286,7 @@ class Editor {
     this.#isAfterDeadKey = Boolean(command) && isDeadKey(event) && !this.#target;
     if (this.#isAfterDeadKey) this.#dropAccent();
     else if (isForInputMethod(event)) return;
+    if (this.#dialogsComing) return command && chord !== "Delete" ? event.preventDefault() : undefined;
     const moves = {
       ArrowLeft: () => this.cursor.step(-1, extend),
       ArrowRight: () => this.cursor.step(1, extend),
@@ -273,7 +313,7 @@ class Editor {
   #typed(isComposing) {
     if (this.#isAfterDeadKey && isComposing) return this.#dropAccent();
     const typed = this.#box.value.normalize("NFKC");
-    if (isComposing || this.#target) {
+    if (isComposing || this.#target || this.#dialogsComing) {
       if (!typed && !isComposing) this.#abandon();
     } else if (/^[1-8]$/.test(typed)) {
       this.#box.value = "";
@@ -326,7 +366,7 @@ class Editor {
           return this.edit("edits", { ...passage, ...typed });
         });
       } catch (error) {
-        this.#refused.push({ text, target, error }); // Nothing typed is lost.
+        this.#refused.push(() => this.#returnTyping(text, target, error)); // Nothing typed is lost.
         throw error;
       }
     });

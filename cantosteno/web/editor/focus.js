@@ -5,6 +5,18 @@ import { byId } from "../shared/ui.js";
 import { isForInputMethod } from "./keys.js";
 
 /**
+ * Moves the box's text to the field of a dialog that has just taken the focus, if there is one.
+ * @param {HTMLInputElement} box
+ */
+export function handToDialog(box) {
+  const field = /** @type {HTMLInputElement} */ (document.activeElement);
+  if (!box.value || !field.closest("dialog") || field.selectionStart == null) return;
+  field.setRangeText(box.value, field.selectionStart, field.selectionEnd, "end");
+  field.dispatchEvent(new Event("input", { bubbles: true }));
+  box.value = "";
+}
+
+/**
  * @param {HTMLInputElement} box
  * @param {(event: KeyboardEvent) => void} press takes a key that was pressed with the focus nowhere
  */
@@ -15,6 +27,9 @@ export function keepKeysIn(box, press) {
     return !holder || holder === document.body || holder === byId("scroller") || !holder.getClientRects().length;
   };
   const reclaim = () => isAdrift() && getSelection().isCollapsed && box.focus({ preventScroll: true });
+
+  // After a dialog, Chromium gives the box back its focus but not its caret, and typing would go nowhere.
+  box.addEventListener("focus", () => box.setSelectionRange(box.selectionStart, box.selectionEnd));
 
   // A tap is left alone, since it would bring up the on-screen keyboard.
   const afterPointer = ({ pointerType }) => pointerType !== "touch" && setTimeout(reclaim);

@@ -31,8 +31,7 @@ export async function askForGlobal(editor, offered) {
     if (preview?.of !== JSON.stringify(wanted)) return showPreview(wanted);
     const change = { ...wanted, places: ticks.ids, seen: preview.seen, onward: Boolean(onward) };
     try {
-      const { places: count } = await editor.edit("globals", change);
-      box.close();
+      const { places: count } = await editor.sendFrom(box, () => editor.edit("globals", change));
       toast(t(`已取代 ${count} 處。Ctrl+Z 可復原。`, `${count} changed. Ctrl+Z undoes it.`));
     } catch (error) {
       // After a lost reply the preview stays, so that trying again sends the very same change.
@@ -82,8 +81,7 @@ export async function askForGlobal(editor, offered) {
   }
 
   async function takeBack(event) {
-    const outcome = await editor.undo(event);
-    box.close();
+    const outcome = await editor.sendFrom(box, () => editor.undo(event));
     toast(outcome || t("已復原。", "Undone."));
   }
 

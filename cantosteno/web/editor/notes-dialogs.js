@@ -3,7 +3,7 @@
 
 import { CONFLICT } from "../shared/api.js";
 import { notesPicker } from "../shared/notes-picker.js";
-import { ask, dialog, fill, form, h, t, tick, toast } from "../shared/ui.js";
+import { dialog, fill, form, h, t, tick, toast } from "../shared/ui.js";
 import { HIDDEN_FROM } from "../shared/words.js";
 
 const PREVIEW = t("預覽", "Preview");
@@ -36,12 +36,12 @@ export function askForGapNotes(editor) {
     const previewNow = async () => show(await editor.api.post("gap-fillings/preview", notes), times);
     if (!preview) return previewNow();
     try {
-      await editor.edit("gap-fillings", { ...notes, seen: preview.seen, digest: preview.digest });
+      const change = { ...notes, seen: preview.seen, digest: preview.digest };
+      await editor.sendFrom(box, () => editor.edit("gap-fillings", change));
     } catch (error) {
       if (error.status === CONFLICT) await previewNow();
       throw error;
     }
-    box.close();
     if (complete) editor.cursor.clear();
     toast(
       t(`已補回 ${strokes.length} 個筆劃。Ctrl+Z 可復原。`, `${strokes.length} strokes were put in. Ctrl+Z undoes it.`),
@@ -95,6 +95,11 @@ export async function askToRetranslate(editor) {
     );
   }
 
-  const box = ask(t("重新翻譯", "Translate again"), change, t("取代", "Replace"), h("ol.matches", places.map(row)));
+  const box = editor.ask(
+    t("重新翻譯", "Translate again"),
+    change,
+    t("取代", "Replace"),
+    h("ol.matches", places.map(row)),
+  );
   box.querySelector("[type=submit]").focus();
 }

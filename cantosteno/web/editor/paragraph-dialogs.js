@@ -1,7 +1,7 @@
 // @ts-check
 // The dialogs that repair a transcript's structure: speakers, headings and missed paragraphs.
 
-import { ask, choice, field, fill, h, input, t, toast } from "../shared/ui.js";
+import { choice, field, fill, h, input, t, toast } from "../shared/ui.js";
 import { textOf } from "../shared/words.js";
 import { labelFrom, paragraphsFrom } from "./typed-text.js";
 
@@ -45,7 +45,7 @@ export async function askForSpeaker(editor) {
   const labels = await labelsOf(editor.api);
   const change = ({ speaker }) =>
     target((passage) => editor.edit("paragraphs", { ...passage, speaker: chosenLabel(speaker, labels) }));
-  ask(
+  editor.ask(
     isAtStart ? t("更改講者", "Change the speaker") : t("由此處起另一講者", "A new speaker from here"),
     change,
     t("確定", "Set"),
@@ -67,7 +67,7 @@ export async function askToRename(editor) {
   const extents = { everywhere: t("整份謄本", "Everywhere") };
   if (first) extents.selection = t("只限所選段落", "In the selected paragraphs");
   const wanted = labelBox("wanted");
-  ask(
+  editor.ask(
     t("講者改名", "Rename a speaker"),
     rename,
     t("改名", "Rename"),
@@ -112,7 +112,7 @@ export function askForHeading(editor) {
 
   const styles = Object.fromEntries(Object.entries(STYLES).filter(([style]) => present || style !== "speech"));
   const places = { here: t("取代所選文字", "In place of the selection"), ...BESIDE };
-  ask(
+  editor.ask(
     t("標題或附註", "Heading or note"),
     change,
     t("確定", "Set"),
@@ -156,7 +156,7 @@ export async function askForParagraphs(editor) {
     "每行一段，先寫講者或其編號，再加冒號。Ctrl+Enter 插入。",
     "One to a line, after a speaker or their number and a colon. Ctrl+Enter inserts them.",
   );
-  ask(
+  editor.ask(
     t("插入段落", "Insert paragraphs"),
     insert,
     t("插入", "Insert"),

@@ -126,10 +126,23 @@ export function form(action, submitLabel, ...children) {
 }
 
 export function dialog(title, ...children) {
-  const node = h("dialog", { ariaLabel: title, onclose: () => node.remove() }, h("h2", title), children, closeButton(() => node.close()));
+  const node = h("dialog", { ariaLabel: title, onclose: () => node.open || node.remove() }, h("h2", title), children, closeButton(() => node.close()));
   document.body.append(node);
   node.showModal();
   return node;
+}
+
+// Takes a dialog away, and returns how to bring it back as it was.
+export function putAside(node) {
+  const focused = document.activeElement;
+  node.close();
+  node.remove();
+  node.querySelector("#toast")?.remove();
+  return () => {
+    document.body.append(node);
+    node.showModal();
+    focused.focus();
+  };
 }
 
 export const removeDialogs = () => document.querySelectorAll("dialog").forEach((node) => node.remove());

@@ -8,10 +8,12 @@ from support.pages import (
     BREAKABLE_FEED,
     PHONE,
     all_text,
+    cut_off,
     expect_state,
     line_with,
     photograph,
     press,
+    reconnect,
     seal,
     select,
     write_and_wait,
@@ -99,10 +101,10 @@ def test_two_counsel_work_on_a_hearing_and_keep_nothing_that_is_sealed(court, ne
     photograph(leader, "alert")
     flag.get_by_label("Close").click()
 
-    leader.evaluate("isCut = true; socket.close()")
+    cut_off(leader)
     write_and_wait(court, "答：呢件證物2222。\n問：另一件證物3333。")
     seal(court, "證物3333")
-    leader.evaluate("isCut = false")
+    reconnect(leader)
     expect(listed).to_have_text(["1:4答：呢件證物2222。", "1:3問：請你睇證物。"])
     expect(flag).to_have_text("Alert: 證物 1:4×")
     leader.set_viewport_size({"width": PHONE[0], "height": PHONE[1]})

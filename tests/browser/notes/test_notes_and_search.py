@@ -4,9 +4,11 @@ import pytest
 from playwright.sync_api import expect
 from support.pages import (
     BREAKABLE_FEED,
+    cut_off,
     expect_state,
     line_with,
     press,
+    reconnect,
     revoke,
     seal,
     select,
@@ -47,7 +49,7 @@ def search(page, text):
 
 
 def downloaded_rows(page):
-    with page.expect_download(timeout=10_000) as download:
+    with page.expect_download() as download:
         press(page, "Download notes")
     return [row.split("\t") for row in download.value.path().read_text("utf-8").splitlines()[1:]]
 
@@ -105,14 +107,13 @@ def test_notes_are_listed_and_downloaded_offline(page):
     page.reload()
     expect_state(page, "live")
     page.route("**/v1/**", lambda route: route.abort())
-    page.evaluate("isCut = true; socket.close()")
-    expect_state(page, "lost")
+    cut_off(page)
     note(page, "latest")
     press(page, "Notes")
     expect(listed(page)).to_contain_text(["cannot be shown", "latest"])
     assert downloaded_rows(page)[0][0] == "1:1"
     page.unroute("**/v1/**")
-    page.evaluate("isCut = false")
+    reconnect(page)
     expect(listed(page)).to_contain_text(["閣下0。", "latest"])
 
 

@@ -53,7 +53,7 @@ def test_notes_from_elsewhere(new_court, page, tmp_path):
     expect(page.locator(".recovered .restricted ins")).to_have_text("5")
     photograph(page, "notes-gap")
     press(page, "Put in")
-    expect(page.locator("dialog")).to_have_count(0)
+    expect(page.locator("#toast")).to_contain_text("strokes were put in")
     assert case.text_for("counsel") == f"{BEFORE}\n答：4[未譯]，[已封存]。\n{AFTER}"
     whole = {"first": case.tokens[0]["id"], "last": case.tokens[-1]["id"]}
     history = case.editor("GET", "history", **whole)

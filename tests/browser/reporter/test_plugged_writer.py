@@ -7,7 +7,8 @@ import pytest
 from browser.standin import Cable, expect_plug
 from playwright.sync_api import expect
 from support.desk import strokes_for
-from support.live import Court, eventually
+from support.hearings import OwnHearing
+from support.live import PATIENCE, Court, eventually
 from support.pages import expect_state, photograph, press, revoke
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
@@ -62,7 +63,8 @@ class Laptop:
 
 
 def test_a_page_that_falls_silent_stops_counting_as_a_writer(court):
-    page, counsel = court.viewer("admin"), court.viewer("counsel")
+    hearing = OwnHearing(court)
+    page, counsel = (court.viewer(token=hearing.api(role).token) for role in ("admin", "counsel"))
     page.socket.send(json.dumps({"type": "port", "job": "listen", "writer": "my-laptop"}))
     counsel.until(lambda viewer: viewer.status["writer"] == "open")
     page.socket.send(json.dumps({"type": "present"}))
@@ -74,7 +76,7 @@ def test_with_no_hearing_a_port_is_read_only_for_those_who_have_a_link(court):
     with connect(f"ws://127.0.0.1:{court.port}/port", proxy=None) as stranger:
         stranger.send(json.dumps({"token": court.token("public")}))
         with pytest.raises(ConnectionClosed, match="4401"):
-            stranger.recv(30)
+            stranger.recv(PATIENCE)
 
 
 def test_each_protocol_writes_a_hearing_through_a_replug_a_crash_and_a_closed_tab(court, new_page):

@@ -2,21 +2,25 @@
 
 import pytest
 from playwright.sync_api import expect
-from support.hearings import OwnHearing, chord
+from support.hearings import OwnHearing
 from support.live import eventually
-from support.pages import COURTROOM, LAPTOP, PHONE, expect_state, expect_text, photograph, press
+from support.pages import (
+    BREAKABLE_FEED,
+    COURTROOM,
+    LAPTOP,
+    PHONE,
+    chord,
+    cut_off,
+    expect_joined,
+    expect_state,
+    expect_text,
+    photograph,
+    press,
+    reconnect,
+)
 from support.strokes import OFF_RECORD, ON_RECORD
 
 FAAT, GUN = "wecp", "wsedcvik"  # 法 and 官
-# The feed stays down in a tab while `cut` is stored there.
-BREAKABLE_FEED = """
-    window.WebSocket = class extends WebSocket {
-        constructor(address) {
-            super(sessionStorage.cut ? `${address}-cut` : address);
-            window.socket = this;
-        }
-    };
-"""
 # The server then answers before the browser's store does.
 SLOW_STORE = """
     import("/reporter/outbox-store.js").then(({ OutboxStore: { prototype } }) => {
@@ -44,20 +48,24 @@ def page(new_page):
 def open_keyboard(hearing, page):
     page.goto(hearing.url("reporter"))
     press(page, "Keyboard")
+    expect_the_keyboard(page)
+
+
+def expect_the_keyboard(page):
     expect(page.locator("#practice li")).to_have_count(2)
     expect_state(page, "waiting")
 
 
-def cut_off(page):
-    page.evaluate("sessionStorage.cut = 1; socket.close()")
-    expect_state(page, "lost")
+def server_time_in(page):
+    """As well as the page can tell it."""
+    return page.evaluate("Date.now() + Number(sessionStorage['clock offset'])")
 
 
 def close_with_a_stroke_unsent(page):
     cut_off(page)
     chord(page, FAAT)
     expect(page.locator("#unsaved li")).to_have_count(1)
-    with page.expect_event("dialog", timeout=5000) as prompt:
+    with page.expect_event("dialog") as prompt:
         page.close(run_before_unload=True)
     with page.expect_event("close"):
         prompt.value.accept()
@@ -98,8 +106,10 @@ def test_going_off_the_record_in_another_tab_is_sent_before_later_strokes(hearin
     chord(page, FAAT)
     press(page, "Go off record")
     expect(page.locator("#unsaved li")).to_have_count(2)
+    gone_off = server_time_in(page)
+    eventually(lambda: server_time_in(other_tab) > gone_off)
     chord(other_tab, GUN)
-    other_tab.evaluate("delete sessionStorage.cut")
+    reconnect(other_tab)
     eventually(lambda: hearing.stroke_count == 2)
     assert hearing.text("counsel") == "法（不作記錄）"
 
@@ -121,7 +131,7 @@ def test_a_browser_that_cannot_store_says_so_and_still_sends(hearing, page):
     cut_off(page)
     chord(page, FAAT)
     expect(page.locator("#unsent")).to_contain_text("Do not close")
-    page.evaluate("delete sessionStorage.cut")
+    reconnect(page)
     expect_text(page, "法")
 
 
@@ -137,7 +147,7 @@ def test_going_off_the_record_with_no_network_keeps_its_place_among_the_strokes(
     chord(page, FAAT)
     photograph(page, "desk-unsent")
     page.context.set_offline(False)
-    page.evaluate("delete sessionStorage.cut")
+    reconnect(page)
     expect(page.locator(".off-record")).to_have_text(["官"])
     expect(page.locator("#unsaved li")).to_have_count(0)
     assert hearing.text("bench").startswith("法（不作記錄）")
@@ -157,7 +167,7 @@ def test_a_second_click_on_go_off_record_cannot_land_on_go_on_record(hearing, pa
 def test_a_reload_leaves_the_keyboard_open(hearing, page):
     open_keyboard(hearing, page)
     page.reload()
-    expect_state(page, "waiting")
+    expect_the_keyboard(page)
     chord(page, FAAT)
     expect_text(page, "法")
 
@@ -200,6 +210,7 @@ def test_an_open_keyboard_does_not_hide_an_unplugged_machine(shared_court, page)
 def read_back(hearing, page, text):
     hearing.reporter.write(text)
     page.goto(hearing.url("reporter"))
+    expect_joined(page)
     press(page, "Read back")
     return page.locator("#read-back .spoken")
 

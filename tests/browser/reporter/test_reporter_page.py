@@ -5,8 +5,18 @@ import json
 import pytest
 from playwright.sync_api import expect
 from support.desk import strokes_for
-from support.hearings import chord
-from support.pages import expect_state, expect_text, line_with, photograph, press
+from support.pages import (
+    BREAKABLE_FEED,
+    chord,
+    cut_off,
+    expect_state,
+    expect_text,
+    line_with,
+    photograph,
+    press,
+    reconnect,
+    submit_dialog,
+)
 from support.strokes import READ_BACK, READ_ON
 
 EXCHANGE = "問：你當時喺邊度？\n答：我喺屋企。"
@@ -54,25 +64,14 @@ def test_strokes_typed_while_the_server_is_down_arrive_once(new_court, page):
     assert list(court.stored_strokes().values()) == ["TPAT", "TKPWAOPB"]
 
 
-# A computer whose clock is three hours fast, and whose feed stays down while `cut` is stored.
-UNRELIABLE_COMPUTER = """
-    const now = Date.now;
-    Date.now = () => now() + 3 * 3600_000;
-    window.WebSocket = class extends WebSocket {
-        constructor(address) {
-            super(sessionStorage.cut ? `${address}-cut` : address);
-            window.socket = this;
-        }
-    };
-"""
+THREE_HOURS_FAST = "const now = Date.now; Date.now = () => now() + 3 * 3600_000;"
 
 
 def test_a_stroke_counts_by_when_it_was_written_through_an_outage_and_a_reload(new_court, page):
     court = new_court(protocol=None).start()
-    page.add_init_script(UNRELIABLE_COMPUTER)
+    page.add_init_script(THREE_HOURS_FAST + BREAKABLE_FEED)
     open_keyboard(court, page)
-    page.evaluate("sessionStorage.cut = 1; socket.close()")
-    expect_state(page, "lost")
+    cut_off(page)
     chord(page, "wecp")
     page.reload()
     expect_state(page, "lost")
@@ -83,7 +82,7 @@ def test_a_stroke_counts_by_when_it_was_written_through_an_outage_and_a_reload(n
     chord(page, "wsedcvik")
     page.wait_for_timeout(1000)
     admin("PUT", "state", {"state": "sitting"})
-    page.evaluate("delete sessionStorage.cut")
+    reconnect(page)
     expect(page.locator(".off-record")).to_have_text(["官"])
     expect(page.locator(".line:not(.off-record)", has_text="法")).to_have_count(1)
     expect(page.locator("#untimed")).to_be_hidden()
@@ -143,8 +142,7 @@ def test_a_relief_reporter_takes_over_with_their_own_dictionary(court, page, tmp
         if not name:
             page.get_by_label("Hand back").check()
         page.get_by_label("Personal dictionary").set_input_files([tmp_path / file] * bool(file))
-        page.locator("dialog [type=submit]").click()
-        expect(page.locator("dialog")).to_have_count(0)
+        submit_dialog(page)
         court.write("{TPAFS}")
         expect_text(page, f"問：法官閣下{text}")
     strokes = court.api("editor")("GET", "history", first=0, last=2**40)["strokes"]
