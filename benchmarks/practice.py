@@ -6,10 +6,10 @@ import shutil
 import time
 from urllib.request import Request, urlopen
 
-from browser.learner import Practice, begin, follow_the_hint, press_together
+from browser.learner import Practice, begin, follow_the_hint
 from playwright.sync_api import Page, sync_playwright
 from support.live import Court
-from support.pages import NO_BACKGROUND_TRAFFIC, new_page
+from support.pages import NO_BACKGROUND_TRAFFIC, chord, new_page
 
 from benchmarks.shared.timing import Row, Rows, Run, duration, spread, while_writing
 from cantosteno.lexicon.readings import Readings
@@ -61,7 +61,7 @@ def _write_lessons(page: Page) -> list[float]:
     for number in itertools.count(1):
         begin(page, f"Briefs {number}")
         while page.locator("#exercise").count():
-            for write in (lambda: press_together(page, _WRONG)), (lambda: follow_the_hint(page)):
+            for write in (lambda: chord(page, _WRONG)), (lambda: follow_the_hint(page)):
                 write()
                 page.wait_for_timeout(60)
             if len(times := page.evaluate("delays")) >= _CHORDS:
