@@ -1,8 +1,9 @@
 """Runs the training loop that every network shares. A GPU is used if there is one."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 from itertools import chain
 from pathlib import Path
+from time import monotonic
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -14,6 +15,7 @@ from cantosteno.correctors.weights import Weights
 from cantosteno.files import replacing
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+HAS_BFLOAT16 = DEVICE == "cuda" or bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 _REPORTS = 10
 
 _Batch = TypeVar("_Batch")
@@ -26,6 +28,7 @@ class TrainingRun(NamedTuple):
     work: Path  # keeps checkpoints, so that a stopped run carries on
     report: Callable[[str], None]
     effort: float = 1.0  # the share of the full training to do
+    minutes: float | None = None  # the longest that one `fit` may take
 
 
 class Recipe(NamedTuple):
@@ -94,7 +97,10 @@ def fit(
     run: TrainingRun,
     held_out_loss: Callable[[], Tensor] | None = None,
 ) -> None:
-    """Take a step for each batch, carrying on from the run's checkpoint if there is one."""
+    """Take a step for each batch, carrying on from the run's checkpoint if there is one.
+
+    A run that is behind its `minutes` skips batches, so that the schedule still ends on time.
+    """
     trained, steps = _trained(network), len(batches)
     # A run with another `effort` must not take up this one's checkpoint.
     checkpoint, first = run.work / f"{name}-{steps}.pt", 0
@@ -106,8 +112,9 @@ def fit(
         first = saved["step"]
     network.train()
     losses = []
-    for step, batch in enumerate(batches[first:], first + 1):
-        loss = loss_of(batch)
+    reported = first
+    for step in _paced(first, steps, run.minutes):
+        loss = loss_of(batches[step - 1])
         network.zero_grad()
         torch.autograd.backward(loss)
         nn.utils.clip_grad_norm_(trained.values(), 1.0)
@@ -116,11 +123,13 @@ def fit(
             optimiser.param_groups[0]["lr"] = rate
             optimiser.step()
         losses.append(loss.detach())
-        if step * _REPORTS % steps < _REPORTS:
+        if step * _REPORTS // steps > reported * _REPORTS // steps:
             states = [optimiser.state_dict() for optimiser in recipe.optimisers]
             with replacing(checkpoint) as unfinished, unfinished.open("wb") as file:
                 torch.save({"network": trained, "optimisers": states, "step": step}, file)
             line = f"{name}: step {step} of {steps}, loss {torch.stack(losses).mean():.4f}"
+            if skipped := step - reported - len(losses):
+                line += f", {skipped} skipped"
             if held_out_loss:
                 network.eval()
                 with torch.no_grad():
@@ -128,7 +137,16 @@ def fit(
                 network.train()
             run.report(line)
             losses.clear()
+            reported = step
     network.eval()
+
+
+def _paced(step: int, steps: int, minutes: float | None) -> Iterator[int]:
+    """Count on from `step` to `steps`, and jump ahead whenever the clock has gone further."""
+    first, start = step, monotonic()
+    while step < steps:
+        due = first + int(steps * (monotonic() - start) / (60 * minutes)) if minutes else 0
+        yield (step := min(max(step + 1, due), steps))
 
 
 def _trained(network: nn.Module) -> dict[str, nn.Parameter]:
@@ -148,7 +166,7 @@ def chance(like: Tensor) -> Tensor:
 
 
 def mixed_precision() -> torch.autocast:
-    return torch.autocast("cuda", torch.bfloat16, enabled=DEVICE == "cuda")
+    return torch.autocast(DEVICE, torch.bfloat16, enabled=HAS_BFLOAT16)
 
 
 def as_arrays(tensors: dict[str, Tensor]) -> Weights:
