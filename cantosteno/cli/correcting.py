@@ -67,6 +67,13 @@ def chinese(
     work: options.WorkFolder = Path("build/train"),
     effort: _Effort = 1.0,
     base_model: _BaseModel = None,
+    continue_from: Annotated[
+        Path | None,
+        Option(exists=True, file_okay=False, help="A model to train further, which a CPU can do."),
+    ] = None,
+    minutes: Annotated[
+        float | None, Option(min=0.01, help="Skip batches to end each phase in this time.")
+    ] = None,
 ) -> None:
     """Build the whole Chinese model: the default corrector and DPL-Corr's detectors."""
     from cantosteno.correctors.chinese.base import find_base_model
@@ -74,7 +81,8 @@ def chinese(
     with needing_the_train_extra():
         from cantosteno.training.chinese.build import build_chinese
 
-    build_chinese(data, find_base_model(base_model), output, _run(output, work, effort))
+    run = _run(output, work, effort)._replace(minutes=minutes)
+    build_chinese(data, find_base_model(base_model), output, run, continue_from)
 
 
 @train.command("names")

@@ -50,6 +50,18 @@ def test_errors_of_sound_and_grammar_in_both_scripts(chinese):
     assert texts(chinese, FAULTY) == list(FAULTY.values())
 
 
+@pytest.mark.parametrize(
+    ("written", "right"),
+    [
+        ("他跑的很快，警員追的很辛苦", "他跑得很快，警員追得很辛苦"),
+        ("他跑的很快，警员追的很辛苦", "他跑得很快，警员追得很辛苦"),
+        *((right, right) for right in ("我買的很便宜", "他說的很多話", "他说的很多话")),
+    ],
+)
+def test_a_complement_takes_its_own_particle_and_other_uses_stay(chinese, written, right):
+    assert texts(chinese, [written]) == [right]
+
+
 def test_cantonese_names_variants_and_terms_are_left(chinese):
     assert texts(chinese, RIGHT) == RIGHT
     assert texts(chinese, ["被告人否認控最。"], ["控最"]) == ["被告人否認控最。"]

@@ -1,5 +1,6 @@
 """Both correctors' whole training, on a few sentences and a tiny BERT."""
 
+import json
 import random
 
 import pytest
@@ -7,8 +8,11 @@ from support.corpora import write_corpora
 
 from cantosteno.correctors.korean.corrector import KoreanCorrector
 from cantosteno.correctors.loading import Models, load_corrector
+from cantosteno.correctors.weights import load_weights
+from cantosteno.errors import CantostenoError
 from cantosteno.training.chinese.material import read_material
 from cantosteno.training.chinese.report import paper_rows
+from cantosteno.training.chinese.reserved import ReservedText
 
 pytestmark = pytest.mark.neural
 
@@ -33,7 +37,7 @@ def run(tmp_path):
 def test_the_chinese_model_learns_its_errors_and_nothing_reserved(tmp_path, run, monkeypatch):
     import transformers
 
-    from cantosteno.training.chinese import adapting, build
+    from cantosteno.training.chinese import adapting, build, prose
 
     clean, readings = [right for _, right in ERRORS], [row.split() for row in READINGS.split(",")]
     write_corpora(
@@ -48,6 +52,8 @@ def test_the_chinese_model_learns_its_errors_and_nothing_reserved(tmp_path, run,
             "chinese/clean/drcd_wikipedia.trad.txt": clean,
             "chinese/clean/taiwan_statutes.trad.txt.xz": clean,
             "chinese/clean/ud_chinese_hk.trad.txt": [RESERVED],
+            **{f"chinese/clean/{name}": [*clean, RESERVED] for name in prose.FILES.values()},
+            "chinese/jieba_dict.txt": ["法庭 100 n"],
             "chinese/unihan_subset.tsv": [("char", "kMandarin", "kCantonese"), *readings],
             "cantonese/train/wikipedia_yue.txt.xz": clean,
             "base/vocab.txt": [
@@ -61,8 +67,9 @@ def test_the_chinese_model_learns_its_errors_and_nothing_reserved(tmp_path, run,
             ],
         },
     )
-    material = read_material(tmp_path)
+    material = read_material(tmp_path, ReservedText.read(tmp_path))
     assert material["learners"] == ERRORS
+    assert prose.Prose.read(tmp_path, ReservedText.read(tmp_path)).training["voa"] == clean
 
     sizes = {"hidden_size": 32, "intermediate_size": 32, "num_attention_heads": 2}
     config = transformers.BertConfig(
@@ -71,6 +78,7 @@ def test_the_chinese_model_learns_its_errors_and_nothing_reserved(tmp_path, run,
     transformers.BertForMaskedLM(config).save_pretrained(tmp_path / "base")
     short = adapting.PHASES["real"]._replace(repeats={"learners": 600}, batch_size=200, rate=0.01)
     monkeypatch.setattr(build, "PHASES", {"short": short})
+    monkeypatch.setattr(build, "FOCUSED", short._replace(repeats={"learners": 50}, rate=0.001))
     build.build_chinese(tmp_path, tmp_path / "base", tmp_path, run)
 
     corrector = load_corrector("zh", "default", Models(str(tmp_path / "base"), str(tmp_path)))
@@ -78,6 +86,23 @@ def test_the_chinese_model_learns_its_errors_and_nothing_reserved(tmp_path, run,
         c.text for c in corrector.correct([faulty for faulty, _ in ERRORS] + clean)
     ] == 2 * clean
     assert len(dict(paper_rows(tmp_path / "base", tmp_path, ERRORS))) == 5
+
+    # With no training at all, a continued model must say what its ancestor does.
+    (later := tmp_path / "later").mkdir()
+    build.build_chinese(tmp_path, tmp_path / "base", later, run._replace(effort=0), tmp_path)
+    old, new = (load_weights(folder / "adapter.npz") for folder in (tmp_path, later))
+    assert old.keys() == new.keys()
+    assert all(new[name] == pytest.approx(old[name], abs=0.01) for name in old)
+    assert len(dict(paper_rows(tmp_path / "base", later, ERRORS))) == 5
+    with pytest.raises(CantostenoError, match="left alone"):
+        build.build_chinese(tmp_path, tmp_path / "base", later, run, later)
+
+    # An older model has no words, and no weights for them.
+    manifest = json.loads((later / "model.json").read_bytes())
+    (later / "model.json").write_text(json.dumps({"format": 1, "filters": manifest["filters"]}))
+    (later / "words.npz.xz").unlink()
+    older = load_corrector("zh", "default", Models(str(tmp_path / "base"), str(later)))
+    assert [c.text for c in older.correct([faulty for faulty, _ in ERRORS])] == clean
 
 
 def test_a_reserved_passage_is_not_trained_on_in_the_other_script_either(tmp_path):
@@ -93,7 +118,7 @@ def test_a_reserved_passage_is_not_trained_on_in_the_other_script_either(tmp_pat
             "cantonese/train/wikipedia_yue.txt.xz": [],
         },
     )
-    material = read_material(tmp_path)
+    material = read_material(tmp_path, ReservedText.read(tmp_path))
     assert material["natives"] == [(other, other)]
     assert material["news"] == [("這個問題。", "這個問題。")]
 

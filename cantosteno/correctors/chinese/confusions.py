@@ -10,7 +10,7 @@ from cantosteno.correctors.weights import Float32s
 
 CONFUSIONS = "confusions.npz"
 STEPS_PER_NAT = 4
-_RAREST = 16.0  # nats
+RAREST_SLIP = 16.0  # nats
 
 
 class Confusions(NamedTuple):
@@ -29,7 +29,7 @@ class Confusions(NamedTuple):
 
     def strengths(self) -> Float32s:
         """From 0, for a slip that hardly ever happens, to nearly 1."""
-        return np.clip(1 - self.costs / (STEPS_PER_NAT * _RAREST), 0.01, 1).astype(np.float32)
+        return np.clip(1 - self.costs / (STEPS_PER_NAT * RAREST_SLIP), 0.01, 1).astype(np.float32)
 
     def meant_by(self, column: int) -> tuple[NDArray[np.intp], Float32s]:
         """The columns that this one may be a slip for, and the strength of each."""

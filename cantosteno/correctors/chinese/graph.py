@@ -83,9 +83,9 @@ class QuantisedBert:
             upper.exact("trust", final),
         )
 
-    def read(self, ids: list[int], han: NDArray[np.bool_]) -> tuple[list[int], Float32s, Float32s]:
+    def read(self, ids: list[int], least: Float32s) -> tuple[list[int], Float32s, Float32s]:
         hidden, suspicion = self._lower.run(None, {"ids": [ids], "places": [[*range(len(ids))]]})
-        suspects = np.flatnonzero((suspicion[0, :, 0] > 0) & han)
+        suspects = np.flatnonzero(suspicion[0, :, 0] > least)
         if not len(suspects):
             return [], suspicion[0, :0], suspicion[0, :0]
         rows = np.stack([np.zeros_like(suspects), suspects], -1)[None]

@@ -30,6 +30,7 @@ class Filters(msgspec.Struct, frozen=True):
 class ChineseManifest(msgspec.Struct, frozen=True):
     format: Literal[1] = 1
     filters: dict[str, Filters] = {}  # for `default`, and for each of DPL-Corr's detectors
+    evidence: dict[str, float] = {}  # weights, in a model that has counted words
 
 
 class Suspect(NamedTuple):
@@ -44,7 +45,7 @@ class WindowedCorrector(Respeller):
     def __init__(self, base_model: Path, folder: Path | None, name: str) -> None:
         self.folder = folder or asset("chinese")
         try:
-            manifest = msgspec.json.decode(
+            self.manifest = msgspec.json.decode(
                 (self.folder / MANIFEST).read_bytes(), type=ChineseManifest
             )
         except (OSError, msgspec.DecodeError) as error:
@@ -54,7 +55,7 @@ class WindowedCorrector(Respeller):
         if len(self.vocabulary.han) != len(self.confusions.written):
             raise CantostenoError(f"{base_model} is not the base model that ours was trained on")
         self._find: Callable[[str], list[Suspect]] = self.suspects
-        self.use_filters(manifest.filters.get(name, Filters()))
+        self.use_filters(self.manifest.filters.get(name, Filters()))
 
     def use_filters(self, filters: Filters) -> None:
         self.filters, self.least_confidence = filters, filters.confidence

@@ -1,4 +1,4 @@
-"""Trains the default corrector: on made-up errors in much text, then mostly on real ones."""
+"""Trains the default corrector: on made-up errors, then on real ones, then on hard places."""
 
 from typing import NamedTuple
 
@@ -46,6 +46,12 @@ PHASES = {
         batch_size=4000, rate=4e-4, as_written=0.65, errors=1.2, masked=0.2,
     ),
 }  # fmt: skip
+FOCUSED = TrainingPhase(
+    {"particles": 1.3, "right particles": 1.3, "habits": 1.3, "rare words": 1.3, "contrasts": 2.5,
+     "learners": 0.55, "pupils": 0.15, "natives": 0.1, "statutes": 0.008, "speech": 0.02,
+     "court": 0.15, "cantonese": 0.004},
+    batch_size=1200, rate=2e-4, as_written=0.85, errors=1.5, masked=0.03,
+)  # fmt: skip
 # Cantonese is there mostly so that the model learns to leave it alone.
 _FEWER_ERRORS = {"speech": 0.3, "court": 0.3, "cantonese": 0.5}
 _RANDOM_SLIPS = 0.03  # of made-up errors

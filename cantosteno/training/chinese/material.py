@@ -10,8 +10,9 @@ import opencc
 from cantosteno.assets import asset
 from cantosteno.correctors.chinese.tokens import DEFAULT_WINDOW, WindowSize, windows
 from cantosteno.correctors.scripts import vary_spelling
-from cantosteno.text import han_only, read_lines, without_speaker
+from cantosteno.text import read_lines, without_speaker
 from cantosteno.training import MATERIAL
+from cantosteno.training.chinese.reserved import ReservedText
 from cantosteno.training.common.pairs import Pair, read_pairs
 
 ChineseMaterial = dict[str, list[Pair]]
@@ -27,7 +28,7 @@ _GIVEN_NAMES = (
 )
 
 
-def read_material(data: Path) -> ChineseMaterial:
+def read_material(data: Path, reserved: ReservedText) -> ChineseMaterial:
     """Less any passage that is in a set used for tuning or reporting."""
     chinese, cantonese = data / "chinese", data / "cantonese/train"
     choices = random.Random(0)
@@ -40,13 +41,9 @@ def read_material(data: Path) -> ChineseMaterial:
         rows = (line.partition("\t")[0] for path in paths for line in read_lines(path))
         return list(filter(None, dict.fromkeys(rows)))
 
-    reserved = [right for _, right in pairs("sighan/sighan1[45]_test.*", "ecspell/law_test.tsv")]
-    reserved += lines(chinese / "clean/ud_chinese_hk.trad.txt", *data.glob("cantonese/dev/*.tsv"))
-    kept_out = {*map(han_only, reserved)}
-
     def clean(texts: Iterable[str], conversions: list[str]) -> list[Pair]:
-        # Once it has another script or a made-up name, a reserved passage would not be recognised.
-        allowed = (text for text in texts if han_only(text) not in kept_out)
+        # Once it has a made-up name, a reserved passage might not be recognised.
+        allowed = (text for text in texts if not reserved.overlaps(text))
         return [(text, text) for text in _varied(allowed, conversions, choices)]
 
     standard = ["", "", "t2hk", "tw2s", "tw2s"]
@@ -69,7 +66,7 @@ def read_material(data: Path) -> ChineseMaterial:
         name: [
             window
             for pair in dict.fromkeys(source)
-            if han_only(pair[1]) not in kept_out
+            if not any(map(reserved.overlaps, {*pair}))
             for window in cut(pair, DEFAULT_WINDOW)
         ]
         for name, source in sources.items()

@@ -5,6 +5,7 @@ upper layers, so that `correctors/chinese/graph.py` can leave out most of the up
 """
 
 from pathlib import Path
+from typing import Any
 
 import peft
 import torch
@@ -14,10 +15,12 @@ from cantosteno.correctors.chinese.confusions import Confusions
 from cantosteno.correctors.chinese.pretrained import load_bert
 from cantosteno.correctors.chinese.tokens import BertVocabulary
 from cantosteno.correctors.weights import Weights
-from cantosteno.training.common.fitting import as_arrays
+from cantosteno.training.common.fitting import HAS_BFLOAT16, as_arrays
 
 _RANK = 48
 _FAMILY_WIDTH = 48
+_WORDS = "bert.embeddings.word_embeddings.weight"
+_HINT = 0.1  # the scale of the families' embeddings
 _SUSPICION = -5.0  # the probe's log odds, above which a character goes on
 
 
@@ -25,6 +28,7 @@ class CorrectorNetwork(nn.Module):
     han_ids: Tensor
     families: Tensor
     strengths: Tensor
+    inherited: Tensor
 
     def __init__(self, base_model: Path, confusions: Confusions, families: Tensor) -> None:
         """`families` numbers the sounds and shapes of each Han character."""
@@ -44,6 +48,7 @@ class CorrectorNetwork(nn.Module):
         self.register_buffer("han_ids", torch.tensor(han_ids))
         self.register_buffer("families", by_token)
         self.register_buffer("strengths", strengths.T.contiguous())
+        self.register_buffer("inherited", torch.zeros(len(by_token), _FAMILY_WIDTH))
 
         self.family = nn.Embedding(int(by_token.max()) + 1, _FAMILY_WIDTH, padding_idx=0)
         nn.init.normal_(self.family.weight[1:], std=0.1)
@@ -55,6 +60,28 @@ class CorrectorNetwork(nn.Module):
         nn.init.constant_(self.probe.bias, -3)
         self.trust.bias.data = torch.tensor([6.0, 1.0, 5.0])
 
+    @torch.no_grad()
+    def continue_from(self, additions: Weights) -> None:
+        """Take up what `additions` gave. To save time, the lowest layers then stay as they are."""
+        for name, tensor in self._stored_as_they_are().items():
+            tensor.copy_(torch.tensor(additions[name]))
+        self.probe.bias.copy_(torch.tensor(additions["probe.bias"]) + _SUSPICION)
+        self.inherited.copy_(torch.tensor(additions[f"{_WORDS}:up"]).T)
+        self.widen.weight.copy_(torch.tensor(additions[f"{_WORDS}:down"]).T / _HINT)
+        self.family.weight.zero_()
+        settled = self.base.bert.encoder.layer[: 2 * self.lower_layers // 3]
+        for part in self.family, self.widen, settled:
+            part.requires_grad_(False)
+        for module in settled.modules():
+            if isinstance(module, peft.tuners.lora.Linear):
+                module.merge()
+        for module in self.base.modules():
+            if isinstance(module, nn.Dropout):
+                module.p = 0  # Nothing is read often enough to be learned by rote.
+            elif isinstance(module, peft.tuners.lora.Linear) and HAS_BFLOAT16:
+                module.base_layer.bfloat16()  # Otherwise every step would convert it again.
+                module.cast_input_dtype_enabled = False
+
     def forward(
         self, ids: Tensor, columns: Tensor, kept: Tensor | None = None
     ) -> tuple[Tensor, Tensor, Tensor]:
@@ -63,8 +90,8 @@ class CorrectorNetwork(nn.Module):
         `columns` is -1 where a token is not Han. `kept` go on whatever the probe says.
         """
         bert, head = self.base.bert, self.base.cls.predictions
-        hints = self.widen(self.family(self.families[ids]).sum(-2))
-        hidden = bert.embeddings(inputs_embeds=bert.embeddings.word_embeddings(ids) + 0.1 * hints)
+        hints = self.widen(self.inherited[ids] + self.family(self.families[ids]).sum(-2))
+        hidden = bert.embeddings(inputs_embeds=bert.embeddings.word_embeddings(ids) + _HINT * hints)
         for layer in bert.encoder.layer[: self.lower_layers]:
             hidden = layer(hidden)
         suspicion = self.probe(hidden)[..., 0].float()
@@ -72,7 +99,7 @@ class CorrectorNetwork(nn.Module):
         if kept is not None:
             going |= kept
         for layer in bert.encoder.layer[self.lower_layers :]:
-            hidden = torch.where(going[..., None], layer(hidden), hidden)
+            hidden = _upper_layer(layer, hidden, going)
 
         final, written = head.transform(hidden[going]), columns[going]
         scores = nn.functional.linear(
@@ -85,18 +112,36 @@ class CorrectorNetwork(nn.Module):
 
     def additions(self) -> Weights:
         """Our own weights. One of the base model's matrices gains `up` transposed, times `down`."""
-        words = "bert.embeddings.word_embeddings.weight"
         tensors = {
-            f"{words}:up": self.family(self.families).sum(-2).T,
-            f"{words}:down": 0.1 * self.widen.weight.T,
-            "probe.weight": self.probe.weight,
+            f"{_WORDS}:up": (self.inherited + self.family(self.families).sum(-2)).T,
+            f"{_WORDS}:down": _HINT * self.widen.weight.T,
             "probe.bias": self.probe.bias - _SUSPICION,
+            "lower_layers": torch.tensor(self.lower_layers),
+        }
+        return as_arrays(tensors | self._stored_as_they_are())
+
+    def _stored_as_they_are(self) -> dict[str, Tensor]:
+        tensors: dict[str, Tensor] = {
+            "probe.weight": self.probe.weight,
             "trust.weight": self.trust.weight,
             "trust.bias": self.trust.bias,
-            "lower_layers": torch.tensor(self.lower_layers),
         }
         for name, module in self.base.named_modules():
             if isinstance(module, peft.tuners.lora.Linear):
                 tensors[f"{name}.weight:up"] = module.lora_B["default"].weight.T
                 tensors[f"{name}.weight:down"] = module.lora_A["default"].weight
-        return as_arrays(tensors)
+        return tensors
+
+
+def _upper_layer(layer: Any, hidden: Tensor, going: Tensor) -> Tensor:
+    """Do a layer's work only for the characters that go on. The rest are only attended to."""
+    attention, suspects = layer.attention.self, hidden[going]
+    keys, values = attention.key(hidden), attention.value(hidden)
+    queries = torch.zeros_like(keys).index_put((going,), attention.query(suspects))
+    by_head = (
+        part.unflatten(-1, (attention.num_attention_heads, -1)).transpose(1, 2)
+        for part in (queries, keys, values)
+    )
+    attended = nn.functional.scaled_dot_product_attention(*by_head).transpose(1, 2)
+    suspects = layer.attention.output(attended[going].flatten(1), suspects)
+    return hidden.index_put((going,), layer.output(layer.intermediate(suspects), suspects))

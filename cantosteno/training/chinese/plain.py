@@ -6,7 +6,6 @@ from functools import partial
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn.functional import linear
 
@@ -26,13 +25,13 @@ class PlainBert:
                 parameter.data = torch.tensor(weights[name])
 
     @torch.inference_mode()
-    def read(self, ids: list[int], han: NDArray[np.bool_]) -> tuple[list[int], Float32s, Float32s]:
+    def read(self, ids: list[int], least: Float32s) -> tuple[list[int], Float32s, Float32s]:
         bert, head = self._model.bert, self._model.cls.predictions
         lower_layers = int(self._weights["lower_layers"])
         hidden = bert.embeddings(torch.tensor([ids]))
         for layer in bert.encoder.layer[:lower_layers]:
             hidden = layer(hidden)
-        going = (self._apply("probe", hidden)[0, :, 0] > 0) & torch.tensor(han)
+        going = self._apply("probe", hidden)[0, :, 0] > torch.tensor(least)
         for layer in bert.encoder.layer[lower_layers:]:
             hidden = torch.where(going[:, None], layer(hidden), hidden)
         final = head.transform(hidden[0])
@@ -50,7 +49,7 @@ class PlainBert:
             if isinstance(module, torch.nn.Linear):
                 module.register_forward_pre_hook(partial(note, name))
         for ids in windows:
-            self.read(ids, np.ones(len(ids), np.bool_))
+            self.read(ids, np.zeros(len(ids), np.float32))
         means = {name: np.mean(seen, 0) for name, seen in peaks.items()}
         return {
             f"{name}:smoothing": np.sqrt(np.maximum(mean / np.median(mean), 1)).astype(np.float16)
