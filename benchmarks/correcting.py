@@ -124,7 +124,7 @@ def korean_peer(run: Run) -> Rows:
     if not run.data:
         return
     from cantosteno.correctors.korean.corrector import KoreanCorrector
-    from cantosteno.training.korean.report import accuracy
+    from cantosteno.training.korean.measuring.report import accuracy
 
     ours = KoreanCorrector()
     rivals: dict[str, Callable[[list[str]], list[str]]] = {

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal, cast
 
-from typer import Option, Typer
+from typer import Argument, Option, Typer
 
 from cantosteno.cli.evaluate import print_columns, print_table
 from cantosteno.cli.shared import options
@@ -140,11 +140,34 @@ def korean_default(
     work: options.WorkFolder = Path("build/train"),
     effort: _Effort = 1.0,
 ) -> None:
-    """Build the whole Korean model, spacing network and all, from unlabelled text."""
+    """Build the Korean spacing network and the paper's rules, from unlabelled text."""
     from cantosteno.training.korean.build import build_korean
 
     with needing_the_train_extra():
         build_korean(data, output, _run(output, work, effort))
+
+
+@train.command()
+def korean_speller(
+    data: options.TrainingData,
+    output: Annotated[
+        Path, Option("--output", "-o", help="The folder that `train korean-default` wrote.")
+    ],
+    dictionary: Annotated[
+        Path, Option(exists=True, dir_okay=False, help="mecab-ko-dic's sys.dic.")
+    ],
+    build_binary: Annotated[
+        Path | None,
+        Option(
+            exists=True, dir_okay=False, help="KenLM's tool. Without it, the n-grams stay ARPA."
+        ),
+    ] = None,
+) -> None:
+    """Build the Korean language model, lexicon, models of names and ranker."""
+    from cantosteno.training.korean.build import build_speller
+
+    with needing_the_train_extra():
+        build_speller(data, dictionary, output, build_binary, _progress)
 
 
 @evaluate.command("chinese")
@@ -211,7 +234,15 @@ def evaluate_sound_alikes(
 
 @evaluate.command("korean")
 def evaluate_korean(
-    files: Files,
+    files: Annotated[
+        list[Path] | None, Argument(exists=True, dir_okay=False, show_default=False)
+    ] = None,
+    slips: Annotated[
+        bool, Option("--slips", help="Put a simulated typist's slips into the right text instead.")
+    ] = False,
+    names: Annotated[
+        int, Option(min=0, help="Make up this many names, and count those that are changed.")
+    ] = 0,
     method: _Method = "default",
     model: _Model = None,
     encoding: options.Encoding = "utf-8",
@@ -219,13 +250,22 @@ def evaluate_korean(
     """Reproduce the paper's Table 1: spacing (p), syllables (s) and words (w) in every order."""
     from cantosteno.correctors.korean.corrector import KoreanCorrector
     from cantosteno.training.common.pairs import read_rows
-    from cantosteno.training.korean.report import COLUMNS, phase_rows
+    from cantosteno.training.korean.measuring import synthetic
+    from cantosteno.training.korean.measuring.report import COLUMNS, phase_rows
 
+    if not files and (slips or not names):
+        raise CantostenoError("name a file of raw and right text to measure on")
     corrector = KoreanCorrector(model, paper=method == "paper")
-    for file in files:
+    for file in files or ():
         pairs = [(row[0], row[-1]) for row in read_rows(file, (2, 3), encoding)]
-        print_table(file.name, COLUMNS, dict(phase_rows(corrector, pairs)))
+        if slips:
+            rows = synthetic.slip_rows(corrector, [right for _, right in pairs])
+            print_table(file.name, synthetic.SLIP_COLUMNS, dict(rows))
+        else:
+            print_table(file.name, COLUMNS, dict(phase_rows(corrector, pairs)))
         print()
+    if names:
+        print_table("%", synthetic.NAME_COLUMNS, dict(synthetic.name_rows(corrector, names)))
 
 
 def _models(model: Path | None, base_model: Path | None) -> Models:
@@ -250,4 +290,8 @@ def _run(output: Path, work: Path, effort: float) -> "TrainingRun":
 
     for folder in output, work:
         folder.mkdir(parents=True, exist_ok=True)
-    return TrainingRun(work, lambda line: print(line, file=sys.stderr), effort)
+    return TrainingRun(work, _progress, effort)
+
+
+def _progress(line: str) -> None:
+    print(line, file=sys.stderr)

@@ -1,6 +1,6 @@
 """P(character | history) from KenLM models. Nothing else in the package touches KenLM."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import log10
 from pathlib import Path
 
@@ -19,6 +19,7 @@ class NgramScorer:
             model = kenlm.Model(str(path), config)
         except OSError as error:
             raise CantostenoError(f"{path} is not a usable n-gram model: {error}") from None
+        self._model = model
         self._step = model.BaseScore
         self._unwanted = kenlm.State()  # KenLM insists on writing the next state somewhere.
         self._start = kenlm.State()
@@ -49,6 +50,27 @@ class NgramScorer:
     def score_alone(self, symbols: str) -> float:
         """The score of these symbols with nothing known of what came before."""
         return self._score_run(self._nowhere, symbols)
+
+    def score_each(self, symbols: str) -> list[float]:
+        """The score of each symbol of one sentence."""
+        return [each[0] for each in self._model.full_scores(" ".join(symbols), eos=False)]
+
+    def score_sentence(self, symbols: str) -> float:
+        """With its start and its end."""
+        total: float = self._model.score(" ".join(symbols))
+        return total
+
+    def score_piece(self, symbols: str) -> float:
+        """As `score_alone` but quicker, for symbols in which no sentence ends."""
+        total: float = self._model.score(" ".join(symbols), False, False)
+        return total
+
+    def stepper(self) -> tuple[Callable[[kenlm.State, str, kenlm.State], float], type[kenlm.State]]:
+        """For a search too hot for a call in Python: KenLM's own step, and its kind of state.
+
+        The step scores a symbol after its first state, and overwrites its second with the next.
+        """
+        return self._step, kenlm.State
 
     def _score_run(self, state: kenlm.State, symbols: str) -> float:
         total, step = 0.0, self._step

@@ -14,10 +14,11 @@ from cantosteno.correctors.korean.corrector import KoreanCorrector
 from cantosteno.correctors.korean.hangul import symbols_of
 from cantosteno.correctors.korean.markov import MarkovSpacer, count_spacing
 from cantosteno.correctors.korean.rules import SpellingRule, SyllableRules, WordRules
+from cantosteno.correctors.korean.spelling.familiar import without_familiar_mistakes
+from cantosteno.training.korean.measuring.report import accuracy, outcomes
 from cantosteno.training.korean.misspelling import as_spaced
-from cantosteno.training.korean.report import accuracy, outcomes
 from cantosteno.training.korean.rules import learn_rules
-from cantosteno.training.korean.slips import meant_by, without_familiar_mistakes
+from cantosteno.training.korean.slips import meant_by
 
 PIECES = [
     "할수",
@@ -29,6 +30,10 @@ PIECES = [
     "3.5",
     "😀",
     "ㅋㅋ",
+    "학굥에",
+    "ㅇ벗어",
+    "3 개",
+    "5명",
     " ",
     "  ",
     "\t",
@@ -114,7 +119,7 @@ def test_only_hangul_and_spaces_ever_change(korean, text):
     [correction] = korean.correct([text])
     assert applied(text, correction.edits) == correction.text
     assert "".join(correction.phases["spacing"].split()) == "".join(text.split())
-    others = re.compile(r"[^가-힣\s]+|[\t\r\n]")
+    others = re.compile(r"[^가-힣ㄱ-ㅣ\s]|[\t\r\n]")
     assert others.findall(correction.text) == others.findall(text)
 
 

@@ -123,7 +123,7 @@ def test_a_reserved_passage_is_not_trained_on_in_the_other_script_either(tmp_pat
     assert material["news"] == [("這個問題。", "這個問題。")]
 
 
-def test_the_korean_model_learns_spacing_and_mines_a_misspelling(tmp_path, run, monkeypatch):
+def test_the_korean_models_learn_spacing_and_spelling(tmp_path, run, monkeypatch):
     from cantosteno.training.korean import build, material, network, spacing
 
     dice, words = random.Random(0), ["나는", "어제", "영화를", "친구와", "봤는데", "좋았다"]
@@ -140,8 +140,19 @@ def test_the_korean_model_learns_spacing_and_mines_a_misspelling(tmp_path, run, 
     monkeypatch.setattr(spacing, "SHIPPED", network.SHIPPED._replace(ngram=2, hidden=32))
     monkeypatch.setattr(spacing, "_BATCH_SIZE", 400)
     build.build_korean(tmp_path, tmp_path, run)
-    [correction] = KoreanCorrector(tmp_path).correct(["나는어제영화를봣는데"])
+    [correction] = KoreanCorrector(tmp_path, paper=True).correct(["나는어제영화를봣는데"])
     assert correction.text == "나는 어제 영화를 봤는데"
+
+    entries = [("NNG", "*", "영화"), ("NNP", "지명", "가람동")]
+    entries += [("NNP", "인명", f"김{a}{b}") for a in "민영철지" for b in "수호희"]
+    entries += [("NNP", "인명", "알렉산더")]
+    dictionary = tmp_path / "sys.dic"
+    dictionary.write_text("".join(f"\0{tag},{kind},T,{word},*" for tag, kind, word in entries))
+    longer = [" ".join(dice.choices(words, k=7)) for _ in range(4000)]
+    write_corpora(tmp_path, {"korean/clean/by-sa/krdict_dialogue.txt.xz": longer})
+    build.build_speller(tmp_path, dictionary, tmp_path, None, run.report)
+    [correction] = KoreanCorrector(tmp_path).correct(["나는어제 영하를 칭구와 봤는데"])
+    assert correction.text == "나는 어제 영화를 친구와 봤는데"
 
 
 def test_a_stopped_run_carries_on_from_its_own_checkpoint(run):

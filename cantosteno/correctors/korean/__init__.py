@@ -1,1 +1,1 @@
-"""Korean correction in three phases: spacing, syllables, words."""
+"""Korean correction of spacing and spelling: by a noisy channel, or by the paper's three phases."""

@@ -1,5 +1,7 @@
 """Hangul syllables and their letters, and the numbers that the spacing network reads."""
 
+from functools import cache
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -17,6 +19,7 @@ def is_syllable(character: str) -> bool:
     return "가" <= character <= "힣"
 
 
+@cache
 def split(syllable: str) -> tuple[str, str, str]:
     """The initial, the vowel and the final, which is a space where there is none."""
     rest, final = divmod(ord(syllable) - ord("가"), len(FINALS))
@@ -24,9 +27,15 @@ def split(syllable: str) -> tuple[str, str, str]:
     return INITIALS[initial], VOWELS[vowel], FINALS[final]
 
 
+@cache
 def join(initial: str, vowel: str, final: str) -> str:
     open_syllable = INITIALS.index(initial) * len(VOWELS) + VOWELS.index(vowel)
     return chr(ord("가") + open_syllable * len(FINALS) + FINALS.index(final))
+
+
+def ending_in(finals: str) -> str:
+    """A pattern for any syllable with one of these finals."""
+    return "[" + "".join(join(i, v, f) for i in INITIALS for v in VOWELS for f in finals) + "]"
 
 
 def symbols_of(letters: str) -> NDArray[np.int64]:

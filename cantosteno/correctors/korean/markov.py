@@ -31,8 +31,6 @@ def count_spacing(lines: Sequence[str], path: Path) -> None:
 
 
 class MarkovSpacer:
-    heeds_typing = False
-
     def __init__(self, path: Path) -> None:
         with np.load(path) as file:
             moves, self._pairs, self._counts = file["moves"], file["steps"].cumsum(), file["counts"]
@@ -41,12 +39,6 @@ class MarkovSpacer:
         self._contexts = np.bincount(contexts, self._counts, 2 * SYMBOLS)
         alone = np.bincount(contexts % 2 * SYMBOLS + symbols, self._counts, 2 * SYMBOLS) + 0.01
         self._alone = alone.reshape(2, -1) / alone.reshape(2, -1).sum(1, keepdims=True)
-
-    def has_seen(self, pair: str) -> bool:
-        """Whether these two letters were ever in one word."""
-        first, second = symbols_of(pair)
-        key = first * 2 * SYMBOLS + second
-        return bool(self._pairs.searchsorted(key, "right") > self._pairs.searchsorted(key))
 
     def steps(self, symbols: NDArray[np.int64]) -> NDArray[np.float64]:
         """Log probabilities by gap, line, the last tag and this one."""

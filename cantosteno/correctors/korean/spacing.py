@@ -1,12 +1,12 @@
-"""The first phase. It only adds and removes spaces, so it cannot alter a letter."""
+"""Asks a model where the spaces belong. It cannot alter a letter."""
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
-from math import exp
+from math import tanh
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,26 +22,17 @@ NETWORK = "spacing.onnx"
 _PIECE, _CONTEXT = 120, 15  # A long line is read in pieces no longer than training's lines.
 _BATCH = 4000  # letters
 _VISIBLE = re.compile(r"\S")
-_SYLLABLES = re.compile("[가-힣]{2}")
-_JOINING = 1.0  # the log odds at which a typed space is removed
-# A finished sentence that needs hardly any change was probably typed with care.
-_FINISHED = re.compile(r"[가-힣][.?!]\s*$")
-_AGAINST_CARE = 3.0
-# Matched against the letter before a gap and those after it. A number keeps its unit as typed.
+# Matched against the letter before a gap and those after it.
 _MAY_PART = re.compile("[가-힣][가-힣A-Za-z0-9]|[A-Za-z0-9.,?!%)][가-힣]")
 _MAY_JOIN = re.compile(r"[가-힣A-Za-z)][가-힣]|\d(?:입니다|에서|부터|까지|[은는을를와과의]\b)")
 
 
 class Spacer(Protocol):
-    heeds_typing: bool
-
     def odds(self, symbols: NDArray[np.int64], typed: Float32s) -> Float32s:
         """By place and line: the log odds that a space follows each letter."""
 
 
 class NetworkSpacer:
-    heeds_typing = True
-
     def __init__(self, path: Path) -> None:
         self._session = open_network(path)
 
@@ -50,53 +41,40 @@ class NetworkSpacer:
         return odds[..., 0]
 
 
+class GapChange(NamedTuple):
+    """A space to add, if `start` equals `end`, or to remove."""
+
+    start: int
+    end: int
+    odds: float
+
+    def as_edit(self, line: str) -> SuggestedEdit:
+        between, confidence = line[self.start : self.end], (1 + tanh(self.odds / 2)) / 2
+        return SuggestedEdit(*self[:2], between, "" if between else " ", [], round(confidence, 4))
+
+
 class Spacing:
-    def __init__(self, spacer: Spacer, has_seen: Callable[[str], bool]) -> None:
-        """`has_seen` says whether two letters were ever in one word of the training text."""
-        self._spacer, self._has_seen = spacer, has_seen
+    def __init__(self, spacer: Spacer) -> None:
+        self._spacer = spacer
 
     def edits(self, lines: Sequence[str]) -> list[list[SuggestedEdit]]:
+        found = zip(lines, self.changes(lines, 0), strict=True)
+        return [[change.as_edit(line) for change in changes] for line, changes in found]
+
+    def changes(self, lines: Sequence[str], least_odds: float) -> list[list[GapChange]]:
         letters = [*map(letters_of, lines)]
         ends = [*accumulate(map(len, letters))]
         typed = np.frombuffer(b"".join(map(spaces_of, lines)), np.uint8).astype(np.float32)
         odds = self._odds(symbols_of("".join(letters)), typed, ends)
         for_change = np.where(typed, -odds, odds)
-        for_change[[end - 1 for end in ends if end]] = 0
-        changed = np.flatnonzero(for_change > typed * _JOINING * self._spacer.heeds_typing)
+        for_change[[end - 1 for end in ends if end]] = least_odds
+        changed = np.flatnonzero(for_change > least_odds)
         firsts = np.searchsorted(changed, [0, *ends]).tolist()
         changes = list(zip(changed.tolist(), for_change[changed].tolist(), strict=True))
         return [
-            self._edits(line, changes[first:last], start) if first < last else []
+            [*_allowed(line, changes[first:last], start)] if first < last else []
             for line, start, first, last in zip(lines, [0, *ends], firsts, firsts[1:], strict=False)
         ]
-
-    def _edits(
-        self, line: str, changes: list[tuple[int, float]], first_gap: int
-    ) -> list[SuggestedEdit]:
-        places = [visible.start() for visible in _VISIBLE.finditer(line)]
-        is_careful = (
-            self._spacer.heeds_typing
-            and len(changes) <= min(2, line.strip().count(" "))
-            and _FINISHED.search(line)
-        )
-        edits = []
-        for gap, odds in changes:
-            start, end = places[gap - first_gap] + 1, places[gap - first_gap + 1]
-            sides, between = line[start - 1] + line[end : end + 3], line[start:end]
-            if not (_MAY_JOIN if between else _MAY_PART).match(sides) or "\t" in between:
-                continue
-            if is_careful and (
-                odds < _AGAINST_CARE or (not between and self._is_in_new_word(line, start))
-            ):
-                continue
-            confidence = round(1 / (1 + exp(-odds)), 4)
-            edits.append(SuggestedEdit(start, end, between, "" if between else " ", [], confidence))
-        return edits
-
-    def _is_in_new_word(self, line: str, gap: int) -> bool:
-        """The network would cut a loanword that it has never met into pieces that it has."""
-        pairs = line[max(0, gap - 2) : gap], line[gap : gap + 2]
-        return any(_SYLLABLES.fullmatch(pair) and not self._has_seen(pair) for pair in pairs)
 
     def _odds(self, symbols: NDArray[np.int64], typed: Float32s, ends: list[int]) -> Float32s:
         by_shape = defaultdict(list)
@@ -109,6 +87,15 @@ class Spacing:
                 found = self._spacer.odds(symbols[places], typed[places])
                 odds[places[lead : lead + kept]] = found[lead : lead + kept]
         return odds
+
+
+def _allowed(line: str, changes: list[tuple[int, float]], first_gap: int) -> Iterator[GapChange]:
+    places = [visible.start() for visible in _VISIBLE.finditer(line)]
+    for gap, odds in changes:
+        start, end = places[gap - first_gap] + 1, places[gap - first_gap + 1]
+        sides, between = line[start - 1] + line[end : end + 3], line[start:end]
+        if (_MAY_JOIN if between else _MAY_PART).match(sides) and "\t" not in between:
+            yield GapChange(start, end, odds)
 
 
 def _pieces(ends: list[int]) -> Iterator[tuple[int, int, int, int]]:

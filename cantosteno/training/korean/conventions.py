@@ -2,16 +2,7 @@
 
 import re
 
-from cantosteno.training.korean.slips import ending_in
-
-# Article 47 of the spelling rules lets an auxiliary verb be joined or not, so the writer decides.
-EITHER_WAY = re.compile(
-    "[아어여해워와봐줘려겨켜쳐져혀펴러라돼써내꿔춰눠빠퍼]"
-    "(?=[주줘줬줄준줍봐봤본볼봅놓둔둘둬뒀낸낼냈]|드[리려릴립렸린]"
-    "|보[고는니면세았기지자려다아게시겠도라셨십신실길죠]|버[리려렸린릴립]"
-    "|두[고는었세면기어]|내[고는었기지다며려]|있)"
-    "|[볼할을](?=만[하한해합했함]|뻔[하한했])|.(?=(?:듯|척)[하한해합했])"
-)
+from cantosteno.correctors.korean.hangul import ending_in
 
 _QUALITIES = """매력 감동 의미 개성 스릴 깊이 가치 인기 필요 개념 생각 내용 반전 개연성 긴장감
 여운 관심 자신 부담 무게감 센스 재치 임팩트 이유 후회 성의 진정성 느낌 분위기 작품성 중독성

@@ -24,6 +24,7 @@ FILES = {
     "reviews": ["noisy/reviews_unlabelled.txt.xz"],
 }
 EDITED = "dialogue", "sentences", "phrases"
+UNEDITED = "reviews", "speech"
 _LONGEST = 150
 
 

@@ -9,12 +9,12 @@ from pathlib import Path
 from rapidfuzz.distance import Levenshtein
 
 from cantosteno.correctors.korean.gaps import letters_of, spaces_of
+from cantosteno.correctors.korean.spelling.familiar import without_familiar_mistakes
 from cantosteno.training.common.pairs import Pair, read_pairs
-from cantosteno.training.korean.material import EDITED, KoreanMaterial
-from cantosteno.training.korean.slips import meant_by, without_familiar_mistakes
+from cantosteno.training.korean.material import EDITED, UNEDITED, KoreanMaterial
+from cantosteno.training.korean.slips import meant_by
 
 _WORD = re.compile("[가-힣]{2,}")
-_UNEDITED = "reviews", "speech"
 _PARTICLES = "은는이가을를의에도만과와로랑자"
 _HIGHEST_RATE = 0.08
 _LISTED_COPIES = 4
@@ -22,13 +22,11 @@ _LISTED_COPIES = 4
 
 def misspelt_pairs(material: KoreanMaterial, korean: Path) -> list[Pair]:
     """`material` must be rightly spaced already."""
-    unedited = [line for name in _UNEDITED for line in material[name]]
-    clean = [line for name, lines in material.items() if name not in _UNEDITED for line in lines]
+    unedited = [line for name in UNEDITED for line in material[name]]
+    clean = [line for name, lines in material.items() if name not in UNEDITED for line in lines]
     standard = _count(line for name in EDITED for line in material[name])
     familiar = [*map(without_familiar_mistakes, unedited)]
-    counts = _count(clean) + _count(familiar)
-    chat = read_pairs(korean / "lists/okt_chat_typos.tsv")
-    meant = dict(_mine(counts, standard, chat))
+    meant = dict(_mine(_count(clean) + _count(familiar), standard, read_chat_typos(korean)))
     mined = [
         (line, _WORD.sub(lambda word: meant.get(word[0], word[0]), partly))
         for line, partly in zip(unedited, familiar, strict=True)
@@ -42,6 +40,16 @@ def misspelt_pairs(material: KoreanMaterial, korean: Path) -> list[Pair]:
     untouched = [(line, line) for line in clean]
     known = _LISTED_COPIES * listed + 3 * [as_spaced(*pair) for pair in real]
     return mined + _made_up(clean, mined, standard) + untouched + known
+
+
+def read_chat_typos(korean: Path) -> list[Pair]:
+    return read_pairs(korean / "lists/okt_chat_typos.tsv")
+
+
+def mined_misspellings(material: KoreanMaterial, chat: list[Pair]) -> dict[str, str]:
+    """Each word that is probably misspelt, with the word that was meant."""
+    counts = _count(line for lines in material.values() for line in lines)
+    return dict(_mine(counts, _count(line for name in EDITED for line in material[name]), chat))
 
 
 def as_spaced(raw: str, right: str) -> Pair:

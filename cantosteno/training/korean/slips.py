@@ -1,12 +1,10 @@
-"""The ways in which Korean is misspelt: as it sounds, as it is typed, and as people chat."""
+"""The ways in which Korean is misspelt: as it sounds, and as it is typed."""
 
 import re
 from collections.abc import Iterator
 from functools import cache
-from pathlib import Path
 
 from cantosteno.correctors.korean.hangul import FINALS, INITIALS, VOWELS, join, split
-from cantosteno.text import read_lines
 
 
 def _both_ways(groups: str) -> list[tuple[str, str]]:
@@ -28,43 +26,6 @@ _BY_SOUND = (
 _KEY_ROWS = "ㅂㅈㄷㄱㅅ ㅛㅕㅑㅐㅔ ㅁㄴㅇㄹㅎ ㅗㅓㅏㅣ ㅋㅌㅊㅍ ㅠㅜㅡ"
 _BY_KEY = _both_ways(" ".join(re.findall(r"(?=(\S\S))", _KEY_ROWS)) + " ㅖㅔ ㅒㅐ ㅜㅡ ㅡㅣ")
 _BY_KEY += _one_way("ㄱㄲ ㄷㄸ ㅂㅃ ㅅㅆ ㅈㅉ")
-
-
-# The commonest slip of all: ㅆ needs the shift key.
-_UNSHIFTED_PAST = re.compile(
-    "(?<![무씨빼또뚜뻣])[앗엇엿겟햇봣왓줫졋쳣렷웟잇셧겻혓녓꼇뻣펏랫켯]"
-    "(?=[다어음습는던고지으네을나냐죠더기군구게겠겟었엇])"
-)
-
-
-def ending_in(finals: str) -> str:
-    return "[" + "".join(join(i, v, f) for i in INITIALS for v in VOWELS for f in finals) + "]"
-
-
-@cache
-def _familiar_mistakes() -> list[tuple[re.Pattern[str], str]]:
-    """Mistakes so common that counting would take them for the standard."""
-    named = {
-        "start": "(?<![가-힣])",
-        "end": "(?![가-힣])",
-        "ending in a vowel": ending_in(" "),
-        "ending in a consonant": ending_in(FINALS[1:]),
-    }
-
-    def expand(name: re.Match[str]) -> str:
-        return named.get(name[1]) or ending_in(name[1].removeprefix("ending in "))
-
-    rows = (
-        row.split("\t") for row in read_lines(Path(__file__).with_name("familiar-mistakes.tsv"))
-    )
-    return [(re.compile(re.sub("{(.+?)}", expand, wrong)), right) for wrong, right in rows]
-
-
-def without_familiar_mistakes(line: str) -> str:
-    line = _UNSHIFTED_PAST.sub(lambda found: join(*split(found[0])[:2], "ㅆ"), line)
-    for pattern, right in _familiar_mistakes():
-        line = pattern.sub(right, line)
-    return line
 
 
 def meant_by(word: str) -> Iterator[tuple[str, bool]]:

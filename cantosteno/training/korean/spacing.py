@@ -17,6 +17,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from cantosteno.correctors.korean.gaps import letters_of, spaced, spaces_of
 from cantosteno.correctors.korean.hangul import symbols_of
+from cantosteno.correctors.korean.weighed_spacing import EITHER_WAY
 from cantosteno.training.common.fitting import (
     DEVICE,
     PackedLines,
@@ -26,7 +27,7 @@ from cantosteno.training.common.fitting import (
     chance,
     fit,
 )
-from cantosteno.training.korean.conventions import ALWAYS_APART, EITHER_WAY
+from cantosteno.training.korean.conventions import ALWAYS_APART
 from cantosteno.training.korean.material import EDITED, KoreanMaterial
 from cantosteno.training.korean.network import SHIPPED, TEACHER, SpacingNetwork
 

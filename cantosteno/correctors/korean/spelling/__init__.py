@@ -1,0 +1,1 @@
+"""The default speller: a noisy channel over letters, a search, and a ranker."""

@@ -1,0 +1,1 @@
+"""Measures Korean correction. Training uses nothing from here."""
