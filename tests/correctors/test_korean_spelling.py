@@ -62,6 +62,13 @@ def test_each_kind_of_slip_is_undone(korean, line, typed, meant):
     assert corrected(korean, line.format(meant)) == line.format(meant)
 
 
+def test_random_syllables_are_not_searched(korean):
+    dice = random.Random(0)
+    noise = "".join(chr(dice.randint(ord("가"), ord("힣"))) for _ in range(2000))
+    [correction] = korean.correct([noise], order=["words"])
+    assert correction.text[10:-10] in noise
+
+
 def test_a_misspelt_word_is_one_edit_and_is_not_cut(korean):
     [correction] = korean.correct(["피고인이 주차쟝에서 기다렸다"])
     assert [(e.start, e.original, e.replacement) for e in correction.edits] == [(7, "쟝", "장")]

@@ -25,6 +25,7 @@ from cantosteno.decoders.ngrams import NgramScorer
 
 # What a right reading is expected to cost: for a word's first syllable, a later one, and the rest.
 _USUAL_SURPRISE = 1.7, 1.1, 0.6
+_NOISE = 4.0  # Where the mean surprise is higher, the text is no Korean and the search is futile.
 _CHEAPEST_SLIP = 2.0
 # The lead that a path needs in a known word, by how often edited text has that word.
 _FLOORS = 0.5, 1.3, 1.8, 2.3
@@ -76,11 +77,14 @@ def _hopes(framings: list[str], scores: list[list[float]]) -> Iterator[list[floa
     is_hangul = symbols_of("".join(its + SPACE * len(margin) for its in framings)) >= FIRST_SYLLABLE
     first, later, other = _USUAL_SURPRISE
     usual = np.where(is_hangul, np.where(np.roll(is_hangul, 1), later, first), other)
-    excess = -np.fromiter(chain.from_iterable(its + margin for its in scores), float) - usual
+    surprise = -np.fromiter(chain.from_iterable(its + margin for its in scores), float)
+    excess = surprise - usual
     total, hopes = np.zeros((2, len(excess)))
     for ahead in range(CONTEXT + 1):
         total += np.roll(excess, -ahead)
         hopes = np.maximum(hopes, total)
+    around = range(-len(margin), len(margin) + 1)
+    hopes[sum(np.roll(surprise, step) for step in around) > _NOISE * len(around)] = 0
     starts = accumulate((len(its) + len(margin) for its in scores), initial=0)
     for start, its in zip(starts, scores, strict=False):
         yield hopes[start : start + len(its) + 1].tolist()
