@@ -37,6 +37,22 @@ def numerals_of(text):
         ("斤升", "重５公斤"),
         ("其期", "係星其三"),
         ("機幾", "有十機人"),
+        ("一依", "做咗一次"),
+        ("一這", "有一個"),
+        ("一今", "等咗一天"),
+        ("一菜", "斬咗一刀"),
+        ("一以", "第一前面"),
+        ("一以", "見附件一後"),
+        ("一以", "见证物一后"),
+        ("十實", "有十在場"),
+        ("以一", "十以起"),
+        ("以一", "星期以定"),
+        ("以一", "發生以起案件"),
+        ("依一", "攞咗依樣嘢"),
+        ("依一", "打咗依拳"),
+        ("個直", "佢一個喺度"),
+        ("定次", "佢一定去"),
+        ("慘參", "港幣慘加"),
     ],
 )
 def test_an_edit_to_a_number_is_listed_and_not_applied(change, text):
@@ -44,6 +60,44 @@ def test_an_edit_to_a_number_is_listed_and_not_applied(change, text):
     assert (correction.text, correction.edits) == (text, [])
     [edit] = correction.unapplied
     assert (edit.start, edit.original + edit.replacement) == (text.index(change[0]), change)
+
+
+@pytest.mark.parametrize(
+    ("change", "text"),
+    [
+        ("一以", "他一前住這裏"),
+        ("一已", "他一經走了"),
+        ("一已", "他们一经走了"),
+        ("以一", "大家都以樣"),
+        ("以一", "这个以样"),
+        ("值一", "他值直在等"),
+        ("值直", "他一值在等"),
+        ("慘參", "我去慘加"),
+        ("舍什", "你說舍麼"),
+        ("路陸", "他回到大路"),
+    ],
+)
+def test_a_numeral_that_counts_nothing_is_corrected(change, text):
+    assert corrected(Meddler(change), text) == text.replace(*change)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_numeral_that_counts_something_survives_among_ordinary_words(seed):
+    dice, characters = random.Random(seed), "一一以已參十第個次天蚊樣定起直前經加的"
+    counting = re.compile(r"(?=([第十3][一參]|[一參][一參十3個次天蚊]))")
+    changed = 0
+    for _ in range(150):
+        changes = " ".join(dice.choice(characters) + c for c in dice.sample("一以已參定直", 3))
+        text = "".join(dice.choices(f"{characters}3，", k=30))
+        after = corrected(Meddler(changes), text)
+        for number in counting.finditer(text):
+            for at in range(*number.span(1)):
+                assert after[at] == text[at] or text[at] in "個次"
+        assert {m.start() for m in counting.finditer(after)} <= {
+            m.start() for m in counting.finditer(text)
+        }
+        changed += numerals_of(after) != numerals_of(text)
+    assert changed
 
 
 def test_edits_that_touch_stand_or_fall_together():
@@ -65,13 +119,13 @@ def test_every_character_that_unicode_gives_a_value_is_a_numeral():
 
 @pytest.mark.parametrize("seed", range(3))
 def test_numbers_survive_any_proposals(seed):
-    dice, characters = random.Random(seed), "一二十百萬兩半廿壹拾第點分之負日蚊時白個的是好氣"
+    dice, characters = random.Random(seed), "三二十百萬兩半廿壹拾第點分之負日蚊時白個的是好氣"
     for _ in range(60):
         changes = " ".join(c + dice.choice(characters) for c in dice.sample(characters, 8))
         text = "".join(dice.choices(f"{characters}37 ，\n", k=30))
         after = corrected(Meddler(changes), text)
         assert numerals_of(after) == numerals_of(text)
-        for number in r"[第負][一二十37]", r"[一二十37][點日蚊]", r"[十百]分之[一二]":
+        for number in r"[第負][三二十37]", r"[三二十37][點日蚊]", r"[十百]分之[三二]":
             assert re.findall(number, after) == re.findall(number, text)
 
 
