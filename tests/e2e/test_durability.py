@@ -11,10 +11,10 @@ from itertools import takewhile
 from pathlib import Path
 
 import pytest
+from power import Disk, tracing
 from support.desk import strokes_for
 from support.kills import Ordeal
 from support.live import eventually
-from support.power import Disk, tracing
 from support.strokes import SEAL_PARAGRAPH
 from websockets.exceptions import ConnectionClosed
 
