@@ -8,18 +8,34 @@ import json
 from collections.abc import Sequence
 from math import log
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cantosteno.decoders.inference import open_network
 
-ContextScores = NDArray[np.float32]
 STEPS_PER_DECADE = 24  # The neighbour tables hold logarithms in one byte each.
 _EDGE = 0  # the number of an unknown input, and of what lies beyond either end of the text
 _REREAD = 16  # how many earlier inputs a network with no memory is given
-_OUTPUTS = ["scores", "next_memory"]
+
+
+class ContextScores(NamedTuple):
+    """Base-10 log probabilities of the characters on each input's shortlist."""
+
+    alone: NDArray[np.float32]
+    # How the next input's scores change after each of this one's likeliest few characters.
+    changes: NDArray[np.float32] | None = None
+    likeliest: NDArray[np.int64] | None = None  # the columns of those characters
+
+    def joins(self, row: int) -> "ContextJoins | None":
+        """What the character before does to this row, if the scorer says."""
+        if not row or self.changes is None or self.likeliest is None:
+            return None
+        return self.likeliest[row - 1].tolist(), self.changes[row - 1]
+
+
+ContextJoins = tuple[list[int], NDArray[np.float32]]
 
 
 class ContextScorer:
@@ -33,7 +49,6 @@ class ContextScorer:
         self.numbers = {name: number for number, name in enumerate(shortlists)}
 
     def score(self, inputs: Sequence[str]) -> ContextScores:
-        """For each input, the base-10 log probability of each character on its shortlist."""
         return ContextWindow(self, inputs).score()
 
     def resume(self, padded: list[int], finished: int, memory: Any) -> tuple[ContextScores, Any]:
@@ -87,11 +102,11 @@ class NeuralScorer(ContextScorer):
             return self._reread(padded[1:-1], finished, memory)
         # The graph cuts the window in two, and an LSTM cannot read an empty part.
         if len(padded) < 4:
-            return self.resume([*padded, _EDGE], 0, memory)[0][:-1], memory
+            return ContextScores(self.resume([*padded, _EDGE], 0, memory)[0].alone[:-1]), memory
         cut = np.array([max(1, finished)])
         given = {"padded": np.array(padded), "finished": cut, "memory": memory}
-        scores, after = self._session.run(_OUTPUTS, given)
-        return scores, after if finished else memory
+        scores, after, *joins = self._session.run(None, given)
+        return ContextScores(scores, *joins), after if finished else memory
 
     def _reread(
         self, numbers: list[int], finished: int, earlier: list[int]
@@ -99,7 +114,7 @@ class NeuralScorer(ContextScorer):
         """Runs a format 1 network, which keeps no state and gives natural logarithms."""
         inputs = np.array([*earlier, *numbers] or [_EDGE])[:, None]
         scores = self._session.run(None, {"inputs": inputs})[0][len(earlier) :, 0] / log(10)
-        return scores[: len(numbers)], [*earlier, *numbers[:finished]][-_REREAD:]
+        return ContextScores(scores[: len(numbers)]), [*earlier, *numbers[:finished]][-_REREAD:]
 
 
 class NeighbourScorer(ContextScorer):
@@ -119,7 +134,5 @@ class NeighbourScorer(ContextScorer):
         scores[1:] += self._after[numbers[:-1, None], characters[1:]]
         scores[:-1] += self._before[numbers[1:, None], characters[:-1]]
         scores /= STEPS_PER_DECADE
-        normalised: ContextScores = scores - np.log10(
-            (10**scores).sum(axis=1, keepdims=True) + 1e-30
-        )
-        return normalised[1:], None
+        normalised = scores - np.log10((10**scores).sum(axis=1, keepdims=True) + 1e-30)
+        return ContextScores(normalised[1:]), None

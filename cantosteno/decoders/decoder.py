@@ -7,13 +7,15 @@ from functools import lru_cache
 from itertools import accumulate, zip_longest
 from typing import Any, cast
 
-from cantosteno.decoders.context_scorers import ContextWindow
+from cantosteno.decoders.context_scorers import ContextJoins, ContextWindow
 from cantosteno.decoders.domain import Domain
 from cantosteno.decoders.evidence import FusedScorer, Heard, PathState, Weighing
-from cantosteno.decoders.glossary import REACH, Glossary
-from cantosteno.decoders.lattice import Lattice
 from cantosteno.decoders.model import Calibration, Model
 from cantosteno.decoders.search import Beam, BeamSearch, Slot
+from cantosteno.decoders.sources.glossary import REACH, Glossary
+from cantosteno.decoders.sources.joins import joins_between
+from cantosteno.decoders.sources.lattice import Lattice
+from cantosteno.decoders.sources.tens import SpokenTens
 from cantosteno.decoders.symbols import LATIN, SENTENCE_ENDS, to_symbols
 from cantosteno.lexicon.jyutping import toneless
 from cantosteno.lexicon.meanings import Unit
@@ -25,6 +27,8 @@ _BEAM = Beam()
 _RARE_START = 3.0  # The first half of a rare word trails until its second is heard.
 # A word spelt a letter at a time is still one Latin run, and a sentence ends only once.
 _NEVER_TWICE = {LATIN: LATIN, "…": "…"} | dict.fromkeys(SENTENCE_ENDS, SENTENCE_ENDS)
+
+_Scored = tuple[list[float], ContextJoins | None]
 
 
 class Decoder:
@@ -44,7 +48,7 @@ class Decoder:
         self.lattice = Lattice(model, codes, domain.characters, lazy_sounds)
         self.glossary = glossary or Glossary(model)
         of_the_case = [self.glossary, self.glossary.case_text]
-        self._sources = [*of_the_case, self.lattice]
+        self._sources = [*of_the_case, SpokenTens(model.readings), self.lattice]
         self._scorer = FusedScorer(self.language, of_the_case, self.calibration)
         self._read_fixed = lru_cache(maxsize=4096)(self._read_fixed_afresh)
         self.context: deque[Heard] = deque(maxlen=CONTEXT)
@@ -68,7 +72,7 @@ class Decoder:
         self.context.extend(self._read(context[-CONTEXT:], []))
         said = "".join(heard.symbols for heard in self.context)
         self._state = self._scorer.advance(self._scorer.start(), said)
-        self.search = BeamSearch(self._scorer, self._state, _BEAM)
+        self.search = BeamSearch(self._scorer, self._state, _BEAM, self._state[1])
         self.places: list[Weighing] = []
         self.slots: list[Slot] = []  # what the search was told of each
         self.choices: list[int] = []  # the candidate that the best path takes at each open place
@@ -86,7 +90,7 @@ class Decoder:
         tail = self._read(units, [place.heard for place in kept])
         same = max(0, len(kept) - REACH)  # New sounds are too far away to bear on these.
         self.places = kept[:same] + self._weighed(tail, kept, same)
-        slots = [*self.slots[:same], *map(_slot_of, self.places[same:])]
+        slots = [*self.slots[:same], *map(self._slot_at, range(same, len(self.places)))]
         while same < min(len(slots), len(self.slots)) and slots[same] == self.slots[same]:
             same += 1
         self.search.truncate(same)
@@ -147,16 +151,18 @@ class Decoder:
         """The open places from `first` on, once every source has had its say."""
         rows = self._score_context(tail, len(kept))
         before = [Weighing(heard) for heard in [*self.context, *tail[:first]][-CONTEXT:]]
-        places = before + [
-            Weighing(heard, row or (old.context_scores if old else ()))
-            for heard, old, row in zip_longest(tail[first:], kept[first:], rows[first:])
-        ]
+        places = before.copy()
+        for heard, old, row in zip_longest(tail[first:], kept[first:], rows[first:]):
+            scores, joins = row or (None, None)
+            if old:
+                scores, joins = scores or old.context_scores, joins or old.context_joins
+            places.append(Weighing(heard, scores or (), joins))
         fit = self._scorer.fit = self.calibration
         for source in self._sources:
             source.weigh(places, len(before), fit)
         return places[len(before) :]
 
-    def _score_context(self, tail: list[Heard], known: int) -> list[list[float] | None]:
+    def _score_context(self, tail: list[Heard], known: int) -> list[_Scored | None]:
         """New context scores for each open sound, unless those that it has are final."""
         if self._window is None:
             before = [name for heard in self.context for name in heard.inputs][-CONTEXT:]
@@ -170,7 +176,16 @@ class Decoder:
         if max(rows, default=-1) < 0 and window.unfinished <= 2 * CONTEXT:
             return []
         scores = window.score()
-        return [scores[row].tolist() if row >= 0 else None for row in rows]
+        return [(scores.alone[r].tolist(), scores.joins(r)) if r >= 0 else None for r in rows]
+
+    def _slot_at(self, at: int) -> Slot:
+        place = self.places[at]
+        if not place.heard.candidates:
+            return Slot([place.heard.symbols], [0.0])
+        hopes = [_RARE_START * (c in place.starters) for c in place.weights if place.starters]
+        before = self.places[at - 1] if at else Weighing(Heard(Unit(), self._state[1], ()))
+        joins = joins_between(before, place, self.glossary.case_text, self._scorer.fit)
+        return Slot([*place.weights], [*place.weights.values()], hopes, joins)
 
     def _in_style(self, units: Sequence[Unit], texts: list[str], style: HouseStyle) -> list[str]:
         before = "".join(heard.unit.text for heard in self.context)
@@ -179,10 +194,3 @@ class Decoder:
             styled.append(unit.text or respelt[start])
             start += len(text)
         return styled
-
-
-def _slot_of(place: Weighing) -> Slot:
-    if place.heard.candidates:
-        hopes = [_RARE_START * (c in place.starters) for c in place.weights if place.starters]
-        return Slot([*place.weights], [*place.weights.values()], hopes)
-    return Slot([place.heard.symbols], [0.0])

@@ -4,11 +4,12 @@ Weights are base-10 logarithms, and they add. A source only ranks: it may put a 
 the search only if that character has the sound that was written.
 """
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Container, Hashable, Sequence
 from dataclasses import dataclass, field
 from operator import add
 from typing import Any, NamedTuple
 
+from cantosteno.decoders.context_scorers import ContextJoins
 from cantosteno.decoders.model import Calibration
 from cantosteno.decoders.search import Scorer
 from cantosteno.lexicon.meanings import Unit
@@ -46,9 +47,12 @@ class Weighing:
 
     heard: Heard
     context_scores: Sequence[float] = ()
+    context_joins: ContextJoins | None = None
     weights: dict[str, float] = field(default_factory=dict)  # of the characters to search
     bonuses: dict[str, float] = field(default_factory=dict)  # the part due to names and corrections
     starters: set[str] = field(default_factory=set)  # of words that a source will favour
+    words: tuple[tuple[str, str], ...] = ()  # the case's own, which end here
+    put_forward: Container[str] = ()  # by any source but the context scorer
 
 
 class Source:

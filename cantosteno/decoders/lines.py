@@ -56,9 +56,9 @@ class LineDecoder:
         self._codes = {code.text: code for code in theory.coded_units}
         codes = theory.coded_units if special_codes else ()
         self._decoder = Decoder(model, domain, codes, style=style, lazy_sounds=lazy_sounds)
-        self._decoder.glossary.teach_names(names)
         if papers:
             PapersInUse(self._decoder.glossary).use_at_once(papers)
+        self._decoder.glossary.teach_names(names)  # The later lesson stands, and a person gave it.
         self._flagger = Flagger(self._decoder, theory.syllables_like) if assess else None
         self._sounds: dict[str, Unit] = {}
 

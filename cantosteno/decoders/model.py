@@ -25,8 +25,8 @@ class Calibration(msgspec.Struct, frozen=True):
     prior_weight: float = 0.0  # how much of the character's prior to take out of a context score
     # A candidate with a lower context score than this is not searched.
     context_cutoff: float = msgspec.field(default=-3.0, name="preview_cutoff")
-    character_weight: float = 0.6  # of a character being commoner than usual in the case's text
-    pair_weight: float = 0.3  # and of a pair
+    character_weight: float = 0.8  # of a character being commoner than usual in the case's text
+    pair_weight: float = 0.8  # and of a pair
     doubt_weights: dict[str, float] = {}  # the flagger's logistic regression
     least_confidence: float = 0.0  # where flagging starts, before it follows the hearing
     misstroke_gain: float = 99.0  # how much better a neighbouring chord must fit to be offered

@@ -168,6 +168,11 @@ def surname_shares() -> dict[str, float]:
     return _as_shares(weights)
 
 
+@cache
+def surnames_said(syllable: str) -> tuple[str, ...]:
+    return tuple(name for name, sound in _surnames().items() if toneless(sound) == syllable)
+
+
 def given_name_characters(bigrams: Bigrams) -> dict[str, float]:
     """Each one's share of the characters in given names."""
     after: Counter[str] = Counter()

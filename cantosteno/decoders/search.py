@@ -4,7 +4,7 @@ Scores are base-10 log probabilities. Paths that reach the same scorer state mer
 columns are released, so a slot costs the same at the end of a day as at its start.
 """
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from itertools import cycle
 from math import inf
 from operator import add
@@ -19,6 +19,8 @@ class Slot(NamedTuple):
     symbols: Sequence[str]  # what the scorer sees of each: any number of characters
     weights: Sequence[float]  # the evidence for each that does not depend on the path
     hopes: Sequence[float] = ()  # what each may gain in the next slot, which keeps it in the beam
+    # The weights to use instead after certain characters, which the scorer's states tell apart.
+    joins: Mapping[str, Sequence[float]] = {}
 
 
 class Scorer(Protocol[ScorerState]):
@@ -49,13 +51,20 @@ class _Column(NamedTuple):
     best_arcs: list[_Arc]
     arcs: list[_Arc]
     best_row: list[float]  # each candidate's score after the best hypothesis before it
+    symbols: Sequence[str]  # the slot's
+
+
+def _certain(state: Hashable, symbols: str) -> _Column:
+    only = [(0.0, 0, 0, 0)]
+    return _Column([state], [0.0], only, only, [0.0], [symbols])
 
 
 class BeamSearch:
-    def __init__(self, scorer: Scorer[Any], state: Hashable, beam: Beam) -> None:
+    def __init__(self, scorer: Scorer[Any], state: Hashable, beam: Beam, last: str = "") -> None:
+        """`last` is what the first slot joins on to."""
         self._scorer = scorer
         self._beam = beam
-        self._columns = [_Column([state], [0.0], [], [], [])]
+        self._columns = [_certain(state, last)]
 
     def __len__(self) -> int:
         return len(self._columns) - 1
@@ -64,10 +73,18 @@ class BeamSearch:
         before = self._columns[-1]
         symbols, width = slot.symbols, len(slot.symbols)
         if width == len(before.states) == 1:  # With no rival, its score would decide nothing.
-            state, only = self._scorer.advance(before.states[0], symbols[0]), [(0.0, 0, 0, 0)]
-            self._columns.append(_Column([state], [0.0], only, only, [0.0]))
+            state = self._scorer.advance(before.states[0], symbols[0])
+            self._columns.append(_certain(state, symbols[0]))
             return
-        starts = [score + weight for score in before.scores for weight in slot.weights]
+        if slot.joins:
+            rows = [
+                slot.joins.get(before.symbols[a[2]][-1:], slot.weights) for a in before.best_arcs
+            ]
+            starts = [
+                s + weight for s, row in zip(before.scores, rows, strict=True) for weight in row
+            ]
+        else:
+            starts = [score + weight for score in before.scores for weight in slot.weights]
         totals = list(map(add, starts, self._scorer.score(before.states, symbols)))
 
         floor = max(totals) - self._beam.depth
@@ -92,7 +109,7 @@ class BeamSearch:
         scores = [arc[0] for arc in best_arcs]
         row = self._best_index(before) * width
         self._columns.append(
-            _Column(list(targets), scores, best_arcs, arcs, totals[row : row + width])
+            _Column(list(targets), scores, best_arcs, arcs, totals[row : row + width], symbols)
         )
 
     def truncate(self, length: int) -> None:

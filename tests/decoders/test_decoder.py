@@ -1,4 +1,5 @@
 import tracemalloc
+from operator import sub
 
 import pytest
 from hypothesis import given
@@ -39,6 +40,12 @@ def flags_of(decoded):
         ("saa gei seoi", "卅幾歲"),
         ("sei aa ng seoi", "四十五歲"),
         ("keoi bei zo cat aa baat man ngo", "佢畀咗七十八蚊我"),
+        ("saa ng seoi", "卅五歲"),
+        ("ji aa saam seoi", "二十三歲"),
+        ("gei aa man", "幾十蚊"),
+        ("gei aa maan", "幾十萬"),
+        ("coi ding bei gou mou zeoi", "裁定被告無罪"),
+        ("ngo liu gaai cing fong", "我了解情況"),
         ("saam jyut jaa sei hou", "三月廿四號"),
         ("haa zau loeng dim bun", "下晝兩點半"),
         ("FAAT GUN", "法官"),
@@ -58,6 +65,19 @@ def test_a_courts_words_are_written_and_halves_of_two_words_are_not_joined(model
     assert decoded("cing man jing daai leot si").startswith("請問")
     assert decoded("cing man jing daai leot si", "邢啟聰") == "請問邢大律師"
     assert decoded("wai hei waa ngo zi", "禤煒晞") == "煒晞話我知"
+
+
+def test_the_neural_scorer_objects_to_the_second_half_of_another_word(model):
+    decoder = Decoder(model)
+    decoder.update([Unit(("ci",)), Unit(("sin",)), Unit(text="。")])
+    slot = decoder.slots[1]
+    after = dict(zip(slot.symbols, map(sub, slot.joins["黐"], slot.weights), strict=True))
+    assert after["善"] < -0.5
+    assert after["線"] == 0
+
+
+def test_aa_is_ten_only_after_a_digit(decode):
+    assert "十" not in decode("se aa ng seoi").text
 
 
 def test_a_lazy_sound_is_read_as_meant_and_flagged(decode):
@@ -144,9 +164,9 @@ def test_a_window_that_grows_scores_much_as_the_whole_text_does(model, fast):
     for count, name in enumerate(inputs, 1):
         window.add([name])
         assert window.unfinished <= scorer.look_ahead + 1
-        scores = window.score()
+        scores = window.score().alone
         rows[count - len(scores) :] = scores
-    for name, row, whole in zip(inputs, rows, scorer.score(inputs), strict=True):
+    for name, row, whole in zip(inputs, rows, scorer.score(inputs).alone, strict=True):
         if name.isascii():
             assert 10**row == pytest.approx(10**whole, abs=1e-5 if fast else 0.1)
 

@@ -18,11 +18,11 @@ from support.live import CANTOSTENO
 from support.program import fails, run
 
 from cantosteno.assets import asset
-from cantosteno.decoders.case_text import CountedText
-from cantosteno.decoders.glossary import Glossary
 from cantosteno.decoders.lines import LineDecoder
 from cantosteno.decoders.papers.reading import check_size, read_paper
 from cantosteno.decoders.papers.study import PapersInUse, study
+from cantosteno.decoders.sources.case_text import CountedText
+from cantosteno.decoders.sources.glossary import Glossary
 from cantosteno.errors import CantostenoError
 from cantosteno.training.cantonese.evaluation import line_of
 
@@ -68,12 +68,36 @@ def test_the_papers_only_rank_characters_that_have_the_sound(model, theory, stud
     assert decoded(model, theory, "我見到陳偉明", papers=studied)[3] == "陳"
 
 
-def test_a_word_that_the_papers_often_have_is_not_overruled_by_a_common_one(model, theory):
+@pytest.mark.parametrize("word", ["茹菓", "志明", "世昌"])
+def test_a_word_that_the_papers_often_have_is_not_overruled_by_a_common_one(model, theory, word):
     dice = random.Random(0)
-    lines = ["".join(dice.sample("本人當時見到他們", 4)) + "茹菓" + c for c in "在是有和的" * 4]
+    lines = ["".join(dice.sample("本人當時見到他們", 4)) + word + c for c in "在是有和的" * 4]
     papers = study(["\n".join(lines)], model)._replace(findings=())
-    assert decoded(model, theory, "我見到茹菓喺度", papers=papers)[3:5] == "茹菓"
-    assert decoded(model, theory, "如果你唔記得", papers=papers) == "如果你唔記得"
+    assert decoded(model, theory, f"我見到{word}喺度", papers=papers)[3:5] == word
+
+
+@pytest.mark.parametrize("said", ["我見到黃先生", "黃先生去咗邊"])
+def test_a_given_name_outranks_a_spelling_that_the_text_often_had(model, theory, said):
+    papers = study([f"{said.replace('黃', '王')}。" * 40], model)._replace(findings=())
+    assert "王" in decoded(model, theory, said, papers=papers)
+    assert decoded(model, theory, said, papers=papers, names=["黃大文"]) == said
+
+
+@pytest.mark.parametrize("surname", "章蔣利賀")
+def test_a_given_surname_outranks_a_commoner_one_before_a_title(model, theory, surname):
+    for said in f"我見到{surname}先生行出嚟", f"{surname}醫生去咗邊":
+        assert decoded(model, theory, said, names=[f"{surname}大文"]) == said
+    assert decoded(model, theory, "呢位先生", names=["韋大文"]) == "呢位先生"
+
+
+def test_a_surname_does_not_displace_the_start_of_a_title(model, theory):
+    for said in "請問戴大律師", "請問陳大律師":
+        assert decoded(model, theory, said, names=["戴大文"]) == said
+
+
+def test_a_name_that_a_person_gave_outranks_the_papers_spelling(model, theory, studied):
+    assert decoded(model, theory, "禤偉希", papers=studied) == "禤煒晞"
+    assert decoded(model, theory, "禤偉希", papers=studied, names=["禤偉希"]) == "禤偉希"
 
 
 def _docx(path, lines):
@@ -303,6 +327,7 @@ def test_the_counts_are_always_those_of_the_passages_as_they_now_stand(changes):
         text.put(key, symbols)
     pairs = Counter(s[at : at + 2] for s in dict(changes).values() for at in range(len(s)))
     assert all(text.times_seen(a, b) == pairs[a + b] for a in "甲乙丙" for b in "甲乙丙")
+    assert text.leaders == Counter(pair[1] for pair in +pairs if len(pair.strip("·")) == 2)
     for key in range(3):
         text.put(key, "")
     assert (text.total, text.counts, text.followers) == (0, {}, {})

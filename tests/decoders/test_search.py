@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from cantosteno.decoders.evidence import FusedScorer
 from cantosteno.decoders.search import Beam, BeamSearch, Slot
 
 UNLIMITED = Beam(size=10_000, depth=10_000)
@@ -64,6 +65,20 @@ def test_settling_keeps_the_best_path_and_releases_its_columns(model, lattice, c
     search.settle(count)
     assert search.best() == best[count:]
     assert len(search) == len(lattice) - count
+
+
+@given(st.lists(st.floats(-3, 0), min_size=6, max_size=6))
+def test_a_slot_has_other_weights_after_the_symbols_that_it_joins(model, weights):
+    scorer = FusedScorer(model.ngrams, [], model.calibration)
+    first, usual, after_one = Slot("法發", weights[:2]), weights[2:4], weights[4:]
+    scores = {
+        path: score
+        for at, second in enumerate([after_one, usual])
+        for path, score in every_path(scorer, [first, Slot("官觀", second)]).items()
+        if path[0] == at
+    }
+    best = searched(scorer, [first, Slot("官觀", usual, joins={"法": after_one})]).best()
+    assert scores[tuple(best)] == pytest.approx(max(scores.values()), abs=1e-4)
 
 
 def test_paths_that_reach_one_state_merge(model):

@@ -476,7 +476,7 @@ def _unnamed_when_automatic(number, rule, draft, place, part, write=rules.write)
 
 FAULTS = {
     "what is learned overrules the stroke": {
-        "decoders.glossary.Glossary.has_its_sound": lambda _, unit: bool(unit.sounds),
+        "decoders.sources.glossary.Glossary.has_its_sound": lambda _, unit: bool(unit.sounds),
     },
     "a global's later places outlive its undo": {"hearing.globals.write": _unnamed_when_automatic},
     "an undo mixes two editors' words": {"hearing.commands.replacing._stands": lambda *_: True},

@@ -242,7 +242,7 @@ def test_a_relay_gives_the_live_end_before_it_has_the_rest(desk):
 def test_old_corrections_are_forgotten_alike_live_and_on_reopening(new_desk, monkeypatch):
     monkeypatch.setattr("cantosteno.hearing.learning.lessons._MOST_CORRECTIONS", 3)
     # The counts of the whole text would still know the name.
-    monkeypatch.setattr("cantosteno.decoders.case_text.CountedText.put", lambda *_: None)
+    monkeypatch.setattr("cantosteno.decoders.sources.case_text.CountedText.put", lambda *_: None)
     desk = new_desk().write("問：禤煒晞。")
     desk.edit(desk.last(4)[:3], "禤煒晞")
     assert new_desk(desk.events).write("問：禤煒晞。").text.endswith("問：禤煒晞。")

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 from cantosteno.decoders.decoder import Decoder
 from cantosteno.decoders.evidence import Weighing
 from cantosteno.decoders.flags.harm import changes_meaning
-from cantosteno.decoders.glossary import NAME_BONUS, SHORT_NAME_BONUS
-from cantosteno.decoders.lattice import context_score
 from cantosteno.decoders.names import NAME_LENGTH
+from cantosteno.decoders.sources.glossary import NAME_BONUS, SHORT_NAME_BONUS
+from cantosteno.decoders.sources.lattice import context_score
 from cantosteno.lexicon.jyutping import toneless
 from cantosteno.lexicon.readings import Readings
 from cantosteno.lexicon.words import is_word

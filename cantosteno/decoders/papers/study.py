@@ -6,10 +6,10 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from cantosteno.decoders.glossary import Glossary
 from cantosteno.decoders.model import Model
 from cantosteno.decoders.papers.finding import Finding, any_of, find_all
 from cantosteno.decoders.papers.reading import check_size, read_paper
+from cantosteno.decoders.sources.glossary import Glossary
 from cantosteno.decoders.symbols import BREAK, to_symbols
 
 # One is counted in under a millisecond. It ends with a sentence if it can, so as to cut no name.

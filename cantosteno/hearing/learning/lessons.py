@@ -8,9 +8,9 @@ uses. Text that is off the record, or that a global wrote, teaches nothing.
 from collections import OrderedDict, deque
 from collections.abc import Collection, Iterable, Iterator
 
-from cantosteno.decoders.glossary import LONGEST_CONTEXT, Glossary, Phrase
 from cantosteno.decoders.model import Model
 from cantosteno.decoders.papers.study import PapersInUse
+from cantosteno.decoders.sources.glossary import LONGEST_CONTEXT, Glossary, Phrase
 from cantosteno.errors import log_fault
 from cantosteno.hearing.learning.own_text import OwnText
 from cantosteno.hearing.tail import fixed_unit

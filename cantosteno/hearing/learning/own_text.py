@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from itertools import pairwise
 
-from cantosteno.decoders.case_text import CountedText
+from cantosteno.decoders.sources.case_text import CountedText
 from cantosteno.decoders.symbols import BREAK, to_symbols
 from cantosteno.hearing.tail import LONGEST_SENTENCE, ends_a_sentence, fixed_unit
 from cantosteno.lexicon.meanings import Sealing

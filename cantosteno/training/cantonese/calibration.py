@@ -20,14 +20,10 @@ from cantosteno.training.cantonese.evaluation import (
 )
 
 # The values that are tried for each weight, in the order in which the weights are fitted.
-_OF_THE_CASE = {"character_weight": (0.1, 0.4, 0.7, 1.0), "pair_weight": (0.0, 0.35, 0.7, 1.05)}
-# With no papers, the text is the decoder's own. Real speech, unlike these cases, soon gives it a
-# mistake to repeat, so its pairs may not count for as much.
-_OF_OWN_TEXT = _OF_THE_CASE | {"pair_weight": (0.0, 0.1, 0.2, 0.3)}
-_OF_THE_CONTEXT = {
-    "context_weight": (0.2, 0.45, 0.7, 0.95),
-    "prior_weight": (0.0, 0.3, 0.6, 0.9),
-}
+# The cases are written much as the training text is, so they would trust the context scorer and
+# their own words more than real speech bears out. That sets the highest values.
+_OF_THE_CASE = {"character_weight": (0.6, 0.8, 1.0), "pair_weight": (0.3, 0.6, 0.9)}
+_OF_THE_CONTEXT = {"context_weight": (0.2, 0.45, 0.7), "prior_weight": (0.3, 0.6, 0.9)}
 _MISSTROKE_SHARE = 0.002  # of the characters of text that has no misstrokes
 
 
@@ -55,7 +51,7 @@ def calibrate(
     unprepared, prepared = [Trial(t.lines) for t in coded], [t for t in coded if t.papers]
     # Only a whole case has words of its own. The other texts are scraps of many.
     cases = [Trial(trial.lines) for trial in prepared]
-    plain = _fuse(Calibration(0.6, 0.5, cutoff), _OF_OWN_TEXT, errors_in(cases))
+    plain = _fuse(Calibration(0.6, 0.5, cutoff), _OF_THE_CASE, errors_in(cases))
     plain = _fuse(plain, _OF_THE_CONTEXT, errors_in(unprepared))
     with_papers = _fuse(plain, _OF_THE_CASE | _OF_THE_CONTEXT, errors_in(prepared))
 

@@ -77,6 +77,10 @@ def read_corpus(data: Path, style: HouseStyle, vocabulary: WordLists) -> Corpus:
         distinct = dict.fromkeys(chain.from_iterable(map(_traditional_lines, paths)))
         return [style.respell_outside_words(style.respell(t), vocabulary.words) for t in distinct]
 
+    def standard(*paths: Path) -> list[str]:
+        """Standard Chinese has no 冇, so its 無 is never a loose spelling of that."""
+        return [line.replace("冇", "無") for line in lines(*paths)]
+
     def spoken(texts: Iterable[str]) -> list[Sentence]:
         sentences, dice = pronounced(as_spoken(texts)), random.Random(0)
         for sentence in sentences:
@@ -99,11 +103,11 @@ def read_corpus(data: Path, style: HouseStyle, vocabulary: WordLists) -> Corpus:
     mixed = lines(train / "ctcpc.txt.xz", train / "commonvoice_zh_hk.txt")
     colloquial = chain(careful, respell_by_context(mixed, style, judge, 1.2))
     forum = lines(train / "lihkg.txt.xz", train / "openrice.txt")
-    written = lines(clean / "drcd_wikipedia.trad.txt", clean / "taiwan_statutes.trad.txt.xz")
+    written = standard(clean / "drcd_wikipedia.trad.txt", clean / "taiwan_statutes.trad.txt.xz")
     prose = lines(*(train / f"{name}.txt" for name in _PROSE))
     translated = (line.replace("壹", "一") for line in lines(train / "ntrex_news.txt"))
-    news = lines(*(clean / name for name in _NEWS))
-    meetings = lines(clean / "taiwan_meetings.trad.txt.xz", clean / "kdconv.simp.txt")
+    news = standard(*(clean / name for name in _NEWS))
+    meetings = standard(clean / "taiwan_meetings.trad.txt.xz", clean / "kdconv.simp.txt")
     word_runs = vocabulary.sample(_WORD_SAMPLE_RATIO * len(vocabulary.words))
     held_out_cases = [
         Case([*read_lines(PAPERS / f"{name}.txt")], cases.pop(name)) for name in _HELD_OUT_CASES

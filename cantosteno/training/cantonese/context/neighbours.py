@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from cantosteno.decoders.context_scorers import STEPS_PER_DECADE
 from cantosteno.decoders.estimation.table import Floats
-from cantosteno.decoders.lattice import LAZY_SOUND
 from cantosteno.decoders.shortlist import shortlist
+from cantosteno.decoders.sources.lattice import LAZY_SOUND
 from cantosteno.lexicon.readings import Readings
 from cantosteno.training.cantonese.context.streams import inventory_of, shortlist_codes, stream_of
 from cantosteno.training.cantonese.corpus import SHARES, Corpus

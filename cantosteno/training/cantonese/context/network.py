@@ -17,12 +17,14 @@ _PAIR_BUCKETS = 65_521  # A prime, so that the pairs of one syllable spread over
 _EMBEDDING = 64
 _HIDDEN = 192
 _CHARACTER = 96
+_JOINED = 3  # of each place's likeliest characters, after which the next place is scored again
 
 
 class ContextNetwork(nn.Module):
     """Runs a two-layer BiLSTM over syllables and hashed syllable pairs.
 
-    It scores only each syllable's shortlist, which makes the output layer almost free.
+    It scores only each syllable's shortlist, which makes the output layer almost free. It scores
+    each place twice: by the sounds alone, and again given the character before it.
     """
 
     shortlists: Tensor
@@ -51,12 +53,28 @@ class ContextNetwork(nn.Module):
         by_rank = -1.5 * torch.arange(1, SHORTLIST_SIZE + 1).log()
         self.prior = nn.Parameter(by_rank.repeat(len(inventory), 1))
 
-    def forward(self, inputs: Tensor) -> Tensor:
-        """Turn inputs, by place and window, into natural log probabilities over each shortlist."""
+        self.word_ends = nn.Embedding(_PAIR_BUCKETS, _CHARACTER)  # by character and next syllable
+        self.join_context = nn.Linear(2 * _CHARACTER, _CHARACTER)
+        self.join_character = nn.Linear(_CHARACTER, _CHARACTER, bias=False)
+        self.join = nn.Linear(_CHARACTER, _CHARACTER)
+        for weight in self.word_ends.weight, self.join.weight, self.join.bias:
+            nn.init.zeros_(weight)  # At first, the character before changes nothing.
+
+    def forward(self, inputs: Tensor, columns: Tensor) -> tuple[Tensor, Tensor]:
+        """Give natural log probabilities over each shortlist, by place and window.
+
+        The second ones are for each place but the first, after the character in `columns`.
+        """
         edge = torch.zeros_like(inputs[:1])
         embedded = self.embed(torch.cat([edge, inputs, edge]))
         lower = self.lower(embedded)[0]
-        return self.score(inputs, embedded, lower + self.upper(lower)[0])
+        wanted = self.wanted(embedded, lower + self.upper(lower)[0])
+        shortlisted = self.shortlisted(inputs, wanted.dtype)
+        joined = self.wanted_after(inputs, wanted, columns[:-1, :, None])
+        return (
+            self.score(wanted.unsqueeze(-2), *shortlisted)[..., 0, :],
+            self.score(joined, *(each[1:] for each in shortlisted))[..., 0, :],
+        )
 
     def embed(self, padded: Tensor) -> Tensor:
         """Embed every input but the first and the last, which only complete the pairs."""
@@ -65,18 +83,35 @@ class ContextNetwork(nn.Module):
         embedded: Tensor = self.dropout(torch.cat(parts, -1))
         return embedded
 
-    def score(self, inputs: Tensor, embedded: Tensor, hidden: Tensor) -> Tensor:
-        """Score each input's shortlist, given what the LSTMs made of it."""
-        wanted = self.project(torch.cat([self.norm(hidden), embedded], -1))
+    def wanted(self, embedded: Tensor, hidden: Tensor) -> Tensor:
+        """Describe the character that each place needs, given what the LSTMs made of it."""
+        wanted: Tensor = self.project(torch.cat([self.norm(hidden), embedded], -1))
+        return wanted
+
+    def wanted_after(self, inputs: Tensor, wanted: Tensor, columns: Tensor) -> Tensor:
+        """Describe it again for each of these columns of the shortlist of the place before."""
+        before = self.shortlists.flatten()[inputs[:-1, ..., None] * SHORTLIST_SIZE + columns]
+        ends = self.word_ends((before * 1009 + inputs[1:, ..., None]) % _PAIR_BUCKETS)
+        context = self.join_context(torch.cat([wanted[:-1], wanted[1:]], -1)).unsqueeze(-2)
+        hidden = (context + self.join_character(self.characters(before)) + ends).relu()
+        joined: Tensor = wanted[1:].unsqueeze(-2) + self.join(hidden) + ends.to(wanted.dtype)
+        return joined
+
+    def shortlisted(self, inputs: Tensor, precision: torch.dtype) -> tuple[Tensor, Tensor]:
+        """Give the characters on each input's shortlist, and their priors."""
         listed = nn.functional.embedding(inputs, self.shortlists)
-        # Mixing precisions in this product would double the time of a training step.
-        characters = nn.functional.embedding(listed, self.characters.weight.to(wanted.dtype))
+        # Mixing precisions in their product would double the time of a training step.
+        characters = nn.functional.embedding(listed, self.characters.weight.to(precision))
+        priors = nn.functional.embedding(inputs, self.prior)
+        return characters, priors.masked_fill(listed == 0, -1e4)
+
+    def score(self, wanted: Tensor, characters: Tensor, priors: Tensor) -> Tensor:
+        """Score a place's shortlist once for each description of what it needs."""
         if self.training:
-            scores: Tensor = (characters * wanted.unsqueeze(-2)).sum(-1)
+            scores = (characters.unsqueeze(-3) * wanted.unsqueeze(-2)).sum(-1)
         else:  # The same product, in the form that ONNX Runtime does faster.
-            scores = (characters @ wanted.unsqueeze(-1))[..., 0]
-        scores = scores + nn.functional.embedding(inputs, self.prior)
-        return scores.masked_fill(listed == 0, -1e4).log_softmax(-1)
+            scores = (characters @ wanted.transpose(-1, -2)).transpose(-1, -2)
+        return (scores + priors.unsqueeze(-2)).log_softmax(-1)
 
     def export(self, path: Path) -> None:
         """Write an 8-bit ONNX model that carries its inventory, for `NeuralScorer` to run."""
@@ -88,8 +123,8 @@ class ContextNetwork(nn.Module):
                 example,
                 full,
                 input_names=["padded", "finished", "memory"],
-                output_names=["scores", "next_memory"],
-                dynamic_axes={"padded": {0: "inputs"}, "scores": {0: "places"}},
+                output_names=["scores", "next_memory", "joins", "joined"],
+                dynamic_axes={"padded": {0: "inputs"}},
                 dynamo=False,
             )
             onnx.save(_with_own_weights(onnx.load(full)), full)
@@ -121,14 +156,23 @@ class _Resumable(nn.Module):
         self.network = network
         self.lower, self.upper = _ResumableLayer(network.lower), _ResumableLayer(network.upper)
 
-    def forward(self, padded: Tensor, finished: Tensor, memory: Tensor) -> tuple[Tensor, Tensor]:
-        """Give base-10 scores, and the memory as it stands after the first `finished` inputs."""
-        padded, states = padded[:, None], torch.split(memory, 1)
-        embedded = self.network.embed(padded)
+    def forward(self, padded: Tensor, finished: Tensor, memory: Tensor) -> tuple[Tensor, ...]:
+        """Give base-10 scores, the memory after the first `finished` inputs, and the joins.
+
+        The joins say how a place's scores change after the likeliest columns of the one before.
+        """
+        network, inputs, states = self.network, padded[1:-1], torch.split(memory, 1)
+        embedded = network.embed(padded[:, None])
         lower, lower_state = self.lower(embedded, finished[0], states[:2])
         upper, upper_state = self.upper(lower, finished[0], states[2:])
-        scores = self.network.score(padded[1:-1], embedded, lower + upper)
-        return scores.flatten(1) / log(10), torch.cat([*lower_state, *upper_state])
+        wanted = network.wanted(embedded, lower + upper).flatten(1)
+        characters, priors = network.shortlisted(inputs, wanted.dtype)
+        scores = network.score(wanted[:, None], characters, priors).flatten(1)
+        likeliest = scores.topk(_JOINED).indices
+        joined = network.wanted_after(inputs, wanted, likeliest[:-1])
+        joins = network.score(joined, characters[1:], priors[1:]) - scores[1:, None]
+        memory = torch.cat([*lower_state, *upper_state])
+        return scores / log(10), memory, joins / log(10), likeliest
 
 
 class _ResumableLayer(nn.Module):

@@ -6,6 +6,7 @@ from hashlib import sha256
 
 import numpy as np
 import torch
+from torch.nn.functional import nll_loss
 
 from cantosteno.decoders.estimation.table import Ints
 from cantosteno.lexicon.jyutping import meant_by_lazy
@@ -84,8 +85,13 @@ def _optimisers(network: ContextNetwork, has_bfloat16: bool) -> list[torch.optim
 
 
 def _loss(network: ContextNetwork, inputs: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
-    scores = network(inputs.to(DEVICE))
-    return torch.nn.functional.nll_loss(scores.flatten(0, 1), targets.to(DEVICE).flatten())
+    targets = targets.to(DEVICE)
+    alone, joined = network(inputs.to(DEVICE), targets.clamp(min=0))
+    after_a_character = targets[1:].masked_fill(targets[:-1] == _IGNORED, _IGNORED)
+    return (
+        nll_loss(alone.flatten(0, 1), targets.flatten())
+        + nll_loss(joined.flatten(0, 1), after_a_character.flatten())
+    ) / 2
 
 
 class _Examples:

@@ -12,13 +12,16 @@ from cantosteno.decoders.model import Calibration, Model
 from cantosteno.decoders.ngrams import NgramScorer
 from cantosteno.decoders.symbols import BREAK
 from cantosteno.lexicon.readings import Readings
+from cantosteno.lexicon.words import is_word
 
-# The case's shares of the mixture with the general model, for a character and for a pair.
-_CHARACTER_SHARE, _PAIR_SHARE = 0.4, 0.3
-_MOST_FOR_A_CHARACTER = 10  # times. A rare one is mostly common only inside its own words.
+_SHARE = 0.4  # the case's, in a mixture with the general model
 _SHORTEST_TEXT = 1000  # A shorter one counts as this long, so that no character seems common in it.
-# The general models both count against a rare word, so one that recurs must outweigh both.
-_FOR_RECURRING, _OFTEN = 1.0, 12
+# A character that is common only inside its own words, as in a name, says little about other
+# places. So past this many times its usual count, only its different neighbours are counted.
+_TAKEN_AT_FACE_VALUE = 2.0
+_MOST_FOR_A_CHARACTER = 100  # times
+_DISCOUNT = 0.5  # from a pair's count, since one meeting may be chance
+_WORD_COUNT, _WORD_RARITY = 8, 50  # A word of the case recurs, and this many times more than usual.
 _TYPICAL = 2.0  # how many times commoner than usual a pair must be to be searched
 _RARE_READING = 0.02  # P(syllable | character)
 
@@ -30,13 +33,16 @@ class CountedText:
     """
 
     def __init__(self) -> None:
+        self.changes = 0
         self.clear()
 
     def clear(self) -> None:
         self.passages: dict[Hashable, str] = {}
         self.followers: dict[str, dict[str, int]] = {}
+        self.leaders: dict[str, int] = {}  # how many different characters each has followed
         self.counts: dict[str, int] = {}
         self.total = 0
+        self.changes += 1
 
     def put(self, key: Hashable, symbols: str) -> None:
         """Replace the passage. Its first symbol is only what came before it."""
@@ -57,13 +63,18 @@ class CountedText:
         return self.followers.get(before, {}).get(character, 0)
 
     def _count(self, symbols: str, sign: int) -> None:
+        self.changes += 1
         # Interned, every follower of every character is one object.
         for (left, right), count in Counter(pairwise(map(sys.intern, symbols))).items():
             if right != BREAK:
                 self.total += sign * count
                 _add(self.counts, right, sign * count)
                 if left != BREAK:
-                    _add(followers := self.followers.setdefault(left, {}), right, sign * count)
+                    followers = self.followers.setdefault(left, {})
+                    different = len(followers)
+                    _add(followers, right, sign * count)
+                    if len(followers) != different:
+                        _add(self.leaders, right, sign)
                     if not followers:
                         del self.followers[left]
 
@@ -73,6 +84,7 @@ class CaseText(Source):
 
     def __init__(self, model: Model, texts: Sequence[CountedText]) -> None:
         self._ngrams, self._readings, self._texts = model.ngrams, model.readings, texts
+        self._changes, self._lifts = -1, dict[str, float]()
 
     def times_seen(self, before: str, character: str) -> int:
         return sum(text.times_seen(before, character) for text in self._texts)
@@ -92,31 +104,62 @@ class CaseText(Source):
                             near[at].weights.setdefault(left, 0.0)
                             near[at].starters.add(left)
                             near[at + 1].weights.setdefault(right, 0.0)
+                            if self._is_own_word(text, left, right):
+                                near[at + 1].words += ((left, right),)
 
     def follow(
         self, before: Sequence[str], symbols: Sequence[str], fit: Calibration
     ) -> list[float]:
-        """How much likelier each is in a mixture with the case's text than it is in general."""
+        """How much likelier each is in a mixture with the case's text than it is in general.
+
+        A pair is weighed whole, so a rare word makes up here for what its first half lost.
+        """
         if not (texts := [text for text in self._texts if text.total]):
             return []
-        ngrams, firsts, alone = self._ngrams, [each[:1] for each in symbols], []
-        scale = _CHARACTER_SHARE / sum([text.total for text in texts], _SHORTEST_TEXT)
-        for c, count in zip(firsts, _summed([t.counts for t in texts], firsts), strict=True):
-            ratio = count and min(scale * count / _chance(ngrams, "", c), _MOST_FOR_A_CHARACTER)
-            alone.append(fit.character_weight * log10(1 - _CHARACTER_SHARE + ratio))
+        if self._changes != (changes := sum([text.changes for text in self._texts])):
+            self._changes, self._lifts = changes, {}
+        total, firsts = sum([t.total for t in texts], _SHORTEST_TEXT), [s[:1] for s in symbols]
+        ngrams, lifts = self._ngrams, self._lifts
+        alone = [fit.character_weight * log10(lifts.get(c) or self._lift(c, total)) for c in firsts]
 
-        after, lefts = {}, [*set(before)]  # Many paths end in the same character.
-        for left, total in zip(lefts, _summed([t.counts for t in texts], lefts), strict=True):
-            if total:
-                share = _PAIR_SHARE * total / (total + 1)
-                after[left] = weights = [w + fit.pair_weight * log10(1 - share) for w in alone]
-                counts = _summed([text.followers.get(left, {}) for text in texts], firsts)
-                for at, count in enumerate(counts):
+        after = dict.fromkeys(before, alone)  # Many paths end in the same character.
+        for left in after:
+            if tables := [text.followers[left] for text in texts if left in text.followers]:
+                after[left] = weights = alone.copy()
+                lift = lifts.get(left) or self._lift(left, total)
+                scale = _SHARE / (total * lift * _chance(ngrams, "", left))
+                for at, count in enumerate(_summed(tables, firsts)):
                     if count:
-                        ratio = count / total / _chance(ngrams, left, firsts[at])
-                        trust = fit.pair_weight + _FOR_RECURRING * count / (count + _OFTEN)
-                        weights[at] = alone[at] + trust * log10(1 - share + share * ratio)
-        return [weight for left in before for weight in after.get(left, alone)]
+                        ratio = scale * (count - _DISCOUNT) / _chance(ngrams, left, firsts[at])
+                        weights[at] += fit.pair_weight * log10(1 + ratio)
+        return [weight for left in before for weight in after[left]]
+
+    def _lift(self, character: str, total: int) -> float:
+        """How many times likelier the case makes this character, whatever is beside it."""
+        count = variety = 0
+        for text in self._texts:
+            if character in text.counts:
+                count += text.counts[character]
+                variety += min(
+                    text.leaders.get(character, 0), len(text.followers.get(character, ()))
+                )
+        ratio = 0.0
+        if count:
+            usual = total * _chance(self._ngrams, "", character)
+            ratio = max(variety / usual, min(count / usual, _TAKEN_AT_FACE_VALUE))
+        self._lifts[character] = lift = 1 - _SHARE + min(_SHARE * ratio, _MOST_FOR_A_CHARACTER)
+        return lift
+
+    def _is_own_word(self, text: CountedText, left: str, right: str) -> bool:
+        """Whether the pair recurs, and is new to the general models.
+
+        It must hold most uses of one of its characters, as a surname before a verb does not.
+        """
+        count = text.followers[left][right]
+        if count < _WORD_COUNT or 2 * count <= min(text.counts.get(left, 0), text.counts[right]):
+            return False
+        chance = _chance(self._ngrams, "", left) * _chance(self._ngrams, left, right)
+        return count > _WORD_RARITY * text.total * chance and not is_word(left + right)
 
     def _spellings(self, place: Weighing) -> set[str]:
         unit, symbols, _, candidates = place.heard

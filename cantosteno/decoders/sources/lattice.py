@@ -27,6 +27,14 @@ def context_score(candidate: Candidate, row: Sequence[float]) -> float:
     return row[candidate.column] if candidate.column >= 0 else candidate.prior
 
 
+def case_score(place: Weighing, character: str) -> float:
+    """The context score that counts for a character which the case has put forward."""
+    if not (candidates := place.heard.candidates):
+        return 0.0
+    score = context_score(candidates.all.get(character, _UNLISTED), place.context_scores)
+    return max(score, _CASE_FLOOR)
+
+
 @lru_cache(8)
 def _listings(*set_up: Hashable) -> dict[Hashable, Candidates]:
     """By sounds and the codes that bear on them. Hearings that are set up alike share them."""
@@ -92,7 +100,7 @@ class Lattice(Source):
                 # A context score holds the character's prior, which the n-grams count already.
                 score = max(row[column] if column >= 0 else prior, floor) - fit.prior_weight * prior
                 weights[character] = known.get(character, 0.0) + weight + trust * score
-            place.weights = weights
+            place.weights, place.put_forward = weights, known
 
     def _list_candidates(self, sounds: tuple[str, ...]) -> Candidates:
         readings = self._model.readings
@@ -123,7 +131,8 @@ class Lattice(Source):
             found[character] = Candidate(character, weight, max(prior, _CONTEXT_FLOOR), column)
 
         # The context scorer knows no tones, codes or domains, so it must not veto what they favour.
-        everything = list(found.values())
+        respelt = self._model.style.respell_characters
+        everything = [c for c in found.values() if respelt(c.character) == c.character]
         own = [c for c in everything if c.character not in lazy]
         narrowed = sounds[0] != toneless(sounds[0])
         certain = own[: 8 if narrowed else 1 + 2 * len(coded)] + [

@@ -10,10 +10,17 @@ from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from cantosteno.decoders.bigrams import WORD
-from cantosteno.decoders.case_text import CaseText, CountedText
 from cantosteno.decoders.evidence import Heard, Source, Weighing
 from cantosteno.decoders.model import Calibration, Model
-from cantosteno.decoders.names import TITLES, could_be_name, short_forms, split_name, surname_of
+from cantosteno.decoders.names import (
+    TITLES,
+    could_be_name,
+    short_forms,
+    split_name,
+    surname_of,
+    surnames_said,
+)
+from cantosteno.decoders.sources.case_text import CaseText, CountedText
 from cantosteno.decoders.symbols import BREAK, to_symbols
 from cantosteno.lexicon.jyutping import meant_by_lazy, split_tone, toneless
 from cantosteno.lexicon.meanings import Unit
@@ -110,8 +117,10 @@ class Glossary(Source):
         surname, given = split_name("".join(unit.text for unit in units))
         for title in TITLES if surname else ():
             titled = [*units[: len(surname)], *self._units(title)]
+            if self._sounds_like_a_title(titled):  # 戴律師 must not displace every 大律師.
+                continue
             if is_sure:
-                yield from self._nudged(titled, len(surname))
+                yield from self._nudged(titled, len(surname), self._to_lead(surname, title))
             else:
                 bonus = self._whole(surname + title, is_sure).bonus / len(surname)
                 yield _phrase(titled, range(len(surname)), bonus)
@@ -185,11 +194,14 @@ class Glossary(Source):
         tables = [layer._together for layer in self.layers if layer._together]
         if not tables or all(table.keys().isdisjoint(before) for table in tables):
             return []
-        return [
-            max((b for t in tables for b in t.get(left, {}).get(right[:1], ())), default=0.0)
-            for left in before
-            for right in symbols
-        ]
+        after = dict.fromkeys(before, [0.0] * len(symbols))
+        for left in after:
+            if rows := [table[left] for table in tables if left in table]:
+                after[left] = [
+                    max([0.0, *(bonus for row in rows for bonus in row.get(right[:1], ()))])
+                    for right in symbols
+                ]
+        return [bonus for left in before for bonus in after[left]]
 
     def _favoured(self, text: Sequence[Heard]) -> Iterator[tuple[int, str, float]]:
         """Each position, a character to favour there, and by how much."""
@@ -225,10 +237,23 @@ class Glossary(Source):
     def _units(self, text: str) -> list[Unit]:
         return [Unit(tuple(self._readings.syllables_of(c)), c) for c in text]
 
-    def _nudged(self, units: Sequence[Unit], count: int) -> Iterator[Phrase]:
+    def _nudged(self, units: Sequence[Unit], count: int, least: float = 0.0) -> Iterator[Phrase]:
         for at, unit in enumerate(units[:count]):
-            bonus = SHORT_NAME_BONUS + _lift(self._rarity(unit) or 0)
+            bonus = SHORT_NAME_BONUS + max(least, _lift(self._rarity(unit) or 0))
             yield _phrase(units, range(at, at + 1), bonus)
+
+    def _sounds_like_a_title(self, units: Sequence[Unit]) -> bool:
+        heard = [_heard(unit.sounds) for unit in units]
+        as_long = (self._units(title) for title in TITLES if len(title) == len(units))
+        return any(_fits(_phrase(title, range(0), 0.0), heard) for title in as_long)
+
+    def _to_lead(self, surname: str, title: str) -> float:
+        """The bonus that makes 章先生 as likely as 張先生, the likeliest with its sounds."""
+        score = self.model.ngrams.score_alone
+        sounds = self._readings.syllables_of(surname[0]) if len(surname) == 1 else ()
+        rivals = [surname, *(rival for sound in sounds for rival in surnames_said(sound))]
+        best = max(score(rival + title) for rival in rivals)
+        return _BONUS_PER_RARITY * (best - score(surname + title))
 
     def _may_spell(self, sounds: tuple[str, ...], character: str) -> bool:
         """Whatever has been learned, a character must have the sound that was written."""

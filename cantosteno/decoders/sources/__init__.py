@@ -1,0 +1,1 @@
+"""The sources of evidence that weigh the characters for each sound."""
