@@ -331,7 +331,7 @@ class Hearing:
         if isinstance(event, events.Configured) or events.entry_defined_by(event):
             self.use_dictionaries(self._translator.outlines.files_of)
         if isinstance(event, events.Configured):
-            if (settings.names, settings.terms) != (event.settings.names, event.settings.terms):
+            if (settings.people, settings.terms) != (event.settings.people, event.settings.terms):
                 self.lessons.teach_names()
             if settings.domain != event.settings.domain:
                 self._translator.follow_domain()

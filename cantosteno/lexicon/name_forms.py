@@ -89,6 +89,13 @@ def split_title(text: str) -> tuple[str, str]:
     return text[: len(text) - len(title)], title
 
 
+def without_long_title(written: str) -> str:
+    """邢啟聰資深大律師 gives 邢啟聰. 邢大律師 and 李國生 stay as they are."""
+    name, title = split_title(written)
+    name = name.removesuffix("資深").strip()
+    return name if len(title) > 1 and len(name) > 1 else written
+
+
 def _forms_of_part(part: str) -> Iterator[Form]:
     runs, words = re.findall(_HAN_RUN, part), re.findall(_LATIN_WORD, part)
     has_title = any(word.lower() in _LATIN_TITLES for word in words)

@@ -5,6 +5,7 @@ from typing import Annotated, Literal, NamedTuple
 from msgspec import Meta, Struct
 
 from cantosteno.lexicon.dictionaries.stack import Shelf
+from cantosteno.lexicon.name_forms import without_long_title
 from cantosteno.record.case.front_matter import FrontMatter
 from cantosteno.record.case.lists import Appearance, ListedExhibit, ListedWitness, Party
 from cantosteno.record.case.templates import Templates
@@ -88,6 +89,12 @@ class Settings(PublishedParticulars, frozen=True, omit_defaults=True):
     @property
     def cover(self) -> Cover:
         return Cover(self.title, self.case_number, self.court, self.judge)
+
+    @property
+    def people(self) -> tuple[str, ...]:
+        """The names on all of the case's lists of people."""
+        listed = *(each.name for each in self.witnesses), *(each.name for each in self.appearances)
+        return tuple(dict.fromkeys([*self.names, *map(without_long_title, listed)]))
 
     @property
     def front_matter(self) -> FrontMatter:

@@ -8,6 +8,7 @@ from cantosteno.errors import CantostenoError
 from cantosteno.hearing.commands.configuring import ChangeParticulars
 from cantosteno.hearing.learning.offers import corrected_word
 from cantosteno.lexicon.writing import StrokeWriter
+from cantosteno.record.case.lists import Appearance, ListedWitness
 from cantosteno.text import fold_variants
 from cantosteno.training.cantonese.evaluation import line_of
 
@@ -24,6 +25,20 @@ def corrected(desk, before, right):
 def test_a_name_given_beforehand_comes_out_right_and_unflagged(new_desk):
     desk = new_desk(names=(NAME,)).write(f"控方傳召{NAME}上庭。")
     assert [token.flags for token in desk.tokens(NAME)] == [(), (), ()]
+
+
+@pytest.mark.parametrize(
+    "lists",
+    [
+        {"witnesses": (ListedWitness(NAME, "PW1"),)},
+        {"appearances": (Appearance("控方", f"{NAME}資深大律師"),)},
+    ],
+    ids=["witness", "appearance"],
+)
+def test_a_name_on_the_cases_lists_is_taught_like_any_other(new_desk, lists):
+    speech = f"禤先生，即係{NAME}"
+    for desk in new_desk(**lists), new_desk().do(ChangeParticulars(lists)):
+        assert desk.write(speech).text == speech
 
 
 def test_a_name_gives_its_surname_to_titles(new_desk):

@@ -85,7 +85,7 @@ class Lessons:
 
     def teach_names(self) -> None:
         settings = self._transcript.settings
-        self.glossary_for("").teach_names(settings.names, settings.terms)
+        self.glossary_for("").teach_names(settings.people, settings.terms)
 
     def catching_up(self) -> Iterator[None]:
         """It yields before each small step."""
