@@ -17,8 +17,8 @@ def test_papers_are_given_a_correction_is_carried_back_and_the_set_up_is_reused(
     given["bundle.pdf"] = bundle("案情撮要", Scan(""))
     files = [{"name": name, "mimeType": "text/plain", "buffer": b} for name, b in given.items()]
     page.get_by_label("Add papers").set_input_files(files)
-    expect(page.get_by_role("cell", name="bundle.pdf")).to_be_visible(timeout=30_000)
-    expect(name := page.get_by_label("邢啟聰")).to_be_checked(timeout=30_000)
+    expect(page.get_by_role("cell", name="bundle.pdf")).to_be_visible()
+    expect(name := page.get_by_label("邢啟聰")).to_be_checked()
     expect(page.get_by_text("scan.jpg: This file has no text. If it is a scan")).to_be_visible()
     expect(page.get_by_role("cell", name="<b>charge.txt")).to_be_visible()
     expect(page.get_by_text("These pages have no text, and were not read: 2.")).to_be_visible()

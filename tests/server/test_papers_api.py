@@ -122,3 +122,6 @@ def test_a_hearing_starts_from_anothers_set_up_with_its_orders(court):
     assert second.text_for("counsel").startswith("答：X{聯名戶口}")
     with pytest.raises(RefusedError, match="404"):
         Case.open(court, like="none")
+    assert Case.open(court, like=first.name, theory="default").name != first.name
+    with pytest.raises(RefusedError, match=r"400 theory: .* default"):
+        Case.open(court, like=first.name, theory="maajik")

@@ -45,7 +45,8 @@ class NewHearing(CaseDetails):
     like: Name | None = Field(
         None,
         description="A hearing whose set-up it starts from: the particulars that are not given "
-        "here, the theory, the dictionaries, the job entries and the anonymity orders.",
+        "here, the theory, the dictionaries, the job entries and the anonymity orders. "
+        "Another `theory` is refused.",
     )
 
 
@@ -106,7 +107,8 @@ async def open_hearing(link: ServerAdmin, registry: Registry, new: NewHearing) -
     given = new.model_dump(exclude={"theory", "like"}, exclude_unset=bool(new.like))
     given = typed_as(Particulars, given)
     if new.like:
-        live = await open_like(registry, new.like, given, link.author)
+        theory = new.theory if "theory" in new.model_fields_set else None
+        live = await open_like(registry, new.like, theory, given, link.author)
     else:
         given["templates"] = given["templates"].over(registry.config.templates)
         live = await registry.create(new.theory, Settings(**given))

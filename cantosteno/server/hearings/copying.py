@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Mapping
 from typing import Any
 
+from cantosteno.errors import CantostenoError
 from cantosteno.hearing.commands.preparing import Adopt
 from cantosteno.record.events import Anonymised, Defined, Origin
 from cantosteno.record.settings import Particulars, Settings
@@ -14,7 +15,7 @@ _COPIED = (*Particulars.__struct_fields__, "reporter", "dictionaries", "outlines
 
 
 async def open_like(
-    registry: HearingRegistry, name: str, given: Mapping[str, Any], author: str
+    registry: HearingRegistry, name: str, theory: str | None, given: Mapping[str, Any], author: str
 ) -> LiveHearing:
     """The papers, the writer, the links and the public feed stay with the other hearing.
 
@@ -22,6 +23,13 @@ async def open_like(
     """
     other = await registry.hearing(name)
     reader = other.reader("admin")
+    if theory not in (None, own := reader.theory.file.name):
+        raise CantostenoError(
+            f"theory: the job entries and speakers of {name} are for its own theory, {own}; "
+            "leave out `theory` or `like`",
+            code="invalid",
+            field="theory",
+        )
     copied = {key: getattr(other.settings, key) for key in _COPIED}
     entries = (Defined(*entry) for entry in reader.job_entries().items())
     adopted: list[Anonymised | Defined] = [*reader.view().restrictions.orders.values(), *entries]
