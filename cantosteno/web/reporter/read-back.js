@@ -28,7 +28,8 @@ export class ReadBack {
   }
 
   // What is shown follows corrections, and an answer that is still being given.
-  changed({ start, end }) {
+  // With no stretch, any of the text may have changed.
+  changed({ start, end } = { start: 0, end: null }) {
     const shown = this.#shown;
     if (!shown || this.#isStale || start >= (shown.next ?? Infinity) || (end ?? Infinity) <= shown.id) return;
     this.#isStale = true;

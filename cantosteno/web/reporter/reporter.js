@@ -133,6 +133,7 @@ export function addDesk(session) {
   on("patch", ({ stretches }) => stretches.forEach((stretch) => tape.textChanged(stretch)));
   on("tape", print);
   on("patch", ({ stretches }) => stretches.forEach((stretch) => readBack.changed(stretch)));
+  on("hello", () => readBack.changed());
   outbox.addEventListener("change", showWaiting);
   addEventListener("keydown", (event) => event.code === TOGGLE_KEY && !event.repeat && switchKeyboard(), { capture: true });
 }

@@ -232,6 +232,15 @@ def test_read_back_that_was_left_open_starts_again_from_the_last_question(hearin
     expect(spoken).to_contain_text("答：我喺屋企。")
 
 
+def test_read_back_catches_up_with_what_changed_while_the_page_was_cut_off(hearing, page):
+    spoken = read_back(hearing, page, "問：法官閣下？\n答：係。")
+    expect(spoken).to_have_text("問：法官閣下？\n答：係。")
+    cut_off(page)
+    hearing.reporter("POST", "edits", hearing.reporter.passage("閣下") | {"text": "大人"})
+    reconnect(page)
+    expect(spoken).to_have_text("問：法官大人？\n答：係。")
+
+
 def test_read_back_finds_a_question_that_has_been_relabelled(shared_court, page):
     hearing = OwnHearing(shared_court, speakers={"問": "Q"})
     spoken = read_back(hearing, page, "問：法官閣下？\n答：係。\n問：好。")
