@@ -49,7 +49,7 @@ def shown(names, transcript, through=10**6):
     "|陳，即係，美玲|陳美，陳美玲|陳美玲玲|陳\u200b美玲|美玲|美鈴|美，呃，玲"
     "|Chan Mei Ling|CHAN Mei-ling"
     "|Meiling Chan|Mei Ling|chanmeiling|Ｃｈａｎ Mei Ling|Chan, er, Mei Ling|陳Mei Ling|Chan美玲"
-    "|C-H-A-N Mei Ling".split("|"),
+    "|C-H-A-N Mei Ling|May Ling Chan|Chan May-ling|May Ling".split("|"),
 )
 def test_a_name_is_replaced_however_it_is_written(spelling):
     names = names_of("陳美玲")
@@ -64,6 +64,9 @@ def test_a_name_is_replaced_however_it_is_written(spelling):
         ("陳生意見", "X生意見"),
         ("Ms. Chan, Miss CHAN, 陳Sir, Chan小姐", "Ms. X, Miss X, XSir, X小姐"),
         ("阿玲，阿陳，Ah Ling，阿美玲", "阿X，阿X，Ah X，阿X"),
+        ("玲姐話小玲同玲玲，美姨，陳仔，老陳", "X姐話小X同X，X姨，X仔，老X"),
+        ("Ling姐同阿May，美玲姐", "X姐同阿X，X姐"),
+        ("係鈴姐。", "係□□□姐。"),
         ("我姓陳。", "我姓X。"),
         ("我嘅美玲", "我嘅X"),
         ("對方美玲", "對方X"),
@@ -91,6 +94,9 @@ def test_only_the_name_is_hidden(text, expected):
         ("方心怡", "辯方律師"),
         ("李嘉欣", "你先生"),
         ("盧少芬", "嗰位老先生"),
+        ("陳美玲", "美女好細小，玲瓏。I may sing in May"),
+        ("方心怡", "小心啲，擔心仔女"),
+        ("李家明", "我家姐明明證明仔女小明白"),
         ("陳慧婷", "I was waiting"),
         ("José", "Josephine, Jose\u0301phine"),
     ],
@@ -102,6 +108,14 @@ def test_ordinary_words_are_left(name, text):
 def test_case_accents_and_width_make_no_difference():
     assert names_of("José").mask("JOSÉ、Jose、Jose\u0301、ｊｏｓｅ") == "X、X、X、X"
     assert names_of("Ann Lee").mask("ANN-LEE。Joann Lee。Lee Ann") == "X。Joann Lee。X"
+
+
+def test_a_name_in_letters_is_hidden_in_its_english_spelling():
+    assert names_of("Chan Mei Ling").mask("May Ling Chan, in May") == "X, in May"
+
+
+def test_a_nickname_that_is_also_a_rare_word_waits_for_an_editor():
+    assert names_of("黃志強").mask("強哥同小強") == "X哥同小□□□"
 
 
 def test_a_given_name_is_hidden_when_spelt_with_a_common_character():
@@ -169,7 +183,15 @@ def test_an_ending_that_could_become_a_name_waits(text, released):
 
 def test_no_character_is_released_and_then_hidden():
     names, draw = names_of("陳美玲", "李家豪"), random.Random(0)
-    pieces = [*"陳美玲鈴塵家豪阿我話呃，。?", "小姐", "即係", "陳美", " Chan ", " Mei ", " Ling "]
+    pieces = [
+        *"陳美玲鈴塵家豪阿我話呃，。?小姐仔",
+        "小姐",
+        "即係",
+        "陳美",
+        " Chan ",
+        " Mei ",
+        " Ling ",
+    ]
     for _ in range(300):
         text = "".join(draw.choices(pieces, k=7))
         whole = transcript_of(text)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from cantosteno.lexicon.name_characters import fold, letters_of, sounds_of, surnames
 from cantosteno.lexicon.name_forms import OCCUPATIONS, TITLES, Form
-from cantosteno.lexicon.words import is_word
+from cantosteno.lexicon.words import is_common_word, is_word
 from cantosteno.record.read.name_patterns import UNREAD, Pattern, Span
 from cantosteno.text import is_han
 
@@ -72,6 +72,8 @@ class Judge:
         if pattern.is_whole_name:
             is_exact = not differing and all(self._folded[at] != UNREAD for at, _ in spans)
             fit: Fit | None = Fit.NAME if is_exact else Fit.NAME_BY_SOUND
+        elif pattern.is_nickname:
+            fit = self._fit_of_nickname(pattern, spans, differing)
         else:
             fit = self._fit_of_form(pattern, spans, differing)
         if fit is None:
@@ -105,6 +107,19 @@ class Judge:
             return None
         # 美鈴 can only be 美玲, but 王小姐 may not be 黃小姐, and an alias would say that she was.
         return Fit.FORM_BY_SOUND if kind == "given" and differing == 1 else Fit.NEAR_FORM
+
+    def _fit_of_nickname(
+        self, pattern: Pattern, spans: Sequence[Span], differing: int
+    ) -> Fit | None:
+        """小心 is a word, and so is the 證明 of 證明仔. A rarer word, such as 小強, is in doubt."""
+        (start, middle), (second, end) = spans
+        piece = self._text[start:end]
+        name_ends_word = not pattern.before and self._ends_word(start)
+        name_starts_word = not pattern.after and self._starts_word(end - 1)
+        if middle < second or name_ends_word or name_starts_word or is_common_word(piece):
+            return None
+        fit = self._fit_of_form(pattern, spans, differing)
+        return Fit.NEAR_FORM if fit is not None and is_word(piece) else fit
 
     def _near_name(self, pattern: Pattern, spans: Sequence[Span], differing: int) -> Span | None:
         text, start, end = self._text, spans[0][0], spans[-1][1]

@@ -12,13 +12,15 @@ from typing import Literal, NamedTuple
 
 from cantosteno.lexicon.name_characters import MARK, fold, lazy_class, sounds_of, surnames
 from cantosteno.lexicon.name_forms import FAMILIAR, SURNAMED, TITLE_FAMILIES, Form, split_title
-from cantosteno.lexicon.romanisation import romanisations_of
+from cantosteno.lexicon.romanisation import romanisations_of, with_english_spellings
 from cantosteno.text import HAN, is_han
 
 UNREAD = "\ufffc"  # an untranslated stroke or a gap
 STOPS = "\n。？！"  # A speaker may pause within a name, but not end a sentence or hand over.
 PAUSE = re.compile(rf"(?:[^\w{STOPS}]|_)*")
 _FILLERS = "即係話 即係 就係 嗰個 呢個 嗰位 咩話 呃 誒 欸 嗯 啊 哦 噢 唉 呢 er erm um uh ah"
+# With one character of a name, these make a nickname: 小玲, 玲姐.
+_NICKNAME_PREFIXES, _NICKNAME_SUFFIXES = "小老肥", "姐哥姨叔伯嬸婆嫂爺仔妹女"
 _LONGEST_GAP = 12  # characters between two places
 _MOST_STUTTERS = 5
 _SLACK = 24  # characters of gaps and stutters in a whole name
@@ -52,6 +54,7 @@ class Pattern:
     before: int = 0  # places at the start that are not hidden, such as 阿 or Ms
     after: int = 0  # and at the end, such as 小姐
     odd: int | None = None  # For a near miss, the name's character that differs, by its index.
+    is_nickname: bool = False  # such as 小玲, which is spelt as a word such as 小心 is
 
     @property
     def reach(self) -> int:
@@ -162,12 +165,7 @@ def patterns_of(form: Form) -> Iterator[Pattern]:
     if form.kind == "title":
         yield from _titled(form)
     elif form.kind == "familiar":
-        prefix = PatternPlace((fold(FAMILIAR), fold("亞")))
-        yield Pattern(form, (prefix, *_places(form.text[1:])), before=1)
-        if spellings := romanisations_of(form.text[-1]):
-            yield Pattern(
-                form, (PatternPlace((fold(FAMILIAR), "ah")), PatternPlace(spellings)), before=1
-            )
+        yield from _familiar(form)
     elif form.han or not all(map(is_han, form.text)):
         yield from _in_any_order(form)
     elif form.kind == "name":
@@ -179,6 +177,25 @@ def patterns_of(form: Form) -> Iterator[Pattern]:
 def _places(text: str) -> tuple[PatternPlace, ...]:
     units = _UNITS.findall(fold(text))
     return tuple(PatternPlace((unit,), sounds_of(unit).usual, "likely homophone") for unit in units)
+
+
+def _spellings_of(character: str) -> tuple[str, ...]:
+    return with_english_spellings(romanisations_of(character))
+
+
+def _familiar(form: Form) -> Iterator[Pattern]:
+    """The form is shown with 阿, and stands for every nickname that is made of its character."""
+    (name,), spellings = _places(form.text[1:]), _spellings_of(form.text[-1])
+    yield Pattern(form, (_one_of([FAMILIAR, "亞"]), name), before=1)
+    if spellings:
+        yield Pattern(form, (_one_of([FAMILIAR, "ah"]), PatternPlace(spellings)), before=1)
+    exact, written = (
+        PatternPlace(name.spellings),
+        name._replace(spellings=name.spellings + spellings),
+    )
+    yield Pattern(form, (_one_of(_NICKNAME_PREFIXES), name), before=1, is_nickname=True)
+    yield Pattern(form, (written, _one_of(_NICKNAME_SUFFIXES)), after=1, is_nickname=True)
+    yield Pattern(form, (exact, exact), is_nickname=True)
 
 
 def _han_name(form: Form) -> Iterator[Pattern]:
@@ -199,7 +216,9 @@ def _in_any_order(form: Form) -> Iterator[Pattern]:
     """A name that is at least partly in letters, whose surname may come first or last."""
     places = _places(form.text)
     if form.han:
-        places = tuple(PatternPlace(romanisations_of(each)) for each in form.han)
+        places = tuple(PatternPlace(_spellings_of(each)) for each in form.han)
+    elif len(places) > 1:
+        places = tuple(p._replace(spellings=with_english_spellings(p.spellings)) for p in places)
     is_whole_name = form.kind == "name" or (form.kind == "romanised" and len(places) > 2)
     turns = len(places) if is_whole_name else 1
     for turn in range(turns):
