@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from cantosteno.errors import CantostenoError, ConflictError, ForbiddenError
 from cantosteno.hearing.draft import Draft, Part
+from cantosteno.hearing.uncovering import uncovered_by
 from cantosteno.record.events import ENDLESS, Token
 from cantosteno.record.roles import RIGHTS, WRITERS, Role
 
@@ -43,7 +44,10 @@ def crosses_an_edge(draft: Draft, tokens: Iterable[Token]) -> bool:
 
 
 def check(draft: Draft, author: Author) -> None:
-    """Raises, with the reason, unless the draft may become part of the record."""
+    """Raises, with the reason, unless the draft may become part of the record.
+
+    It also notes in the draft what the change uncovers, for which the public must wait.
+    """
     parts, reworded = defaultdict[Part, list[Token]](list), set[Part]()
     for part, old, new in draft.changed():
         tokens = [token for token in (old, new) if token]
@@ -63,6 +67,17 @@ def check(draft: Draft, author: Author) -> None:
                 "of the record or of a day",
                 code="crosses-edge",
             )
+    _check_names(draft)
+
+
+def _check_names(draft: Draft) -> None:
+    for first, last, is_split in uncovered_by(draft):
+        if is_split:
+            raise CantostenoError(
+                "a paragraph cannot start within an anonymised name", code="splits-name"
+            )
+        if first <= draft.transcript.settled_through:
+            draft.uncovered.add((first, last))
 
 
 def _check_right(draft: Draft, author: Author, old: Token | None, tokens: list[Token]) -> None:

@@ -43,6 +43,7 @@ class Draft:
         self.sealing = transcript.restrictions.sealing
         self.sealed_from = 0
         self.hold = transcript.restrictions.hold
+        self.uncovered: set[tuple[int, int]] = set()
         self.preceding: list[Event] = []  # They are recorded with a command's event, before it.
 
     @property
@@ -108,6 +109,7 @@ class Draft:
             self._tokens[token_id] = token
         self._parts |= other._parts
         self._checked.update(other._parts)
+        self.uncovered |= other.uncovered
         for token_id in other._new:
             insort(self._new, token_id)
 
@@ -141,6 +143,7 @@ class Draft:
             sealing=self.sealing if seals else None,
             sealed_from=self.sealed_from,
             hold=None if self.hold == transcript.restrictions.hold else self.hold,
+            uncovered=tuple(sorted(self.uncovered)),
         )
 
     def _added(self, first: int, last: int) -> list[int]:

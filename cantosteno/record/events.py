@@ -111,6 +111,8 @@ class Change(Struct, frozen=True, omit_defaults=True, gc=False):
     sealed_from: int = 0  # an id, if that seal starts further back
     hold: Hold | None = None
     past_state: State | None = None  # from a late stroke, until a change that was made meanwhile
+    # The first and last ids of each place that an anonymity order hid, and now does not.
+    uncovered: tuple[tuple[int, int], ...] = ()
 
 
 NO_CHANGE = Change()

@@ -14,9 +14,7 @@ from cantosteno.hearing.typing_over import typed_over
 from cantosteno.lexicon.dictionaries.operators import escaped, pieces_of
 from cantosteno.lexicon.meanings import Reserved
 from cantosteno.record.events import ENDLESS, Defined, Edited, Event, Token
-from cantosteno.record.read.anonymity import Names
 from cantosteno.record.roles import EDITORS, RIGHTS, WRITERS, Role
-from cantosteno.record.state.transcript import Transcript
 
 LONGEST_SELECTION = 2000  # tokens
 _LONGEST_RESCUE = 100_000  # A whole day may have been written off the record by mistake.
@@ -103,22 +101,10 @@ class SetParagraph(OnSelection, frozen=True):
             raise ConflictError("no paragraph starts there", code="no-paragraph")
         if speaker == "" and openers:  # A split there would only erase the paragraph's speaker.
             raise CantostenoError("a paragraph starts there already", code="paragraph-already")
-        if speaker and not openers:
-            keep_names_whole(draft.transcript, token)
         labelled = next((at + 1 for at, each in enumerate(openers) if each.speaker), len(openers))
         for each in openers[:labelled] if speaker is None else openers[:1] or [token]:
             draft.put(replace(each, speaker=speaker, style="speech"))
         return Edited(how="joined" if speaker is None else "speaker" if openers else "split")
-
-
-def keep_names_whole(transcript: Transcript, token: Token | None) -> None:
-    """A paragraph that started within an anonymised name would show both halves to everyone."""
-    if token and (orders := transcript.restrictions.orders):
-        mask = Names(orders.values()).masks(transcript, [token]).get(token.id)
-        if mask and not mask.text:
-            raise CantostenoError(
-                "a paragraph cannot start within an anonymised name", code="splits-name"
-            )
 
 
 class ClearAsNoName(OnSelection, frozen=True):

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from cantosteno.errors import CantostenoError
 from cantosteno.hearing.commands.base import Context
-from cantosteno.hearing.commands.editing import OnSelection, keep_names_whole
+from cantosteno.hearing.commands.editing import OnSelection
 from cantosteno.hearing.draft import Draft
 from cantosteno.hearing.typing_over import WIDEST_STEP, room_after, typed_over
 from cantosteno.record.events import Edited, Event, Token, with_insertions
@@ -42,8 +42,6 @@ class SetHeading(OnSelection, frozen=True):
         opener, start = _opener_of(transcript, first_word), _start_of(transcript, first_word)
         if self.style == opener.style == "speech":
             raise CantostenoError("there is no heading there", code="no-heading")
-        if start.speaker is None or opener.style == "speech":
-            keep_names_whole(transcript, first_word)
 
         words = [token for token in tokens if token.id >= first_word.id]
         is_reworded = self.text not in (None, "".join(token.text for token in words))
@@ -55,7 +53,6 @@ class SetHeading(OnSelection, frozen=True):
         following = _following(transcript, words[-1])
         # A heading at the live end may be only half written.
         if following.speaker is None if following else opener.style == "speech":
-            keep_names_whole(transcript, following)
             resumption = Token(0, start.time, "", off_record=start.off_record, style=opener.style)
             label = start.speaker or ""  # The heading has taken its place, so it goes to the rest.
             _insert(draft, words[-1], [[replace(resumption, speaker=label)]])
@@ -87,7 +84,6 @@ class InsertParagraphs(OnSelection, frozen=True):
             for each in self.paragraphs
         ]
         if not following or following.speaker is None:
-            keep_names_whole(transcript, following)
             style = _opener_of(transcript, following or beside).style
             label = self._label_to_resume(transcript, previous) if style == "speech" else ""
             new.append([replace(blank, speaker=label, style=style)])

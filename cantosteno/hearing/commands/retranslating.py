@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from cantosteno.errors import ConflictError
 from cantosteno.hearing.commands.base import Context
-from cantosteno.hearing.commands.editing import OnSelection, keep_names_whole
+from cantosteno.hearing.commands.editing import OnSelection
 from cantosteno.hearing.draft import Draft, Part
 from cantosteno.hearing.replaying.differences import (
     Difference,
@@ -98,8 +98,6 @@ def _is_edited(difference: Difference, context: Context) -> bool:
 def _put(draft: Draft, difference: Difference) -> None:
     """The new tokens take the old ones' ids, as far as those go."""
     old, new = difference
-    if any(token.speaker is not None for token in new):
-        keep_names_whole(draft.transcript, old[0])
     ids = [*(token.id for token in old), *ids_after(draft, old[-1], max(0, len(new) - len(old)))]
     kept = [flag for flag in _KEPT_FLAGS if any(flag in token.flags for token in old)]
     times = {number: token.time for token in old for number in token.strokes}

@@ -69,10 +69,15 @@ class Names:
         """
         if not tokens:
             return {}
-        before = self._near(transcript.tokens.backwards(tokens[0].id))
-        after = self._near(transcript.tokens.between(tokens[-1].id + 1))
-        run = _without_sealed([*reversed(before), *tokens, *after], unread)
-        return self._masks(run, transcript.edits)
+        before, after = self.beside(transcript, tokens[0].id, tokens[-1].id)
+        return self.masks_of(_without_sealed([*before, *tokens, *after], unread), transcript.edits)
+
+    def beside(
+        self, transcript: Transcript, first: int, last: int
+    ) -> tuple[list[Token], list[Token]]:
+        """The tokens before and after a range of ids that a name within it could reach."""
+        before = self._near(transcript.tokens.backwards(first))
+        return before[::-1], self._near(transcript.tokens.between(last + 1))
 
     def affected_by(self, transcript: Transcript, touched: Iterable[int]) -> Iterator[int]:
         """The tokens that may have become part of a name, or stopped being one."""
@@ -117,9 +122,10 @@ class Names:
                     break
         return near
 
-    def _masks(
+    def masks_of(
         self, tokens: Sequence[Token], edits: Mapping[int, Sequence[int]]
     ) -> dict[int, Mask]:
+        """As `masks`, but it reads only these tokens. `edits` are each one's event numbers."""
         pieces = [
             t.text if t.speaker is None and t.kind == "text" and not t.off_record else _piece(t)
             for t in tokens

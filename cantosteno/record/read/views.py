@@ -100,14 +100,15 @@ class View:
         # A role that no order can bind is shown where each one applies.
         bound_by, orders = self.rights.bound_by, [*restrictions.orders.values(), *lately_ordered]
         self._orders = [each for each in orders if each.hidden_from in bound_by or not bound_by]
-        settings = self._today.settings
+        # Listing a name uncovers its near misses, so that too waits for the public's delay.
+        names = (name for name, event in self._today.listed_by.items() if event <= released.event)
         others = (each.name for each in orders if bound_by and each.hidden_from not in bound_by)
-        self.listed = (*settings.names, *settings.terms, *others) if self._orders else ()
+        self.listed = (*names, *others) if self._orders else ()
         self._names = Names(self._orders, self.listed) if self._orders else None
         # It changes whenever text that is already written may look different to this role.
         self.version = (
             restrictions.version,
-            len(self._lately_sealed),
+            tuple(seal.event for seal in self._lately_sealed),
             len(lately_ordered),
             released.through > 0,
             self.listed,

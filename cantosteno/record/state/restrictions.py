@@ -133,6 +133,8 @@ class Restrictions:
                 self.liftings.append(Lifting(event.number, self.hold))
             reaches_back |= change.hold.first < min(self.hold.first, written_through)
             self.hold, self.held_by = change.hold, event.number
+        for first, last in change.uncovered:
+            self.liftings.append(Lifting(event.number, Seal(first, last, "public", *signature)))
         match event:
             case events.Sealed():
                 extent = (event.first, event.last, event.hidden_from)

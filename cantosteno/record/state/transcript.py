@@ -45,6 +45,7 @@ class Transcript:
         self.hearing = ""
         self.event_count = 0
         self.settings = Settings()
+        self.listed_by: dict[str, int] = {}  # the event that listed each of its names and terms
         self.domain = ""  # Empty until a stroke switches away from the settings' domain.
         self.mode: Mode = ""
         self.states = [StateChange(0, "sitting", 0)]
@@ -182,6 +183,8 @@ class Transcript:
                 self.hearing = event.hearing
             case events.Configured():
                 self.settings = event.settings
+                listed = *event.settings.names, *event.settings.terms
+                self.listed_by = {name: self.listed_by.get(name, event.number) for name in listed}
             case events.Checkpointed():
                 self.checkpoint = event
             case events.Certified():
