@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, lru_cache, partial
 from itertools import compress
 from math import exp, inf, log10
+from operator import add
 from typing import Any, NamedTuple
 
 from cantosteno.decoders.decoder import Decoder
@@ -32,6 +33,7 @@ _ADAPTATION = 0.025  # The bar follows the last two thousand or so characters.
 _LOWEST_BAR, _HIGHEST_BAR = 0.02, 0.5  # Easy speech gets fewer flags, and hard speech more.
 _HARM = 3.0  # how many other mistakes one that changes the meaning counts for
 _LIVE_RIVAL = 3.5  # how far behind it may be
+_LEAST_LEAD, _MOST_LEAD = -3.0, 4.0
 
 
 class Evidence(NamedTuple):
@@ -51,6 +53,8 @@ class Evidence(NamedTuple):
     in_a_word: float  # 1 or 0
     rival_in_a_word: float
     has_rival: float
+    ngram_lead: float  # over the nearest rival
+    case_lead: float  # likewise. A lead that comes from the case's text may only repeat a mistake.
     constant: float = 1.0
 
 
@@ -170,11 +174,15 @@ class Flagger:
             )
         left, right = path.text[at], path.text[at + 2]
         searched, margins = self.decoder.slots[at].symbols, path.margins[at]
-        rivals = [
-            searched[i]
-            for i in sorted(margins, key=margins.__getitem__)
-            if margins[i] < _LIVE_RIVAL and searched[i] != character
-        ]
+        others = sorted((margins[i], searched[i]) for i in margins if searched[i] != character)
+        rivals = [rival for margin, rival in others if margin < _LIVE_RIVAL]
+        leads = _MOST_LEAD, 0.0
+        if others:
+            pair, onward = (character, others[0][1]), "".join(following)
+            leads = (
+                self._ngram_lead(pair, path.states[at], onward),
+                self._case_lead(pair, left, right),
+            )
         seen = self.decoder.glossary.case_text.times_seen
         times = seen(left, character) + seen(character, right)
         evidence = Evidence(
@@ -192,6 +200,7 @@ class Flagger:
             float(is_word(left + character) or is_word(character + right)),
             float(any(is_word(left + rival) or is_word(rival + right) for rival in rivals[:2])),
             float(bool(rivals)),
+            *leads,
         )
         confidence = 1 / (1 + exp(sum(map(float.__mul__, self._weights, evidence))))
         repair, gain, as_a_name = "", 0.0, ""
@@ -224,6 +233,15 @@ class Flagger:
             Assessment(confidence, (), flags, evidence, gain, path.junctures[at]),
             partial(self._rank, first, place, margins, forward),
         )
+
+    def _ngram_lead(self, pair: tuple[str, str], state: Any, following: str) -> float:
+        chosen, rival = self.decoder.language.score([state], [c + following for c in pair])
+        return min(max(chosen - rival, _LEAST_LEAD), _MOST_LEAD)
+
+    def _case_lead(self, pair: tuple[str, str], left: str, right: str) -> float:
+        follow, fit = self.decoder.glossary.case_text.follow, self._calibration
+        gains = [*map(add, follow([left], pair, fit), follow(pair, [right], fit))]
+        return gains[0] - gains[1] if gains else 0.0
 
     def _offered(self, ranked: list[str]) -> tuple[str, ...]:
         style = self.decoder.style
