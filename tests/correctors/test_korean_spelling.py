@@ -55,6 +55,16 @@ def corrected(corrector, text):
         ("새 {} 샀어요.", "콤퓨터를", "컴퓨터를"),  # loanwords
         ("생일 {} 먹었다.", "케익을", "케이크를"),
         ("어제{}만났어요", "칭구를", " 친구를 "),  # with no spaces
+        ("이 {} 복사합니다.", "객체을", "객체를"),  # a particle's form
+        ("결과를 {} 저장합니다.", "파일으로", "파일로"),
+        ("{} 전달합니다.", "`props`을", "`props`를"),
+        ("여기서 {} 짝수입니다.", "6는", "6은"),
+        ("마지막 장면이 {}", "압권이였다", "압권이었다"),
+        ("목록이 {}.", "업데이트 됩니다", "업데이트됩니다"),
+        ("값은 {}.", "props 입니다", "props입니다"),
+        ("강아지가 너무 {}", "귀여워용", "귀여워요"),  # chat
+        ("내용도 {} 아쉽다", "없다는게", "없다는 게"),
+        ("그 사람은 오지 {} 전화만 했다", "안고", "않고"),
     ],
 )
 def test_each_kind_of_slip_is_undone(korean, line, typed, meant):
@@ -67,6 +77,18 @@ def test_random_syllables_are_not_searched(korean):
     noise = "".join(chr(dice.randint(ord("가"), ord("힣"))) for _ in range(2000))
     [correction] = korean.correct([noise], order=["words"])
     assert correction.text[10:-10] in noise
+
+
+def test_repeated_text_is_not_searched(korean):
+    [correction] = korean.correct(["학굥에 " * 500], order=["words"])
+    assert correction.text.count("학굥에") > 490
+
+
+def test_a_word_that_a_users_rule_wrote_is_not_respelt(tmp_path):
+    (tmp_path / "corpus.tsv").write_text("그는 뽀룽이를 보았다\t그는 뽀롱이를 보았다\n" * 5)
+    run("train", "korean", tmp_path / "corpus.tsv", "-o", tmp_path / "model")
+    own = KoreanCorrector(tmp_path / "model")
+    assert corrected(own, "그는 뽀룽이를 봣다") == "그는 뽀롱이를 봤다"
 
 
 def test_a_misspelt_word_is_one_edit_and_is_not_cut(korean):
@@ -85,6 +107,21 @@ def test_a_misspelt_word_is_one_edit_and_is_not_cut(korean):
         "ㄱ씨는 혐의를 부인했다.",
         "정말 재밌다ㅋㅋㅋ 또 보고 싶어요ㅠㅠ",
         "이건 우리 집 고양이예요.",
+        "그것은 고양이였다.",
+        "백 씨가 천 씨에게 오 씨를 소개했다",
+        "저는 렁 씨와 강하구 씨를 압니다",
+        "오지은 학생을 만났다",
+        "부산 사하구 하단동",
+        "아이를 지우는 것보다 낳은 것을 후회합니다",
+        "그 여자는 차라리 낳겠다고 했습니다",
+        "편지 안을 보았다",
+        "바지 안은 비어 있었다",
+        "저는 잘 못했습니다",
+        "자백의 임의성을 다툽니다",
+        "27일께 만났다",
+        "압수된 증 제1호를 몰수한다",
+        "사건 번호는 2023고단1234이고 차량 번호는 34나5678입니다",
+        "좋은 생각 하세요.",
     ],
 )
 def test_names_and_other_right_text_stand(korean, line):
@@ -93,6 +130,8 @@ def test_names_and_other_right_text_stand(korean, line):
 
 def test_a_name_stays_whole_while_the_line_is_spaced(korean):
     assert corrected(korean, "이바다솔 씨는 갈수없었다") == "이바다솔 씨는 갈 수 없었다"
+    spaced = "피고인 박새롬이 피해자 남궁민수를 때렸다"
+    assert corrected(korean, spaced.replace(" ", "")) == spaced
 
 
 @pytest.mark.parametrize(
@@ -104,6 +143,7 @@ def test_a_name_stays_whole_while_the_line_is_spaced(korean):
         ("열두 시", "열도 시", True),
         ("3맘 원", "3만 원", True),
         ("3명이", "3면이", True),
+        ("오십붕 동안", "오십분 동안", True),
         ("이 십 명", "이십 명", True),
         ("삼십오 명", "삼십 오 명", True),
         ("3만 원", "3 만 원", True),
@@ -171,6 +211,11 @@ def test_every_familiar_mistake_has_usable_patterns_and_its_correction_stands():
         result = without_familiar_mistakes(written.split("|")[0].replace("_", " "))
         if contexts in ([], ["{start}"]):
             assert result == right.replace("_", " ") == without_familiar_mistakes(result)
+
+
+def test_no_familiar_mistake_is_found_inside_a_right_word():
+    line = "차렷을 방역활동 네트웍스 물밀듯 그럴듯한"
+    assert without_familiar_mistakes(line) == line
 
 
 def test_the_lexicon_knows_a_noun_with_an_ending(tmp_path):

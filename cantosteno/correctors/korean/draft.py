@@ -6,10 +6,10 @@ from itertools import chain
 
 from cantosteno.correctors.edits import SuggestedEdit, Terms, applied, in_sequence
 from cantosteno.correctors.korean.gaps import letters_of
-from cantosteno.correctors.korean.numbers import alters_a_number
+from cantosteno.correctors.korean.numbers import alters_a_number, identifiers
 
 # With the gaps at their two ends: a word joined to an address would become part of it.
-_VERBATIM = re.compile(r"(?:(?i:https?://|www\.)|[#@/\\](?<![가-힣\d].))\S+|`[^`]+`")
+_VERBATIM = re.compile(r"\s?(?:(?:(?i:https?://|www\.)|[#@/\\](?<![가-힣\d].))\S+|`[^`]+`)\s?")
 
 
 class Draft:
@@ -19,6 +19,7 @@ class Draft:
         self.start = start
         self.edits: list[SuggestedEdit] = []  # to the typed line
         self.is_respelt = False
+        self.own_words: set[str] = set()  # which the user's own rules wrote
         self._terms = terms
         self._withheld: list[SuggestedEdit] = []
 
@@ -57,10 +58,9 @@ class Draft:
                 yield from (place for place, c in enumerate(edit.replacement, start) if c == " ")
 
     def _outside_fixed(self, edits: list[SuggestedEdit]) -> list[SuggestedEdit]:
-        in_terms = (range(2 * s.start + 1, 2 * s.stop) for s in self._terms.spans(self.text))
-        verbatim = (
-            range(2 * v.start() - 1, 2 * v.end() + 2) for v in _VERBATIM.finditer(self.text)
-        )
+        terms = chain(self._terms.spans(self.text), identifiers(self.text))
+        in_terms = (range(2 * term.start + 1, 2 * term.stop) for term in terms)
+        verbatim = (range(2 * v.start(), 2 * v.end() + 1) for v in _VERBATIM.finditer(self.text))
         fixed = set(chain(*in_terms, *verbatim))
         return [edit for edit in edits if fixed.isdisjoint(_places(edit))] if fixed else edits
 

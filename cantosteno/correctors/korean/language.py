@@ -20,7 +20,7 @@ _CLASSES = [
         (r"\s", SPACE),
     ]
 ]
-_FINISHED = re.compile(r"[가-힣][.?!]\s*$")
+_FINISHED = re.compile(r"(?:[가-힣][.?!]|니[다까]|[하되]였다|한다|하라|시오)\s*$")
 _CARELESS = re.compile("[.?!,][.?!,가-힣]|[ㄱ-ㅣ~^;]")
 _PLAIN = re.compile("[가-힣 .,]*")
 

@@ -1,5 +1,6 @@
 """Which words are known, and from where. It holds hashes, so it cannot list its words."""
 
+import re
 from array import array
 from bisect import bisect_left
 from collections.abc import Mapping
@@ -10,6 +11,8 @@ from zlib import crc32
 
 import numpy as np
 
+from cantosteno.correctors.korean.hangul import FINALS, ending_in, join, split
+
 LEXICON = "lexicon.npz"
 
 # The low bits of an entry. The first two count the USES that edited text reaches.
@@ -18,6 +21,9 @@ CASUAL, NOUN = 4, 8
 ENDING = "-"  # is put before what may follow a noun in its word
 _FLAGS = 0b1111
 _LONGEST_WORD = 14
+_POLITE = re.compile(
+    f"(?P<stem>[가-힣]+)(?:(?<={ending_in(FINALS[1:])})습|(?!습)(?P<open>{ending_in('ㅂ')}))니[다까]"
+)
 
 
 class WordFacts(NamedTuple):
@@ -50,6 +56,16 @@ class Lexicon:
     def edited(self, word: str) -> int:
         """The first of a word's facts, which takes one look-up."""
         return self._flags(word) & len(USES)
+
+    def is_noun(self, word: str) -> bool:
+        return bool(self._flags(word) & NOUN)
+
+    def is_polite_verb(self, word: str) -> bool:
+        """Whether it is a known verb in -ㅂ니다, a form that the counted text may lack."""
+        if not (found := _POLITE.fullmatch(word)):
+            return False
+        stem = found["stem"] + (join(*split(found["open"])[:2], " ") if found["open"] else "")
+        return len(stem) > 1 and all(self.edited(stem + ending) for ending in "고다")
 
     def _facts(self, word: str) -> WordFacts:
         if len(word) > _LONGEST_WORD:

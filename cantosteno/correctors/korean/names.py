@@ -31,13 +31,17 @@ TITLE = f"(?:{'|'.join(_TITLES.split())})님?"
 ROLE = f"(?:{'|'.join(_ROLES.split())})인?"
 _TAIL = re.compile(f"(?P<title>{TITLE})?(?(title)|(?:이?네|이)?){PARTICLES}")
 _TITLE_NEXT = re.compile(rf" {TITLE}{PARTICLES}(?![가-힣])| ?\((?:\d|[남여가]|[一-鿿])")
+# A surname alone, or a short name, before 씨 is sure, whatever its letters.
+_BEFORE_SSI = re.compile(
+    f"(?![날글솜맵말맘불]씨)(?P<name>[가-힣](?=씨)|[가-힣]{{1,3}}(?= )) ?씨{PARTICLES}(?![가-힣])"
+)
 _ROLE_BEFORE = re.compile(f"(?<![가-힣]){ROLE} $")
 _REGION_BEFORE = re.compile("[가-힣]{2}[도시군구읍면] $")
 _KIND_OF_PLACE = re.compile("(?:[동리읍면군시구로길역산천강골촌항도]|마을|대로|고개|사거리)$")
 
 # How likely a word is to be a name of each kind, before its letters are seen.
 _FULL_NAME, _GIVEN_NAME, _FOREIGN_NAME, _PLACE, _NEW_PLACE = -2.0, -2.8, -2.5, -2.5, -4.0
-_NO_SURNAME = -5.0
+_NO_SURNAME, _SURE = -5.0, 0.0
 _WITH_A_TITLE, _AFTER_A_ROLE, _AFTER_A_REGION = 4.0, 2.0, 1.5
 _BARE, _PARTICLE, _MORE_PARTICLES, _WRONG_FORM = -0.6, -0.9, -0.8, -3.0
 
@@ -73,6 +77,9 @@ class NameRecogniser:
         if not all(map(is_syllable, word)):
             return best
         has_role, has_region = _ROLE_BEFORE.search(before), _REGION_BEFORE.search(before)
+        found = _BEFORE_SSI.match(word + after)
+        if found and (len(name := found["name"]) == 1 or name[0] in self._surnames):
+            return NameReading(_SURE, len(name))
         for length in range(2, min(len(word), LONGEST_NAME) + 1):
             name, rest = word[:length], word[length:]
             if not (tail := _TAIL.fullmatch(rest)):

@@ -1,7 +1,7 @@
 """What counts as a number in Korean text, and how a number and its unit are spaced."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 from cantosteno.correctors.edits import SuggestedEdit, applied
 from cantosteno.correctors.korean.particles import PARTICLES
@@ -12,7 +12,8 @@ _UNITS = """원 달러 엔 유로 위안 퍼센트 프로 명 분 사람 인 개
 년생 인분 쪽 페이지 발 표"""
 _UNIT = f"(?:{'|'.join(sorted(_UNITS.split(), key=len, reverse=True))})"
 _REST = f"(?:간|짜리|어치|동안|정도|가량|이상|이하|여|경|전|후|당|반)?{PARTICLES}(?![가-힣])"
-_THEN_UNIT = f"(?: ?(?P<unit>{_UNIT})(?={_REST}))"
+_ROUGHLY = "(?:[께경쯤]|가량)?"  # 27일께 is not 27일에.
+_THEN_UNIT = f"(?: ?{_UNIT}(?={_REST}){_ROUGHLY})"
 
 _DIGIT = "[일이삼사오육칠팔구]"
 _GROUP = f"(?=[일이삼사오육칠팔구십백천])(?:{_DIGIT}?천)?(?:{_DIGIT}?백)?(?:{_DIGIT}?십)?{_DIGIT}?"
@@ -44,10 +45,19 @@ _HANGUL_AND_UNIT = re.compile(
     f"(?:[십백천만억](?<=[0-9일이삼사오육칠팔구십백천].)|[두세네](?<![가-힣].)|다섯|여섯|일곱|여덟|아홉)"
     f"( ?)(?:원|달러|명|개|마리|살|권|잔|병|시간|년)(?={_REST})"
 )
+# The number of a case (2023고단1234), of a vehicle (34나5678), and of an article or exhibit (제1).
+_IDENTIFIER = re.compile(
+    r"(?<!\d)(?:(?:19|20)\d\d(?![년원명개])[가-힣]{1,3}\d+|\d{2,3}(?![만억조])[가-힣]\d{4}(?![\d원년]))"
+    r"|(?<![가-힣])제\d"
+)
 _CONFIDENCE = 0.95
 _NUMERAL = "[0-9일이삼사오육칠팔구십백천만억조열물른흔쉰순든한두세네하나둘셋넷다여섯곱덟아홉수몇]"
 _BETWEEN_NUMERALS = re.compile(f"{_NUMERAL}(?<![만억조])\\s*{_NUMERAL}")
 _REACH = 24  # characters
+
+
+def identifiers(line: str) -> Iterator[range]:
+    return (range(*found.span()) for found in _IDENTIFIER.finditer(line))
 
 
 def alters_a_number(line: str, edits: list[SuggestedEdit]) -> list[bool]:
@@ -57,11 +67,8 @@ def alters_a_number(line: str, edits: list[SuggestedEdit]) -> list[bool]:
     """
     together, shift, verdicts = applied(line, edits), 0, []
     for edit in edits:
-        start, end, moves_a_space = (
-            edit.start,
-            edit.end,
-            not (edit.original + edit.replacement).strip(),
-        )
+        start, end = edit.start, edit.end
+        moves_a_space = not (edit.original + edit.replacement).strip()
         new_start, shift = start + shift, shift + len(edit.replacement) - len(edit.original)
         if moves_a_space and not _BETWEEN_NUMERALS.match(line, start - 1):
             verdicts.append(False)
@@ -71,8 +78,8 @@ def alters_a_number(line: str, edits: list[SuggestedEdit]) -> list[bool]:
         new_head, new_tail = _around(together, new_start, end + shift)
         verdicts.append(
             any(
-                _touches(*sides, middle, with_unit=is_typed and not moves_a_space)
-                for middle, is_typed in ((edit.original, True), (edit.replacement, False))
+                _touches(*sides, middle, with_unit=not moves_a_space)
+                for middle in (edit.original, edit.replacement)
                 for sides in {(head, tail), (new_head, new_tail)}
             )
         )

@@ -20,7 +20,7 @@ from cantosteno.correctors.korean.rules import (
     load_rules,
 )
 from cantosteno.correctors.korean.spacing import NETWORK, NetworkSpacer, Spacing
-from cantosteno.correctors.korean.spelling.ranker import RANKER, Ranker
+from cantosteno.correctors.korean.spelling.ranker import RANKER, Ranker, as_edited
 from cantosteno.correctors.korean.spelling.speller import Speller
 from cantosteno.correctors.korean.weighed_spacing import WeighedSpacing
 
@@ -50,11 +50,12 @@ def default_phases(folder: Path) -> dict[str, list[Step]]:
     return {
         "spacing": [_on_text(spacing.edits), _even_units],
         "syllables": [
-            *[_on_text(SyllableRules(syllables).edits)] * bool(syllables),
+            *[_by_own(SyllableRules(syllables))] * bool(syllables),
             speller.familiar,
+            speller.endings,
         ],
         "words": [
-            *[_on_text(WordRules(words).edits)] * bool(words),
+            *[_by_own(WordRules(words))] * bool(words),
             speller.searched,
             _if_respelt(speller.searched),  # One slip can hide another.
             _if_respelt(_unspaced),
@@ -66,6 +67,15 @@ def default_phases(folder: Path) -> dict[str, list[Step]]:
 
 def _on_text(edits: Callable[[Sequence[str]], list[list[SuggestedEdit]]]) -> Step:
     return lambda drafts: edits([draft.text for draft in drafts])
+
+
+def _by_own(rules: SyllableRules | WordRules) -> Step:
+    def run(drafts: Sequence[Draft]) -> Iterator[list[SuggestedEdit]]:
+        for draft, edits in zip(drafts, _on_text(rules.edits)(drafts), strict=True):
+            draft.own_words.update(*(as_edited(draft.text, edit).split() for edit in edits))
+            yield edits
+
+    return run
 
 
 def _own_rules(folder: Path, trained: Path, name: str) -> list[SpellingRule]:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
-from math import inf
 
 from cantosteno.correctors.edits import SuggestedEdit
 from cantosteno.correctors.korean.language import CONTEXT, SPACE, framed, looks_careful
@@ -37,17 +36,25 @@ _APART_BY_RULE = re.compile(
 _A_CHOICE = re.compile(
     "[못잘][하해했한할함합]|잘못|[아어여려겨져워러][가간갔오온와왔]|[아어려겨러](?:나[가간갔오온와왔]|들|드[는네]|다[니닌녀녔])"
 )
-_UNKNOWN_PIECE = 3.0  # The network would cut a word that it has never met into pieces.
+# 잘못했다 admits a wrong, and 잘 못했다 only a lack of skill.
+_MEANS_OTHERWISE = re.compile("잘못[하해했한할함합]")
+_PARTICLE = "(?:(?:[은는을를]|에서?|으로|보다|처럼|부터|까지|에게|쯤)[은는도의]?|입니다)"
+# A particle never stands alone, nor does the 하다 that makes a verb of a foreign word.
+_BOUND = re.compile(
+    f"(?!보다|은){_PARTICLE}(?![가-힣])|(?<=[A-Za-z])(?:[합됩입]니|[하되][는고여어면지기며])"
+)
+_UNKNOWN_PIECE = 2.0  # The network would cut a word that it has never met into pieces.
 _CUT = 1.0  # the cost of each missing space, against reading the word as a name
 _NAME_MARGIN, _NAME_MARGIN_UNSPACED = 1.5, -3.0
 _MOST_PIECES = 4
 _WORD = re.compile("[가-힣]+")
 _REACH = 12  # letters, in looking for a word's edges
-_PARTICLES = re.compile("(?:[은는을를]|에서?|으로|보다|처럼|부터|까지|에게|쯤)[은는도의]?|입니다")
 _SUFFIX = re.compile(f"{PARTICLES}$|[하해했한할함합되돼됐된될됨됩]|시[키켜켰킨킬킵]")
 _BESIDE_A_NAME = re.compile(f"{TITLE}|{ROLE}")
+_PHRASE = re.compile("[가-힣]{3,}[은는이가을를]")  # A name does not go on past its particle.
 _ROLE = re.compile(ROLE)
 _TITLE = re.compile(TITLE)
+_SSI = re.compile(f"씨{PARTICLES}")
 
 
 class WeighedSpacing:
@@ -62,8 +69,10 @@ class WeighedSpacing:
 
     def _edits(self, line: str, changes: list[GapChange]) -> list[SuggestedEdit]:
         changes = [c for c in self._weighed(line, changes) if c.odds > _JOINING * (c.end > c.start)]
-        if len(changes) <= min(2, line.strip().count(" ")) and looks_careful(line):
-            changes = [c for c in changes if c.odds >= self._needed_against_care(line, c)]
+        if (spaces := line.strip().count(" ")) and looks_careful(line):
+            faults = [c for c in changes if not self._is_a_term(*_words_beside(line, c))]
+            if len(faults) <= min(2, spaces):
+                changes = [c for c in faults if c.odds >= self._needed_against_care(line, c)]
         in_names = set(self._gaps_in_names(line, changes))
         return [
             change.as_edit(line)
@@ -81,7 +90,12 @@ class WeighedSpacing:
                     *[""] * (end - start),
                 ]
         for start, end, odds in changes:
-            is_optional = is_spaced and EITHER_WAY.match(line[start - 1] + line[end : end + 3])
+            sides = line[start - 1] + line[end : end + 3]
+            if is_spaced and _MEANS_OTHERWISE.match(sides):
+                continue
+            if start == end and _BOUND.match(line, start):
+                continue
+            is_optional = is_spaced and EITHER_WAY.match(sides)
             if not is_optional and (odds < _SURE_ODDS or is_spaced):
                 left = "".join(symbols[max(0, start - 10) : start]) + symbols[start][0]
                 right = "".join(symbols[end + 1 : end + 11])
@@ -99,10 +113,8 @@ class WeighedSpacing:
     def _needed_against_care(self, line: str, change: GapChange) -> float:
         """Articles 49 and 50 of the spelling rules let a name or a term be one word or several."""
         first, second = _words_beside(line, change)
-        if change.start < change.end and _PARTICLES.fullmatch(second):
+        if change.start < change.end and re.fullmatch(_PARTICLE, second):
             return _JOINING
-        if self._is_a_term(first, second):
-            return inf
         if _A_CHOICE.match(first[-1:] + second):
             return _AGAINST_A_CHOICE
         if change.start < change.end:
@@ -126,6 +138,8 @@ class WeighedSpacing:
         if change.start == change.end:
             return False
         first, second = _words_beside(line, change)
+        if _SSI.fullmatch(second):
+            return True
         if _SUFFIX.match(second) or self._lexicon.facts(first + second).is_known:
             return False
         return any(self._names.lead("", w, w, " ").score > -_NAME_MARGIN for w in (first, second))
@@ -175,6 +189,8 @@ def _runs_to_try(line: str, edges: list[int]) -> Iterator[tuple[int, int]]:
         roles = {n for n, piece in enumerate(pairwise(edges)) if _ROLE.fullmatch(line, *piece)}
         for first in set(range(count)) - roles:
             for last in range(first + 2, min(count, first + _MOST_PIECES) + 1):
+                if last - 1 in roles or _PHRASE.fullmatch(line, edges[last - 2], edges[last - 1]):
+                    break
                 if first - 1 in roles or _TITLE.match(line, edges[last], edges[-1]):
                     yield first, last
     if edges[-1] - edges[0] <= LONGEST_NAME + 3 and 0 not in roles:

@@ -17,7 +17,7 @@ from cantosteno.correctors.korean.hangul import FINALS, ending_in, is_syllable, 
 from cantosteno.correctors.korean.particles import CHANGING, agreeing
 from cantosteno.text import read_lines
 
-_CONFIDENCE = 0.95
+CONFIDENCE = 0.95
 _LOOK_BACK = 12
 _NAMED = {"start": "(?<![가-힣])", "end": "(?![가-힣])"}
 _ENDINGS = {"vowel": " ", "consonant": FINALS[1:]}
@@ -44,11 +44,9 @@ def familiar_mistakes(line: str) -> list[SuggestedEdit]:
             elif _ends_otherwise(right, mistake.written) and (
                 particle := CHANGING.match(line, free)
             ):
-                free, right = (
-                    particle.end(),
-                    right + agreeing(right, particle[0]),
-                )  # 로보트가, 로봇이
-            edits.append(SuggestedEdit(start, free, line[start:free], right, [], _CONFIDENCE))
+                free = particle.end()
+                right += agreeing(right, particle[0])  # 로보트가, 로봇이
+            edits.append(SuggestedEdit(start, free, line[start:free], right, [], CONFIDENCE))
     return [*map(narrowed, edits)]
 
 

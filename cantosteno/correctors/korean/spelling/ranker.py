@@ -106,10 +106,14 @@ def candidates(
 
 def name_lead(line: str, edit: SuggestedEdit, names: NameRecogniser) -> float:
     start, end = word_around(line, edit.start, edit.end)
-    meant = line[start : edit.start] + edit.replacement + line[edit.end : end]
-    return names.lead(
-        line[max(0, start - 8) : start], line[start:end], meant, line[end : end + 10]
-    )[0]
+    before, after = line[max(0, start - 8) : start], line[end : end + 10]
+    return names.lead(before, line[start:end], as_edited(line, edit), after).score
+
+
+def as_edited(line: str, edit: SuggestedEdit) -> str:
+    """The words that the edit touches."""
+    start, end = word_around(line, edit.start, edit.end)
+    return line[start : edit.start] + edit.replacement + line[edit.end : end]
 
 
 def word_around(text: str, start: int, end: int) -> tuple[int, int]:

@@ -1,6 +1,7 @@
 """The noisy-channel speller: it searches where a line is surprising, and ranks what it finds."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, chain
 
@@ -12,6 +13,7 @@ from cantosteno.correctors.korean.hangul import FIRST_SYLLABLE, symbols_of
 from cantosteno.correctors.korean.language import CONTEXT, SPACE, framed, looks_careful
 from cantosteno.correctors.korean.lexicon import Lexicon
 from cantosteno.correctors.korean.names import NameRecogniser
+from cantosteno.correctors.korean.spelling.endings import wrong_endings
 from cantosteno.correctors.korean.spelling.familiar import familiar_mistakes
 from cantosteno.correctors.korean.spelling.ranker import (
     HANGUL_WORD,
@@ -19,6 +21,7 @@ from cantosteno.correctors.korean.spelling.ranker import (
     Ranker,
     candidates,
     name_lead,
+    word_around,
 )
 from cantosteno.correctors.korean.spelling.search import LEAST_LEAD, RespellingSearch, ScoredLine
 from cantosteno.decoders.ngrams import NgramScorer
@@ -26,13 +29,15 @@ from cantosteno.decoders.ngrams import NgramScorer
 # What a right reading is expected to cost: for a word's first syllable, a later one, and the rest.
 _USUAL_SURPRISE = 1.7, 1.1, 0.6
 _NOISE = 4.0  # Where the mean surprise is higher, the text is no Korean and the search is futile.
+# What is typed five times running is meant, and would be searched at every letter.
+_REPEATED, _FEW_PLACES = re.compile(r"(.{1,12}?)\1{4,}"), 12
 _CHEAPEST_SLIP = 2.0
 # The lead that a path needs in a known word, by how often edited text has that word.
 _FLOORS = 0.5, 1.3, 1.8, 2.3
 # The confidence that an edit needs, and that a drastic one needs.
 _LEAST_CHANCES, _LEAST_IF_CAREFUL = (0.4, 0.8), (0.6, 0.9)
 _LEAST_ALTERNATIVE = 0.02
-_NAME_MARGIN, _FAMILIAR_COST = 1.0, -1.0
+_NAME_MARGIN, _FAMILIAR_COST, _ENDING_COST = 1.0, -1.0, 1.0
 
 
 class Proposer:
@@ -48,6 +53,9 @@ class Proposer:
             drafts, framings, scores, hopes, strict=True
         ):
             floors = dict(self._floors(symbols, its_hopes))
+            for repeated in _REPEATED.finditer(symbols) if len(floors) > _FEW_PLACES else ():
+                for place in range(*repeated.span()):
+                    floors.pop(place, None)
             doubtful = {place + 1 for place in draft.added_spaces()} if floors else set()
             line = ScoredLine(symbols, its_scores, its_hopes, floors, doubtful)
             paths = [*self._search.paths(line)]
@@ -94,16 +102,25 @@ class Speller:
     def __init__(
         self, model: NgramScorer, lexicon: Lexicon, names: NameRecogniser, ranker: Ranker
     ) -> None:
-        self._names, self._ranker = names, ranker
+        self._lexicon, self._names, self._ranker = lexicon, names, ranker
         self._proposer = Proposer(model, lexicon, names)
 
     def familiar(self, drafts: Sequence[Draft]) -> Iterator[list[SuggestedEdit]]:
         for draft in drafts:
-            found = [
-                Candidate(edit, name_lead(draft.text, edit, self._names) + _FAMILIAR_COST, [])
-                for edit in familiar_mistakes(draft.text)
-            ]
-            yield [c.edit for c in _clear_of_earlier(draft, found) if c.name_lead < -_NAME_MARGIN]
+            yield self._outside_names(draft, familiar_mistakes(draft.text), _FAMILIAR_COST)
+
+    def endings(self, drafts: Sequence[Draft]) -> Iterator[list[SuggestedEdit]]:
+        for draft in drafts:
+            yield self._outside_names(draft, wrong_endings(draft.text, self._lexicon), _ENDING_COST)
+
+    def _outside_names(
+        self, draft: Draft, edits: Iterable[SuggestedEdit], cost: float
+    ) -> list[SuggestedEdit]:
+        found = [
+            Candidate(edit, name_lead(draft.text, edit, self._names) + cost, [])
+            for edit in sorted(edits, key=lambda edit: edit.start)
+        ]
+        return [c.edit for c in _clear_of_earlier(draft, found) if c.name_lead < -_NAME_MARGIN]
 
     def searched(self, drafts: Sequence[Draft]) -> Iterator[list[SuggestedEdit]]:
         for draft, found in zip(drafts, self._proposer.proposals(drafts), strict=True):
@@ -125,13 +142,14 @@ class Speller:
                     owner.alternatives = [*owner.alternatives, edit.replacement][:MOST_ALTERNATIVES]
             elif chance > least[candidate.is_drastic]:
                 owners |= dict.fromkeys(range(edit.start - 1, edit.end + 2), edit)
-                if candidate.name_lead < -_NAME_MARGIN:
+                word = _word_at(line, edit)
+                if candidate.name_lead < -_NAME_MARGIN and not self._lexicon.is_polite_verb(word):
                     chosen.append(edit)
         return sorted(chosen, key=lambda edit: edit.start)
 
 
 def _clear_of_earlier(draft: Draft, found: list[Candidate]) -> list[Candidate]:
-    """A letter is changed once at most, so what a user's own rule wrote stands."""
+    """A letter is changed once at most, and a word that a user's own rule wrote stands."""
     if not (found and draft.is_respelt):
         return found
     written = {
@@ -140,4 +158,13 @@ def _clear_of_earlier(draft: Draft, found: list[Candidate]) -> list[Candidate]:
         if respells(edit)
         for place in range(start, start + len(edit.replacement))
     }
-    return [c for c in found if written.isdisjoint(range(c.edit.start, c.edit.end))]
+    return [
+        c
+        for c in found
+        if written.isdisjoint(range(c.edit.start, c.edit.end))
+        and _word_at(draft.text, c.edit) not in draft.own_words
+    ]
+
+
+def _word_at(line: str, edit: SuggestedEdit) -> str:
+    return line[slice(*word_around(line, edit.start, edit.end))]
