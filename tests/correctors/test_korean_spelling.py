@@ -122,6 +122,7 @@ def test_a_misspelt_word_is_one_edit_and_is_not_cut(korean):
         "압수된 증 제1호를 몰수한다",
         "사건 번호는 2023고단1234이고 차량 번호는 34나5678입니다",
         "좋은 생각 하세요.",
+        "위 각 죄는 형법 제37조 전단의 경합범 관계에 있다",
     ],
 )
 def test_names_and_other_right_text_stand(korean, line):

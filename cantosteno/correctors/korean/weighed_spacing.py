@@ -77,7 +77,7 @@ class WeighedSpacing:
         return [
             change.as_edit(line)
             for change in changes
-            if not (change.start in in_names or self._joins_a_name(line, change))
+            if not (change.start in in_names or self._joins_two_words(line, change))
         ]
 
     def _weighed(self, line: str, changes: list[GapChange]) -> Iterator[GapChange]:
@@ -133,14 +133,18 @@ class WeighedSpacing:
         )
         return left == len(first) > 1 and right > 1 and whole > left + 1
 
-    def _joins_a_name(self, line: str, change: GapChange) -> bool:
-        """A particle or a verb's ending may join one, but not another name or word."""
+    def _joins_two_words(self, line: str, change: GapChange) -> bool:
+        """A particle or a verb's ending may join a name, but another name or word may not."""
         if change.start == change.end:
             return False
         first, second = _words_beside(line, change)
         if _SSI.fullmatch(second):
             return True
-        if _SUFFIX.match(second) or self._lexicon.facts(first + second).is_known:
+        if _SUFFIX.match(second) or self._lexicon.edited(first + second):
+            return False
+        if len(first) == len(second) == 1:  # Most pairs of syllables make some rare noun: 위 각.
+            return True
+        if self._lexicon.facts(first + second).is_known:
             return False
         return any(self._names.lead("", w, w, " ").score > -_NAME_MARGIN for w in (first, second))
 
