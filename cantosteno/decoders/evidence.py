@@ -4,7 +4,7 @@ Weights are base-10 logarithms, and they add. A source only ranks: it may put a 
 the search only if that character has the sound that was written.
 """
 
-from collections.abc import Container, Hashable, Sequence
+from collections.abc import Callable, Container, Hashable, Sequence
 from dataclasses import dataclass, field
 from operator import add
 from typing import Any, NamedTuple
@@ -52,6 +52,9 @@ class Weighing:
     bonuses: dict[str, float] = field(default_factory=dict)  # the part due to names and corrections
     starters: set[str] = field(default_factory=set)  # of words that a source will favour
     words: tuple[tuple[str, str], ...] = ()  # the case's own, which end here
+    titled_bonus: float = 0.0  # a surname's, before a title that can also stand alone
+    # Each adds to a character's weight, given the character before and that character.
+    pairings: tuple[Callable[[str, str], float], ...] = ()
     put_forward: Container[str] = ()  # by any source but the context scorer
 
 

@@ -44,6 +44,9 @@ def flags_of(decoded):
         ("ji aa saam seoi", "二十三歲"),
         ("gei aa man", "幾十蚊"),
         ("gei aa maan", "幾十萬"),
+        ("gei aa nin", "幾十年"),
+        ("gei aa ci", "幾十次"),
+        ("一百四 aa ng man", "一百四十五蚊"),
         ("coi ding bei gou mou zeoi", "裁定被告無罪"),
         ("ngo liu gaai cing fong", "我了解情況"),
         ("saam jyut jaa sei hou", "三月廿四號"),
@@ -78,6 +81,33 @@ def test_the_neural_scorer_objects_to_the_second_half_of_another_word(model):
 
 def test_aa_is_ten_only_after_a_digit(decode):
     assert "十" not in decode("se aa ng seoi").text
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "gau aa 唔 goi",
+        "死 aa ng gei dak zo",
+        "四點 aa ng gei dak",
+        "ho ji aa gei si dou dak",
+        "ho ji aa jat ding ho ji",
+        "m gau aa 嗰 si ngo mou cin",
+        "ngo zi gei aa jat go jan",
+        "heoi saa ling baai saan",
+    ],
+)
+def test_words_that_sound_like_digits_make_no_number(model, theory, line):
+    assert set("十卅").isdisjoint(LineDecoder(model, theory).decode(line).text)
+
+
+def test_a_ten_needs_a_digit_though_the_text_before_has_settled(model):
+    def ten_after(settled):
+        decoder = Decoder(model)
+        decoder.update([Unit(text=settled)])
+        decoder.settle(1)
+        return decoder.update([Unit((sound,)) for sound in ("aa", "gei", "man")])[0]
+
+    assert ten_after("一百二") == "十" != ten_after("可以")
 
 
 def test_a_lazy_sound_is_read_as_meant_and_flagged(decode):

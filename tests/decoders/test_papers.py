@@ -90,6 +90,20 @@ def test_a_given_surname_outranks_a_commoner_one_before_a_title(model, theory, s
     assert decoded(model, theory, "呢位先生", names=["韋大文"]) == "呢位先生"
 
 
+@pytest.mark.parametrize(
+    ("name", "ordinary"),
+    [
+        ("韋志強", "因為醫生話"),
+        ("韋志強", "作為警員"),
+        ("童志明", "陪同律師"),
+        ("仇志明", "要求警員"),
+    ],
+)
+def test_a_surname_does_not_displace_the_end_of_a_word(model, theory, name, ordinary):
+    for said in ordinary, f"我見到{name[0]}醫生":
+        assert decoded(model, theory, said, names=[name]) == said
+
+
 def test_a_surname_does_not_displace_the_start_of_a_title(model, theory):
     for said in "請問戴大律師", "請問陳大律師":
         assert decoded(model, theory, said, names=["戴大文"]) == said

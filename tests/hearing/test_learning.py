@@ -224,6 +224,19 @@ def test_sealed_text_stops_counting_for_open_text_at_once(new_desk, monkeypatch,
     assert [seen_in(desk, *each) for each in (("", "香港"), ("counsel", "法官"))] == [1, 80]
 
 
+def test_nothing_remembered_from_before_a_seal_weighs_open_text(new_desk, model):
+    def weights(desk):
+        seen_in(desk, "", "法官")
+        case_text = desk.hearing.lessons.glossary_for("").case_text
+        return case_text.follow("法香", "官閣港", model.calibration)
+
+    desk = new_desk().write("答：香港。" + "答：法官閣下，我唔同意。" * 20).settle()
+    unsealed = weights(desk)
+    desk.seal(list(desk.transcript)[4:])
+    assert unsealed != weights(desk) == weights(new_desk().write("答：香港。").settle())
+    assert weights(desk) == weights(new_desk(desk.events))
+
+
 def test_a_stroke_waits_for_one_passage_of_what_must_be_read_again(new_desk, monkeypatch):
     monkeypatch.setattr("cantosteno.hearing.learning.own_text._READ_ON_OPENING", 0)
     desk = new_desk(new_desk().write("答：我住喺香港。" * 80).settle().events)

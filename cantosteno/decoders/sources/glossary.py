@@ -36,6 +36,7 @@ _LONG_NAME_START = 4  # A long name applies from here on, or its start would set
 REACH = max(LONGEST_CONTEXT, _LONG_NAME_START)  # how far back a new sound can change a bonus
 _AS_A_NAME, _AS_A_NICKNAME = -3.0, -4.5  # how common a short form is taken to be
 _UNSURE, _LEAST_FORM_BONUS, _FOUND_BONUS = -1.7, 0.5, 2.0
+_AFTER_A_SURNAME = ("先生", "小姐", "女士")  # The other titles often stand alone.
 _ALIAS = re.compile("[(（/／](?:又名|別名|綽號|花名)?|[)）]")
 _SPACED_OUT = re.compile(rf"^\s*(?:[{HAN}]\s*){{2,4}}(?![\s{HAN}])")
 _IS_WHOLE = attrgetter("is_whole")
@@ -47,6 +48,7 @@ class Phrase(NamedTuple):
     favoured: range  # which of its characters get the bonus
     bonus: float
     is_whole: bool = False  # The bonus is for its two characters together, and not for either.
+    yields_to_a_word: bool = False  # It is a surname, and a title that can also stand alone.
 
 
 _Lesson = tuple[tuple[int, int], Phrase]  # with its layer, and the turn when it was last taught
@@ -120,10 +122,12 @@ class Glossary(Source):
             if self._sounds_like_a_title(titled):  # 戴律師 must not displace every 大律師.
                 continue
             if is_sure:
-                yield from self._nudged(titled, len(surname), self._to_lead(surname, title))
+                phrases = [*self._nudged(titled, len(surname), self._to_lead(surname, title))]
             else:
                 bonus = self._whole(surname + title, is_sure).bonus / len(surname)
-                yield _phrase(titled, range(len(surname)), bonus)
+                phrases = [_phrase(titled, range(len(surname)), bonus)]
+            may_yield = len(surname) == 1 and title not in _AFTER_A_SURNAME
+            yield from (phrase._replace(yields_to_a_word=may_yield) for phrase in phrases)
         yield from [self._whole(given, is_sure)] if len(given) == 2 else []
         for form in short_forms(surname, given):
             yield self._whole(form, is_sure, _AS_A_NAME if form[0] in "阿姓" else _AS_A_NICKNAME)
@@ -182,8 +186,11 @@ class Glossary(Source):
             following.setdefault(phrase.text[1], []).append(phrase.bonus)
 
     def weigh(self, places: Sequence[Weighing], first: int, fit: Calibration) -> None:
-        for at, character, bonus in self._favoured([place.heard for place in places]):
+        for at, character, phrase in self._favoured([place.heard for place in places]):
             if at >= first and (place := places[at]).heard.candidates:
+                bonus = 0.0 if phrase.is_whole else phrase.bonus
+                if phrase.yields_to_a_word:
+                    place.titled_bonus = max(bonus, place.titled_bonus)
                 place.bonuses[character] = max(bonus, place.bonuses.get(character, 0))
                 place.weights[character] = place.bonuses[character]
                 place.starters.update(character * (not bonus))
@@ -203,8 +210,8 @@ class Glossary(Source):
                 ]
         return [bonus for left in before for bonus in after[left]]
 
-    def _favoured(self, text: Sequence[Heard]) -> Iterator[tuple[int, str, float]]:
-        """Each position, a character to favour there, and by how much."""
+    def _favoured(self, text: Sequence[Heard]) -> Iterator[tuple[int, str, Phrase]]:
+        """Each position, a character to favour there, and the phrase that it is from."""
         layers = [layer for layer in self.layers if layer._taught]
         if not layers:
             return
@@ -227,7 +234,7 @@ class Glossary(Source):
                 for offset in phrase.favoured:
                     at, character = start + offset, phrase.text[offset]
                     if at < len(text) and self._may_spell(text[at].unit.sounds, character):
-                        yield at, character, 0.0 if phrase.is_whole else phrase.bonus
+                        yield at, character, phrase
 
     def _filed(self, phrases: Iterable[Phrase]) -> Iterator[tuple[Phrase, _Turns]]:
         for phrase in phrases:

@@ -15,10 +15,12 @@ from cantosteno.decoders.model import Calibration
 from cantosteno.decoders.sources.case_text import CaseText
 from cantosteno.decoders.sources.glossary import SHORT_NAME_BONUS
 from cantosteno.decoders.sources.lattice import case_score
+from cantosteno.lexicon.words import is_word
 
 # Base-10 logarithms.
 _TOLERATED = 0.5  # The n-grams judge a pair too, so the scorer only objects to a bad one.
 _STRONGEST_OBJECTION = -3.0
+_SURE = -0.04  # a context score of more than nine in ten
 _WORD_FLOOR = -1.0  # the lowest context score for a character in one of the case's words
 
 Joins = dict[str, list[float]]
@@ -33,15 +35,42 @@ def joins_between(
         excess = _excess(before, left) + _excess(place, right)
         weights = joins.setdefault(left, [*place.weights.values()])
         weights[[*place.weights].index(right)] = place.weights[right] + fit.context_weight * excess
+    for pairing in place.pairings:
+        for left in _spellings(before):
+            changes = [pairing(left, right) for right in place.weights]
+            if any(changes):
+                joins[left] = list(map(add, joins.get(left, place.weights.values()), changes))
+    if place.titled_bonus > SHORT_NAME_BONUS and (word := _word_ending_at(before, place)):
+        weights = joins.setdefault(word[0], [*place.weights.values()])
+        weights[[*place.weights].index(word[1])] += place.titled_bonus - SHORT_NAME_BONUS
     if before.bonuses or place.bonuses:
         for left, shortfalls in _shortfalls(before, place, case_text, fit).items():
             joins[left] = list(map(add, joins.get(left, place.weights.values()), shortfalls))
     return joins
 
 
+def _spellings(place: Weighing) -> list[str]:
+    return [*place.weights] or [place.heard.symbols[-1:]]
+
+
+def _word_ending_at(before: Weighing, place: Weighing) -> str:
+    """A word that the context scorer is sure of.
+
+    It gains what a surname does for being rare, so that 因為醫生 does not become 因韋醫生.
+    """
+    word = _sure_of(before) + _sure_of(place)
+    return word if len(word) == 2 and word[1] not in place.bonuses and is_word(word) else ""
+
+
+def _sure_of(place: Weighing) -> str:
+    if not place.heard.candidates:
+        return place.heard.symbols[-1:]
+    return next((c for c in place.weights if case_score(place, c) > _SURE), "")
+
+
 def _shortfalls(before: Weighing, place: Weighing, case_text: CaseText, fit: Calibration) -> Joins:
     """What each pair needs, for the case's text to say as much for a name as for any rival."""
-    lefts, rights = [*before.weights] or [before.heard.symbols[-1:]], [*place.weights]
+    lefts, rights = _spellings(before), [*place.weights]
     if not (said := case_text.follow(lefts, rights, fit)):
         return {}
     gains = dict(zip(product(lefts, rights), said, strict=True))

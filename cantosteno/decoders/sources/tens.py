@@ -1,4 +1,7 @@
-"""Reads the tens as quick speech says them: `sei aa ng` is 四十五, and `saa man` is 卅蚊."""
+"""Reads the tens as quick speech says them: `sei aa ng` is 四十五, and `saa man` is 卅蚊.
+
+Only a whole number is favoured, so that 可以呀幾時 and 夠呀唔該 gain nothing from a ten.
+"""
 
 from collections.abc import Sequence
 
@@ -6,8 +9,9 @@ from cantosteno.decoders.evidence import Source, Weighing
 from cantosteno.decoders.model import Calibration
 from cantosteno.lexicon.readings import Readings
 
-_MULTIPLES = "二三四五六七八九幾"
-_AFTER_A_TEN = "一二三四五六七八九幾零蚊萬歲個"
+_TENS = {"aa": "十", "saa": "卅"}
+_MULTIPLES = frozenset("二三四五六七八九幾")
+_AFTER_A_TEN = frozenset("一二三四五六七八九幾零蚊萬歲個年次")
 _BONUS = 3.5  # Written text seldom shows that these sounds were said.
 _NO_NUMBER = -99.0
 
@@ -15,26 +19,44 @@ _NO_NUMBER = -99.0
 class SpokenTens(Source):
     def __init__(self, readings: Readings) -> None:
         self._multiples, self._after = (
-            {syllable: c for c in characters for syllable in readings.syllables_of(c)}
+            {syllable: c for c in sorted(characters) for syllable in readings.syllables_of(c)}
             for characters in (_MULTIPLES, _AFTER_A_TEN)
         )
         self._multiples["saa"] = "三"
 
     def weigh(self, places: Sequence[Weighing], first: int, fit: Calibration) -> None:
-        sounds = [place.heard.inputs[0] if place.heard.inputs else "" for place in places]
-        for at in range(max(1, first - 1), len(places) - 1):
-            if sounds[at] not in ("aa", "saa") or sounds[at + 1] not in self._after:
+        for at in range(max(0, first - 1), len(places)):
+            place = places[at]
+            if not (inputs := place.heard.inputs) or not (ten := _TENS.get(inputs[0])):
                 continue
-            before, ten, after = places[at - 1 : at + 2]
-            if sounds[at] == "saa":
-                _favour(ten, "卅", _BONUS)
-            elif sounds[at - 1] in self._multiples:
-                _favour(before, self._multiples[sounds[at - 1]], 0.0)
-                _favour(ten, "十", _BONUS)
-            else:
-                _favour(ten, "十", _NO_NUMBER)
-                continue
-            _favour(after, self._after[sounds[at + 1]], 0.0)
+            digit = ""
+            if ten == "十":
+                place.pairings += (_only_after_a_digit,)
+                if not at or not (digit := _as_one_of(self._multiples, places[at - 1], -1)):
+                    continue
+            if at + 1 < len(places) and (counted := _as_one_of(self._after, places[at + 1], 0)):
+                if digit:
+                    _favour(places[at - 1], digit, 0.0)
+                _favour(place, ten, _BONUS)
+                _favour(places[at + 1], counted, 0.0)
+                places[at + 1].pairings += (_only_before_its_rest,)
+
+
+def _only_after_a_digit(left: str, right: str) -> float:
+    return _NO_NUMBER if right == "十" and left not in _MULTIPLES else 0.0
+
+
+def _only_before_its_rest(left: str, right: str) -> float:
+    """Take the bonus back from a ten that no more of a number follows."""
+    return -_BONUS if left in _TENS.values() and right not in _AFTER_A_TEN else 0.0
+
+
+def _as_one_of(by_syllable: dict[str, str], place: Weighing, end: int) -> str:
+    """The one that an open sound could be, or that fixed text has at this end."""
+    if place.heard.candidates:
+        return by_syllable.get(place.heard.inputs[0], "")
+    symbols = place.heard.symbols
+    return symbols[end] if symbols and symbols[end] in by_syllable.values() else ""
 
 
 def _favour(place: Weighing, character: str, bonus: float) -> None:
