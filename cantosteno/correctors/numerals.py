@@ -21,8 +21,9 @@ _UNITS = """點 点 分之 份之 成 倍 折 幾 几 多 餘 余 打 雙 双 �
 個月 个月 個字 个字 個鐘 个钟 個小時 个小时 個星期 个星期 個禮拜 个礼拜
 米 尺 呎 寸 吋 里 哩 碼 码 畝 亩 克 斤 磅 噸 吨 錢 钱 升 安士 加侖 加仑 平方 立方
 公里 公尺 公分 公斤 公克 公升 公頃 公顷 公噸 公吨 英里 英尺 英寸 厘米 釐米 毫米 毫升 毫克"""
-# These may be corrected like any other word, but they show that a numeral counts something.
+# A numeral after one of these is a number, though the word itself may be corrected.
 _LABELS = "附件 附表 附錄 證物 證人 被告 控罪 圖 表 項 條 款 段 頁 章 節 號 之 點 期 座 組 類 級"
+# A slip may be corrected into one of these, but one that follows a numeral is never replaced.
 _CLASSIFIERS = """個 位 名 人 次 回 趟 遍 下 番 頓 場 宗 件 單 份 項 條 款 段 頁 章 節 句 字 行
 隻 頭 匹 張 把 支 枝 根 粒 顆 片 本 冊 封 部 架 輛 台 艘 班 間 座 棟 幢 層 樓 室 期 屆 級 等
 種 類 組 批 群 隊 套 副 包 袋 盒 箱 杯 碗 瓶 樽 罐 桶 碟 堆 疊 沓 串 束 卷 幅 道 處 家 戶 所
@@ -54,6 +55,8 @@ def alters_a_number(line: Sequence[str], start: int, replacement: str) -> bool:
         for first, stop in pairwise([max(0, start - _REACH), start, end, end + _REACH])
     )
     old, new = before + written + after, before + replacement + after
+    if any(old[at] != new[at] for at in _classifiers(old)):
+        return True
     ordinary = _ordinary(new)
     mistyped = {at for at in _lone(old) if at in ordinary or _is_stray_one(old, new, at)}
     return _numbers(old, _ordinary(old) | mistyped) != _numbers(new, ordinary)
@@ -67,6 +70,12 @@ def places_in_series(line: str) -> set[int]:
 def _numbers(text: str, excepted: set[int]) -> list[tuple[int, str]]:
     found = (m for part in (_BEFORE, _AFTER) for m in part.finditer(text))
     return [(m.start(), m[1]) for m in found if m.start() not in excepted]
+
+
+def _classifiers(text: str) -> list[int]:
+    """The places of classifiers that follow a numeral."""
+    plain, classifiers = comparable(text), _in_either_script(_CLASSIFIERS)
+    return [m.end() for m in re.finditer(_NUMERAL, text) if plain[m.end() :][:1] in classifiers]
 
 
 def _lone(text: str) -> set[int]:

@@ -1,6 +1,7 @@
 """What the Chinese and Cantonese correctors share: one character for another, behind guards."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from itertools import groupby
@@ -27,6 +28,7 @@ from cantosteno.correctors.scripts import (
 Proposal = tuple[int, list[tuple[str, float]]]
 
 _VISIBLE = re.compile(r"[^\s\u200b-\u200d\u2060\ufeff]")
+_QUOTED_WORD = re.compile(r"(?<=[「『“‘])\w{1,4}(?=[」』”’])")
 _LEAST_ALTERNATIVE = 0.002
 
 _shipped_recogniser = cache(NameRecogniser)
@@ -58,7 +60,10 @@ class Respeller:
         ]
         lines = ["".join([texts[number][place] for place in places]) for number, places in found]
         scripts = [script_of(line, usual_script) for line in lines]
-        fixed = [places_in_series(line).union(*kept.spans(comparable(line))) for line in lines]
+        fixed = [
+            places_in_series(line).union(_contrasted(line), *kept.spans(comparable(line)))
+            for line in lines
+        ]
 
         corrections = [Correction(text, []) for text in texts]
         names = NamesIn(lines, self.names, self.least_name_odds)
@@ -94,6 +99,17 @@ class Respeller:
                     others[:MOST_ALTERNATIVES],
                     round(chance, 4),
                 )
+
+
+def _contrasted(line: str) -> Iterator[int]:
+    """The places where quoted words differ by one character, as in 是「報境」，不是「報警」."""
+    alike = defaultdict[tuple[str, str], list[int]](list)
+    for word in _QUOTED_WORD.finditer(line):
+        for place in range(*word.span()):
+            alike[line[word.start() : place], line[place + 1 : word.end()]].append(place)
+    for places in alike.values():
+        if len({line[place] for place in places}) > 1:
+            yield from places
 
 
 def _runs(edits: Iterable[SuggestedEdit]) -> Iterator[list[SuggestedEdit]]:

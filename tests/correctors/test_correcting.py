@@ -194,3 +194,15 @@ for language, text in ("yue", "報景"), ("ko", "할수있다"), ("zh", ""):
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, encoding="utf-8")
     assert done.stdout.splitlines() == ["報警", "할 수 있다"]
     assert 'pip install ".[chinese]"' in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("佢寫「報境」，唔係「報警」，要報境", "佢寫「報境」，唔係「報警」，要報警"),
+        ("他写“报警”，不是“报境”", "他写“报警”，不是“报境”"),
+        ("佢話「報境」，又話「報境」同「救命」", "佢話「報警」，又話「報警」同「救命」"),
+    ],
+)
+def test_quoted_words_that_are_contrasted_stay_different(text, expected):
+    assert corrected(Meddler("境警"), text) == expected

@@ -50,6 +50,8 @@ def numerals_of(text):
         ("以一", "發生以起案件"),
         ("依一", "攞咗依樣嘢"),
         ("依一", "打咗依拳"),
+        ("掌張", "打咗兩掌"),
+        ("枪窗", "开了 3 枪"),
         ("個直", "佢一個喺度"),
         ("定次", "佢一定去"),
         ("慘參", "港幣慘加"),
@@ -92,7 +94,7 @@ def test_a_numeral_that_counts_something_survives_among_ordinary_words(seed):
         after = corrected(Meddler(changes), text)
         for number in counting.finditer(text):
             for at in range(*number.span(1)):
-                assert after[at] == text[at] or text[at] in "個次"
+                assert after[at] == text[at]
         assert {m.start() for m in counting.finditer(after)} <= {
             m.start() for m in counting.finditer(text)
         }
