@@ -8,8 +8,10 @@ from support.correctors import Meddler, corrected
 from support.program import fails, run
 
 from cantosteno.correctors.cantonese import CantoneseCorrector
+from cantosteno.correctors.names.lists import LISTS
 from cantosteno.correctors.names.recogniser import NameRecogniser
 from cantosteno.correctors.scripts import to_simplified
+from cantosteno.errors import CantostenoError
 from cantosteno.training.names.report import named_sentences, names_report
 
 SPEECH = [
@@ -120,6 +122,9 @@ def test_training_builds_a_recogniser_that_tells_a_name_from_a_slip(tmp_path):
             "cantonese/lexicon/hk_buildings.txt": ["加達樓第二座"],
         },
     )
+    with pytest.raises(CantostenoError, match="too few examples"):
+        build.build_names(tmp_path, tmp_path, 0, lambda line: None)
+    assert not (tmp_path / LISTS).exists()
     build.build_names(tmp_path, tmp_path, 0.015, lambda line: None)
     meddler = Meddler("分芬 心興")
     meddler.names = NameRecogniser(folder=tmp_path)

@@ -6,7 +6,6 @@ well some well-known name would fit in its place, and by what words the change w
 
 import re
 from functools import cache
-from itertools import accumulate
 from math import log10
 from typing import NamedTuple, get_args
 
@@ -25,8 +24,10 @@ LONGEST_NAME = 7
 REACH = LONGEST_NAME + 3  # characters that are read on each side
 DOTS = tuple("·‧•・．")  # between the parts of a foreign name
 _AHEAD = 2  # characters after a span that must fit too
-_STAND_INS = ("佢", "他", "陳", "李", "陳先生", "李小龍", "香港", "旺角", "彌敦道")
+_PEOPLE = ("佢", "他", "陳", "李", "陳先生", "李小龍")
+_STAND_INS = (*_PEOPLE, "香港", "旺角", "彌敦道")
 _UNLISTED = 0.03  # the share of a part's characters that are spelt like any other text
+_ANYWHERE, _SURNAME, _GIVEN, _FOREIGN, _STEM, _ENDING = range(6)  # in a character's description
 
 _TITLES = tuple(comparable(title) for title in TITLES if len(title) > 1)
 _CUES_BEFORE = (
@@ -76,7 +77,7 @@ class _Reading(NamedTuple):
 
     plain: str  # for looking up in the lists
     symbols: list[str]  # for the language model, by character
-    totals: list[float]  # the language model's score of all that is before each place
+    scores: list[float]  # the language model's, for each character
     words: list[tuple[int, int, bool]]  # each one's start and end, and whether it is common
 
 
@@ -97,10 +98,11 @@ class Evidence:
         closing = np.array([self._closing(mended, at) for at in range(place + 1, ends.max() + 1)])
         opening, closing = opening[starts - starts[0]], closing[ends - place - 1]
         fits = opening[:, : len(_STAND_INS)] + closing[:, : len(_STAND_INS)]
-        as_person, as_place = fits[:, :-3].max(1), fits[:, -3:].max(1)
-        as_mended = np.take(mended.totals, ahead) - np.take(mended.totals, starts)
+        as_person, as_place = fits[:, : len(_PEOPLE)].max(1), fits[:, len(_PEOPLE) :].max(1)
+        totals = np.cumsum([0.0, *mended.scores])
+        as_mended = totals[ahead] - totals[starts]
 
-        whole = [mended.totals[-1] - written.totals[-1]]
+        whole = [sum(mended.scores) - sum(written.scores)]
         columns = [opening, closing, lengths[:, None] == np.arange(1, LONGEST_NAME + 1)]
         columns += [starts == place, ends == place + 1, as_mended]
         for reading in written, mended:
@@ -109,20 +111,17 @@ class Evidence:
             inside, first, last = sums[ends] - sums[starts], parts[starts], parts[ends - 1]
             listed = np.array([self._listed(reading.plain[s.start : s.stop]) for s in spans])
             spelt = [
-                as_person + first[:, 1] + inside[:, 2] - first[:, 2],
-                as_person + inside[:, 3],
-                as_place + inside[:, 4] - last[:, 4] + last[:, 5],
+                as_person + first[:, _SURNAME] + inside[:, _GIVEN] - first[:, _GIVEN],
+                as_person + inside[:, _FOREIGN],
+                as_place + inside[:, _STEM] - last[:, _STEM] + last[:, _ENDING],
             ]
-            least = [
-                (parts[s.start : s.stop, 2:5] - parts[s.start : s.stop, :1]).min(0) for s in spans
-            ]
+            gains = parts[:, [_GIVEN, _FOREIGN, _STEM]] - parts[:, [_ANYWHERE]]
+            least = [gains[s.start : s.stop].min(0) for s in spans]
             columns += [first, last, inside / lengths[:, None], np.array(least), listed]
             columns += [each - as_mended for each in spelt]
             columns.append(np.array([_words_at(reading, span, place) for span in spans]))
             whole += parts[place].tolist()
-            whole += np.diff([*reading.totals, *2 * reading.totals[-1:]])[
-                place : place + 3
-            ].tolist()
+            whole += [*reading.scores, 0.0, 0.0][place : place + 3]
         columns.append(np.tile(whole, (len(spans), 1)))
         return np.column_stack(columns).astype(np.float32)
 
@@ -138,7 +137,7 @@ class Evidence:
             for end in range(start + 2, min(len(text), start + 4) + 1)
             if is_word(known[start:end])
         ]
-        return _Reading(comparable(text), symbols, [0.0, *accumulate(scores)], words)
+        return _Reading(comparable(text), symbols, scores, words)
 
     def _opening(self, reading: _Reading, start: int) -> list[float]:
         """How well a name would start here."""

@@ -61,10 +61,10 @@ class NamesIn:
     def has(self, number: int, mended: str, place: int) -> bool:
         """Whether this place in a line is part of a name. `mended` is the line as it would be."""
         doubt = Doubt.around(self._lines[number], mended, place)
-        odds = np.logaddexp.reduce(self._recogniser.odds(doubt, doubt.spans()))
-        if not self._least_odds + _HOPELESS < odds <= self._least_odds:
-            return bool(odds > self._least_odds)
-        return any(
+        odds = float(np.logaddexp.reduce(self._recogniser.odds(doubt, doubt.spans())))
+        if odds > self._least_odds:
+            return True
+        return odds > self._least_odds + _HOPELESS and any(
             self._is_named_elsewhere(number, start, place - start, mended[place])
             for start in range(max(0, place - 1), place + 1)
         )
@@ -75,10 +75,10 @@ class NamesIn:
         mentions = self._mentions.get(pair, []) if len(han_only(pair)) == 2 else []
         for other, at in mentions[:: len(mentions) // _MENTIONS + 1]:
             if (other, at) != (number, start):
-                doubt = Doubt.around(self._lines[other], self._lines[other], at + offset)
-                written, place = doubt.written, doubt.place
-                doubt = doubt._replace(mended=written[:place] + replacement + written[place + 1 :])
-                odds, first = self._recogniser.odds(doubt, spans := doubt.spans()), place - offset
+                line, place = self._lines[other], at + offset
+                doubt = Doubt.around(line, line[:place] + replacement + line[place + 1 :], place)
+                spans, first = doubt.spans(), doubt.place - offset
+                odds = self._recogniser.odds(doubt, spans)
                 covering = odds[[first in span and first + 1 in span for span in spans]]
                 if covering.max() > self._least_odds + _PLAINLY:
                     return True

@@ -11,6 +11,7 @@ from cantosteno.correctors.names.evidence import Evidence
 from cantosteno.correctors.names.recogniser import NETWORK
 from cantosteno.correctors.weights import Float32s, Weights, save_weights
 from cantosteno.decoders.model import Model
+from cantosteno.errors import CantostenoError
 from cantosteno.training.names.examples import Example, Examples
 from cantosteno.training.names.mining import lists_of, mine
 
@@ -25,13 +26,16 @@ class Described(NamedTuple):
 
 def build_names(data: Path, output: Path, effort: float, say: Callable[[str], None]) -> None:
     names, model = mine(data / "cantonese"), Model(fast=True)
-    (lists := lists_of(names)).save(output)
+    lists = lists_of(names)
     say(f"Found {len(names.people):,} people and {len(lists.places):,} places")
     examples, evidence = Examples(data, names, model), Evidence(model, lists)
     spoiling = describe(examples.spoiling(round(effort * _NAMES)), evidence)
     mending = describe(examples.mending(round(effort * _LINES)), evidence)
+    if not (spoiling and mending):
+        raise CantostenoError(f"an effort of {effort:g} gives too few examples to learn from")
     say(f"Learning from {len(spoiling):,} changes to names and {len(mending):,} corrections")
     save_weights(fit(spoiling + mending), output / NETWORK)
+    lists.save(output)  # A failed run must not leave new lists beside an old network.
 
 
 def describe(examples: Iterable[Example], evidence: Evidence) -> list[Described]:

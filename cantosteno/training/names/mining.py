@@ -54,7 +54,7 @@ def mine(cantonese: Path) -> RealNames:
                 people.add((surname, name[len(surname) :]))
         elif _PLACE.match(said):
             (foreign if _FAR_AWAY.match(said) else places).add(name)
-    return RealNames(*map(sorted, (people, surnames, foreign, places)))  # type: ignore[arg-type]
+    return RealNames(sorted(people), sorted(surnames), sorted(foreign), sorted(places))
 
 
 def lists_of(names: RealNames) -> NameLists:
