@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 from support.live import RefusedError, eventually
-from support.pages import expect_text, photograph, press
+from support.pages import BREAKABLE_FEED, cut_off, expect_text, photograph, press, reconnect
 
 from cantosteno.server.queues import LONGEST_QUEUE
 
@@ -168,6 +168,32 @@ def test_the_editor_accepts_a_suggestion_as_an_edit_of_their_own(new_court, page
     expect_text(page, "答：我唔記得當時嘅時根，佢係我嘅朋友。")
     with pytest.raises(RefusedError, match="403"):
         court.api("counsel")("POST", "suggestions", {"first": 0, "last": 1})
+
+
+def test_a_suggestion_is_refused_once_its_neighbours_have_changed(new_court, page):
+    court = new_court(extra="[decoder]\nsettle_seconds = 0.05").start()
+    court.write("答：我唔記得當時嘅時根，我朋求都唔記得，佢係我嘅朋求。")
+    written = court.viewer().until(lambda viewer: viewer.text.endswith("。")).text
+    eventually(lambda: not (t := court.transcript()).is_provisional(t.written_through))
+    page.add_init_script(BREAKABLE_FEED)
+    page.goto(court.url("editor"))
+    expect_text(page, written)
+    page.keyboard.press("Alt+c")
+    expect(page.locator(".suggestions ins")).to_have_count(3)
+
+    api = court.api("editor")
+    api("POST", "edits", api.passage("朋") | {"text": "要"})
+    expect(page.locator("#transcript")).to_contain_text("要求")
+    for left in 2, 1:  # The first of these is a neighbour of the second.
+        press(page, "Accept")
+        expect(page.locator(".suggestions li")).to_have_count(left)
+    press(page, "Accept")
+    expect(page.locator("#toast.bad")).to_have_text("The text there has changed. Check again.")
+    expect(page.locator("#transcript")).to_contain_text("要求")
+
+    cut_off(page)
+    reconnect(page)
+    expect(page.locator("#panel").get_by_role("status")).to_contain_text(": 0 suggested")
 
 
 def test_the_editor_is_warned_of_a_suggestion_that_changes_a_number(new_court, page):
