@@ -48,7 +48,7 @@ class Decoder:
         self.lattice = Lattice(model, codes, domain.characters, lazy_sounds)
         self.glossary = glossary or Glossary(model)
         of_the_case = [self.glossary, self.glossary.case_text]
-        self._sources = [*of_the_case, SpokenTens(model.readings), self.lattice]
+        self._sources = [*of_the_case, SpokenTens(), self.lattice]
         self._scorer = FusedScorer(self.language, of_the_case, self.calibration)
         self._read_fixed = lru_cache(maxsize=4096)(self._read_fixed_afresh)
         self.context: deque[Heard] = deque(maxlen=CONTEXT)

@@ -110,6 +110,14 @@ def test_a_ten_needs_a_digit_though_the_text_before_has_settled(model):
     assert ten_after("一百二") == "十" != ten_after("可以")
 
 
+@pytest.mark.parametrize(
+    "line", ["jau di saa jat lou dit 。", "gau aa go 。", "di saa ng gin zo 。"]
+)
+def test_a_ten_that_may_be_other_words_is_flagged(model, theory, line):
+    decoded = LineDecoder(model, theory, assess=True).decode(line)
+    assert {*decoded.pieces} & {*"十卅"} <= flags_of(decoded).keys()
+
+
 def test_a_lazy_sound_is_read_as_meant_and_flagged(decode):
     assert "lazy" in flags_of(decode("zung gok ngan hong"))["國"]
     assert "lazy" in flags_of(decode("ngo dei hou loi mou gin"))["耐"]

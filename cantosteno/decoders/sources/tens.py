@@ -7,23 +7,22 @@ from collections.abc import Sequence
 
 from cantosteno.decoders.evidence import Source, Weighing
 from cantosteno.decoders.model import Calibration
-from cantosteno.lexicon.readings import Readings
 
 _TENS = {"aa": "十", "saa": "卅"}
-_MULTIPLES = frozenset("二三四五六七八九幾")
-_AFTER_A_TEN = frozenset("一二三四五六七八九幾零蚊萬歲個年次")
-_BONUS = 3.5  # Written text seldom shows that these sounds were said.
+# By toneless syllable.
+_DIGITS = dict(
+    zip("ji saam sei ng luk cat baat gau gei".split(), "二三四五六七八九幾", strict=True)
+)
+_MULTIPLES = _DIGITS | {"saa": "三"}
+_AFTER_A_TEN = _DIGITS | dict(
+    zip("jat ling leng man maan seoi go nin ci jan".split(), "一零零蚊萬歲個年次人", strict=True)
+)
+# Written text seldom shows these sounds. More would hide a false number from the flagger.
+_BONUS = 2.0
 _NO_NUMBER = -99.0
 
 
 class SpokenTens(Source):
-    def __init__(self, readings: Readings) -> None:
-        self._multiples, self._after = (
-            {syllable: c for c in sorted(characters) for syllable in readings.syllables_of(c)}
-            for characters in (_MULTIPLES, _AFTER_A_TEN)
-        )
-        self._multiples["saa"] = "三"
-
     def weigh(self, places: Sequence[Weighing], first: int, fit: Calibration) -> None:
         for at in range(max(0, first - 1), len(places)):
             place = places[at]
@@ -32,9 +31,9 @@ class SpokenTens(Source):
             digit = ""
             if ten == "十":
                 place.pairings += (_only_after_a_digit,)
-                if not at or not (digit := _as_one_of(self._multiples, places[at - 1], -1)):
+                if not at or not (digit := _as_one_of(_MULTIPLES, places[at - 1], -1)):
                     continue
-            if at + 1 < len(places) and (counted := _as_one_of(self._after, places[at + 1], 0)):
+            if at + 1 < len(places) and (counted := _as_one_of(_AFTER_A_TEN, places[at + 1], 0)):
                 if digit:
                     _favour(places[at - 1], digit, 0.0)
                 _favour(place, ten, _BONUS)
@@ -43,12 +42,12 @@ class SpokenTens(Source):
 
 
 def _only_after_a_digit(left: str, right: str) -> float:
-    return _NO_NUMBER if right == "十" and left not in _MULTIPLES else 0.0
+    return _NO_NUMBER if right == "十" and left not in _MULTIPLES.values() else 0.0
 
 
 def _only_before_its_rest(left: str, right: str) -> float:
     """Take the bonus back from a ten that no more of a number follows."""
-    return -_BONUS if left in _TENS.values() and right not in _AFTER_A_TEN else 0.0
+    return -_BONUS if left in _TENS.values() and right not in _AFTER_A_TEN.values() else 0.0
 
 
 def _as_one_of(by_syllable: dict[str, str], place: Weighing, end: int) -> str:
