@@ -125,10 +125,12 @@ class CaseText(Source):
         after = dict.fromkeys(before, alone)  # Many paths end in the same character.
         for left in after:
             if tables := [text.followers[left] for text in texts if left in text.followers]:
+                if not any(counts := _summed(tables, firsts)):
+                    continue
                 after[left] = weights = alone.copy()
                 lift = lifts.get(left) or self._lift(left, total)
                 scale = _SHARE / (total * lift * _chance(ngrams, "", left))
-                for at, count in enumerate(_summed(tables, firsts)):
+                for at, count in enumerate(counts):
                     if count:
                         ratio = scale * (count - _DISCOUNT) / _chance(ngrams, left, firsts[at])
                         weights[at] += fit.pair_weight * log10(1 + ratio)
@@ -138,11 +140,9 @@ class CaseText(Source):
         """How many times likelier the case makes this character, whatever is beside it."""
         count = variety = 0
         for text in self._texts:
-            if character in text.counts:
-                count += text.counts[character]
-                variety += min(
-                    text.leaders.get(character, 0), len(text.followers.get(character, ()))
-                )
+            if seen := text.counts.get(character):
+                before, after = text.leaders.get(character, 0), text.followers.get(character, ())
+                count, variety = count + seen, variety + min(before, len(after))
         ratio = 0.0
         if count:
             usual = total * _chance(self._ngrams, "", character)
