@@ -17,7 +17,7 @@ class Uncovered(NamedTuple):
 
     first: int
     last: int
-    is_split: bool  # Its characters are still there, and a paragraph now starts among them.
+    is_split: bool  # Its characters are still there, and a paragraph now starts within it.
 
 
 def uncovered_by(draft: Draft) -> Iterator[Uncovered]:
@@ -37,7 +37,11 @@ def uncovered_by(draft: Draft) -> Iterator[Uncovered]:
             continue
         new = draft.between(min(first, old[0].id), max(last, old[-1].id))
         still_hidden = _hidden_runs(new, names.masks_of(new, edits))
-        yield from filter(None, (_uncovered(draft, place, still_hidden) for place in places))
+        # 陳 is a name only with its 小姐, so a paragraph that starts beside a place can cut it too.
+        only_cuts = any(_opens_anew(draft, token) for token in new) and _keeps_words(draft, old)
+        for place in places:
+            if uncovered := _uncovered(draft, place, still_hidden):
+                yield uncovered._replace(is_split=uncovered.is_split or only_cuts)
 
 
 def _uncovered(
@@ -64,6 +68,14 @@ def _opens_anew(draft: Draft, token: Token) -> bool:
     old = draft.transcript.tokens.get(token.id)
     is_as_before = old and (old.speaker, old.style) == (token.speaker, token.style)
     return token.speaker is not None and not is_as_before
+
+
+def _keeps_words(draft: Draft, tokens: Sequence[Token]) -> bool:
+    return all(
+        (now := draft.get(token.id)) and (now.text, now.kind) == (token.text, token.kind)
+        for token in tokens
+        if token.text or token.kind != "text"
+    )
 
 
 def _hidden_runs(tokens: Sequence[Token], masks: Container[int]) -> list[list[Token]]:

@@ -9,7 +9,7 @@ from support.desk import selection
 from cantosteno.errors import CantostenoError
 from cantosteno.exports import txt
 from cantosteno.hearing.commands.configuring import ChangeParticulars
-from cantosteno.hearing.commands.editing import SetParagraph
+from cantosteno.hearing.commands.editing import ClearAsNoName, SetParagraph
 from cantosteno.hearing.commands.paragraphs import InsertParagraphs, Paragraph, SetHeading
 from cantosteno.hearing.commands.restricting import Anonymise
 from cantosteno.record.pages.layout import PageLayout
@@ -44,7 +44,7 @@ def test_undoing_a_join_cannot_cut_a_name(desk):
     assert desk.text_for("counsel") == "答：法官閣下，X，法官閣下。"
 
 
-@pytest.mark.parametrize(
+each_cut = pytest.mark.parametrize(
     "command",
     [
         lambda place: SetParagraph(place, "官"),
@@ -53,10 +53,34 @@ def test_undoing_a_join_cannot_cut_a_name(desk):
     ],
     ids=["speaker", "heading", "insertion"],
 )
+
+
+@each_cut
 def test_a_name_that_runs_over_a_split_cannot_be_cut_there(desk, command):
     paragraph(saying(desk, "陳美玲").do(ORDER), "玲", "")
     with pytest.raises(CantostenoError, match="within an anonymised name"):
         desk.do(command(selection(desk.tokens("玲"))))
+
+
+@each_cut
+@pytest.mark.parametrize(
+    ("name", "rest"), [("陳小姐", "小姐"), ("玲姐", "姐"), ("阿玲", "玲"), ("Ms Chan", "Chan")]
+)
+def test_a_name_cannot_be_cut_from_its_title(desk, command, name, rest):
+    saying(desk, name).do(ORDER)
+    with pytest.raises(CantostenoError, match="within an anonymised name"):
+        desk.do(command(selection(desk.tokens(rest))))
+
+
+def test_undoing_a_join_cannot_cut_a_name_from_its_title(desk):
+    paragraph(paragraph(saying(desk, "陳小姐"), "小", "官"), "小", None).do(ORDER)
+    with pytest.raises(CantostenoError, match="within an anonymised name"):
+        desk.undo()
+
+
+def test_what_only_reads_as_a_nickname_can_be_cut_once_it_is_cleared(desk):
+    saying(desk, "好美哥哥").do(ORDER).do(ClearAsNoName(selection(desk.tokens("美"))))
+    assert "好美\n官：哥哥" in paragraph(desk, "哥哥", "官").text_for("counsel")
 
 
 def test_a_paragraph_may_go_between_two_speakers_who_each_say_the_name(desk):
