@@ -94,14 +94,20 @@ def test_the_neural_scorer_trains_and_runs_without_torch(data, tmp_path):
     scorer = NeuralScorer(tmp_path / "neural.onnx")
 
     def best_si(*inputs):
-        return scorer.shortlists["si"][scorer.score(inputs)[inputs.index("si")].argmax()]
+        return scorer.shortlists["si"][scorer.score(inputs).alone[inputs.index("si")].argmax()]
 
     assert (best_si("。", "dong", "si", "，"), best_si("。", "gung", "si", "，")) == ("時", "司")
 
     inputs = "。 keoi dong si hai gung si zou je 。".split()
+    scores, numbers = scorer.score(inputs), torch.tensor([[scorer.numbers[n]] for n in inputs])
     with torch.no_grad():
-        expected = network(torch.tensor([[scorer.numbers[name]] for name in inputs])).exp()
-    assert 10 ** scorer.score(inputs) == pytest.approx(expected[:, 0].numpy(), abs=0.03)
+        alone, joined = (
+            s[:, 0].exp() for s in network(numbers, torch.tensor(scores.likeliest[:, :1]))
+        )
+    assert 10**scores.alone == pytest.approx(alone.numpy(), abs=0.03)
+    assert 10 ** (scores.alone[1:] + scores.changes[:, 0]) == pytest.approx(
+        joined.numpy(), abs=0.05
+    )
 
 
 def test_the_papers_tables_are_reproduced(data):
