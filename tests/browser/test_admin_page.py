@@ -1,7 +1,7 @@
 """The page that manages hearings, in Chromium."""
 
 from playwright.sync_api import expect
-from support.pages import all_text, photograph, press, revoke
+from support.pages import all_text, intercept, photograph, press, revoke
 from support.strokes import OFF_RECORD, ON_RECORD
 
 
@@ -33,7 +33,7 @@ def test_one_hearings_directions_are_never_offered_under_another(court, page):
     other = court.api("admin", "")("POST", "/hearings", {"title": "Other"})["hearing"]
     page.goto(f"http://127.0.0.1:{court.port}/admin.html#{court.token('admin', '')}/hearing")
     expect(recess := page.get_by_role("button", name="Recess", exact=True)).to_be_visible()
-    page.route(f"**/hearings/{other}?*", lambda route: route.abort())
+    intercept(page, f"**/hearings/{other}?*", lambda route: route.abort())
     press(page, "Other")
     expect(page.locator("#alarm")).to_be_visible()
     assert not recess.count()

@@ -10,6 +10,7 @@ from support.pages import (
     expect_state,
     expect_text,
     holding_back,
+    intercept,
     keys,
     line_with,
     open_dialog,
@@ -122,7 +123,7 @@ def test_an_undo_that_did_not_reach_the_server_can_be_tried_again(editing, page)
     editing("答：法官閣下", "答：法官閣下")
     keys(page, "ArrowLeft", "A", "Enter", "ArrowLeft", "B", "Enter")
     expect_text(page, "答：法官BA")
-    page.route("**/undo?*", lambda route: route.abort(), times=1)
+    intercept(page, "**/undo?*", lambda route: route.abort(), times=1)
     keys(page, "Control+z")
     expect(page.locator("#toast")).to_have_text("The server did not answer.")
     keys(page, "Control+z")

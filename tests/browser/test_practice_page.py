@@ -4,7 +4,7 @@ import pytest
 from browser.learner import Practice, begin, follow_the_hint, write
 from playwright.sync_api import expect
 from support.live import eventually
-from support.pages import chord, photograph, press
+from support.pages import chord, intercept, photograph, press
 
 from cantosteno.devices.emulator import emulated_writer
 from cantosteno.lexicon.readings import Readings
@@ -115,7 +115,7 @@ def test_a_newcomer_takes_the_first_lessons_and_a_dictation(practice, page, new_
     expect(page.locator("#due")).to_contain_text("The next is due")
 
     # Someone who is ahead of the course joins a word to its sign.
-    page.route("**/lessons/punctuation-1?*", with_only_a_question)
+    intercept(page, "**/lessons/punctuation-1?*", with_only_a_question)
     begin(page, "Sentences")
     write(page, Stroke.parse("HORDZ"))
     expect(page.locator("#feedback")).to_contain_text("✓ 好？")

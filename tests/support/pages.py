@@ -133,11 +133,19 @@ def reconnect(page):
     page.evaluate("delete sessionStorage.cut")
 
 
+def intercept(page, pattern, handler, **options):
+    """As `page.route`, which can return before an open page's requests really go through it."""
+    page.route(pattern, handler, **options)
+    page.route("**/intercepted", lambda route: route.fulfill(status=204))
+    probe = "fetch('/intercepted').then(({ status }) => status, () => 0)"
+    eventually(lambda: page.evaluate(probe) == 204)
+
+
 @contextmanager
 def holding_back(page, pattern):
     """The next such request reaches the server only once the block has ended."""
     held = []
-    page.route(pattern, lambda route: held.append(route), times=1)
+    intercept(page, pattern, lambda route: held.append(route), times=1)
     yield
     eventually(lambda: page.evaluate("0") or held)  # Routes run only while Playwright is called.
     held[0].continue_()
@@ -148,7 +156,7 @@ def lose_a_reply(page, path):
         route.fetch()
         route.abort()
 
-    page.route(f"**/{path}?*", lose, times=1)
+    intercept(page, f"**/{path}?*", lose, times=1)
 
 
 def await_fonts(page):

@@ -6,6 +6,7 @@ from support.pages import (
     BREAKABLE_FEED,
     cut_off,
     expect_state,
+    intercept,
     line_with,
     press,
     reconnect,
@@ -106,7 +107,7 @@ def test_notes_are_listed_and_downloaded_offline(page):
     page.add_init_script(BREAKABLE_FEED)
     page.reload()
     expect_state(page, "live")
-    page.route("**/v1/**", lambda route: route.abort())
+    intercept(page, "**/v1/**", lambda route: route.abort())
     cut_off(page)
     note(page, "latest")
     press(page, "Notes")
