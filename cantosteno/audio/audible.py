@@ -7,6 +7,7 @@ from pathlib import Path
 from cantosteno.audio.formats import Cut
 from cantosteno.audio.periods import united, within, without
 from cantosteno.record.events import ENDLESS
+from cantosteno.record.read.gaps import period_of
 from cantosteno.record.read.views import View
 from cantosteno.record.roles import EDITORS, OFFICERS, check_role
 from cantosteno.record.state.audio import Period, Recording
@@ -36,7 +37,11 @@ class Audible:
         self._reach = audio.widening + _MARGIN_MS
         self._put_on = united(audio.put_on_record.values())
         left_off = ((time, time + 1) for time in audio.left_off_record.values())
-        self._kept_off = united([*left_off, *audio.in_doubt.items()])
+        transcript = view.layout.transcript
+        marks = map(transcript.tokens.get, audio.gaps_in_doubt)
+        gaps = (period_of(transcript, mark) for mark in marks if mark and mark.kind == "gap")
+        unwritten = ((start, max(end, start + 1)) for start, end in gaps)
+        self._kept_off = united([*left_off, *audio.in_doubt.items(), *unwritten])
         # Sound that is placed outside the hearing may really be from any of its pauses.
         self._outside = list[Period]()
         if self._kept_off or any(timeline.pauses(*ALL_TIME)):

@@ -28,7 +28,7 @@ def attach(
         str,
         Option(
             help='When its sound begins: "2027-03-01 09:58:30" in Hong Kong, or milliseconds '
-            "since 1970. A date and time is taken as rough, until an editor lines it up."
+            "since 1970. It is taken as rough, until the file is lined up."
         ),
     ],
     hearing: HearingName = "",
@@ -40,8 +40,7 @@ def attach(
     from cantosteno.audio.formats import LARGEST_FILE_MB
     from cantosteno.cli.shared.client import as_admin
 
-    time, is_rough = _start_of(start)
-    given = {"start": time, "label": file.name, "rough": is_rough}
+    given = {"start": _start_of(start), "label": file.name}
     if file.stat().st_size > LARGEST_FILE_MB * 2**20:
         raise CantostenoError(f"{file} is larger than the limit of {LARGEST_FILE_MB} MB")
     settings = load_configuration(config, data, port)
@@ -50,7 +49,10 @@ def attach(
         attached = client.call("POST", f"recordings?{urlencode(given, errors='replace')}", body)
     print(attached["recording"])
     if attached["rough"]:
-        print("An editor must line it up before all of it can be heard.", file=sys.stderr)
+        print(
+            "If the hearing has left the record, line the file up to hear all of it.",
+            file=sys.stderr,
+        )
 
 
 @app.command("list")
@@ -124,16 +126,16 @@ def verify_audio(hearing: Path) -> None:
         print(f"The audio is intact. Recordings: {files:,}. Pieces: {parts:,}.")
 
 
-def _start_of(given: str) -> tuple[int, bool]:
-    """The time, and whether it is rough. A date alone, or seconds since 1970, would be far out."""
+def _start_of(given: str) -> int:
+    """A date alone, or seconds since 1970, would be far out."""
     plain = half_width(given).strip()
     if re.fullmatch("[0-9]{13}", plain):
-        return int(plain), False
+        return int(plain)
     with suppress(ValueError):
         moment = datetime.fromisoformat(plain)
         moment = moment.replace(tzinfo=moment.tzinfo or COURT_ZONE)
         if ":" in plain:
-            return round(moment.timestamp() * 1000), True
+            return round(moment.timestamp() * 1000)
     raise CantostenoError(
         '--start: give a date and time such as "2027-03-01 09:58:30", or milliseconds since 1970'
     )

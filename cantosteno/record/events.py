@@ -252,6 +252,8 @@ class Anonymised(_Event, frozen=True, tag="anonymised"):
 class Decided(_Event, frozen=True, tag="decided"):
     """A person has ended a hold, by going on or by sealing all from its start."""
 
+    vouches_for_gaps: bool = False  # The reporter went on, so no gap hides a time off the record.
+
 
 class Lifted(_Event, frozen=True, tag="lifted"):
     restriction: int  # the number of the event that imposed it

@@ -15,7 +15,8 @@ from cantosteno.audio.periods import united, within, without
 from cantosteno.errors import CantostenoError, ForbiddenError
 from cantosteno.hearing.commands import audio
 from cantosteno.hearing.commands.directing import Direct
-from cantosteno.hearing.commands.editing import PutOnRecord
+from cantosteno.hearing.commands.editing import CheckGap, PutOnRecord
+from cantosteno.hearing.commands.restricting import DecideHold
 from cantosteno.hearing.core import Action
 from cantosteno.record.events import ENDLESS, AudioAttached, AudioPieceStored, Origin
 from cantosteno.record.store.snapshots import read_snapshot, write_snapshot
@@ -38,7 +39,7 @@ class Sitting:
 
     def attach(self, start, seconds, is_rough=False):
         file = AudioAttached("file", START + start * 1000, seconds * 1000, 1, "", "", "", is_rough)
-        self.desk.do(audio.AttachRecording(file))
+        self.desk.do(audio.AttachRecording(file), "reporter")
 
     def pause(self, start, end, state="off-record"):
         self.at(start).do(Direct(state))
@@ -291,3 +292,42 @@ def test_sound_leaves_a_certificate_standing(sitting):
     sitting.desk.do(audio.SetLag(2000)).do(audio.DeleteAudio("保存期屆滿"))
     assert sitting.desk.view("counsel").certificate().revision == 1
     assert sitting.heard("reporter") == []
+
+
+@pytest.mark.parametrize("role", ["admin", "editor"])
+def test_only_the_reporter_can_vouch_for_a_start(live, role):
+    live.pause(40, 50)
+    live.at(100).write("答：係。")
+    file = AudioAttached("file", START + 20_000, 80_000, 1, "", "")  # It really began at 0.
+    live.desk.do(audio.AttachRecording(file), role)
+    assert live.heard("editor") == live.heard("admin") == live.heard("bench") == []
+    live.align(role="reporter")
+    assert live.heard("bench") == [(20, 38.25), (51.75, 100)]
+
+
+def test_a_hearing_that_never_left_the_record_needs_no_vouching(live):
+    live.desk.do(audio.AttachRecording(AudioAttached("file", START, 80_000, 1, "", "")), "editor")
+    assert live.heard("bench") == [(0, 80)]
+
+
+def with_a_gap(sitting):
+    sitting.at(20).write("答：係。")
+    sitting.at(25).gap()
+    sitting.at(40).write("問：好。")
+    assert sitting.heard() == sitting.heard("bench") == [(0, 18.25), (41.75, 100)]
+    assert sitting.heard("reporter") == [(0, 100)]
+    return sitting.desk
+
+
+@pytest.mark.parametrize("role", ["reporter", "editor", "bench", "admin"])
+def test_a_gap_is_silent_until_the_reporter_goes_on(sitting, role):
+    with_a_gap(sitting).do(DecideHold("go-on"), role)
+    assert (sitting.heard() == [(0, 100)]) == (role == "reporter")
+
+
+def test_a_gap_is_heard_once_checked_and_not_if_that_is_undone(sitting):
+    desk = with_a_gap(sitting)
+    desk.do(CheckGap(selection([t for t in desk.transcript if t.kind == "gap"])), "reporter")
+    assert sitting.heard() == [(0, 100)]
+    desk.undo(role="reporter")
+    assert sitting.heard() == [(0, 18.25), (41.75, 100)]

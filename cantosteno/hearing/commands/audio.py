@@ -1,6 +1,7 @@
 """Recording, attaching, lining up and deleting sound. A file is stored before its command."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from cantosteno.errors import CantostenoError, ConflictError, ForbiddenError, NotFoundError
 from cantosteno.hearing.commands.base import Command, Context
@@ -39,6 +40,8 @@ class AddPiece(Command, frozen=True):
 
 
 class AttachRecording(Command, frozen=True):
+    """A wrong start would move the silence, so only the reporter can say that one is exact."""
+
     ROLES = EDITORS
 
     file: events.AudioAttached
@@ -46,7 +49,7 @@ class AttachRecording(Command, frozen=True):
     def carry_out(self, draft: Draft, context: Context) -> Event:
         if self.file.recording in draft.transcript.audio.recordings:
             raise ConflictError("that file has just been attached", code="audio-changed")
-        return self.file
+        return self.file if RIGHTS[context.role].off_record else replace(self.file, is_rough=True)
 
 
 class Anchor(Struct, frozen=True):

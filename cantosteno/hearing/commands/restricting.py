@@ -19,7 +19,7 @@ from cantosteno.record.events import (
     Sealed,
 )
 from cantosteno.record.read.anonymity import Names, gives_away
-from cantosteno.record.roles import AUTHORITIES, OFFICERS
+from cantosteno.record.roles import AUTHORITIES, OFFICERS, RIGHTS
 from cantosteno.record.state.restrictions import strictest
 
 Decision = Literal["go-on", "seal"]
@@ -123,4 +123,5 @@ class DecideHold(Command, frozen=True):
         if self.decision == "seal":
             draft.sealing = strictest(draft.sealing, self.hidden_from)
             draft.sealed_from = hold.first
-        return Decided()
+            return Decided()
+        return Decided(vouches_for_gaps=RIGHTS[context.role].off_record)

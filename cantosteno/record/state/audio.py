@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from cantosteno.record import events
-from cantosteno.record.events import ENDLESS, Event, Token
+from cantosteno.record.events import ENDLESS, NO_HOLD, Event, Token
 
 USUAL_LAG_MS = 1500
 _CLOCK_TOLERANCE_MS = 2000
@@ -38,7 +38,7 @@ class Recording(NamedTuple):
     label: str = ""
     # How it has been lined up since the reporter last did so, besides how it is now.
     earlier: tuple[Alignment, ...] = ()
-    is_rough: bool = False  # Its start was only read from a clock, and nobody has lined it up.
+    is_rough: bool = False  # Nobody has vouched for its start, or lined it up.
 
     @property
     def is_attached(self) -> bool:
@@ -60,6 +60,7 @@ class AudioState:
         self.put_on_record: dict[int, Period] = {}  # since the token before it in its passage
         self.left_off_record: dict[int, int] = {}  # its time
         self.in_doubt: dict[int, int] = {}  # the end of each period that may be off the record
+        self.gaps_in_doubt: list[int] = []  # the ids of those that may hide a time off the record
         self.last_struck = 0  # the time of the latest stroke or change of state
         self.last_piece_ends = 0
         self.span: Period = (ENDLESS, 0)  # from the earliest event's time to the latest's
@@ -79,6 +80,7 @@ class AudioState:
     def apply(self, event: Event) -> None:
         self._note_times(event)
         self._note_text(event)
+        self._note_gaps(event)
         if isinstance(event, events.AudioPieceStored):
             self._add_piece(event)
         elif isinstance(event, events.AudioEvent):
@@ -150,6 +152,21 @@ class AudioState:
             self.put_on_record.pop(token_id, None)
         if isinstance(event, events.Edited):
             self._note_moves(zip(event.was, change.replaced, strict=True))
+
+    def _note_gaps(self, event: Event) -> None:
+        """The stroke that left the record may be among those lost, and only the reporter knows."""
+        change = event.change
+        if isinstance(event, events.Decided):
+            has_gone_on = event.vouches_for_gaps
+        else:  # A stroke that ends a hold for a misstroke begins a seal or a pause instead.
+            is_plain = change.state is None and change.sealing is None
+            has_gone_on = isinstance(event, events.Stroked) and change.hold == NO_HOLD and is_plain
+        if has_gone_on:
+            self.gaps_in_doubt = []
+        marks = (token.id for token in (*change.added, *change.replaced) if token.kind == "gap")
+        for gap in (*marks, *(change.hold.gaps if change.hold else ())):
+            if gap not in self.gaps_in_doubt:
+                self.gaps_in_doubt.append(gap)
 
     def _note_moves(self, pairs: Iterable[tuple[Token, Token]]) -> None:
         before = 0
