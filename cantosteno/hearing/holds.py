@@ -15,7 +15,6 @@ from cantosteno.record.state.restrictions import strictest
 
 _LOOK_BACK = 20_000  # tokens, or about two hours
 _WORST_MISSTROKE = 3  # wrong keys
-_PROMPT_MS = 2000  # A working network is never slower than this.
 
 
 def after_gap(draft: Draft, gap: Token, *, first: int = 0) -> None:
@@ -51,7 +50,7 @@ def after_late_pause(draft: Draft, time: int) -> None:
     recent = islice(draft.transcript.tokens.backwards(), _LOOK_BACK)
     since = takewhile(lambda token: token.time > time, recent)
     said = [token for token in since if token.strokes and not token.off_record]
-    if said and said[0].time > time + _PROMPT_MS:
+    if said:
         begin(draft, said[-1].id, "late")
 
 
