@@ -352,3 +352,13 @@ def test_the_bar_fits_a_phone(editing, page):
     keys(page, "Tab")
     expect(page.locator("#alternatives button").nth(7)).to_be_in_viewport(ratio=1)
     expect(page.locator("#typing")).to_be_in_viewport(ratio=1)
+
+
+def test_the_open_history_follows_an_edit(editing, page):
+    editing(EXCHANGE)
+    select(page, "企")
+    keys(page, "Alt+h")
+    expect(page.locator("#panel .steno").first).to_be_visible()
+    page.locator("#typing").press("A")
+    keys(page, "Enter")
+    expect(page.locator("#panel ins")).to_have_text("A")

@@ -70,5 +70,5 @@ export function historyTool(editor) {
     fill(node, edits.length > 0 && h("ol.edits", edits.map(edit)), table([t("時間", "Time"), t("筆劃", "Stroke"), t("文字", "Text")], strokes.map(stroke)));
   }
 
-  return { title: t("筆劃及歷史", "Strokes and history"), node, refresh, forget };
+  return { title: t("筆劃及歷史", "Strokes and history"), node, refresh, update: refresh, forget };
 }

@@ -115,16 +115,18 @@ export function contentsTool({ api, transcript }) {
     pageBox,
   );
   toPage.className = "inline";
-  const { begin, forget } = questions(list);
+  const { begin, isNew, forget } = questions(list);
 
   async function refresh() {
     const isWanted = begin();
-    const rows = (await api.get("contents")).map((mark) => {
+    const marks = await api.get("contents");
+    if (!(isWanted() && isNew(marks))) return;
+    const rows = marks.map((mark) => {
       const go = () => transcript.reveal(mark.id).then(makeWay);
       return place(citation(mark, transcript.margin), h(`span.${mark.style}`, mark.text), go);
     });
-    if (isWanted()) fill(list, rows);
+    fill(list, rows);
   }
 
-  return { title: t("目錄", "Contents"), node: h("div", toPage, list), refresh, forget };
+  return { title: t("目錄", "Contents"), node: h("div", toPage, list), refresh, update: refresh, forget };
 }
