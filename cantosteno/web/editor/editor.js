@@ -5,18 +5,20 @@ import { CONFLICT, WRITING_ROLES } from "../shared/api.js";
 import { Cursor } from "./cursor.js";
 import { EARLIER_KEY, EarlierPlaces } from "./earlier-places.js";
 import { askForEntry, askForSeal, historyTool } from "./editor-tools.js";
-import { handToDialog, keepKeysIn } from "./focus.js";
+import { keepKeysIn } from "./focus.js";
 import { askForGlobal } from "./global-dialog.js";
-import { chordOf, isDeadKey, isForInputMethod } from "./keys.js";
+import { chordOf } from "./keys.js";
 import { show } from "../shared/panel.js";
 import { askForHeading, askForParagraphs, askForSpeaker, askToRename } from "./paragraph-dialogs.js";
 import { askForGapNotes, askToRetranslate } from "./notes-dialogs.js";
 import { toPutOnRecord, untimedAround } from "./off-record.js";
 import { SelectionBar } from "./selection-bar.js";
 import { suggestionsTool } from "./suggestions.js";
-import { PARAGRAPH_MARK, amendable, amendment, breaksIn } from "./typed-text.js";
+import { RequestQueue } from "./request-queue.js";
+import { targetOf } from "./target.js";
+import { Typing } from "./typing.js";
 import { ask, attempt, button, byId, h, input, putAside, t, toast } from "../shared/ui.js";
-import { NOTHING_MISSING, SELECT_FIRST, textOf } from "../shared/words.js";
+import { NOTHING_MISSING, SELECT_FIRST } from "../shared/words.js";
 
 const LONGEST_SELECTION = 2000;
 const TOO_MANY = 429; // From here up, a refusal may pass.
@@ -44,28 +46,23 @@ class Editor {
   #box = input("typing", { id: "typing", maxLength: 2000, lang: "zh-HK", spellcheck: false });
   #selection;
   #earlier = new EarlierPlaces(this);
-  #target = null; // While something is being typed, it is a `target()` or the promise of one.
-  #targetAtComposition = null;
   #done = []; // this editor's own edits, for undo
-  #refused = []; // Each brings back some typing, or a dialog, whose change was not made.
-  #turn = Promise.resolve();
-  #waiting = 0; // how many actions are in the queue
-  #dialogsComing = 0;
-  #isAfterDeadKey = false;
+  #queue = new RequestQueue(() => this.#typing.isUnderWay || this.#box.value);
+  #typing = new Typing(this, this.#box, this.#queue, (action) => this.#command(null, action));
 
   constructor(session) {
     this.#session = session;
     this.api = session.api;
     this.transcript = session.transcript;
-    this.#selection = new SelectionBar(session.transcript, (index) => this.#command(null, () => this.#pick(index)));
+    this.#selection = new SelectionBar(session.transcript, (index) => this.#command(null, () => this.pick(index)));
     this.cursor = new Cursor(session.transcript, () => this.#moved());
     const [history, suggestions] = [historyTool(this), suggestionsTool(this)];
     const [previous, next] = [() => this.#toDoubt(true), () => this.#toDoubt(false)];
     this.commands = [
       [t("下一疑點", "Next flag"), "Tab", next],
       [null, "Shift+Tab", previous],
-      [t("確認", "Confirm"), "Enter", () => this.#enter()],
-      [t("修改", "Amend"), "F2", () => this.#amend()],
+      [t("確認", "Confirm"), "Enter", () => this.#typing.enter()],
+      [t("修改", "Amend"), "F2", () => this.#typing.amend()],
       [t("刪除", "Delete"), "Delete", () => this.typeOver("")],
       [t("復原", "Undo"), "Ctrl+Z", () => this.#undo()],
       [t("講者", "Speaker"), "Alt+S", () => askForSpeaker(this)],
@@ -96,9 +93,6 @@ class Editor {
     this.node = h("section", { id: "editor", hidden: true, ariaLabel: t("編輯", "Editor") }, bar, h("div.commands", buttons), this.#earlier.node);
     this.node.onmousedown = (event) => event.target !== this.#box && event.preventDefault(); // It keeps the focus.
     this.#box.onkeydown = (event) => this.#press(event);
-    this.#box.oninput = ({ isComposing }) => this.#typed(isComposing);
-    this.#box.addEventListener("compositionend", () => this.#typed(false));
-    this.#box.addEventListener("compositionstart", () => (this.#targetAtComposition = this.#aim()));
     byId("transcript").addEventListener("click", (event) => this.#click(event));
     this.transcript.addEventListener("change", () => this.#describe());
     this.transcript.addEventListener("follow", () => this.transcript.following && this.cursor.clear());
@@ -133,33 +127,8 @@ class Editor {
     return { first: tokens[0].id, last: tokens.at(-1).id, seen: this.#session.seen };
   }
 
-  // Fixes the passage as it is seen now, for a change that is sent later: `target(change)` calls
-  // `change(passage, breaks)`, and `target.select()` goes back to it. After a conflict, the passage is whatever then stands in its place.
   target(tokens = this.selected()) {
-    let [passage, breaks] = [this.passage(tokens), breaksIn(tokens)];
-    const next = this.transcript.tokens.find(({ id }) => id > passage.last)?.id ?? Infinity;
-    const target = async (change) => {
-      try {
-        return await change(passage, breaks);
-      } catch (error) {
-        if (error.status !== CONFLICT) throw error;
-      }
-      await this.transcript.catchUp();
-      // What someone has inserted after its last character has no strokes, and is now part of it,
-      // unless it is a paragraph of its own.
-      const onward = this.transcript.tokens.filter(({ id }) => id >= passage.first);
-      const end = onward.findIndex(({ id, strokes, speaker }) => id > passage.last && (id >= next || strokes || speaker !== undefined));
-      const standing = end < 0 ? onward : onward.slice(0, end);
-      passage = standing.length ? this.passage(standing) : { ...passage, seen: this.#session.seen };
-      if (standing.length) breaks = breaksIn(standing);
-      if (passage.first <= this.cursor.last && this.cursor.first <= passage.last) this.cursor.select(passage.first, passage.last);
-      throw new Error(t("這段文字剛被改動。看過後再按 Enter 取代，或按 Esc 放棄。", "That text has just been changed. Look, then press Enter to replace it or Esc to leave it."));
-    };
-    target.select = () => {
-      this.cursor.select(passage.first, passage.last);
-      return this.transcript.reveal(passage.first);
-    };
-    return target;
+    return targetOf(this, tokens);
   }
 
   async edit(path, body) {
@@ -174,11 +143,11 @@ class Editor {
   sendFrom(dialog, change) {
     const bringBack = putAside(dialog);
     return new Promise((resolve, reject) =>
-      this.#queue(async () => {
+      this.#queue.add(async () => {
         try {
           resolve(await change());
         } catch (error) {
-          this.#refused.push(() => {
+          this.#queue.keepRefused(() => {
             if (this.node.isConnected) bringBack(); // A revoked link keeps nothing on screen.
             reject(error);
           });
@@ -227,55 +196,18 @@ class Editor {
     return reply;
   }
 
-  // Keys can come faster than the server answers, and each must act on the last one's result.
-  #queue(action) {
-    this.#waiting++;
-    return (this.#turn = this.#turn.then(async () => {
-      const result = await attempt(action);
-      if (!--this.#waiting) this.#returnRefused();
-      return result;
-    }));
-  }
-
   #command(key, run) {
-    if (key === "Enter") return this.#enter();
-    const done = this.#queue(async () => {
+    if (key === "Enter") return this.#typing.enter();
+    const done = this.#queue.add(async () => {
       if (!ANYWHERE.includes(key)) await this.cursor.bringBack();
       return run();
     });
-    if (ASKING.includes(key)) this.#keepTypingFor(done);
+    if (ASKING.includes(key)) this.#typing.keepFor(done);
     return done;
   }
 
-  // A dialog may have to wait for the server. What is typed meanwhile is meant for it, and not for the text.
-  async #keepTypingFor(opening) {
-    this.#dialogsComing++;
-    await opening;
-    if (--this.#dialogsComing || this.#target) return;
-    handToDialog(this.#box);
-    if (this.#box.value) this.#target = this.#aim();
-  }
-
-  // It waits for the keys that were pressed meanwhile, which were meant for other places.
-  #returnRefused() {
-    if (!(this.#waiting || this.#target || this.#box.value)) this.#refused.shift()?.();
-  }
-
-  #returnTyping(text, target, error) {
-    if (target) attempt(target.select);
-    this.#box.value = text;
-    this.#target = Promise.resolve(target);
-    toast(error.message, true);
-  }
-
-  // It waits its turn, since the keys before it may still be moving the cursor.
-  #aim() {
-    return this.#command(null, () => this.cursor.tokens.length > 0 && this.target());
-  }
-
-  // Choosing other text means that what is half typed is for that text.
   #moved() {
-    if (this.#target) this.#target = this.#aim();
+    this.#typing.followCursor();
     this.#describe();
   }
 
@@ -283,10 +215,8 @@ class Editor {
     const { shiftKey: extend, code } = event;
     const chord = chordOf(event);
     const command = this.commands.find(([, key]) => key === chord)?.[2];
-    this.#isAfterDeadKey = Boolean(command) && isDeadKey(event) && !this.#target;
-    if (this.#isAfterDeadKey) this.#dropAccent();
-    else if (isForInputMethod(event)) return;
-    if (this.#dialogsComing) return command && chord !== "Delete" ? event.preventDefault() : undefined;
+    if (!this.#typing.notePress(event, Boolean(command))) return;
+    if (this.#typing.isForDialog) return command && chord !== "Delete" ? event.preventDefault() : undefined;
     const moves = {
       ArrowLeft: () => this.cursor.step(-1, extend),
       ArrowRight: () => this.cursor.step(1, extend),
@@ -296,12 +226,12 @@ class Editor {
       PageDown: () => this.cursor.stepLines(10, extend),
       End: () => this.transcript.follow(),
     };
-    if (chord === "Escape" && this.#target) this.#abandon();
+    if (chord === "Escape" && this.#typing.isUnderWay) this.#typing.abandon();
     else if (chord === "Escape" && byId("panel").hidden) byId("tools").firstChild.focus();
-    else if (chord === "Enter") this.#enter();
-    else if (this.#target && code === "Tab") toast(t("請先按 Enter 確定，或按 Esc 放棄。", "First press Enter to put that in, or Esc to drop it."));
+    else if (chord === "Enter") this.#typing.enter();
+    else if (this.#typing.isUnderWay && code === "Tab") toast(t("請先按 Enter 確定，或按 Esc 放棄。", "First press Enter to put that in, or Esc to drop it."));
     else {
-      const action = !this.#target && (command ?? moves[code]);
+      const action = !this.#typing.isUnderWay && (command ?? moves[code]);
       // A key that is held down to empty the box must not go on to delete the selection.
       if (!action || (chord === "Delete" && event.repeat)) return;
       this.#command(chord, action);
@@ -309,70 +239,7 @@ class Editor {
     event.preventDefault();
   }
 
-  // A digit is watched for here, since with an input method on, its key is not reported as one.
-  #typed(isComposing) {
-    if (this.#isAfterDeadKey && isComposing) return this.#dropAccent();
-    const typed = this.#box.value.normalize("NFKC");
-    if (isComposing || this.#target || this.#dialogsComing) {
-      if (!typed && !isComposing) this.#abandon();
-    } else if (/^[1-8]$/.test(typed)) {
-      this.#box.value = "";
-      this.#command(null, () => this.#pick(typed - 1));
-    } else if (typed) {
-      this.#target = this.#targetAtComposition ?? this.#aim();
-    }
-    if (!isComposing) this.#targetAtComposition = null;
-  }
-
-  #stopTyping() {
-    this.#box.value = "";
-    this.#target = null;
-  }
-
-  #abandon() {
-    this.#stopTyping();
-    this.#returnRefused();
-  }
-
-  // Nothing stops a dead key from starting its accent, and only losing the focus ends one.
-  #dropAccent() {
-    if (!this.#box.value) return;
-    this.#isAfterDeadKey = false;
-    this.#box.value = "";
-    this.#box.blur();
-    this.#stopTyping();
-    this.#targetAtComposition = null;
-    this.#box.focus();
-  }
-
-  #amend() {
-    this.#box.value = amendable(this.selected());
-    this.#box.select();
-    this.#target = this.target();
-  }
-
-  // With nothing typed, it confirms the selection. It decides now, as more may be typed before its turn.
-  #enter() {
-    if (!this.#target) return this.#command(null, () => this.typeOver(textOf(this.selected())));
-    const [text, aimed] = [this.#box.value, this.#target];
-    this.#stopTyping();
-    this.#queue(async () => {
-      const target = await aimed;
-      try {
-        if (!target) throw new Error(SELECT_FIRST);
-        await target((passage, breaks) => {
-          const typed = amendment(text, breaks);
-          if (!typed) throw new Error(t(`請保留 ${breaks} 個 ${PARAGRAPH_MARK}，每個代表一處分段。`, `Keep one ${PARAGRAPH_MARK} for each of the ${breaks} paragraph breaks.`));
-          return this.edit("edits", { ...passage, ...typed });
-        });
-      } catch (error) {
-        this.#refused.push(() => this.#returnTyping(text, target, error)); // Nothing typed is lost.
-        throw error;
-      }
-    });
-  }
-
-  #pick(index) {
+  pick(index) {
     const [token, ...others] = this.selected();
     const character = !others.length && [...(token.alternatives ?? "")][index];
     return character && this.typeOver(character);
