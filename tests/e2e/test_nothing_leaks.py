@@ -94,6 +94,16 @@ def test_an_editor_cannot_put_back_what_the_reporter_took_off_the_record(case):
     assert "我唔記得" in case.text("counsel")
 
 
+def test_a_global_made_off_the_record_is_listed_for_the_reporter_alone(case):
+    reporter = case.write(f"問：好。{OFF_RECORD}777{ON_RECORD}").reporter
+    wanted = {"by": "text", "find": "777", "replacement": "秘密"}
+    preview = reporter("POST", "globals/preview", wanted)
+    places = [place["first"] for place in preview["places"]]
+    reporter("POST", "globals", wanted | {"places": places, "seen": preview["seen"]})
+    assert [each["replacement"] for each in reporter("GET", "globals")] == ["秘密"]
+    assert case.editor("GET", "globals") == case.admin("GET", "globals") == []
+
+
 @pytest.mark.parametrize("opening", ["", "問：好。"], ids=["not begun", "begun"])
 def test_an_outline_takes_in_no_stroke_from_off_the_record(case, opening):
     case.editor("PUT", "entries", {"outline": "KHUPB/PHEF", "text": "機密證人"})

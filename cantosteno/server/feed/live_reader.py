@@ -27,7 +27,7 @@ from cantosteno.record.read.gaps import (
 from cantosteno.record.read.name_places import NamePlace
 from cantosteno.record.read.search import Found, Match
 from cantosteno.record.read.views import View
-from cantosteno.record.roles import EDITORS, OFFICERS, WRITERS, Role, check_role
+from cantosteno.record.roles import EDITORS, OFFICERS, RIGHTS, WRITERS, Role, check_role
 from cantosteno.record.state.audio import AudioState
 from cantosteno.record.state.history import History
 from cantosteno.record.state.marks import QUESTION
@@ -165,7 +165,9 @@ class LiveReader:
         return offers.corrected_word(edit, [*self.view().tokens(max(0, start), end)], model)
 
     def standing_globals(self) -> dict[int, Rule]:
-        return {each.event: each.rule for each in self._for_editors().rules.values()}
+        """One that was made off the record holds words from there."""
+        may_see, standing = RIGHTS[self.role].off_record, self._for_editors().rules.values()
+        return {each.event: each.rule for each in standing if each.rule.off_record <= may_see}
 
     def job_entries(self) -> dict[str, str]:
         return dict(self._for_editors().entries)
