@@ -147,7 +147,7 @@ class Restrictions:
             case events.Edited():
                 pairs = zip(event.was, change.replaced, strict=True)
                 shown = [new.id for old, new in pairs if _is_disclosed(old, new)]
-                if event.how == "recovered":  # Nobody has had the time to seal it.
+                if event.how in ("recovered", "inserted"):  # Nobody has had the time to seal it.
                     shown = [token.id for token in change.added]
                 if shown:
                     seal = Seal(shown[0], with_insertions(shown[-1]), "public", *signature)
