@@ -80,6 +80,13 @@ def test_the_next_witness_is_flagged_where_one_may_have_been_called_unseen(desk)
     assert flags == [("doubt",), (), ("doubt",)]
 
 
+@pytest.mark.parametrize("heading", ["陳美玲", "Chan"])
+def test_no_witness_is_guessed_who_may_have_been_called_under_a_seal(desk, heading):
+    desk.write(f"{SEAL}{WITNESS}{heading}\n答：好。{END_SEAL}{WITNESS}DW1\n答：好。")
+    assert "陳" not in desk.write(f"{WITNESS}\n問：好。").text_for("counsel")
+    assert "PW2 Siti Rahayu" in desk.write(f"{WITNESS}PW2\n問：").text_for("counsel")
+
+
 def test_a_listed_name_obeys_seals_and_orders(desk):
     desk.write(f"{SEAL}{WITNESS}PW2{END_SEAL}\n答：好。{SEAL}{WITNESS}DW1{CHIEF}{END_SEAL}")
     desk.do(Anonymise("陳美玲", "X")).write(f"{WITNESS}\n答：好。").settle()

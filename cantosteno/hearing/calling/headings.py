@@ -17,6 +17,7 @@ from cantosteno.lexicon.meanings import Heading, Meaning, Speaker, SwitchState, 
 from cantosteno.record.case.checking import plain_number
 from cantosteno.record.case.lists import Appearance, ListedWitness
 from cantosteno.record.events import ENDLESS, Token
+from cantosteno.record.state.restrictions import strictest
 from cantosteno.record.state.transcript import Transcript
 from cantosteno.text import Flag
 
@@ -43,6 +44,8 @@ def complete_heading(draft: Draft, blank: Token, meaning: Meaning) -> Token:
         or tokens[-1].time > blank.time  # The stroke is late, and its writer had not seen this.
         or crosses_an_edge(draft, [*(tokens if is_restricted else written), blank])
     ):
+        return blank
+    if not any(token.text.strip() for token in written) and _may_reveal_a_call(draft, opener):
         return blank
     if words := _words(transcript, opener, "".join(token.text for token in written)):
         for token in written:
@@ -72,6 +75,18 @@ def _words(transcript: Transcript, opener: Token, written: str) -> str:
     else:
         entry = entries.first_not_called(listed, _headings_at(transcript, starts))
     return entries.words_for(entry) if entry else ""
+
+
+def _may_reveal_a_call(draft: Draft, opener: Token) -> bool:
+    """A sealed heading that matches no entry may be of the very one that would be guessed."""
+    if opener.style == "stage":
+        return False
+    transcript, own = draft.transcript, draft.secrecy
+    listed, starts = _list_for(transcript, opener)
+    earlier = starts[: bisect_left(starts, opener.id)]
+    secrecy_of = transcript.restrictions.secrecy_of
+    sealed = _headings_at(transcript, (i for i in earlier if strictest(own, secrecy_of(i)) != own))
+    return len(entries.named_in(listed, sealed)) < len(sealed)
 
 
 def _may_have_lost_count(transcript: Transcript, opener: Token) -> bool:
