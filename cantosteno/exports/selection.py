@@ -5,12 +5,13 @@ from collections.abc import Iterator
 
 from cantosteno.errors import CantostenoError
 from cantosteno.exports.request import ExportRequest
+from cantosteno.lexicon.name_forms import split_title
 from cantosteno.record.events import ENDLESS
 from cantosteno.record.pages.layout import Span
 from cantosteno.record.read import contents
 from cantosteno.record.read.search import query_pattern
 from cantosteno.record.read.views import View
-from cantosteno.text import half_width
+from cantosteno.text import HAN, half_width
 
 _REMARK = re.compile(r"[(（][^)）]*[)）]")
 _RUNS = (r"\d", "[A-Za-zＡ-Ｚａ-ｚ]", "[〇零一二三四五六七八九十廿卅百]")
@@ -57,6 +58,24 @@ def _whole_words(words: str) -> re.Pattern[str]:
     return re.compile(before + query_pattern(words).pattern + after)
 
 
+def _naming(headings: list[str], words: str) -> list[str]:
+    """The headings that name this witness best."""
+    wanted = _whole_words(words)
+    # A remark in brackets may name another witness: PW2 李先生（PW1之兄）.
+    found = {each: match for each in headings if (match := wanted.search(_REMARK.sub("", each)))}
+    rests = {each: _rest_of_name(match) for each, match in found.items()}
+    # 陳美 is a whole name if any heading has just that, and then 陳美玲 is someone else.
+    if len(words.strip()) > 1 and "" in rests.values():
+        return [each for each, rest in rests.items() if len(rest) != 1]
+    return [*found] or [each for each in headings if wanted.search(each)]
+
+
+def _rest_of_name(match: re.Match[str]) -> str:
+    """The characters that run on from a match that ends in Chinese, without any title."""
+    onward = re.compile(f"(?<=[{HAN}])[{HAN}]+").match(match.string, match.end())
+    return split_title(onward[0])[0] if onward else ""
+
+
 def _limits(view: View, request: ExportRequest) -> Iterator[list[Span]]:
     if request.day is not None:
         days = contents.days(view)
@@ -68,10 +87,9 @@ def _limits(view: View, request: ExportRequest) -> Iterator[list[Span]]:
             )
         yield [days[request.day - 1]]
     if request.witness.strip():
-        witnesses, wanted = list(contents.witnesses(view)), _whole_words(request.witness)
-        # A remark in brackets may name another witness: PW2 李先生（PW1之兄）.
-        spans = [span for heading, span in witnesses if wanted.search(_REMARK.sub("", heading))]
-        if not (spans := spans or [span for heading, span in witnesses if wanted.search(heading)]):
+        witnesses = list(contents.witnesses(view))
+        named = _naming([heading for heading, _ in witnesses], request.witness)
+        if not (spans := [span for heading, span in witnesses if heading in named]):
             known = "; ".join(heading for heading, _ in witnesses) or "none"
             raise CantostenoError(
                 f"no witness's heading has {request.witness!r}. They are: {known}",

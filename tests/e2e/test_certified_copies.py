@@ -201,3 +201,11 @@ def test_a_job_dictionary_that_is_deleted_is_no_longer_in_force(case):
     assert case.write("答：{KAT}。").text.count("商品目錄") == 1
     with pytest.raises(RefusedError, match="409 no job dictionary"):
         case.reporter("DELETE", "dictionaries/job", reporter="Lee")
+
+
+def test_one_witnesss_copy_has_no_witness_with_a_longer_name(case):
+    headings = "PW1 陳美", "PW2 陳美玲", "PW3 陳美玲小姐", "PW1 陳美大律師"
+    for heading, answer in zip(headings, ("屋企", "公司", "學校", "醫院"), strict=True):
+        case.write(f"{WITNESS}PW9\n答：我喺{answer}。{EXCUSED}").edit("PW9", heading)
+    for name, answers in ("陳美", ["屋企", "醫院"]), ("陳美玲", ["公司", "學校"]):
+        assert re.findall("答：我喺(.*)。", case.export(witness=name, format="txt")) == answers
