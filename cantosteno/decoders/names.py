@@ -5,7 +5,7 @@ likelier as some surname and given name, standing here, than as the text that wa
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from math import inf, log10
 from typing import NamedTuple
@@ -32,6 +32,7 @@ _SPELLINGS = 3
 _FOR_A_PRONOUN = -1.5  # of a name, where 佢 could stand
 _FOR_A_NEW_NAME = 5.0  # needed against the text, since any one name is far rarer than 佢
 _FOR_THE_COMMONEST = 1.0  # of any surname, where 陳 could stand
+_FOR_A_TITLED_NAME = 1.0  # needed to rule out an ordinary word before a title
 _SPELT_AS_A_SURNAME = 2.0  # Then it may well be a name that the model knows, of someone else.
 
 
@@ -97,6 +98,14 @@ class NameSpotter:
         stand_in = "陳" if following.startswith(TITLES) else "佢"
         as_name, as_text = ngrams.score([state], [stand_in + following, text + following])
         return as_name - as_text
+
+    def word_before_title(self, before: str, rivals: Iterable[str], after: str) -> str:
+        """The rival of a surname that could best be what was said, as 帶 could be for 戴太太."""
+        if not after.startswith(TITLES):
+            return ""
+        words = (rival for rival in rivals if rival not in _surnames())
+        odds, word = min(((self.name_odds(before, w, after), w) for w in words), default=(inf, ""))
+        return word if odds < _FOR_A_TITLED_NAME else ""
 
     def _spell_afresh(self, before: str, syllables: tuple[str, ...], text: str) -> tuple[str, ...]:
         """The likeliest spellings of each part of a name that starts `text`, if one does."""

@@ -294,3 +294,18 @@ def test_the_models_own_spelling_is_never_taken_for_a_special_code(desk, theory,
                 desk.stroke(stroke)
         desk.edit(desk.settle().last(2)[:1], "嘢")
     assert desk.text == said * 3
+
+
+@pytest.mark.parametrize(
+    ("name", "said", "word"),
+    [("戴志明", "我帶太太去。", "帶"), ("余志明", "佢留下與律師溝通。", "與")],
+)
+def test_a_listed_surname_is_flagged_where_a_word_fits_before_the_title(new_desk, name, said, word):
+    desk = new_desk(names=(name,)).write(f"答：{said}").settle()
+    token = desk.last(len(said))[said.index(word)]
+    assert token.text == word or ("name" in token.flags and word in token.alternatives[:3])
+
+
+def test_a_listed_surname_is_not_flagged_where_no_word_fits(new_desk):
+    desk = new_desk(names=("戴志明",)).write("問：戴先生，你好。").settle()
+    assert desk.tokens("戴")[0].flags == ()

@@ -87,6 +87,7 @@ class _Path(NamedTuple):
     junctures: list[float]  # before each, and after the last
     in_names: dict[int, str]  # how a name would spell it
     text: str  # a character for each place, with one more at each end
+    before: str  # the end of the settled text
 
 
 class Flagger:
@@ -161,7 +162,7 @@ class Flagger:
         in_names = {at - len(before): spellings for at, spellings in found}
         pairs = [text[max(0, at - 1) : at + 1] for at in range(len(before), len(text) + 1)]
         junctures, edged = [*map(self._juncture, pairs)], f"·{text}·"[len(before) :]
-        return _Path(states, scores, margins, odds, junctures, in_names, edged)
+        return _Path(states, scores, margins, odds, junctures, in_names, edged, text[: len(before)])
 
     def _assess(self, place: Weighing, at: int, path: _Path) -> Provisional:
         assert place.heard.candidates
@@ -217,6 +218,11 @@ class Flagger:
             if place.bonuses:
                 overruled = (c for c, b in place.bonuses.items() if b >= SHORT_NAME_BONUS)
                 as_a_name = "".join(overruled) + as_a_name
+        if 0 < bonus < NAME_BONUS:
+            # The bonus may have pushed the word out of the beam, so its margin is no guide.
+            outweighed = (rival for rival in searched if rival != character)
+            before, after = path.before + path.text[1 : at + 1], path.text[at + 2 :]
+            as_a_name = self._names.word_before_title(before, outweighed, after)
 
         harmful = [rival for rival in rivals[:2] if changes_meaning(character, rival)]
         reasons: dict[Flag, bool] = {
