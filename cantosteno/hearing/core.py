@@ -24,6 +24,7 @@ from cantosteno.hearing.learning.lessons import Lessons
 from cantosteno.hearing.preparation import Preparation, Steps
 from cantosteno.hearing.replaying.scratch import Scratch
 from cantosteno.hearing.translator import Translator
+from cantosteno.hearing.uncovering import with_cut_names
 from cantosteno.lexicon.dictionaries.stack import Stack
 from cantosteno.lexicon.meanings import State, SwitchState
 from cantosteno.lexicon.style import HouseStyle
@@ -291,6 +292,9 @@ class Hearing:
         """The event with its draft's change. The tail settles only as far as it is touched."""
         self._translator.tail.settle(draft, draft.last_changed)
         change = draft.change()
+        if isinstance(event, events.Sealed):
+            first, last = with_cut_names(self.transcript, event.first, event.last)
+            return replace(event, change=change, first=first, last=last)
         if isinstance(event, events.Edited):
             was = tuple(self.transcript.tokens[token.id] for token in change.replaced)
             return replace(event, change=change, was=was)

@@ -44,6 +44,7 @@ class Draft:
         self.sealed_from = 0
         self.hold = transcript.restrictions.hold
         self.uncovered: set[tuple[int, int]] = set()
+        self.names_read: set[int] = set()  # the first id of each hidden name that its check read
         self.preceding: list[Event] = []  # They are recorded with a command's event, before it.
 
     @property
@@ -108,7 +109,10 @@ class Draft:
                 token = replace(token, overwritten=replace(token.overwritten, event=event))
             self._tokens[token_id] = token
         self._parts |= other._parts
-        self._checked.update(other._parts)
+        # Two changes can together uncover a name that each alone leaves hidden.
+        if self.names_read.isdisjoint(other.names_read):
+            self._checked.update(other._parts)
+        self.names_read |= other.names_read
         self.uncovered |= other.uncovered
         for token_id in other._new:
             insort(self._new, token_id)

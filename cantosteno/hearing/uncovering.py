@@ -1,13 +1,16 @@
 """Finds where a change would show text that an anonymity order is hiding."""
 
 from collections import ChainMap
-from collections.abc import Container, Iterator, Sequence
-from itertools import groupby, pairwise
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby, pairwise, product
 from typing import NamedTuple
 
 from cantosteno.hearing.draft import Draft
 from cantosteno.record.events import ID_STEP, Token
-from cantosteno.record.read.anonymity import Names
+from cantosteno.record.read.anonymity import Mask, Names
+from cantosteno.record.read.delay import Naming, namings_in_force, overlapping
+from cantosteno.record.state.restrictions import Seal
+from cantosteno.record.state.transcript import Transcript
 
 _FAR_APART = 100 * ID_STEP  # Changes that are further apart than this are read separately.
 
@@ -21,23 +24,58 @@ class Uncovered(NamedTuple):
 
 
 def uncovered_by(draft: Draft) -> Iterator[Uncovered]:
+    """It also notes in the draft each hidden place that it has read."""
     transcript = draft.transcript
-    if not (orders := transcript.restrictions.orders):
-        return
-    names = Names(orders.values(), transcript.listed_by)
     changed = (token for _, old, new in draft.changed() if (token := old or new))
     ids = sorted(token.id for token in changed if token.id <= transcript.written_through)
-    edits = ChainMap[int, tuple[int, ...]](
-        dict.fromkeys(ids, (transcript.event_count + 1,)), transcript.edits
-    )
-    for first, last in _stretches(ids):
-        before, after = names.beside(transcript, first, last)
-        old = [*before, *transcript.tokens.between(first, last + 1), *after]
-        if not (places := _hidden_runs(old, names.masks_of(old, transcript.edits))):
+    namings = namings_in_force(transcript) if ids else []
+    for naming, (first, last) in product(namings, _stretches(ids)):
+        for uncovered in _uncovered_near(draft, naming, first, last):
+            # Only today's orders can forbid a paragraph.
+            yield uncovered if naming is namings[-1] else uncovered._replace(is_split=False)
+
+
+def with_cut_names(transcript: Transcript, first: int, last: int) -> tuple[int, int]:
+    """A new seal's range, with whatever is hidden only because of the words within it."""
+    for naming in namings_in_force(transcript):
+        while lost := _uncovered_by_seal(transcript, naming, first, last):
+            first, last = transcript.around(min(first, *lost), max(last, *lost))
+    return first, last
+
+
+def _uncovered_by_seal(transcript: Transcript, naming: Naming, first: int, last: int) -> list[int]:
+    names, lost = Names(naming.orders, naming.listed), list[int]()
+    for edge in first, last:
+        before, after = names.beside(transcript, edge, edge)
+        if not (tokens := [*before, *transcript.tokens.between(edge, edge + 1), *after]):
             continue
-        new = draft.between(min(first, old[0].id), max(last, old[-1].id))
-        still_hidden = _hidden_runs(new, names.masks_of(new, edits))
-        # 陳 is a name only with its 小姐, so a paragraph that starts beside a place can cut it too.
+        seals = transcript.restrictions.seals_over(tokens[0].id, tokens[-1].id)
+        old = names.masks_of(tokens, transcript.edits, seals)
+        new = names.masks_of(
+            tokens, transcript.edits, [*seals, Seal(first, last, "counsel", "", 0, 0)]
+        )
+        lost += (at for at in old if at not in new and not first <= at <= last)
+    return lost
+
+
+def _uncovered_near(draft: Draft, naming: Naming, first: int, last: int) -> Iterator[Uncovered]:
+    transcript, names = draft.transcript, Names(naming.orders, naming.listed)
+    before, after = names.beside(transcript, first, last)
+    old = [*before, *transcript.tokens.between(first, last + 1), *after]
+    span = min(first, old[0].id), max(last, old[-1].id)
+    # A seal changes how the text beside it reads, but it may be lifted, or not bind counsel.
+    standing = transcript.restrictions.seals_over(*span)
+    for seals in {(), (*standing,), (*standing, *overlapping(naming.lifted_seals, *span))}:
+        if not (places := _hidden_places(old, names.masks_of(old, transcript.edits, seals))):
+            continue
+        draft.names_read.update(place[0].id for place in places)
+        new = draft.between(*span)
+        edited = (token.id for token in new if token != transcript.tokens.get(token.id))
+        edits = ChainMap[int, tuple[int, ...]](
+            dict.fromkeys(edited, (transcript.event_count + 1,)), transcript.edits
+        )
+        still_hidden = _hidden_places(new, names.masks_of(new, edits, seals))
+        # 玲 is a name only with its 姐, so a paragraph that starts beside a place can cut it too.
         only_cuts = any(_opens_anew(draft, token) for token in new) and _keeps_words(draft, old)
         for place in places:
             if uncovered := _uncovered(draft, place, still_hidden):
@@ -53,8 +91,8 @@ def _uncovered(
     now = draft.between(start, end)
     shown = [token for token in now if _is_spoken(token) and token.id not in hidden]
     openers = [token for token in now if token.id > start and _opens_anew(draft, token)]
-    # A name stays hidden across a plain split, but not half in a heading or around an insertion.
-    is_parted = any(token.id not in draft.transcript.tokens for token in openers)
+    # A name stays whole across a plain split, but not between speakers or around an insertion.
+    is_parted = any(len(runs) > 1 or token.id not in draft.transcript.tokens for token in openers)
     if hidden and not shown and not is_parted:
         return None
     left = {token.text for token in (now if is_parted else shown)}
@@ -78,10 +116,9 @@ def _keeps_words(draft: Draft, tokens: Sequence[Token]) -> bool:
     )
 
 
-def _hidden_runs(tokens: Sequence[Token], masks: Container[int]) -> list[list[Token]]:
-    said = (token for token in tokens if token.speaker or _is_spoken(token))
-    runs = groupby(said, lambda token: token.id in masks)
-    return [list(run) for is_hidden, run in runs if is_hidden]
+def _hidden_places(tokens: Sequence[Token], masks: Mapping[int, Mask]) -> list[list[Token]]:
+    hidden = (token for token in tokens if token.id in masks)
+    return [list(run) for _, run in groupby(hidden, lambda token: masks[token.id].place)]
 
 
 def _is_spoken(token: Token) -> bool:

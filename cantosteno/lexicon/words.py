@@ -46,7 +46,18 @@ class Segmenter:
             for offset, word in self._cut(run[1]) if run[1] else [(0, normalize("NFC", run[0]))]:
                 yield run.start() + offset, word
 
+    def cost(self, text: str) -> float:
+        """How unlikely its best division is, as a negative natural logarithm."""
+        return self._divide(text)[0]
+
     def _cut(self, text: str) -> Iterator[tuple[int, str]]:
+        start, ends = 0, self._divide(text)[1]
+        while start < len(text):
+            yield start, text[start : ends[start]]
+            start = ends[start]
+
+    def _divide(self, text: str) -> tuple[float, list[int]]:
+        """The cost of the whole, and where the word that starts at each offset ends."""
         costs, ends = [0.0] * (len(text) + 1), [*range(1, len(text) + 1)]
         for start in reversed(range(len(text))):
             costs[start] = self._costs.get(text[start], _UNKNOWN_COST) + costs[start + 1]
@@ -56,7 +67,15 @@ class Segmenter:
                 cost = self._costs.get(text[start:end])
                 if cost and cost + costs[end] < costs[start]:
                     costs[start], ends[start] = cost + costs[end], end
-        start = 0
-        while start < len(text):
-            yield start, text[start : ends[start]]
-            start = ends[start]
+        return costs[0], ends
+
+
+def cost_between(before: str, piece: str, after: str) -> float:
+    """What a piece adds to the cost of its neighbours. It is low if they make words together."""
+    cost = _segmenter().cost
+    return cost(before + piece + after) - cost(before) - cost(after)
+
+
+@cache
+def _segmenter() -> Segmenter:
+    return Segmenter()

@@ -11,7 +11,7 @@ from cantosteno.exports import txt
 from cantosteno.hearing.commands.configuring import ChangeParticulars
 from cantosteno.hearing.commands.editing import ClearAsNoName, SetParagraph
 from cantosteno.hearing.commands.paragraphs import InsertParagraphs, Paragraph, SetHeading
-from cantosteno.hearing.commands.restricting import Anonymise
+from cantosteno.hearing.commands.restricting import Anonymise, Lift
 from cantosteno.record.pages.layout import PageLayout
 from cantosteno.record.read.delay import Release
 from cantosteno.record.read.views import View
@@ -63,17 +63,28 @@ def test_a_name_that_runs_over_a_split_cannot_be_cut_there(desk, command):
 
 
 @each_cut
-@pytest.mark.parametrize(
-    ("name", "rest"), [("陳小姐", "小姐"), ("玲姐", "姐"), ("阿玲", "玲"), ("Ms Chan", "Chan")]
-)
+@pytest.mark.parametrize(("name", "rest"), [("玲姐", "姐"), ("阿玲", "玲"), ("Ms Chan", "Chan")])
 def test_a_name_cannot_be_cut_from_its_title(desk, command, name, rest):
     saying(desk, name).do(ORDER)
     with pytest.raises(CantostenoError, match="within an anonymised name"):
         desk.do(command(selection(desk.tokens(rest))))
 
 
+def test_a_surname_that_is_cut_from_its_title_stays_hidden(desk):
+    paragraph(saying(desk, "陳小姐").do(ORDER), "小姐", "官")
+    assert desk.text_for("counsel") == "答：法官閣下，□□□\n官：小姐，法官閣下。"
+
+
+@each_cut
+def test_a_paragraph_may_go_between_two_names_that_touch(desk, command):
+    saying(desk, "陳美玲黃志強").do(ORDER).do(Anonymise("黃志強", "Y"))
+    desk.do(command(selection(desk.tokens("黃志強"))))
+    assert desk.text_for("counsel").startswith("答：法官閣下，X\n")
+    assert "Y" in desk.text_for("counsel")
+
+
 def test_undoing_a_join_cannot_cut_a_name_from_its_title(desk):
-    paragraph(paragraph(saying(desk, "陳小姐"), "小", "官"), "小", None).do(ORDER)
+    paragraph(paragraph(saying(desk, "玲姐"), "姐", "官"), "姐", None).do(ORDER)
     with pytest.raises(CantostenoError, match="within an anonymised name"):
         desk.undo()
 
@@ -146,3 +157,74 @@ def test_a_correction_that_uncovers_nothing_reaches_the_public_at_once(desk):
     desk.edit(desk.tokens("林"), "玲").edit(desk.tokens("玲"), "玲女士")
     desk.edit(desk.tokens("閣下"), "大人")
     assert public(desk, released) == "答：法官閣下，X女士，法官大人。"
+
+
+def test_an_edit_just_after_a_name_is_listed_starts_the_public_delay(desk):
+    released = release(saying(desk, "陳美林").do(ORDER))
+    desk.do(ChangeParticulars({"names": ("陳美林",)})).edit(desk.tokens("陳美林"), "黃志強")
+    assert public(desk, released) == "答：法官閣下，[已封存]，法官閣下。"
+
+
+def test_an_edit_just_after_an_order_is_lifted_starts_the_public_delay(desk):
+    released = release(saying(desk, "陳美玲").do(ORDER))
+    desk.do(Lift(released.event)).edit(desk.tokens("美玲"), "述書")
+    assert public(desk, released) == "答：法官閣下，[已封存]，法官閣下。"
+
+
+def test_an_order_that_was_lifted_over_an_hour_ago_delays_nothing(desk):
+    order = saying(desk, "陳美玲").do(ORDER).transcript.event_count
+    desk.do(Lift(order)).time = 4_000_000
+    released = release(desk.write("。").settle())
+    assert "陳述書" in public(desk.edit(desk.tokens("美玲"), "述書"), released)
+
+
+def test_a_global_that_changes_a_name_twice_starts_the_public_delay(desk):
+    released = release(saying(desk, "陳婷婷").do(Anonymise("陳婷婷", "X")))
+    desk.replace_all("婷", "述")
+    assert public(desk, released) == "答：法官閣下，[已封存]，法官閣下。"
+
+
+@pytest.mark.parametrize(("words", "sealed"), [("陳美林", "陳"), ("Chan小姐", "小姐")])
+def test_a_seal_takes_in_what_is_hidden_only_because_of_its_words(desk, words, sealed):
+    saying(desk, words).do(ORDER).seal(desk.tokens(sealed))
+    assert desk.text_for("counsel") == "答：法官閣下，[已封存]，法官閣下。"
+
+
+def test_a_seal_that_has_just_been_lifted_cuts_no_name(desk):
+    seal = saying(desk, "同志明").seal(desk.tokens("明")).transcript.event_count
+    released = release(desk.do(Anonymise("何志明", "X")))
+    assert public(desk.do(Lift(seal)), released) == "答：法官閣下，同X[已封存]，法官閣下。"
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_whatever_is_changed_no_hidden_character_shows_before_its_delay(desk, seed):
+    draw = random.Random(seed)
+    pieces = [*"陳美玲林述。，話小國", "陳美玲", "陳美林", "小姐", "陳婷婷", ""]
+    saying(desk, "".join(draw.choices(pieces, k=8))).do(ORDER).do(Anonymise("陳婷婷", "Y"))
+    released, hidden = release(desk), set()
+
+    def passage():
+        tokens = [token for token in desk.transcript if token.text][5:-6]
+        return tokens[draw.randrange(len(tokens) or 1) :][: draw.randint(1, 3)] or desk.last()
+
+    def restriction():
+        restrictions = desk.transcript.restrictions
+        return draw.choice([1, *restrictions.seals, *restrictions.orders])
+
+    changes = [
+        *[lambda: desk.edit(passage(), draw.choice(pieces))] * 3,
+        lambda: desk.replace_all(draw.choice("陳美玲婷林"), draw.choice("述林國")),
+        lambda: desk.do(ClearAsNoName(selection(passage()))),
+        lambda: desk.do(SetParagraph(selection(passage()), draw.choice(["", "官", None]))),
+        lambda: desk.do(ChangeParticulars({"names": tuple(draw.sample(["陳美林", "陳述婷"], 1))})),
+        lambda: desk.do(Lift(restriction())),
+        lambda: desk.seal(passage()),
+        desk.undo,
+    ]
+    for _ in range(12):
+        view = View(PageLayout(desk.transcript), "public", released)
+        shown = [token for line in view.lines() for token in line["tokens"]]
+        assert not [t for t in shown if t["id"] in hidden and t["text"].strip("XY/□，。")]
+        hidden |= {token["id"] for token in shown if token.get("anonymised")}
+        with suppress(CantostenoError):
+            draw.choice(changes)()

@@ -1,5 +1,6 @@
 import pytest
 from support.desk import find, selection
+from support.strokes import OFF_RECORD, ON_RECORD
 
 from cantosteno.errors import CantostenoError
 from cantosteno.hearing.commands.editing import ClearAsNoName
@@ -87,3 +88,23 @@ def test_a_redaction_never_moves_a_citation(desk):
 def test_an_order_that_could_not_work_is_refused(desk, name, alias):
     with pytest.raises(CantostenoError, match="name"):
         desk.do(Anonymise(name, alias))
+
+
+@pytest.mark.parametrize("sealed", ["陳", "美", "玲", "陳美", "美玲"])
+def test_a_seal_over_part_of_a_name_shows_none_of_the_rest(desk, sealed):
+    typed(desk, "我見到陳美玲行過。").seal(desk.tokens(sealed))
+    assert not set("陳美玲") & set(desk.text_for("counsel"))
+
+
+def test_an_editor_is_shown_what_is_withheld_only_because_a_seal_is_beside_it(desk):
+    typed(desk, "我見到花好美。").seal(desk.tokens("花好"))
+    assert desk.text_for("counsel") == "答：我見到[已封存]□□□。"
+    assert desk.view("editor").is_near_miss(desk.tokens("美")[0].id)
+    desk.do(ClearAsNoName(selection(desk.tokens("美"))))
+    assert desk.text_for("counsel") == "答：我見到[已封存]美。"
+
+
+def test_going_off_the_record_within_a_name_shows_none_of_it(desk):
+    typed(desk, "我見到陳美").write(f"{OFF_RECORD}等等{ON_RECORD}好。")
+    desk.edit(desk.tokens("好"), "玲").settle()
+    assert not set("陳美玲") & set(desk.text_for("counsel"))

@@ -49,7 +49,8 @@ def shown(names, transcript, through=10**6):
     "|陳，即係，美玲|陳美，陳美玲|陳美玲玲|陳\u200b美玲|美玲|美鈴|美，呃，玲"
     "|Chan Mei Ling|CHAN Mei-ling"
     "|Meiling Chan|Mei Ling|chanmeiling|Ｃｈａｎ Mei Ling|Chan, er, Mei Ling|陳Mei Ling|Chan美玲"
-    "|C-H-A-N Mei Ling|May Ling Chan|Chan May-ling|May Ling".split("|"),
+    "|C-H-A-N Mei Ling|May Ling Chan|Chan May-ling|May Ling"
+    "|M.L. Chan|M. L. Chan|Chan ML|CHAN M-l".split("|"),
 )
 def test_a_name_is_replaced_however_it_is_written(spelling):
     names = names_of("陳美玲")
@@ -89,14 +90,17 @@ def test_only_the_name_is_hidden(text, expected):
 @pytest.mark.parametrize(
     ("name", "text"),
     [
-        ("陳美玲", "佢仲未領到錢，陳述書好完美。陳大律師。陳。美國。Channel, Chan, Meilings"),
+        ("陳美玲", "佢仲未領到錢，陳述書好完美。陳大律師。美國。Channel, Chan, Meilings"),
         ("何志明", "任何生意"),
         ("方心怡", "辯方律師"),
         ("李嘉欣", "你先生"),
         ("盧少芬", "嗰位老先生"),
         ("陳美玲", "美女好細小，玲瓏。I may sing in May"),
         ("方心怡", "小心啲，擔心仔女"),
-        ("李家明", "我家姐明明證明仔女小明白"),
+        ("李家明", "我家姐明明證明仔女，明唔明？明。"),
+        ("高志明", "好高，最高就係佢"),
+        ("何志明", "如何？為何唔去？"),
+        ("蘇怡", "So I did, so y"),
         ("陳慧婷", "I was waiting"),
         ("José", "Josephine, Jose\u0301phine"),
     ],
@@ -112,6 +116,44 @@ def test_case_accents_and_width_make_no_difference():
 
 def test_a_name_in_letters_is_hidden_in_its_english_spelling():
     assert names_of("Chan Mei Ling").mask("May Ling Chan, in May") == "X, in May"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("李家明", "小明知道", "小X知道"),
+        ("李家明", "我聽講明哥唔喺度", "我聽講X哥唔喺度"),
+        ("李家明", "小明白色嗰架車", "小X白色嗰架車"),
+        ("何志明", "我同志明知道", "我同X知道"),
+        ("陳美玲", "細玲同小Ling，小，呃，玲", "細X同小X，小，呃，X"),
+        ("陳美雪", "小雪話", "小□□□話"),
+        ("梅志明", "佢話梅醫生嚟咗", "佢話□□□醫生嚟咗"),
+    ],
+)
+def test_a_name_is_hidden_though_it_makes_a_word_with_a_neighbour(name, text, expected):
+    assert names_of(name).mask(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("陳美玲", "見到陳。美玲", "見到□□□。X"),
+        ("陳美玲", "陳美\n玲。", "□□□\n□□□。"),
+        ("陳美玲", "陳。美。玲。", "□□□。□□□。□□□。"),
+        ("陳美玲", "你姓咩？\n陳。", "你姓咩？\n□□□。"),
+        ("陳美玲", "跟住陳就走咗", "跟住□□□就走咗"),
+        ("高志明", "佢係高。志明", "佢係□□□。X"),
+        ("陳美玲", "耳東陳，美麗個美，王字邊個玲。", "□□□，□□□，□□□。"),
+        ("黃志強", "草頭黃，意志嘅志，堅強嘅強", "□□□，□□□，□□□"),
+    ],
+)
+def test_a_name_is_hidden_when_it_comes_in_pieces(name, text, expected):
+    assert names_of(name).mask(text) == expected
+
+
+def test_initials_are_derived_from_a_name_in_letters():
+    assert names_of("Chan Mei Ling").mask("M.L. Chan and Chan M L") == "X and X"
+    assert names_of("Ann Lee").mask("A. Lee, a Lee") == "X, a Lee"
 
 
 def test_a_nickname_that_is_also_a_rare_word_waits_for_an_editor():
@@ -150,9 +192,9 @@ def test_places_are_found_with_their_orders_and_forms():
 def test_masks_go_by_token_and_look_beyond_the_run():
     names, transcript = names_of("陳美玲"), transcript_of(["見陳", "?", "玲。", "陳", "美林呀"])
     assert shown(names, transcript) == "見X?。□□□呀"
-    assert names.masks(transcript, [transcript.tokens[5]])[5] == Mask("呀", is_near_miss=True)
-    assert names.masks(transcript, [transcript.tokens[1]])[1] == Mask("見X")
-    assert sorted(names.affected_by(transcript, [4])) == [3, 5]
+    assert names.masks(transcript, [transcript.tokens[5]])[5] == Mask("呀", 4, is_near_miss=True)
+    assert names.masks(transcript, [transcript.tokens[1]])[1] == Mask("見X", 1)
+    assert sorted(names.affected_by(transcript, [4])) == [1, 2, 3, 5]
 
 
 def test_an_editor_can_clear_anything_but_the_name_itself():
@@ -173,12 +215,19 @@ def test_an_editor_can_clear_anything_but_the_name_itself():
         ("見到阿", "見到阿"),
         ("見到陳美玲", "見到X"),
         ("見到陳述書", "見到陳述書"),
-        ("見到陳。", "見到陳。"),
+        ("見到陳。", "見到□□□。"),
     ],
 )
 def test_an_ending_that_could_become_a_name_waits(text, released):
     names, transcript = names_of("陳美玲"), transcript_of(text)
     assert shown(names, transcript, names.resolved_through(transcript)) == released
+
+
+def test_an_ending_that_reads_as_words_only_for_now_waits():
+    names, transcript = names_of("李家明"), transcript_of("證明仔女")
+    assert shown(names, transcript) == "證明仔女"
+    assert shown(names, transcript, names.resolved_through(transcript)) == "證"
+    assert "明" not in names.mask("證明仔女朋友")
 
 
 def test_no_character_is_released_and_then_hidden():

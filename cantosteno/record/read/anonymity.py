@@ -10,9 +10,10 @@ from cantosteno.lexicon.name_characters import letters_of
 from cantosteno.lexicon.name_forms import Form, forms_of
 from cantosteno.record.events import Token
 from cantosteno.record.pages.wording import spoken
+from cantosteno.record.read.name_context import CONTEXT
 from cantosteno.record.read.name_index import NameIndex, without_overlaps
 from cantosteno.record.read.name_judging import Fit, NameMatch
-from cantosteno.record.read.name_patterns import STOPS, UNREAD
+from cantosteno.record.read.name_patterns import STOPS, UNREAD, UNSEEN
 from cantosteno.record.state.restrictions import Seal
 from cantosteno.record.state.transcript import Transcript
 
@@ -35,6 +36,7 @@ class Order(Protocol):
 
 class Mask(NamedTuple):
     text: str  # to show in place of the token's
+    place: int  # the id of the first token of the name that it is part of
     is_near_miss: bool = False
 
 
@@ -61,16 +63,21 @@ class Names:
                 yield self._orders[order].number, shown, match.start, match.end
 
     def masks(
-        self, transcript: Transcript, tokens: Sequence[Token], unread: _Seals | None = None
+        self, transcript: Transcript, tokens: Sequence[Token], *readings: _Seals
     ) -> dict[int, Mask]:
         """By id, what to show for each token in or near this run that is part of a name.
 
-        `unread` gives the seals over a range. What is hidden there must not show in what is not.
+        Each reading gives the seals over a range, whose words must not show in what is outside
+        them. What any reading hides is hidden, in the way that the last of them hides it.
         """
         if not tokens:
             return {}
         before, after = self.beside(transcript, tokens[0].id, tokens[-1].id)
-        return self.masks_of(_without_sealed([*before, *tokens, *after], unread), transcript.edits)
+        near, masks = [*before, *tokens, *after], dict[int, Mask]()
+        unread = dict.fromkeys((*reading(near[0].id, near[-1].id),) for reading in readings)
+        for seals in unread or [()]:
+            masks |= self.masks_of(near, transcript.edits, seals)
+        return masks
 
     def beside(
         self, transcript: Transcript, first: int, last: int
@@ -92,7 +99,8 @@ class Names:
     def resolved_through(self, transcript: Transcript, unread: _Seals | None = None) -> int:
         """How far the text is settled, less any ending that could yet become a name."""
         tokens = self._near(transcript.tokens.backwards(transcript.settled_through + 1))[::-1]
-        pieces = [*map(_piece, _without_sealed(tokens, unread))]
+        seals = unread(tokens[0].id, tokens[-1].id) if unread and tokens else ()
+        pieces = [*map(_piece, _without_sealed(tokens, seals))]
         if (offset := self._index.unfinished_from("".join(pieces))) is None:
             return transcript.settled_through
         return tokens[bisect_right([*accumulate(map(len, pieces))], offset)].id - 1
@@ -110,7 +118,7 @@ class Names:
         return "/".join(dict.fromkeys(self._orders[order].alias for order in match.forms))
 
     def _near(self, tokens: Iterator[Token], until: Container[int] = ()) -> list[Token]:
-        """As many of these as a name could reach, which is never past the end of a sentence."""
+        """As many of these as a name could reach, which is only just past the end of a sentence."""
         near, left = [], self._index.reach
         for token in tokens:
             if left <= 0 or token.id in until:
@@ -119,13 +127,14 @@ class Names:
                 near.append(token)
                 left -= len(piece)
                 if not _STOPS.isdisjoint(piece):
-                    break
+                    left = min(left, CONTEXT)
         return near
 
     def masks_of(
-        self, tokens: Sequence[Token], edits: Mapping[int, Sequence[int]]
+        self, tokens: Sequence[Token], edits: Mapping[int, Sequence[int]], unread: Sequence[Seal]
     ) -> dict[int, Mask]:
         """As `masks`, but it reads only these tokens. `edits` are each one's event numbers."""
+        tokens = _without_sealed(tokens, unread)
         pieces = [
             t.text if t.speaker is None and t.kind == "text" and not t.off_record else _piece(t)
             for t in tokens
@@ -155,17 +164,16 @@ class Names:
             ordered = (self._orders[order].number for order in match.forms)
             return max([*beside, *ordered]) <= cleared and not self._is_as_ordered(match, text)
 
-        replaced, doubted = dict[int, str](), set[int]()
+        replaced, owned = dict[int, str](), dict[int, NameMatch]()
         for match in without_overlaps((each for each in matches if not is_cleared(each)), text):
             offsets = offsets_of(match)
             replaced |= dict.fromkeys(offsets, "") | {offsets[0]: self._stand_in(match)}
-            if match.is_near_miss:
-                doubted.update(map(owner, offsets))
+            owned |= dict.fromkeys(map(owner, offsets), match)
         masks = {}
-        for index in set(map(owner, replaced)):
+        for index, match in owned.items():
             own = range(ends[index + 1] - len(tokens[index].text), ends[index + 1])
             shown = "".join(replaced.get(offset, text[offset]) for offset in own)
-            masks[tokens[index].id] = Mask(shown, index in doubted)
+            masks[tokens[index].id] = Mask(shown, tokens[owner(match.start)].id, match.is_near_miss)
         return masks
 
     def _is_as_ordered(self, match: NameMatch, text: str) -> bool:
@@ -186,7 +194,7 @@ def gives_away(alias: str, forms: Iterable[Form]) -> bool:
 
 def warm_up() -> None:
     """Load the tables, which would otherwise hold up the first order."""
-    gives_away("陳美林", forms_of("陳美玲 (Chan Mei Ling)"))
+    gives_away("陳美林，小玲", forms_of("陳美玲 (Chan Mei Ling)"))
 
 
 class _Forms(tuple[tuple[Form, ...], ...]):
@@ -201,11 +209,11 @@ def _index_of(forms: _Forms) -> NameIndex:
     return NameIndex(forms)
 
 
-def _without_sealed(tokens: list[Token], unread: _Seals | None) -> list[Token]:
-    if not (unread and tokens and (seals := unread(tokens[0].id, tokens[-1].id))):
+def _without_sealed(tokens: Sequence[Token], seals: Sequence[Seal]) -> Sequence[Token]:
+    if not seals:
         return tokens
     return [
-        Token(token.id, 0, "\n") if any(s.first <= token.id <= s.last for s in seals) else token
+        Token(token.id, 0, UNSEEN) if any(s.first <= token.id <= s.last for s in seals) else token
         for token in tokens
     ]
 
@@ -213,6 +221,6 @@ def _without_sealed(tokens: list[Token], unread: _Seals | None) -> list[Token]:
 def _piece(token: Token) -> str:
     """A name can run on into a new paragraph by the same speaker, but no further."""
     if token.off_record:
-        return "\n"
+        return UNSEEN
     goes_on = token.speaker == "" and token.style == "speech"
     return spoken(token, UNREAD)[goes_on:]

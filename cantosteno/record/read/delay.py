@@ -3,8 +3,9 @@
 from bisect import bisect_right
 from typing import NamedTuple
 
-from cantosteno.record.events import ENDLESS
+from cantosteno.record.events import ENDLESS, Anonymised
 from cantosteno.record.settings import LONGEST_DELAY_SECONDS
+from cantosteno.record.state.restrictions import Lifting, Seal
 from cantosteno.record.state.transcript import Transcript
 
 
@@ -16,6 +17,50 @@ class Release(NamedTuple):
 
 
 EVERYTHING, NOTHING = Release(ENDLESS, ENDLESS), Release(0, 0)
+
+
+class Naming(NamedTuple):
+    """All that decides where names are hidden. An end to any of it waits for the delay."""
+
+    orders: list[Anonymised]
+    listed: list[str]  # Listing a name uncovers its near misses.
+    lifted_seals: list[Seal]  # A character of a name is hidden where it touches a seal.
+
+
+def lifted_after(transcript: Transcript, event: int) -> list[Lifting]:
+    """These still bind a reader whose delay has got only as far as this event."""
+    liftings = transcript.restrictions.liftings
+    return liftings[bisect_right(liftings, event, key=lambda each: each.event) :]
+
+
+def overlapping(seals: list[Seal], first: int, last: int) -> list[Seal]:
+    return [seal for seal in seals if seal.first <= last and first <= seal.last]
+
+
+def naming_at(transcript: Transcript, event: int) -> Naming:
+    """For a reader whose delay has got only as far as this event."""
+    restrictions, lifted = transcript.restrictions, lifted_after(transcript, event)
+    orders = (each for _, each in lifted if isinstance(each, Anonymised))
+    listed = [name for name, since in transcript.listed_by.items() if since <= event]
+    # A seal that ends as it begins was never in force. It only delays what an edit uncovered.
+    seals = [each for end, each in lifted if isinstance(each, Seal) and each.event < end]
+    return Naming([*restrictions.orders.values(), *orders], listed, seals)
+
+
+def namings_in_force(transcript: Transcript) -> list[Naming]:
+    """Each that the longest delay could still hold a reader to, and last of all today's.
+
+    It is empty if none of them has an order.
+    """
+    arrivals, restrictions = transcript.arrivals, transcript.restrictions
+    time = arrivals[-1].time - 1000 * LONGEST_DELAY_SECONDS
+    start = arrivals[max(0, bisect_right(arrivals, (time,)) - 1)].event
+    lifted = lifted_after(transcript, start)
+    lifts = [end for end, each in lifted if isinstance(each, Anonymised)]
+    if not (lifts or restrictions.orders):
+        return []
+    listings = (event for event in transcript.listed_by.values() if event > start)
+    return [naming_at(transcript, event) for event in sorted({start, *lifts, *listings})]
 
 
 class Delay:

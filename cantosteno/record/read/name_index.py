@@ -6,8 +6,9 @@ from functools import lru_cache
 from itertools import compress, count, groupby
 from typing import NamedTuple
 
-from cantosteno.lexicon.name_characters import fold, sounds_of
+from cantosteno.lexicon.name_characters import sounds_of
 from cantosteno.lexicon.name_forms import Form
+from cantosteno.record.read.name_context import CONTEXT, Context
 from cantosteno.record.read.name_judging import Fit, Judge, NameMatch
 from cantosteno.record.read.name_patterns import (
     UNREAD,
@@ -20,7 +21,6 @@ from cantosteno.record.read.name_patterns import (
     patterns_of,
 )
 
-_CONTEXT = 4  # characters on either side of a match that can change how it is judged
 _MOST_PAIRS = 200_000
 _ANY = "丂"  # stands for every plain character, since no name has it
 
@@ -72,13 +72,13 @@ class NameIndex:
         self.reach = 0  # Text further than this from a character cannot affect it.
         for order, forms in enumerate(orders):
             keyed, reach = _keyed_entries(order, forms)
-            self.reach = max(self.reach, reach + _CONTEXT)
+            self.reach = max(self.reach, reach + CONTEXT)
             for key, entries in keyed.items():
                 self._starts.by_key[key] += entries
 
     def matches(self, text: str, listed: Sequence[str] = ()) -> Iterator[NameMatch]:
         """All of them, overlapping ones too."""
-        judge = Judge(text, folded := fold(text), listed)
+        judge, folded = Judge(context := Context(text, listed)), context.folded
         for start, (order, pattern, reach) in self._candidates(folded):
             spans = Walk(pattern, folded, start, reach).spans
             if spans and (match := judge.match(order, pattern, start, spans)):
@@ -86,9 +86,10 @@ class NameIndex:
 
     def unfinished_from(self, text: str) -> int | None:
         """Where an ending starts that more text could turn into a match."""
-        folded, offsets = fold(text), []
+        judge, folded, offsets = Judge(context := Context(text)), context.folded, []
         for start, (_, pattern, reach) in self._candidates(folded):
-            if (walk := Walk(pattern, folded, start, reach)).is_open and not walk.spans:
+            walk = Walk(pattern, folded, start, reach)
+            if judge.may_become_name(pattern, walk.spans) if walk.spans else walk.is_open:
                 # 阿 or Ms gives nothing away, so only what follows it waits.
                 offsets.append(_past_title(folded, start) if pattern.before else start)
         return min((offset for offset in offsets if offset < len(text)), default=None)

@@ -16,17 +16,21 @@ from cantosteno.lexicon.romanisation import romanisations_of, with_english_spell
 from cantosteno.text import HAN, is_han
 
 UNREAD = "\ufffc"  # an untranslated stroke or a gap
-STOPS = "\n。？！"  # A speaker may pause within a name, but not end a sentence or hand over.
+UNSEEN = "\f"  # text that is sealed or off the record
+STOPS = f"\n。？！{UNSEEN}"  # No pattern runs across these, so a name that does is found in pieces.
 PAUSE = re.compile(rf"(?:[^\w{STOPS}]|_)*")
 _FILLERS = "即係話 即係 就係 嗰個 呢個 嗰位 咩話 呃 誒 欸 嗯 啊 哦 噢 唉 呢 er erm um uh ah"
 # With one character of a name, these make a nickname: 小玲, 玲姐.
-_NICKNAME_PREFIXES, _NICKNAME_SUFFIXES = "小老肥", "姐哥姨叔伯嬸婆嫂爺仔妹女"
+_NICKNAME_PREFIXES, _NICKNAME_SUFFIXES = "小細老肥", "姐哥姨叔伯嬸婆嫂爺仔妹女佬"
 _LONGEST_GAP = 12  # characters between two places
 _MOST_STUTTERS = 5
 _SLACK = 24  # characters of gaps and stutters in a whole name
 _UNITS = re.compile(rf"[{HAN}]|[^\W_{HAN}]+")
 
 Span = tuple[int, int]
+# What a pattern finds, where that is judged by rules of its own. The last three are one character:
+# the surname, any character of the name, and one that a stop parts from the next or the last.
+Finds = Literal["form", "nickname", "initials", "surname", "character", "cut"]
 
 
 class PatternPlace(NamedTuple):
@@ -54,7 +58,7 @@ class Pattern:
     before: int = 0  # places at the start that are not hidden, such as 阿 or Ms
     after: int = 0  # and at the end, such as 小姐
     odd: int | None = None  # For a near miss, the name's character that differs, by its index.
-    is_nickname: bool = False  # such as 小玲, which is spelt as a word such as 小心 is
+    finds: Finds = "form"
 
     @property
     def reach(self) -> int:
@@ -193,14 +197,16 @@ def _familiar(form: Form) -> Iterator[Pattern]:
         PatternPlace(name.spellings),
         name._replace(spellings=name.spellings + spellings),
     )
-    yield Pattern(form, (_one_of(_NICKNAME_PREFIXES), name), before=1, is_nickname=True)
-    yield Pattern(form, (written, _one_of(_NICKNAME_SUFFIXES)), after=1, is_nickname=True)
-    yield Pattern(form, (exact, exact), is_nickname=True)
+    yield Pattern(form, (_one_of(_NICKNAME_PREFIXES), written), before=1, finds="nickname")
+    yield Pattern(form, (written, _one_of(_NICKNAME_SUFFIXES)), after=1, finds="nickname")
+    yield Pattern(form, (exact, exact), finds="nickname")
+    yield Pattern(form, (exact,), finds="character")
 
 
 def _han_name(form: Form) -> Iterator[Pattern]:
     places = tuple(PatternPlace((each,), sounds_of(each).every) for each in fold(form.text))
     yield Pattern(form, places, is_whole_name=True)
+    yield Pattern(form, (_one_of(set(form.text)),), finds="cut")
     if len(places) < 3:
         return
     likely = _places(form.text)
@@ -230,6 +236,21 @@ def _in_any_order(form: Form) -> Iterator[Pattern]:
         yield Pattern(form, places[:cut] + written[cut:], is_whole_name)
     if form.kind == "romanised" and len(places) == 2 and fold(form.han[0]) in surnames():
         yield Pattern(form, places[::-1])
+        yield from _with_initials(form, places[:1], places[1:])
+    if is_whole_name and len(places) > 1:
+        cut = max(1, len(places) - 2)
+        yield from _with_initials(form, places[:cut], places[cut:])
+        if not form.han:  # It may have been typed with the surname last.
+            yield from _with_initials(form, places[-1:], places[:-1])
+
+
+def _with_initials(
+    form: Form, surname: tuple[PatternPlace, ...], given: tuple[PatternPlace, ...]
+) -> Iterator[Pattern]:
+    """Such as M.L. Chan and Chan ML."""
+    initials = tuple(_one_of({each[0] for each in place.spellings}) for place in given)
+    yield Pattern(form, initials + surname, finds="initials")
+    yield Pattern(form, surname + initials, finds="initials")
 
 
 def _titled(form: Form) -> Iterator[Pattern]:
@@ -240,6 +261,8 @@ def _titled(form: Form) -> Iterator[Pattern]:
     if is_surnamed:
         yield Pattern(form, (_one_of([SURNAMED]), *places), before=1)
         yield Pattern(form, (*places, _one_of("某氏姓")), after=1)
+        if len(surname) == 1:
+            yield Pattern(form, (_one_of(surname),), finds="surname")
         return
     leading, following = _titles_like(title)
     yield Pattern(form, (*places, following), after=1)

@@ -10,11 +10,11 @@ from typing_extensions import TypedDict  # pydantic needs this one before Python
 
 from cantosteno.lexicon.meanings import State, Style
 from cantosteno.record.case.front_matter import FrontMatter
-from cantosteno.record.events import ENDLESS, NO_HOLD, Anonymised, Certified, Hold, Kind, Token
+from cantosteno.record.events import ENDLESS, NO_HOLD, Certified, Hold, Kind, Token
 from cantosteno.record.pages.layout import PageLayout, Span
 from cantosteno.record.pages.wording import WITHHELD
 from cantosteno.record.read.anonymity import Mask, Names
-from cantosteno.record.read.delay import EVERYTHING, Release
+from cantosteno.record.read.delay import EVERYTHING, Release, lifted_after, naming_at, overlapping
 from cantosteno.record.roles import RIGHTS, Role
 from cantosteno.record.settings import Cover
 from cantosteno.record.state.restrictions import Seal
@@ -91,17 +91,13 @@ class View:
         self._today, self.released = today or transcript, released
         self.restrictions = restrictions = self._today.restrictions
         # A restriction that has been lifted binds the public until its delay has passed.
-        liftings = restrictions.liftings
-        recent = liftings[bisect_right(liftings, released.event, key=lambda each: each.event) :]
-        lately = [each.restriction for each in recent]
+        lately = [each.restriction for each in lifted_after(self._today, released.event)]
         self._lately_sealed = [each for each in lately if isinstance(each, Seal)]
-        lately_ordered = [each for each in lately if isinstance(each, Anonymised)]
 
         # A role that no order can bind is shown where each one applies.
-        bound_by, orders = self.rights.bound_by, [*restrictions.orders.values(), *lately_ordered]
+        bound_by = self.rights.bound_by
+        orders, names, self._lifted_seals = naming_at(self._today, released.event)
         self._orders = [each for each in orders if each.hidden_from in bound_by or not bound_by]
-        # Listing a name uncovers its near misses, so that too waits for the public's delay.
-        names = (name for name, event in self._today.listed_by.items() if event <= released.event)
         others = (each.name for each in orders if bound_by and each.hidden_from not in bound_by)
         self.listed = (*names, *others) if self._orders else ()
         self._names = Names(self._orders, self.listed) if self._orders else None
@@ -109,7 +105,7 @@ class View:
         self.version = (
             restrictions.version,
             tuple(seal.event for seal in self._lately_sealed),
-            len(lately_ordered),
+            len(orders),
             released.through > 0,
             self.listed,
         )
@@ -119,9 +115,7 @@ class View:
         if bound_by and (held := min(hold.first for hold in holds)) < ENDLESS:
             self.horizon = min(self.horizon, held - 1)
         if self._names and bound_by:
-            self.horizon = min(
-                self.horizon, self._names.resolved_through(transcript, self.binding_seals)
-            )
+            self.horizon = min(self.horizon, self._names.resolved_through(transcript, self._unread))
         elif not self.rights.provisional:
             self.horizon = min(self.horizon, transcript.settled_through)
 
@@ -222,7 +216,7 @@ class View:
     def is_near_miss(self, token_id: int) -> bool:
         """Whether this token is still withheld from someone as nearly an anonymised name."""
         token = self._transcript.tokens.get(token_id)
-        masks = self._names.masks(self._transcript, [token]) if self._names and token else {}
+        masks = self._masks(self._transcript, [token] if token else [])
         return token_id in masks and masks[token_id].is_near_miss
 
     @property
@@ -283,11 +277,10 @@ class View:
         today = self._today
         if self.is_past:
             tokens = [token for token in tokens if token.id not in today.taken_off]
-        names = self._names if rights.bound_by or lines else None
-        masks = names.masks(transcript, whole, self.binding_seals) if names else {}
-        if names and self.is_past:
-            standing = list(today.tokens.between(whole[0].id, whole[-1].id + 1))
-            masks |= names.masks(today, standing, self.binding_seals)
+        has_masks = self._names and (rights.bound_by or lines)
+        masks = self._masks(transcript, whole) if has_masks else {}
+        if has_masks and self.is_past:
+            masks |= self._masks(today, list(today.tokens.between(whole[0].id, whole[-1].id + 1)))
         marks = {
             token_id: {"anonymised": True, **({"near_miss": True} if mask.is_near_miss else {})}
             for token_id, mask in masks.items()
@@ -310,8 +303,23 @@ class View:
                     marks.setdefault(token.id, {})["sealed"] = True
         return tokens, marks
 
+    def _masks(self, transcript: Transcript, tokens: list[Token]) -> dict[int, Mask]:
+        readings = self._unread_by_anyone, self._unread
+        return self._names.masks(transcript, tokens, *readings) if self._names else {}
+
+    def _unread(self, first: int, last: int) -> list[Seal]:
+        """The seals whose words must have no effect on what this role sees."""
+        seals = self.restrictions.seals_over(first, last)
+        return [seal for seal in seals if seal.hidden_from in self.rights.bound_by]
+
+    def _unread_by_anyone(self, first: int, last: int) -> list[Seal]:
+        """A role that no seal binds is shown what each one causes to be hidden beside it."""
+        if not self.rights.bound_by:
+            return self.restrictions.seals_over(first, last)
+        return [*self._unread(first, last), *overlapping(self._lifted_seals, first, last)]
+
     def _seals_over(self, first: int, last: int) -> list[Seal]:
-        lately = (seal for seal in self._lately_sealed if seal.first <= last and first <= seal.last)
+        lately = overlapping(self._lately_sealed, first, last)
         return [*self.restrictions.seals_over(first, last), *lately]
 
     def binding_seals(self, first: int, last: int) -> list[Seal]:

@@ -1,0 +1,47 @@
+"""Says how a span of text fits in with the ordinary words around it."""
+
+from collections.abc import Sequence
+
+from cantosteno.lexicon.name_characters import fold
+from cantosteno.lexicon.words import cost_between, is_word
+
+CONTEXT = 4  # characters on either side of a match that can change how it is judged
+_WITHIN_A_WORD = 3.0  # A character that costs less than this belongs to its neighbour.
+
+
+class Context:
+    """One text. `listed` are the case's other names and terms."""
+
+    def __init__(self, text: str, listed: Sequence[str] = ()) -> None:
+        self.text, self.folded, self._listed = text, fold(text), listed
+
+    def ends_word(self, at: int) -> bool:
+        """Whether this character belongs to the one before. In 認為何生, 為 is already taken."""
+        text = self.text
+        is_taken = at > 1 and is_word(text[at - 2 : at])
+        ends_longer = at > 1 and is_word(text[at - 2 : at + 1])
+        return ends_longer or (at > 0 and is_word(text[at - 1 : at + 1]) and not is_taken)
+
+    def starts_word(self, at: int) -> bool:
+        text = self.text
+        return at + 1 < len(text) and (is_word(text[at : at + 2]) or is_word(text[at : at + 3]))
+
+    def is_in_word(self, at: int) -> bool:
+        """Whether this character is far likelier with a neighbour than alone."""
+        has_word = self.ends_word(at) or self.starts_word(at)
+        return has_word and self.cost(at, at + 1) < _WITHIN_A_WORD
+
+    def cost(self, start: int, end: int) -> float:
+        """How unlikely the span is as ordinary words: 1 for 何生 in 任何生意, and 16 by itself."""
+        text = self.text
+        before, after = text[max(0, start - CONTEXT) : start], text[end : end + CONTEXT]
+        return cost_between(before, text[start:end], after)
+
+    def listed_over(self, start: int, end: int) -> list[str]:
+        """The listed names and terms that are written here and hold the whole of this span."""
+        text, piece = self.text, self.text[start:end]
+        return [
+            name
+            for name in self._listed
+            if piece in name and name in text[max(0, end - len(name)) : start + len(name)]
+        ]
