@@ -1,6 +1,7 @@
 """Makes counsel and the public wait whenever a restriction may have been meant."""
 
 from collections.abc import Iterable
+from functools import cache
 from itertools import islice, takewhile
 
 from msgspec.structs import replace
@@ -12,6 +13,7 @@ from cantosteno.record.events import ENDLESS, NO_HOLD, Hold, HoldCause, Token
 from cantosteno.record.state.history import History
 from cantosteno.record.state.marks import QUESTION
 from cantosteno.record.state.restrictions import strictest
+from cantosteno.steno import Stroke
 
 _LOOK_BACK = 20_000  # tokens, or about two hours
 _WORST_MISSTROKE = 3  # wrong keys
@@ -75,6 +77,9 @@ def note_written(draft: Draft) -> None:
 
 def restriction_unbegun(draft: Draft, history: History, theory: Theory, ended: Restriction) -> None:
     """A seal, or a time off the record, was ended that never began. Find where it would have."""
+    is_seal, missed = isinstance(ended, SwitchSeal), draft.hold.missed
+    if missed and all(name.startswith("seal") != is_seal for name in missed):
+        return  # What was missed is of the other kind, so it has not ended.
     first = draft.hold.first if draft.hold != NO_HOLD else _likely_start(history, theory, ended)
     if draft.transcript.has_testimony_from(first):
         draft.hold = Hold(first, "unbegun", draft.transcript.written_through)
@@ -95,12 +100,16 @@ def _likely_start(history: History, theory: Theory, ended: Restriction) -> int:
     start = transcript.restrictions.sealed_until if is_seal else start
     start = max(start, transcript.certified_through, *transcript.marks["day"][-1:])
     since = takewhile(lambda token: token.id > start, transcript.tokens.backwards())
-    recent = [token for token in islice(since, _LOOK_BACK) if not token.off_record]
+    recent = [token for token in since if not token.off_record]
+
+    @cache  # A day has many strokes, but few different ones.
+    def is_near(stroke: Stroke, keys: int) -> bool:
+        near = theory.restrictions_near(theory.layout.chord(stroke), keys)
+        return any(isinstance(each, type(ended)) for each in near)
 
     def is_misstruck(token: Token, keys: int) -> bool:
         record = history.undo_records.get(token.strokes[0]) if token.strokes else None
-        near = theory.restrictions_near(theory.layout.chord(record.pressed), keys) if record else []
-        return any(isinstance(each, type(ended)) for each in near)
+        return record is not None and is_near(record.pressed, keys)
 
     if sign := next((t for t in recent if t.kind == "gap" or is_misstruck(t, 1)), None):
         return sign.id
