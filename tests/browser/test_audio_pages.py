@@ -134,6 +134,7 @@ def test_each_word_plays_its_tone_after_a_reload_an_outage_and_a_kill(court, new
     next_tone(desk)
     for tone in spoken:
         write_at(api, tone["time"] + LAG, "答：好。")
+    press(desk, "Go on")  # The kill left a gap, which is silent until the reporter goes on.
     press(desk, "Go off record")
     is_stopped = "streams.every((stream) => !stream.active)"
     eventually(lambda: desk.evaluate(is_stopped))
