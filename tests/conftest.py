@@ -158,6 +158,8 @@ def new_page(browser):
     complaints = []
     yield lambda **options: pages.new_page(browser, complaints, **options)
     for context in browser.contexts:
+        for page in context.pages:  # A route that is still running would fail the next test.
+            page.unroute_all(behavior="ignoreErrors")
         context.close()
     assert not complaints
 
