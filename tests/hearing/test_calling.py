@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 from support.desk import landmarks
 from support.filing.trial import AGAIN, CHIEF, CROSS, EXHIBIT, PARTICULARS, SWORN
-from support.strokes import END_SEAL, EXCUSED, OFF_RECORD, ON_RECORD, SEAL, WITNESS
+from support.strokes import END_SEAL, EXCUSED, GO_ON, OFF_RECORD, ON_RECORD, SEAL, WITNESS
 
 from cantosteno.errors import CantostenoError
 from cantosteno.hearing.commands.configuring import ChangeParticulars
@@ -68,7 +68,7 @@ def test_a_button_completes_a_heading_as_a_stroke_does(desk, state):
 
 
 def test_a_witness_called_just_before_a_seal_is_named_within_it(desk):
-    desk.write(f"{WITNESS}{SEAL}\n問：好。{END_SEAL}{WITNESS}\n問：好。").settle()
+    desk.write(f"{WITNESS}{SEAL}\n問：好。{END_SEAL}{WITNESS}PW2\n問：好。").settle()
     assert desk.text.splitlines()[::2] == ["PW1 陳美玲", "PW2 Siti Rahayu"]
     assert "陳" not in desk.text_for("counsel")
 
@@ -87,9 +87,39 @@ def test_no_witness_is_guessed_who_may_have_been_called_under_a_seal(desk, headi
     assert "PW2 Siti Rahayu" in desk.write(f"{WITNESS}PW2\n問：").text_for("counsel")
 
 
+@pytest.mark.parametrize("held", [False, True], ids=["in the open", "during a hold"])
+@pytest.mark.parametrize("later", [WITNESS, EXHIBIT, CHIEF, CROSS])
+@pytest.mark.parametrize(
+    ("before", "secrets"),
+    [
+        (WITNESS, ["PW1", "PW2", "DW1", "XW1"]),
+        (EXHIBIT, ["P1", "P2"]),
+        (
+            f"{WITNESS}\n問：好",
+            [f"{WITNESS}PW2", f"{WITNESS}DW1", f"{EXHIBIT}P1", EXCUSED, "\n官：1"],
+        ),
+    ],
+)
+def test_nothing_sealed_decides_an_open_heading(new_desk, before, secrets, later, held):
+    def last_heading(secret):
+        desk = new_desk(**PARTICULARS).write(f"{before}{SEAL}{secret}\n答：好{END_SEAL}\n問：7")
+        (desk.gap() if held else desk).write(f"{later}\n問：好{GO_ON * held}")
+        return desk.text_for("counsel").partition("7")[2]
+
+    assert len({*map(last_heading, secrets)}) == 1
+
+
+def test_a_heading_is_still_guessed_where_no_seal_can_hide_another(desk):
+    desk.write(
+        f"{WITNESS}\n答：{SEAL}沙田{END_SEAL}。{CHIEF}{WITNESS}{SEAL}\n答：好。{WITNESS}{SWORN}"
+    )
+    expected = ["PW1 陳美玲", f"主問：{PROSECUTOR}", "PW2 Siti Rahayu", "DW1 鄧啟昌（宣誓）"]
+    assert [mark.text for mark in landmarks(desk.view())] == expected
+
+
 def test_a_listed_name_obeys_seals_and_orders(desk):
     desk.write(f"{SEAL}{WITNESS}PW2{END_SEAL}\n答：好。{SEAL}{WITNESS}DW1{CHIEF}{END_SEAL}")
-    desk.do(Anonymise("陳美玲", "X")).write(f"{WITNESS}\n答：好。").settle()
+    desk.do(Anonymise("陳美玲", "X")).write(f"{WITNESS}PW1\n答：好。").settle()
     assert "DW1 鄧啟昌" in desk.text
     assert desk.text_for("counsel").endswith("PW1 X\n答：好。")
     assert not {*"S鄧陳"} & {*desk.text_for("counsel")}

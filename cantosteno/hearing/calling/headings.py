@@ -78,15 +78,30 @@ def _words(transcript: Transcript, opener: Token, written: str) -> str:
 
 
 def _may_reveal_a_call(draft: Draft, opener: Token) -> bool:
-    """A sealed heading that matches no entry may be of the very one that would be guessed."""
-    if opener.style == "stage":
-        return False
-    transcript, own = draft.transcript, draft.secrecy
-    listed, starts = _list_for(transcript, opener)
-    earlier = starts[: bisect_left(starts, opener.id)]
-    secrecy_of = transcript.restrictions.secrecy_of
-    sealed = _headings_at(transcript, (i for i in earlier if strictest(own, secrecy_of(i)) != own))
-    return len(entries.named_in(listed, sealed)) < len(sealed)
+    """Whether a passage that is more hidden than this heading could hold one that the guess needs.
+
+    It goes by where paragraphs start, which everyone can see, and never by what is sealed.
+    """
+    transcript, restrictions = draft.transcript, draft.transcript.restrictions
+    kind, since = opener.style, 0
+    if kind == "stage":
+        kind, since = "witness", max(transcript.marks["witness"][-1:], default=0)
+    hidden = [
+        (seal.first, seal.last)
+        for seal in restrictions.seals_over(since, ENDLESS)
+        if strictest(draft.sealing, seal.hidden_from) != draft.sealing
+    ]
+    if draft.hold.last < ENDLESS:  # A decision may seal that passage, and leave this one open.
+        hidden.append((draft.hold.first, draft.hold.last))
+    paragraphs = transcript.marks["paragraph"]
+    for first, last in hidden:
+        starts = paragraphs[bisect_left(paragraphs, first) : bisect_right(paragraphs, last)]
+        within = transcript.opener_of(first)
+        if (within and within.style == kind) or not all(
+            transcript.tokens[start].off_record for start in starts
+        ):
+            return True
+    return False
 
 
 def _may_have_lost_count(transcript: Transcript, opener: Token) -> bool:
@@ -124,4 +139,5 @@ def _examiner(transcript: Transcript, stage: Token, written: str) -> Appearance 
 
 def _headings_at(transcript: Transcript, starts: Iterable[int]) -> list[str]:
     between, end_of = transcript.tokens.between, transcript.end_of_paragraph
-    return ["".join(token.text for token in between(start, end_of(start))) for start in starts]
+    headings = (between(start, end_of(start)) for start in starts)
+    return ["".join(token.text for token in each if not token.off_record) for each in headings]
