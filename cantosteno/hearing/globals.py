@@ -188,7 +188,7 @@ def offer(
     count, (number, rule, since) = 0, standing
     for _, group in groupby(tokens, lambda token: side_of(draft, token)):
         run = list(group)
-        if not Privacy.of(draft, run[0]).may_use(Privacy(rule.secrecy, rule.off_record)):
+        if not Privacy.of(draft, run[0]).may_use(Privacy.of_rule(rule)):
             continue
         for match in Found([SearchText(run)], pattern_of(rule)).matches():
             place = [token for token in run if match.first <= token.id <= match.last]

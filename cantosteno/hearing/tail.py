@@ -13,8 +13,9 @@ from cantosteno.decoders.symbols import BREAK, SENTENCE_ENDS
 from cantosteno.hearing.draft import Draft
 from cantosteno.lexicon.meanings import Sealing, Unit
 from cantosteno.lexicon.theory import Theory
-from cantosteno.record.events import Token, with_insertions
+from cantosteno.record.events import Rule, Token, with_insertions
 from cantosteno.record.state.restrictions import strictest
+from cantosteno.record.state.transcript import Transcript
 from cantosteno.text import Flag
 
 TAIL_LENGTH = 8
@@ -26,20 +27,47 @@ _KEPT_FLAGS = ("marked", "after-gap", "global", "untimed")  # The flagger did no
 
 
 class Privacy(NamedTuple):
-    """Who may not read some text. Nothing more private may sway how it is spelt."""
+    """Who may not read some text. Nothing more private may sway how it is spelt.
 
-    secrecy: Sealing = ""
+    Held text may yet be sealed or be shown, so it sways no open text and no sealed text sways it.
+    """
+
+    sealing: Sealing = ""
     off_record: bool = False
+    is_held: bool = False
 
     @classmethod
     def of(cls, draft: Draft, token: Token) -> "Privacy":
         if token.id > draft.transcript.written_through:
-            return cls(draft.secrecy, token.off_record)
-        return cls(draft.transcript.restrictions.secrecy_of(token.id), token.off_record)
+            return cls.of_next(draft)._replace(off_record=token.off_record)
+        return cls.within(draft.transcript, token)
+
+    @classmethod
+    def of_next(cls, draft: Draft) -> "Privacy":
+        return cls(draft.sealing, draft.is_off_record, draft.secrecy != draft.sealing)
+
+    @classmethod
+    def within(cls, transcript: Transcript, token: Token) -> "Privacy":
+        restrictions = transcript.restrictions
+        sealing = restrictions.hidden_from(token.id)
+        is_held = sealing != "counsel" and token.id >= restrictions.hold.first
+        return cls(sealing, token.off_record, is_held)
+
+    @classmethod
+    def of_rule(cls, rule: Rule) -> "Privacy":
+        return cls(rule.secrecy, rule.off_record)
+
+    @property
+    def secrecy(self) -> Sealing:
+        """The most that it may turn out to be sealed."""
+        return "counsel" if self.is_held else self.sealing
 
     def may_use(self, other: "Privacy") -> bool:
-        is_as_secret = strictest(self.secrecy, other.secrecy) == self.secrecy
-        return is_as_secret and self.off_record >= other.off_record
+        return (
+            strictest(self.sealing, other.sealing) == self.sealing
+            and strictest(self.secrecy, other.secrecy) == self.secrecy
+            and self.off_record >= other.off_record
+        )
 
 
 class Tail:

@@ -295,7 +295,7 @@ class Translator:
 
     def _follow_privacy(self, draft: Draft) -> None:
         """Text of another privacy settles as it is, so that neither can change the other."""
-        privacy = Privacy(draft.secrecy, draft.is_off_record)
+        privacy = Privacy.of_next(draft)
         provisional = draft.transcript.tokens.between(draft.settled_through + 1)
         if others := [token.id for token in provisional if Privacy.of(draft, token) != privacy]:
             self.tail.settle(draft, others[-1])
@@ -311,7 +311,7 @@ class Translator:
 
     def _new_tail(self, privacy: Privacy) -> Tail:
         """A decoder notices the codes that it meets, so private text gets one of its own."""
-        glossary = self._lessons.glossary_for(privacy.secrecy)
+        glossary = self._lessons.glossary_for(privacy.sealing)
         codes = self._theory.coded_units
         decoder = Decoder(self._domains.model, self._domain, codes, glossary, self._style)
         for unit in self._history.fixed_spellings:

@@ -60,7 +60,8 @@ class ApplyGlobal(Command, frozen=True):
             )
         if not self.onward:
             return Edited(how="global", places=len(context.places))
-        rule = replace(self._rule(context), **_reach_of(draft, context.places)._asdict())
+        reach = _reach_of(draft, context.places)
+        rule = replace(self._rule(context), secrecy=reach.secrecy, off_record=reach.off_record)
         standing = Standing(context.history.event_count + 1, rule, self.seen)
         rules.offer(standing, context.domains.model, draft, self._since_the_preview(draft))
         written = _visible((new for _, _, new in draft.changed() if new), context.role)

@@ -41,7 +41,7 @@ def may_be_offered(word: Sequence[Token], place: Sequence[Token], transcript: Tr
     """A spelling that is sealed or off the record must not be carried into more open text."""
 
     def privacies(tokens: Sequence[Token]) -> set[Privacy]:
-        return {Privacy(transcript.restrictions.secrecy_of(t.id), t.off_record) for t in tokens}
+        return {Privacy.within(transcript, token) for token in tokens}
 
     return all(there.may_use(here) for there in privacies(place) for here in privacies(word))
 
