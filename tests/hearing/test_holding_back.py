@@ -2,10 +2,10 @@
 
 import pytest
 from support.desk import selection
-from support.strokes import END_SEAL, GO_ON, ON_RECORD
+from support.strokes import END_SEAL, GO_ON, ON_RECORD, SEAL
 
 from cantosteno.exports import txt
-from cantosteno.hearing.commands.paragraphs import InsertParagraphs, Paragraph
+from cantosteno.hearing.commands.paragraphs import InsertParagraphs, Paragraph, SetHeading
 from cantosteno.hearing.commands.restricting import DecideHold
 from cantosteno.record.pages.layout import PageLayout
 from cantosteno.record.read.delay import Release
@@ -42,3 +42,46 @@ def test_an_unbegun_seal_goes_back_to_its_misstroke_however_long_ago(desk):
 def test_ending_another_restriction_does_not_end_the_one_that_was_missed(desk, missed, ended):
     desk.write(f"問：1{missed}777{ended}888").do(DecideHold("seal")).write("999")
     assert desk.text_for("counsel") == "問：1[已封存]"
+
+
+NEW_TESTIMONY = "我住喺九龍塘窩打老道三樓"
+
+
+@pytest.mark.parametrize(
+    "reword",
+    [
+        lambda desk: desk.edit(desk.tokens("7"), NEW_TESTIMONY),
+        lambda desk: desk.edit(desk.tokens("7" * 14), f"{NEW_TESTIMONY[:6]}7{NEW_TESTIMONY[6:]}7"),
+        lambda desk: desk.do(SetHeading(selection(desk.tokens("7")), "note", NEW_TESTIMONY)),
+        lambda desk: desk.replace_all("7" * 14, NEW_TESTIMONY),
+    ],
+    ids=["added", "in place", "heading", "global"],
+)
+def test_new_testimony_starts_the_public_delay_however_it_is_typed(desk, reword):
+    before = all_so_far(desk.write(f"問：1\n答：{'7' * 14}\n問：2").settle())
+    reword(desk)
+    assert {*f"12{NEW_TESTIMONY}"} & {*public_text(desk, before)} == {*"12"}
+    assert {*NEW_TESTIMONY} < {*public_text(desk, all_so_far(desk))}
+
+
+@pytest.mark.parametrize("correction", [NEW_TESTIMONY[:10], "Queen Elizabeth Hospital", ""])
+def test_a_short_correction_reaches_the_public_at_once_in_every_place(desk, correction):
+    before = all_so_far(desk.write("答：7，1234568901\n" * 4).settle())
+    desk.edit(desk.tokens("7"), correction).replace_all("7", correction)
+    assert public_text(desk, before) == f"答：{correction}，1234568901\n" * 4
+
+
+@pytest.mark.parametrize("by_global", [False, True], ids=["correction", "global"])
+def test_a_sealed_spelling_is_not_used_for_text_that_is_only_waiting(new_desk, by_global):
+    def shown_after(surname):
+        desk = new_desk().write(f"{SEAL}答：我見到黃美玲。{END_SEAL}").settle()
+        *name, _ = desk.last(4)
+        if by_global:
+            desk.replace_all("".join(token.text for token in name), f"{surname}鎂羚")
+        else:
+            desk.edit(name, f"{surname}鎂羚")
+        desk.gap().write(f"\n答：我見到黃美玲。{GO_ON}").settle()
+        return desk.text_for("counsel").splitlines()[-1]
+
+    assert shown_after("黃") == shown_after("王")
+    assert "鎂" not in shown_after("黃")

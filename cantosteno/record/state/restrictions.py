@@ -1,6 +1,7 @@
 """Seals, anonymity orders and the hold. Being apart from the tokens, no undo can lift them."""
 
 import copy
+import re
 from bisect import bisect_left
 from itertools import accumulate
 from typing import NamedTuple
@@ -8,9 +9,14 @@ from typing import NamedTuple
 from cantosteno.lexicon.meanings import HiddenFrom, Sealing
 from cantosteno.lexicon.name_forms import next_alias
 from cantosteno.record import events
-from cantosteno.record.events import ENDLESS, NO_HOLD, Event, Hold, Token, with_insertions
+from cantosteno.record.events import ENDLESS, ID_STEP, NO_HOLD, Event, Hold, Token, with_insertions
+from cantosteno.text import WORD_PART
 
 STRICTNESS: tuple[Sealing, ...] = ("", "public", "counsel")
+
+_LONGEST_CORRECTION = 10  # characters, where an English word or a number counts as one
+_WORD = re.compile(rf"{WORD_PART}+|\S")
+_ONE_PLACE = 8 * ID_STEP  # Changes that are further apart than this are counted separately.
 
 
 def strictest(*sealings: Sealing) -> Sealing:
@@ -58,6 +64,28 @@ def _taken_back(edit: events.Edited) -> list[int]:
 
 def _is_disclosed(old: Token, new: Token) -> bool:
     return old.off_record > new.off_record or old.not_a_name < new.not_a_name
+
+
+def _new_testimony(edit: events.Edited) -> list[list[int]]:
+    """The ids of each place where it writes more than a correction. Nobody could yet seal them."""
+    change = edit.change
+    if edit.how in ("recovered", "inserted"):
+        return [[token.id for token in change.added]]
+    pairs = zip(edit.was, change.replaced, strict=True)
+    written = (*change.added, *(new for old, new in pairs if new.text != old.text))
+    places, last_start = list[list[Token]](), 0
+    for token in sorted(written, key=lambda token: token.id):
+        if token.text and token.kind == "text" and not token.off_record:
+            start = token.overwritten.first if token.overwritten and edit.how == "global" else 0
+            if not places or start != last_start or token.id - places[-1][-1].id > _ONE_PLACE:
+                places.append([])
+            places[-1].append(token)
+            last_start = start
+    return [
+        [token.id for token in place]
+        for place in places
+        if len(_WORD.findall("".join(token.text for token in place))) > _LONGEST_CORRECTION
+    ]
 
 
 class Restrictions:
@@ -147,10 +175,8 @@ class Restrictions:
             case events.Edited():
                 pairs = zip(event.was, change.replaced, strict=True)
                 shown = [new.id for old, new in pairs if _is_disclosed(old, new)]
-                if event.how in ("recovered", "inserted"):  # Nobody has had the time to seal it.
-                    shown = [token.id for token in change.added]
-                if shown:
-                    seal = Seal(shown[0], with_insertions(shown[-1]), "public", *signature)
+                for ids in filter(None, (shown, *_new_testimony(event))):
+                    seal = Seal(ids[0], with_insertions(ids[-1]), "public", *signature)
                     self.liftings.append(Lifting(event.number, seal))
                 if not _taken_back(event):
                     return
