@@ -104,6 +104,27 @@ def test_a_global_made_off_the_record_is_listed_for_the_reporter_alone(case):
     assert case.editor("GET", "globals") == case.admin("GET", "globals") == []
 
 
+def suggested(case):
+    found = case.editor("POST", "suggestions", {"first": 0, "last": 10**9})["suggestions"]
+    return [(each["text"], each["replacement"], each["confidence"]) for each in found]
+
+
+def test_a_sealed_global_sways_the_suggestions_for_sealed_text_alone(case):
+    said = "佢係我嘅朋求。"
+    case.write(f"{SEAL}答：777。{said}{END_SEAL}\n答：{said}\n問：")
+    _, in_the_open = suggested(case)
+    case.replace_all("777", "朋求")
+    assert suggested(case) == [in_the_open]
+    pasted = {"text": said, "hearing": case.name}
+    assert case.editor("POST", "/correct/yue", pasted)["text"] == "佢係我嘅朋友。"
+
+
+def test_sealed_words_sway_no_suggestion_beside_them(court):
+    written = "答：我唔記得當時嘅{}{}{}根，佢係我嘅朋求。\n問："
+    one, other = (Case(court).write(written.format(SEAL, word, END_SEAL)) for word in "時樹")
+    assert suggested(one) == suggested(other) != []
+
+
 @pytest.mark.parametrize("opening", ["", "問：好。"], ids=["not begun", "begun"])
 def test_an_outline_takes_in_no_stroke_from_off_the_record(case, opening):
     case.editor("PUT", "entries", {"outline": "KHUPB/PHEF", "text": "機密證人"})

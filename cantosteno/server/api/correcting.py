@@ -7,9 +7,16 @@ import msgspec
 from fastapi import Request, Response
 from pydantic import BaseModel, Field
 
-from cantosteno.correctors.edits import LONGEST_REQUEST, LONGEST_TERM, Correction, Language
+from cantosteno.correctors.edits import (
+    LONGEST_REQUEST,
+    LONGEST_TERM,
+    Correction,
+    Language,
+    SuggestedEdit,
+)
 from cantosteno.correctors.loading import Method
 from cantosteno.errors import CantostenoError, ForbiddenError
+from cantosteno.hearing.tail import Privacy
 from cantosteno.record.pages.wording import spoken
 from cantosteno.record.read.search import Match
 from cantosteno.record.roles import RIGHTS
@@ -64,7 +71,8 @@ async def correct(
         # What is left alone would show which names a hearing has, and some are anonymised.
         if not (link.admits_to(wording.hearing) and RIGHTS[link.role].history):
             raise ForbiddenError("only a hearing's own editors may use its names")
-        terms = [*terms, *_terms_of((await registry.hearing(wording.hearing)).reader(link.role))]
+        reader = (await registry.hearing(wording.hearing)).reader(link.role)
+        terms = [*terms, *_terms_of(reader, Privacy())]
     corrections: Corrections = request.app.state.corrections
     reply = await corrections.correct(language, wording.method, wording.text, terms, wording.phases)
     return Response(reply, media_type="application/json")
@@ -88,15 +96,28 @@ async def suggest(caller: Editor, extent: Extent, request: Request) -> Suggestio
     tokens = view.tokens(extent.first, min(extent.last, transcript.settled_through) + 1)
     pieces, seen = [*map(spoken, tokens)], transcript.event_count
     text = "".join(pieces)[:LONGEST_REQUEST]
-    corrections: Corrections = request.app.state.corrections
-    reply = await corrections.correct(extent.language, "default", text, _terms_of(caller.reader))
-
+    privacies = {token.id: Privacy.within(transcript, token) for token in tokens}
     by_end = dict(zip(reversed([*accumulate(map(len, pieces))]), reversed(tokens), strict=True))
-    correction, suggestions = msgspec.json.decode(reply, type=Correction), []
-    unapplied = {edit.start for edit in correction.unapplied}
-    for edit in sorted(correction.edits + correction.unapplied, key=lambda edit: edit.start):
-        token = by_end.get(edit.end)
-        if token and token.text == edit.original and token.spelt_by == "model":
+    corrections: Corrections = request.app.state.corrections
+
+    # Text of each privacy is corrected apart, with all that is more private blanked out.
+    edits, unapplied = list[SuggestedEdit](), list[SuggestedEdit]()
+    for privacy in set(privacies.values()):
+        usable = "".join(
+            piece if privacy.may_use(privacies[token.id]) else "\n" * len(piece)
+            for token, piece in zip(tokens, pieces, strict=True)
+        )[:LONGEST_REQUEST]
+        terms = _terms_of(caller.reader, privacy)
+        reply = await corrections.correct(extent.language, "default", usable, terms)
+        correction = msgspec.json.decode(reply, type=Correction)
+        ends = {end for end, token in by_end.items() if privacies[token.id] == privacy}
+        edits += (edit for edit in correction.edits + correction.unapplied if edit.end in ends)
+        unapplied += (edit for edit in correction.unapplied if edit.end in ends)
+
+    suggestions = []
+    for edit in sorted(edits, key=lambda edit: edit.start):
+        token = by_end[edit.end]
+        if token.text == edit.original and token.spelt_by == "model":
             before = text[max(0, edit.start - _QUOTED) : edit.start].rpartition("\n")[2]
             after = text[edit.end : edit.end + _QUOTED].partition("\n")[0]
             match = Match(token.id, token.id, before, token.text, after)
@@ -107,17 +128,18 @@ async def suggest(caller: Editor, extent: Extent, request: Request) -> Suggestio
                     replacement=edit.replacement,
                     alternatives=edit.alternatives,
                     confidence=edit.confidence,
-                    alters_number=edit.start in unapplied,
+                    alters_number=edit in unapplied,
                 )
             )
     return Suggestions(suggestions=suggestions, seen=seen)
 
 
-def _terms_of(reader: LiveReader) -> list[str]:
-    settings = reader.view().layout.transcript.settings
+def _terms_of(reader: LiveReader, privacy: Privacy) -> list[str]:
+    """Those that may sway text of this privacy."""
+    settings, rules = reader.view().layout.transcript.settings, reader.standing_globals().values()
     return [
         *settings.names,
         *settings.terms,
         *reader.job_entries().values(),
-        *(rule.replacement for rule in reader.standing_globals().values()),
+        *(rule.replacement for rule in rules if privacy.may_use(Privacy.of_rule(rule))),
     ]
