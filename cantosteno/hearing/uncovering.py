@@ -46,8 +46,7 @@ def with_cut_names(transcript: Transcript, first: int, last: int) -> tuple[int, 
 def _uncovered_by_seal(transcript: Transcript, naming: Naming, first: int, last: int) -> list[int]:
     names, lost = Names(naming.orders, naming.listed), list[int]()
     for edge in first, last:
-        before, after = names.beside(transcript, edge, edge)
-        if not (tokens := [*before, *transcript.tokens.between(edge, edge + 1), *after]):
+        if not (tokens := names.within_reach(transcript, edge, edge)):
             continue
         seals = transcript.restrictions.seals_over(tokens[0].id, tokens[-1].id)
         old = names.masks_of(tokens, transcript.edits, seals)
@@ -60,23 +59,23 @@ def _uncovered_by_seal(transcript: Transcript, naming: Naming, first: int, last:
 
 def _uncovered_near(draft: Draft, naming: Naming, first: int, last: int) -> Iterator[Uncovered]:
     transcript, names = draft.transcript, Names(naming.orders, naming.listed)
-    before, after = names.beside(transcript, first, last)
-    old = [*before, *transcript.tokens.between(first, last + 1), *after]
+    if not (old := names.within_reach(transcript, first, last)):
+        return
     span = min(first, old[0].id), max(last, old[-1].id)
+    new = draft.between(*span)
+    edited = (token.id for token in new if token != transcript.tokens.get(token.id))
+    edits = ChainMap[int, tuple[int, ...]](
+        dict.fromkeys(edited, (transcript.event_count + 1,)), transcript.edits
+    )
+    # 玲 is a name only with its 姐, so a paragraph that starts beside a place can cut it too.
+    only_cuts = any(_opens_anew(draft, token) for token in new) and _keeps_words(draft, old)
     # A seal changes how the text beside it reads, but it may be lifted, or not bind counsel.
     standing = transcript.restrictions.seals_over(*span)
     for seals in {(), (*standing,), (*standing, *overlapping(naming.lifted_seals, *span))}:
         if not (places := _hidden_places(old, names.masks_of(old, transcript.edits, seals))):
             continue
         draft.names_read.update(place[0].id for place in places)
-        new = draft.between(*span)
-        edited = (token.id for token in new if token != transcript.tokens.get(token.id))
-        edits = ChainMap[int, tuple[int, ...]](
-            dict.fromkeys(edited, (transcript.event_count + 1,)), transcript.edits
-        )
         still_hidden = _hidden_places(new, names.masks_of(new, edits, seals))
-        # 玲 is a name only with its 姐, so a paragraph that starts beside a place can cut it too.
-        only_cuts = any(_opens_anew(draft, token) for token in new) and _keeps_words(draft, old)
         for place in places:
             if uncovered := _uncovered(draft, place, still_hidden):
                 yield uncovered._replace(is_split=uncovered.is_split or only_cuts)

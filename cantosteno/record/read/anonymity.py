@@ -72,17 +72,21 @@ class Names:
         """
         if not tokens:
             return {}
-        before, after = self.beside(transcript, tokens[0].id, tokens[-1].id)
+        before, after = self._beside(transcript, tokens[0].id, tokens[-1].id)
         near, masks = [*before, *tokens, *after], dict[int, Mask]()
         unread = dict.fromkeys((*reading(near[0].id, near[-1].id),) for reading in readings)
         for seals in unread or [()]:
             masks |= self.masks_of(near, transcript.edits, seals)
         return masks
 
-    def beside(
+    def within_reach(self, transcript: Transcript, first: int, last: int) -> list[Token]:
+        """A range of ids, with the tokens on each side that a name within it could reach."""
+        before, after = self._beside(transcript, first, last)
+        return [*before, *transcript.tokens.between(first, last + 1), *after]
+
+    def _beside(
         self, transcript: Transcript, first: int, last: int
     ) -> tuple[list[Token], list[Token]]:
-        """The tokens before and after a range of ids that a name within it could reach."""
         before = self._near(transcript.tokens.backwards(first))
         return before[::-1], self._near(transcript.tokens.between(last + 1))
 

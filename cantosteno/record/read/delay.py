@@ -39,12 +39,18 @@ def overlapping(seals: list[Seal], first: int, last: int) -> list[Seal]:
 
 def naming_at(transcript: Transcript, event: int) -> Naming:
     """For a reader whose delay has got only as far as this event."""
-    restrictions, lifted = transcript.restrictions, lifted_after(transcript, event)
-    orders = (each for _, each in lifted if isinstance(each, Anonymised))
-    listed = [name for name, since in transcript.listed_by.items() if since <= event]
-    # A seal that ends as it begins was never in force. It only delays what an edit uncovered.
-    seals = [each for end, each in lifted if isinstance(each, Seal) and each.event < end]
-    return Naming([*restrictions.orders.values(), *orders], listed, seals)
+    lifted = [each.restriction for each in lifted_after(transcript, event) if each.was_in_force]
+    orders = (each for each in lifted if isinstance(each, Anonymised))
+    return Naming(
+        [*transcript.restrictions.orders.values(), *orders],
+        [name for name, since in transcript.listed_by.items() if since <= event],
+        [each for each in lifted if isinstance(each, Seal)],
+    )
+
+
+def orders_in_force(transcript: Transcript) -> list[Anonymised]:
+    """With those that the longest delay could still hold a reader to."""
+    return naming_at(transcript, _longest_delay_ago(transcript)).orders
 
 
 def namings_in_force(transcript: Transcript) -> list[Naming]:
@@ -52,15 +58,20 @@ def namings_in_force(transcript: Transcript) -> list[Naming]:
 
     It is empty if none of them has an order.
     """
-    arrivals, restrictions = transcript.arrivals, transcript.restrictions
-    time = arrivals[-1].time - 1000 * LONGEST_DELAY_SECONDS
-    start = arrivals[max(0, bisect_right(arrivals, (time,)) - 1)].event
-    lifted = lifted_after(transcript, start)
-    lifts = [end for end, each in lifted if isinstance(each, Anonymised)]
-    if not (lifts or restrictions.orders):
+    if not orders_in_force(transcript):
         return []
+    start = _longest_delay_ago(transcript)
+    lifted = lifted_after(transcript, start)
+    lifts = (each.event for each in lifted if isinstance(each.restriction, Anonymised))
     listings = (event for event in transcript.listed_by.values() if event > start)
     return [naming_at(transcript, event) for event in sorted({start, *lifts, *listings})]
+
+
+def _longest_delay_ago(transcript: Transcript) -> int:
+    """The last event that had arrived by then."""
+    arrivals = transcript.arrivals
+    time = arrivals[-1].time - 1000 * LONGEST_DELAY_SECONDS
+    return arrivals[max(0, bisect_right(arrivals, (time,)) - 1)].event
 
 
 class Delay:

@@ -309,8 +309,7 @@ class View:
 
     def _unread(self, first: int, last: int) -> list[Seal]:
         """The seals whose words must have no effect on what this role sees."""
-        seals = self.restrictions.seals_over(first, last)
-        return [seal for seal in seals if seal.hidden_from in self.rights.bound_by]
+        return self._binding(self.restrictions.seals_over(first, last))
 
     def _unread_by_anyone(self, first: int, last: int) -> list[Seal]:
         """A role that no seal binds is shown what each one causes to be hidden beside it."""
@@ -323,12 +322,10 @@ class View:
         return [*self.restrictions.seals_over(first, last), *lately]
 
     def binding_seals(self, first: int, last: int) -> list[Seal]:
-        bound_by = self.rights.bound_by
-        return (
-            [s for s in self._seals_over(first, last) if s.hidden_from in bound_by]
-            if bound_by
-            else []
-        )
+        return self._binding(self._seals_over(first, last)) if self.rights.bound_by else []
+
+    def _binding(self, seals: list[Seal]) -> list[Seal]:
+        return [seal for seal in seals if seal.hidden_from in self.rights.bound_by]
 
     def _censored(self, token: Token, masks: dict[int, Mask]) -> Token:
         text = "" if token.kind == "raw" else masks.get(token.id, token).text

@@ -37,6 +37,7 @@ class Lifting(NamedTuple):
 
     event: int
     restriction: Seal | events.Anonymised | Hold
+    was_in_force: bool = True  # If not, it only delays what an edit has written or uncovered.
 
 
 def withdrawn_by(event: Event) -> tuple[HiddenFrom, int] | None:
@@ -162,7 +163,7 @@ class Restrictions:
             reaches_back |= change.hold.first < min(self.hold.first, written_through)
             self.hold, self.held_by = change.hold, event.number
         for first, last in change.uncovered:
-            self.liftings.append(Lifting(event.number, Seal(first, last, "public", *signature)))
+            self._delay(event, first, last)
         match event:
             case events.Sealed():
                 extent = (event.first, event.last, event.hidden_from)
@@ -176,10 +177,13 @@ class Restrictions:
                 pairs = zip(event.was, change.replaced, strict=True)
                 shown = [new.id for old, new in pairs if _is_disclosed(old, new)]
                 for ids in filter(None, (shown, *_new_testimony(event))):
-                    seal = Seal(ids[0], with_insertions(ids[-1]), "public", *signature)
-                    self.liftings.append(Lifting(event.number, seal))
+                    self._delay(event, ids[0], with_insertions(ids[-1]))
                 if not _taken_back(event):
                     return
             case _ if not reaches_back:
                 return
         self.version, self._in_order = event.number, None
+
+    def _delay(self, event: Event, first: int, last: int) -> None:
+        seal = Seal(first, last, "public", event.author, event.time, event.number)
+        self.liftings.append(Lifting(event.number, seal, was_in_force=False))

@@ -14,7 +14,7 @@ from cantosteno.record.events import Edited, Event, Stroked
 from cantosteno.record.pages.breaking import break_alike
 from cantosteno.record.pages.layout import PageLayout
 from cantosteno.record.read.anonymity import Names
-from cantosteno.record.read.delay import EVERYTHING, Delay, Release, namings_in_force
+from cantosteno.record.read.delay import EVERYTHING, Delay, Release, orders_in_force
 from cantosteno.record.read.search import SearchIndex
 from cantosteno.record.read.views import View
 from cantosteno.record.roles import RIGHTS, Role
@@ -85,8 +85,8 @@ class Feed:
             self._withdrawn.pop(event.number, None)
         self._delay.note_arrivals(time.monotonic() - self._began)
         is_long = len(moved) + len(redrawn) > _MOST_PATCHED_TOKENS
-        if not is_long and (namings := namings_in_force(transcript)):
-            redrawn.update(Names(namings[0].orders).affected_by(transcript, moved | redrawn))
+        if not is_long and (orders := orders_in_force(transcript)):
+            redrawn.update(Names(orders).affected_by(transcript, moved | redrawn))
         reflow = self.layout.update(moved, redrawn)
 
         self.finder.note(reflow.changed, version != transcript.restrictions.version)
