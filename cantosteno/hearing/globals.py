@@ -185,10 +185,10 @@ def offer(
 
     It leaves a person's spelling alone. By sound it may find other words, so context decides.
     """
-    count, (number, rule, since) = 0, standing
+    count, (number, rule, since, _) = 0, standing
     for _, group in groupby(tokens, lambda token: side_of(draft, token)):
         run = list(group)
-        if not Privacy.of(draft, run[0]).may_use(Privacy.of_rule(rule)):
+        if not Privacy.of(draft, run[0]).may_use_global(draft.transcript, standing):
             continue
         for match in Found([SearchText(run)], pattern_of(rule)).matches():
             place = [token for token in run if match.first <= token.id <= match.last]

@@ -13,7 +13,8 @@ from cantosteno.decoders.symbols import BREAK, SENTENCE_ENDS
 from cantosteno.hearing.draft import Draft
 from cantosteno.lexicon.meanings import Sealing, Unit
 from cantosteno.lexicon.theory import Theory
-from cantosteno.record.events import Rule, Token, with_insertions
+from cantosteno.record.events import Token, with_insertions
+from cantosteno.record.state.history import Standing
 from cantosteno.record.state.restrictions import strictest
 from cantosteno.record.state.transcript import Transcript
 from cantosteno.text import Flag
@@ -48,14 +49,13 @@ class Privacy(NamedTuple):
 
     @classmethod
     def within(cls, transcript: Transcript, token: Token) -> "Privacy":
-        restrictions = transcript.restrictions
-        sealing = restrictions.hidden_from(token.id)
-        is_held = sealing != "counsel" and token.id >= restrictions.hold.first
-        return cls(sealing, token.off_record, is_held)
+        return cls._over(transcript, token.id, token.id, token.off_record)
 
     @classmethod
-    def of_rule(cls, rule: Rule) -> "Privacy":
-        return cls(rule.secrecy, rule.off_record)
+    def _over(cls, transcript: Transcript, first: int, last: int, off_record: bool) -> "Privacy":
+        restrictions = transcript.restrictions
+        sealing = strictest(*(seal.hidden_from for seal in restrictions.seals_over(first, last)))
+        return cls(sealing, off_record, sealing != "counsel" and last >= restrictions.hold.first)
 
     @property
     def secrecy(self) -> Sealing:
@@ -67,6 +67,16 @@ class Privacy(NamedTuple):
             strictest(self.sealing, other.sealing) == self.sealing
             and strictest(self.secrecy, other.secrecy) == self.secrecy
             and self.off_record >= other.off_record
+        )
+
+    def may_use_global(self, transcript: Transcript, standing: Standing) -> bool:
+        """It is as private as the most open of its first places, whether then or now."""
+        today = (
+            self._over(transcript, first, last, first in transcript.taken_off)
+            for first, last in standing.places
+        )
+        return self.may_use(Privacy(standing.rule.secrecy, standing.rule.off_record)) and (
+            not standing.places or any(map(self.may_use, today))
         )
 
 

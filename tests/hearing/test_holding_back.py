@@ -85,3 +85,30 @@ def test_a_sealed_spelling_is_not_used_for_text_that_is_only_waiting(new_desk, b
 
     assert shown_after("黃") == shown_after("王")
     assert "鎂" not in shown_after("黃")
+
+
+def after_a_global(desk):
+    return desk.write("\n答：7，2\n").settle().text_for("counsel").splitlines()[-1]
+
+
+@pytest.mark.parametrize("redone", [False, True])
+@pytest.mark.parametrize("sealed", ["九龍塘", "龍塘，1"])
+def test_a_global_stops_for_open_text_once_its_places_are_sealed(desk, sealed, redone):
+    desk.write("答：7，1").settle().replace_all("7", "九龍塘")
+    if redone:
+        desk.undo().undo()
+    desk.seal(desk.tokens(sealed))
+    assert after_a_global(desk) == "答：7，2"
+    assert desk.write(f"{SEAL}\n答：7，3").settle().text.endswith("九龍塘，3")
+
+
+def test_a_global_goes_on_while_one_of_its_places_is_open(desk):
+    desk.write("答：7，1，7，3").settle().replace_all("7", "九龍塘").seal(desk.tokens("九龍塘，1"))
+    assert after_a_global(desk) == "答：九龍塘，2"
+
+
+@pytest.mark.parametrize(("decision", "shown"), [("go-on", "九龍塘"), ("seal", "7")])
+def test_a_global_for_held_text_follows_the_decision(desk, decision, shown):
+    desk.write("問：1").gap().write("\n答：7，1").settle().replace_all("7", "九龍塘")
+    desk.do(DecideHold(decision)).write(END_SEAL * (decision == "seal"))
+    assert after_a_global(desk) == f"答：{shown}，2"

@@ -20,7 +20,7 @@ from cantosteno.hearing.revisions import flagged
 from cantosteno.hearing.tail import Privacy
 from cantosteno.record.events import ENDLESS, Edited, Event, Rule, Token, with_insertions
 from cantosteno.record.roles import EDITORS, RIGHTS, Role
-from cantosteno.record.state.history import History, Standing
+from cantosteno.record.state.history import History, Standing, places_among
 from cantosteno.record.state.restrictions import STRICTNESS
 from cantosteno.record.state.transcript import is_written
 
@@ -61,8 +61,9 @@ class ApplyGlobal(Command, frozen=True):
         if not self.onward:
             return Edited(how="global", places=len(context.places))
         reach = _reach_of(draft, context.places)
-        rule = replace(self._rule(context), secrecy=reach.secrecy, off_record=reach.off_record)
-        standing = Standing(context.history.event_count + 1, rule, self.seen)
+        rule = replace(self._rule(context), secrecy=reach.sealing, off_record=reach.off_record)
+        ticked = places_among((new for _, _, new in draft.changed() if new), 0)
+        standing = Standing(context.history.event_count + 1, rule, self.seen, ticked)
         rules.offer(standing, context.domains.model, draft, self._since_the_preview(draft))
         written = _visible((new for _, _, new in draft.changed() if new), context.role)
         unseen = {token.overwritten.first for token in written if token.overwritten}
@@ -216,7 +217,7 @@ def _reach_of(draft: Draft, firsts: Iterable[int]) -> Privacy:
     places = {Privacy.of(draft, token) for token in filter(None, map(draft.get, firsts))}
     on_record = [each for each in places if not each.off_record]
     return min(
-        on_record or places, key=lambda each: STRICTNESS.index(each.secrecy), default=Privacy()
+        on_record or places, key=lambda each: STRICTNESS.index(each.sealing), default=Privacy()
     )
 
 

@@ -53,6 +53,7 @@ class Standing(NamedTuple):
     event: int
     rule: Rule
     since: int  # It leaves alone what was written by this event, since a person has seen that.
+    places: tuple[tuple[int, int], ...] = ()  # the ids of those on the record that it first changed
 
 
 class SourcePosition(NamedTuple):
@@ -259,7 +260,9 @@ class History:
         self.edits.put(event)
         if event.rule:
             number = event.resumes or event.number
-            self.rules[number] = Standing(number, event.rule, event.number)
+            made = self.edits[number].change
+            places = places_among((*made.replaced, *made.added), number)
+            self.rules[number] = Standing(number, event.rule, event.number, places)
         if event.stops:
             self.rules.pop(event.stops, None)
             self.undone_globals.add(event.stops)
@@ -277,6 +280,12 @@ class History:
 
     def _ends_in_a_gap(self) -> bool:
         return any(token.kind == "gap" for token in self.transcript.before(ENDLESS, 1))
+
+
+def places_among(tokens: Iterable[Token], event: int) -> tuple[tuple[int, int], ...]:
+    """The first and last id of each place on the record that this global wrote."""
+    names = (token.overwritten for token in tokens if not token.off_record)
+    return tuple(sorted({(n.first, n.last) for n in names if n and n.event == event}))
 
 
 def _stands(event: Event) -> bool:

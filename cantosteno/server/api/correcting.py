@@ -136,10 +136,13 @@ async def suggest(caller: Editor, extent: Extent, request: Request) -> Suggestio
 
 def _terms_of(reader: LiveReader, privacy: Privacy) -> list[str]:
     """Those that may sway text of this privacy."""
-    settings, rules = reader.view().layout.transcript.settings, reader.standing_globals().values()
+    transcript = reader.view().layout.transcript
+    usable = (
+        each for each in reader.standing_globals() if privacy.may_use_global(transcript, each)
+    )
     return [
-        *settings.names,
-        *settings.terms,
+        *transcript.settings.names,
+        *transcript.settings.terms,
         *reader.job_entries().values(),
-        *(rule.replacement for rule in rules if privacy.may_use(Privacy.of_rule(rule))),
+        *(each.rule.replacement for each in usable),
     ]

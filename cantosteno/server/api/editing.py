@@ -183,7 +183,7 @@ async def list_globals(caller: Editor) -> list[StandingGlobal]:
             find=" ".join(s[0] for s in rule.sounds) or "".join(rule.spellings),
             replacement=rule.replacement,
         )
-        for number, rule in caller.reader.standing_globals().items()
+        for number, rule, *_ in caller.reader.standing_globals()
     ]
 
 

@@ -29,7 +29,7 @@ from cantosteno.record.read.search import Found, Match
 from cantosteno.record.read.views import View
 from cantosteno.record.roles import EDITORS, OFFICERS, RIGHTS, WRITERS, Role, check_role
 from cantosteno.record.state.audio import AudioState
-from cantosteno.record.state.history import History
+from cantosteno.record.state.history import History, Standing
 from cantosteno.record.state.marks import QUESTION
 from cantosteno.record.state.timeline import Timeline
 from cantosteno.record.store.reading import hash_of, read_latest, read_some
@@ -164,10 +164,10 @@ class LiveReader:
         start, end = edit.was[0].id - 4 * ID_STEP, edit.was[-1].id + 4 * ID_STEP
         return offers.corrected_word(edit, [*self.view().tokens(max(0, start), end)], model)
 
-    def standing_globals(self) -> dict[int, Rule]:
+    def standing_globals(self) -> list[Standing]:
         """One that was made off the record holds words from there."""
         may_see, standing = RIGHTS[self.role].off_record, self._for_editors().rules.values()
-        return {each.event: each.rule for each in standing if each.rule.off_record <= may_see}
+        return [each for each in standing if each.rule.off_record <= may_see]
 
     def job_entries(self) -> dict[str, str]:
         return dict(self._for_editors().entries)
