@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from cantosteno.errors import CantostenoError
 from cantosteno.hearing.commands.base import Context
 from cantosteno.hearing.commands.editing import OnSelection
-from cantosteno.hearing.draft import Draft
+from cantosteno.hearing.draft import Draft, Part
 from cantosteno.hearing.typing_over import WIDEST_STEP, room_after, typed_over
 from cantosteno.record.events import Edited, Event, Token, with_insertions
 from cantosteno.record.state.restrictions import STRICTNESS
@@ -51,11 +51,13 @@ class SetHeading(OnSelection, frozen=True):
         draft.put(replace(draft.get(start.id) or start, speaker="", style=self.style))
 
         following = _following(transcript, words[-1])
+        label = start.speaker or ""  # The heading has taken its place, so it goes to the rest.
         # A heading at the live end may be only half written.
         if following.speaker is None if following else opener.style == "speech":
             resumption = Token(0, start.time, "", off_record=start.off_record, style=opener.style)
-            label = start.speaker or ""  # The heading has taken its place, so it goes to the rest.
             _insert(draft, words[-1], [[replace(resumption, speaker=label)]])
+        elif label and (heir := _next_unlabelled(transcript, words[-1])):
+            return Edited(how="heading", starts=_pass_on(draft, start, heir))
         return Edited(how="heading")
 
 
@@ -83,15 +85,19 @@ class InsertParagraphs(OnSelection, frozen=True):
             ]
             for each in self.paragraphs
         ]
+        speaker, starts = self._interrupted(transcript, previous), tuple[int, ...]()
         if not following or following.speaker is None:
-            style = _opener_of(transcript, following or beside).style
-            label = self._label_to_resume(transcript, previous) if style == "speech" else ""
+            style, label = _opener_of(transcript, following or beside).style, ""
+            if speaker and style == "speech":
+                label, speaker = _label_for(transcript, speaker, previous), None
             new.append([replace(blank, speaker=label, style=style)])
-        # It is unchanged, but the check then holds the new text to its side of every edge, and
+        if speaker and (heir := _next_unlabelled(transcript, previous)):
+            starts = _pass_on(draft, speaker, heir)
+        # With this in the change, the check holds the new text to its side of every edge, and
         # refuses a second editor who fills the same hole without having seen the first one's work.
-        draft.put(beside)
+        draft.put(draft.get(beside.id) or beside)
         _insert(draft, previous, new)
-        return Edited(how="inserted")
+        return Edited(how="inserted", starts=starts)
 
     def _check_paragraphs(self) -> None:
         if not self.paragraphs or not all(each.text.strip() for each in self.paragraphs):
@@ -105,20 +111,44 @@ class InsertParagraphs(OnSelection, frozen=True):
                 most=LONGEST_INSERTION,
             )
 
-    def _label_to_resume(self, transcript: Transcript, previous: Token) -> str:
-        """Who was speaking at that place, unless the new paragraphs end with the same speaker."""
+    def _interrupted(self, transcript: Transcript, previous: Token) -> Token | None:
+        """The label of who was speaking there, unless the new paragraphs end with that speaker."""
         last = next((each.speaker for each in reversed(self.paragraphs) if each.speaker), "")
         opener = transcript.opener_of(previous.id) if last else None
         while opener and not (opener.speaker and opener.off_record <= previous.off_record):
             opener = None if opener.style == "day" else transcript.opener_of(opener.id - 1)
-        if not opener or opener.speaker == last:
-            return ""
-        if _is_more_hidden(transcript, opener.id, previous.id):
-            raise CantostenoError(
-                "the speaker of the words after that place is named under a seal",
-                code="speaker-sealed",
-            )
-        return opener.speaker or ""
+        return opener if opener and opener.speaker != last else None
+
+
+def _next_unlabelled(transcript: Transcript, previous: Token) -> Token | None:
+    """The opener of the next speech after this token's paragraph, if it has no label."""
+    opener = None
+    for token in transcript.tokens.between(previous.id + 1):
+        if token.off_record > previous.off_record:
+            continue
+        if token.speaker or token.style == "day" or token.off_record < previous.off_record:
+            return None
+        if token.speaker is not None:
+            opener = token if token.style == "speech" else None
+        if opener and token.text:
+            break
+    return opener
+
+
+def _pass_on(draft: Draft, labelled: Token, heir: Token) -> tuple[int, ...]:
+    """Repeat a label. It is a part of its own, and may lie beyond an edge. Returns its start."""
+    label = _label_for(draft.transcript, labelled, heir)
+    draft.put(replace(heir, speaker=label), Part(heir.id))
+    return (heir.id,)
+
+
+def _label_for(transcript: Transcript, labelled: Token, place: Token) -> str:
+    if _is_more_hidden(transcript, labelled.id, place.id):
+        raise CantostenoError(
+            "the speaker of the words after that place is named under a seal",
+            code="speaker-sealed",
+        )
+    return labelled.speaker or ""
 
 
 def _opener_of(transcript: Transcript, token: Token) -> Token:
