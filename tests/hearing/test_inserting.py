@@ -1,12 +1,17 @@
 """There is room for new text wherever it goes, and it changes none of the words around it."""
 
+import random
+
 import pytest
 from support import strokes
-from support.desk import selection
+from support.desk import Desk, selection, strokes_for
 
 from cantosteno.errors import CantostenoError
-from cantosteno.hearing.commands.editing import SetParagraph
+from cantosteno.hearing.commands.editing import Define, SetParagraph
 from cantosteno.hearing.commands.paragraphs import InsertParagraphs, Paragraph, SetHeading
+from cantosteno.hearing.commands.recovering import FillGap
+from cantosteno.hearing.commands.restricting import Anonymise
+from cantosteno.hearing.commands.retranslating import Retranslate
 
 WORDS = "甲乙丙丁戊己庚辛壬癸"
 
@@ -79,3 +84,109 @@ def test_the_rest_keeps_its_speaker_through_a_run_of_insertions(desk):
     for speaker in ("答", "法官"):
         anchor = words_of(insert(desk, anchor, speaker=speaker))[-1]
     assert desk.text == f"答：我\n答：{WORDS}\n法官：{WORDS}\n答：知道。"
+
+
+def said(desk):
+    return "".join(token.text for token in desk.transcript)
+
+
+@pytest.mark.parametrize(("place", "is_forwards"), [("我", True), ("我", False), ("。", True)])
+def test_pages_can_be_typed_in_paragraph_by_paragraph(desk, domains, theory, place, is_forwards):
+    desk.write("答：我知道。\n問：好").settle()
+    (anchor,), lines = desk.tokens(place), []
+    for number in range(200):
+        if number == 100:
+            desk = Desk(domains, theory, desk.stop().events)
+        if number % 20 == 0:
+            desk.undo(insert(desk, anchor).number)
+        words = words_of(insert(desk, anchor, text := f"{WORDS}{number}"))
+        if number % 2:
+            desk.edit(words[-1:], words[-1].text + "呀？")
+            words, text = words + words_of(desk.events[-1]), text + "呀？"
+        lines.append(f"法官：{text}")
+        anchor = words[-1] if is_forwards else anchor
+    assert desk.text.splitlines()[1:201] == lines[:: 1 if is_forwards else -1]
+    assert max(len(token.text) for token in desk.transcript) == 1
+    insert(desk, words[4], "子丑寅卯", "問")
+    assert "戊\n問：子丑寅卯\n法官：己" in desk.text
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_typing_anywhere_is_never_refused_and_gives_no_word_another_id(desk, seed):
+    chance, (token,) = random.Random(seed), desk.write("答：我知道。").settle().tokens("我")
+    for _ in range(200):
+        before, text = [*desk.transcript], WORDS[: chance.randint(1, 10)] * chance.choice([1, 1, 9])
+        desk.edit([token], token.text + text)
+        assert said(desk) == "".join(each.text + text * (each == token) for each in before)
+        assert all(desk.transcript.tokens[each.id] == each for each in before if each != token)
+        if chance.random() < 0.2:
+            assert said(desk.undo()) == "".join(each.text for each in before)
+        new = words_of(desk.events[-1]) if chance.random() < 0.7 else []
+        token = chance.choice(new or [each for each in desk.transcript if each.text])
+
+
+def test_a_seal_on_its_way_finds_its_words_after_much_is_typed_before_them(desk):
+    desk.write("答：我知道。").settle().edit(desk.tokens("我"), "我" + WORDS)
+    secret = desk.tokens("戊己")
+    desk.edit(desk.tokens("甲"), "甲" + "長" * 1500).seal(secret)
+    assert not {*"戊己"} & {*desk.text_for("counsel")}
+    assert "長" * 1500 + "乙丙丁" in desk.text_for("counsel")
+
+
+def test_a_seal_on_its_way_covers_a_correction_that_lengthens_inserted_words(desk):
+    insert(desk.write("答：我知道。").settle(), desk.tokens("我")[0])
+    secret = desk.tokens("戊己")
+    desk.edit(secret, "戊己美玲").seal(secret)
+    assert not {*"戊己美玲"} & {*desk.text_for("counsel")}
+    assert "庚辛" in desk.text_for("counsel")
+
+
+def test_a_long_paragraph_goes_into_an_inserted_one_and_others_into_that(desk):
+    insert(desk.write("答：我知道。").settle(), desk.tokens("我")[0])
+    before, long = desk.text, "子丑寅卯" * 200
+    outer = insert(desk, desk.tokens("乙")[0], long, "問")
+    assert desk.text == f"答：我\n法官：甲乙\n問：{long}\n法官：{WORDS[2:]}\n答：知道。"
+    desk.do(SetHeading(selection(words_of(outer)[5:7]), "note"))
+    assert len(desk.text.splitlines()) == 7
+    assert desk.undo().undo(outer.number).text == before
+
+
+@pytest.fixture
+def gap(desk):
+    desk.write("答：我").gap().write("知道。").settle()
+    return next(token.id for token in desk.transcript if token.kind == "gap")
+
+
+def notes(text):
+    return tuple(stroke.keys for stroke in strokes_for(text))
+
+
+def test_a_gap_can_be_filled_a_little_at_a_time(desk, gap):
+    for _ in range(100):
+        desk.do(FillGap(gap, notes("真係唔"), is_complete=False), "reporter")
+    assert desk.text.count("真係唔") == 100
+
+
+def test_recovered_notes_can_be_translated_again_at_any_length(desk, gap):
+    desk.do(FillGap(gap, notes("真係{KAT/KAT}唔" * 20)), "reporter")
+    desk.do(Define("KAT/KAT", entry := WORDS * 50))
+    desk.do(Retranslate(selection([*desk.transcript])), "reporter")
+    assert desk.text.count(entry) == 20
+    assert entry not in desk.undo(role="reporter").text
+
+
+def test_a_name_is_hidden_among_characters_that_share_a_token(desk):
+    desk.write("答：我知道。").settle().edit(desk.tokens("我"), "我甲乙").do(Anonymise("陳美玲"))
+    desk.edit(desk.tokens("甲"), "甲" + "見到陳美玲，跟住走咗" * 150 + "完")
+    assert any(len(token.text) > 3 for token in desk.transcript)
+    seen = desk.text_for("counsel")
+    assert not {*"陳美玲"} & {*seen}
+    assert seen.count("見到") == seen.count("跟住走咗") == 150
+
+
+def test_globals_can_lengthen_one_place_again_and_again(desk):
+    desk.write("答：我知道。").settle().edit(desk.tokens("我"), "甲")
+    for number in range(100):
+        was, now = ("甲", "丙") if number % 2 == 0 else ("丙", "甲")
+        desk.replace_all(was, now + "子丑", onward=False)
+    assert desk.text == f"答：甲{'子丑' * 100}知道。"

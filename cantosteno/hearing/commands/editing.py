@@ -75,7 +75,7 @@ class TypeOver(OnSelection, frozen=True):
         pairs = list(zip(pieces, texts, strict=True))
         changed = [pair for pair in pairs if pair[1] != "".join(token.text for token in pair[0])]
         for piece, text in changed or pairs:
-            for token in list(typed_over(draft, piece, text)):
+            for token in typed_over(draft, piece, text):
                 draft.put(token)
         return Edited(how="typed" if changed else "confirmed")
 

@@ -1,7 +1,6 @@
 """Putting in what the reporter missed: a heading, a note, or whole paragraphs."""
 
 from collections.abc import Sequence
-from itertools import takewhile
 from typing import Literal
 
 from msgspec import Struct
@@ -11,7 +10,8 @@ from cantosteno.errors import CantostenoError
 from cantosteno.hearing.commands.base import Context
 from cantosteno.hearing.commands.editing import OnSelection
 from cantosteno.hearing.draft import Draft, Part
-from cantosteno.hearing.typing_over import WIDEST_STEP, room_after, typed_over
+from cantosteno.hearing.room import fitted, placed, room_after
+from cantosteno.hearing.typing_over import typed_over
 from cantosteno.record.events import Edited, Event, Token, with_insertions
 from cantosteno.record.state.restrictions import STRICTNESS
 from cantosteno.record.state.transcript import Transcript, is_written
@@ -45,7 +45,7 @@ class SetHeading(OnSelection, frozen=True):
 
         words = [token for token in tokens if token.id >= first_word.id]
         is_reworded = self.text not in (None, "".join(token.text for token in words))
-        words = list(typed_over(draft, words, self.text or "")) if is_reworded else words
+        words = typed_over(draft, words, self.text or "") if is_reworded else words
         for token in words:
             draft.put(token)
         draft.put(replace(draft.get(start.id) or start, speaker="", style=self.style))
@@ -55,7 +55,7 @@ class SetHeading(OnSelection, frozen=True):
         # A heading at the live end may be only half written.
         if following.speaker is None if following else opener.style == "speech":
             resumption = Token(0, start.time, "", off_record=start.off_record, style=opener.style)
-            _insert(draft, words[-1], [[replace(resumption, speaker=label)]])
+            _insert(draft, words[-1], [replace(resumption, speaker=label)], following)
         elif label and (heir := _next_unlabelled(transcript, words[-1])):
             return Edited(how="heading", starts=_pass_on(draft, start, heir))
         return Edited(how="heading")
@@ -78,25 +78,22 @@ class InsertParagraphs(OnSelection, frozen=True):
         _keep_out_of_hidden_gaps(transcript, previous, following)
 
         blank = Token(0, beside.time, "", spelt_by="person", off_record=beside.off_record)
-        new = [
-            [
-                replace(blank, speaker=each.speaker, style=each.style),
-                *(replace(blank, text=character) for character in each.text),
-            ]
-            for each in self.paragraphs
-        ]
+        new = list[Token]()
+        for each in self.paragraphs:
+            new.append(replace(blank, speaker=each.speaker, style=each.style))
+            new += (replace(blank, text=character) for character in each.text)
         speaker, starts = self._interrupted(transcript, previous), tuple[int, ...]()
         if not following or following.speaker is None:
             style, label = _opener_of(transcript, following or beside).style, ""
             if speaker and style == "speech":
                 label, speaker = _label_for(transcript, speaker, previous), None
-            new.append([replace(blank, speaker=label, style=style)])
+            new.append(replace(blank, speaker=label, style=style))
         if speaker and (heir := _next_unlabelled(transcript, previous)):
             starts = _pass_on(draft, speaker, heir)
         # With this in the change, the check holds the new text to its side of every edge, and
         # refuses a second editor who fills the same hole without having seen the first one's work.
         draft.put(draft.get(beside.id) or beside)
-        _insert(draft, previous, new)
+        _insert(draft, previous, new, following)
         return Edited(how="inserted", starts=starts)
 
     def _check_paragraphs(self) -> None:
@@ -194,23 +191,14 @@ def _keep_out_of_hidden_gaps(
             )
 
 
-def _insert(draft: Draft, previous: Token, paragraphs: Sequence[Sequence[Token]]) -> None:
-    """Give them ids, with the spare room shared out so that more can go between them later."""
-    later = draft.between(
-        previous.id + 1, room_after(draft, previous, to_next_token=False).stop - 1
-    )
-    deleted = takewhile(lambda token: not is_written(token), later)
-    room = max((room_after(draft, token) for token in (previous, *deleted)), key=len)
-    count = sum(map(len, paragraphs))
-    if len(room) < count:
-        raise CantostenoError(
-            "there is no room for that much text there: try the next character", code="no-room"
-        )
-    step = max(1, min(WIDEST_STEP, len(room) // (4 * count)))
-    spare = (len(room) - step * count) // (len(paragraphs) + 1)
-    next_id = room.start
-    for paragraph in paragraphs:
-        next_id += spare
-        for token in paragraph:
-            draft.put(replace(token, id=next_id))
-            next_id += step
+def _insert(
+    draft: Draft, previous: Token, tokens: Sequence[Token], following: Token | None
+) -> None:
+    """If no id is left for the token that resumes a paragraph, its next word opens it instead."""
+    room = room_after(draft, previous)
+    new = fitted(tokens, len(room))
+    if len(new) > len(room) and following and not new[-1].text:
+        word, resumption = draft.get(following.id) or following, new.pop()
+        draft.put(replace(word, speaker=resumption.speaker, style=resumption.style))
+    for token in placed(draft.transcript, room, new):
+        draft.put(token)

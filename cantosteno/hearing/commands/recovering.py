@@ -10,13 +10,13 @@ from msgspec.structs import replace
 
 from cantosteno.errors import CantostenoError, ConflictError
 from cantosteno.hearing import globals as rules
-from cantosteno.hearing import holds
+from cantosteno.hearing import holds, room
 from cantosteno.hearing.checks import Author
 from cantosteno.hearing.commands.base import Command, Context
 from cantosteno.hearing.commands.editing import clear_gap
 from cantosteno.hearing.draft import Draft, Part
 from cantosteno.hearing.replaying.finding import MOST_COMPARED, runs_over
-from cantosteno.hearing.replaying.placing import context_before, ids_after
+from cantosteno.hearing.replaying.placing import context_before
 from cantosteno.hearing.replaying.scratch import Scratch
 from cantosteno.lexicon.meanings import Sealing
 from cantosteno.record.events import (
@@ -263,10 +263,10 @@ def _place(draft: Draft, gap: Token, tokens: Sequence[Token]) -> Iterator[Token]
             at += 1
         places.append(at)
     for at, pairs in groupby(zip(places, tokens, strict=True), lambda pair: pair[0]):
-        group = [token for _, token in pairs]
-        for token_id, token in zip(ids_after(draft, anchors[at], len(group)), group, strict=True):
-            draft.put(placed := replace(token, id=token_id), Part(token_id))
-            yield placed
+        free = room.room_after(draft, anchors[at])
+        for token in room.placed(draft.transcript, free, [token for _, token in pairs]):
+            draft.put(token, Part(token.id))
+            yield token
 
 
 def _restrict(

@@ -10,17 +10,18 @@ from cantosteno.lexicon.name_characters import letters_of
 from cantosteno.lexicon.name_forms import forms_of
 from cantosteno.record.events import (
     ENDLESS,
-    ID_STEP,
     NO_HOLD,
     Anonymised,
     Decided,
     Event,
     Lifted,
     Sealed,
+    with_insertions,
 )
 from cantosteno.record.read.anonymity import Names, gives_away
 from cantosteno.record.roles import AUTHORITIES, OFFICERS, RIGHTS
 from cantosteno.record.state.restrictions import strictest
+from cantosteno.record.state.transcript import is_written
 
 Decision = Literal["go-on", "seal"]
 _UNSEEN_MS = 10_000  # Whoever seals a passage may not have noticed an edit so recent.
@@ -43,13 +44,17 @@ class SealPassage(Command, frozen=True):
     def _end(self, context: Context) -> int:
         """A correction may have lengthened the passage while the seal was on its way."""
         transcript, edits = context.history.transcript, context.history.edits
-        for number in transcript.edits.get(self.last, ()):
-            edit = edits[number]
-            added = [t.id for t in edit.change.added if 0 < t.id - self.last < ID_STEP]
+        end, later = self.last, (self.last + 1, with_insertions(self.last) + 1)
+        for edit in map(edits.__getitem__, transcript.edits.get(self.last, ())):
             is_recent = context.time - edit.time < _UNSEEN_MS
-            if is_recent and added and not self.last % ID_STEP:
-                return max(added)
-        return self.last
+            if is_recent and any(token.id == self.last for token in edit.was):
+                added = {token.id for token in edit.change.added}
+                for token in filter(is_written, transcript.tokens.between(*later)):
+                    if token.id in added:
+                        end = max(end, token.id)
+                    elif transcript.edits.get(token.id, (0,))[0] < edit.number:
+                        break
+        return end
 
 
 class Anonymise(Command, frozen=True):

@@ -16,7 +16,8 @@ from cantosteno.hearing.replaying.differences import (
     is_a_persons,
     runs_in,
 )
-from cantosteno.hearing.replaying.placing import context_before, emptied, ids_after
+from cantosteno.hearing.replaying.placing import context_before, emptied
+from cantosteno.hearing.room import fitted, placed, room_after
 from cantosteno.record.events import Edited, Event, Token
 from cantosteno.record.pages.wording import wording
 from cantosteno.record.roles import RIGHTS, WRITERS
@@ -98,13 +99,15 @@ def _is_edited(difference: Difference, context: Context) -> bool:
 def _put(draft: Draft, difference: Difference) -> None:
     """The new tokens take the old ones' ids, as far as those go."""
     old, new = difference
-    ids = [*(token.id for token in old), *ids_after(draft, old[-1], max(0, len(new) - len(old)))]
     kept = [flag for flag in _KEPT_FLAGS if any(flag in token.flags for token in old)]
     times = {number: token.time for token in old for number in token.strokes}
-    for token_id, was, token in zip_longest(ids, old, new):
-        if token:
-            flags, time = tuple(dict.fromkeys([*kept, *token.flags])), times[token.strokes[0]]
-            token = replace(
-                token, id=token_id, time=time, flags=flags, off_record=old[0].off_record
-            )
-        draft.put(token or emptied(was), Part(old[0].id))
+    tokens, part, room = list[Token](), Part(old[0].id), room_after(draft, old[-1])
+    for token in new:
+        flags, time = tuple(dict.fromkeys([*kept, *token.flags])), times[token.strokes[0]]
+        tokens.append(replace(token, time=time, flags=flags, off_record=old[0].off_record))
+    if len(tokens) > len(old) + len(room):
+        tokens = fitted(tokens, len(old) + len(room))
+    for was, now in zip_longest(old, tokens[: len(old)]):
+        draft.put(replace(now, id=was.id) if now else emptied(was), part)
+    for token in placed(draft.transcript, room, tokens[len(old) :]):
+        draft.put(token, part)
