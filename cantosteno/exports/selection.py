@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from cantosteno.errors import CantostenoError
 from cantosteno.exports.request import ExportRequest
 from cantosteno.lexicon.name_forms import split_title
+from cantosteno.record.case.checking import NUMBER_JOINER, NUMBER_PART, plain_signs
 from cantosteno.record.events import ENDLESS
 from cantosteno.record.pages.layout import Span
 from cantosteno.record.read import contents
@@ -13,8 +14,8 @@ from cantosteno.record.read.search import query_pattern
 from cantosteno.record.read.views import View
 from cantosteno.text import HAN, half_width
 
-_REMARK = re.compile(r"[(（][^)）]*[)）]")
-_RUNS = (r"\d", "[A-Za-zＡ-Ｚａ-ｚ]", "[〇零一二三四五六七八九十廿卅百]")
+_REMARK = re.compile(rf"(\d{NUMBER_PART}*)|\([^)]*\)")  # A number keeps its brackets.
+_RUNS = (r"\d", "[A-Za-z]", "[〇零一二三四五六七八九十廿卅百]")
 
 
 def chosen_spans(view: View, request: ExportRequest) -> list[Span]:
@@ -49,25 +50,28 @@ def _lines_in(view: View, spans: list[Span]) -> int:
 
 
 def _whole_words(words: str) -> re.Pattern[str]:
-    """PW1 is not in PW10 or APW1, nor 證人十 in 證人十一."""
-    plain = half_width(words).strip()
+    """PW1 is not in PW10, PW1-2 or APW1, nor 證人十 in 證人十一."""
+    plain = plain_signs(words).strip()
     before = "".join(f"(?<!{kind})" for kind in _RUNS if re.match(kind, plain[0]))
     after = "".join(f"(?!{kind})" for kind in _RUNS if re.match(kind, plain[-1]))
-    if plain[-1].isdigit():  # PW1A is another witness.
-        after += "(?![A-Za-z](?![A-Za-z]))"
-    return re.compile(before + query_pattern(words).pattern + after)
+    if plain[0].isdigit():
+        before += rf"(?<!\d{NUMBER_JOINER})(?<!\d[A-Za-z]{NUMBER_JOINER})(?<!\d\()"
+    if re.search(rf"\d{NUMBER_PART}*+$", plain):
+        after += f"(?!{NUMBER_PART})"
+    return re.compile(before + query_pattern(plain).pattern + after)
 
 
 def _naming(headings: list[str], words: str) -> list[str]:
     """The headings that name this witness best."""
     wanted = _whole_words(words)
     # A remark in brackets may name another witness: PW2 李先生（PW1之兄）.
-    found = {each: match for each in headings if (match := wanted.search(_REMARK.sub("", each)))}
+    bare = {each: _REMARK.sub(r"\1", plain_signs(each)) for each in headings}
+    found = {each: match for each in headings if (match := wanted.search(bare[each]))}
     rests = {each: _rest_of_name(match) for each, match in found.items()}
     # 陳美 is a whole name if any heading has just that, and then 陳美玲 is someone else.
     if len(words.strip()) > 1 and "" in rests.values():
         return [each for each, rest in rests.items() if len(rest) != 1]
-    return [*found] or [each for each in headings if wanted.search(each)]
+    return [*found] or [each for each in headings if wanted.search(plain_signs(each))]
 
 
 def _rest_of_name(match: re.Match[str]) -> str:

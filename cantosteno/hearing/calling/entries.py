@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
-from cantosteno.record.case.checking import plain_number
+from cantosteno.record.case.checking import NUMBER_PART, plain_number, plain_signs
 from cantosteno.record.case.lists import Appearance, ListedExhibit, ListedWitness
-from cantosteno.text import half_width
 
 Listed = ListedWitness | ListedExhibit
 
-_NUMBER = re.compile(r"[A-Za-z]* ?-?\d+[A-Za-z]?(?![A-Za-z])(?:\([A-Za-z0-9]+\))*")
+_NUMBER = re.compile(rf"[A-Za-z]* ?-?\d++{NUMBER_PART}*+")
 
 
 def words_for(entry: Listed) -> str:
@@ -27,7 +26,7 @@ def named_in(entries: Sequence[Listed], headings: Iterable[str]) -> list[Listed]
     by_number, by_words = _by_number(entries), {words_for(each): each for each in entries}
     named = []
     for heading in (each.removeprefix("證物") for each in headings):
-        number = _NUMBER.match(half_width(heading).strip())
+        number = _NUMBER.match(plain_signs(heading).strip())
         entry = by_words.get(heading) or by_words.get(heading.partition("（")[0])
         if entry := entry or (by_number.get(plain_number(number[0])) if number else None):
             named.append(entry)
