@@ -107,7 +107,10 @@ class Outlines:
             yield start
 
     def _may_replace(self, draft: Draft, blank: Token, start: _Start) -> bool:
-        """New tokens would not keep an editor's work, nor a flag after a gap, nor half a global."""
+        """New tokens would not keep an editor's work, nor a flag after a gap, nor half a global.
+
+        An outline is one reporter's, by when its strokes were written.
+        """
         transcript, token_ids = self._history.transcript, start.token_ids
         newest = transcript.before(ENDLESS, len(token_ids))
         now = [transcript.tokens[token.id] for token in self._reworked(start)]
@@ -116,6 +119,7 @@ class Outlines:
             and not any(token.id in transcript.edits for token in (*newest, *now))
             and not any("after-gap" in token.flags for token in newest)
             and not any(t.overwritten and t.overwritten.first < token_ids[0] for t in newest)
+            and not self._history.timeline.is_handed_over(newest[0].time, blank.time)
             and not crosses_an_edge(draft, [*now, *newest, blank])
         )
 

@@ -3,8 +3,11 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from support.desk import selection
 from support.program import run
 
+from cantosteno.hearing.commands.configuring import HandOver
+from cantosteno.hearing.commands.retranslating import Retranslate
 from cantosteno.lexicon.dictionaries.dictionary import Dictionary
 from cantosteno.lexicon.dictionaries.stack import Stack
 from cantosteno.lexicon.theory import Theory
@@ -208,3 +211,21 @@ def test_lookup_gives_the_fewest_strokes(tmp_path):
     (tmp_path / "job.json").write_text('{"HAOUPBZ": "禤煒晞", "TPAFS": "x"}', "utf-8")
     rows = run("lookup", "禤煒晞法官閣下", "--dictionary", tmp_path / "job.json").splitlines()
     assert [row.split("\t")[0] for row in rows] == ["禤煒晞", "法官", "閣下"]
+
+
+def take_over(desk, time):
+    desk.time = time
+    desk.do(HandOver("李速記"), "reporter").time += 100
+    return desk
+
+
+@pytest.mark.parametrize("how", ["at once", "after an undo", "after a late stroke"])
+def test_two_reporters_strokes_never_make_one_outline(desk, how):
+    desk.time = 1000
+    if how == "after a late stroke":
+        take_over(desk, 2000).write("{HAOUPB/WUF}", written=1900)
+    else:
+        take_over(desk.write("{HAOUPB/WUF}"), 2000)
+    desk.write("{KAZ/*}" * (how == "after an undo") + "{HEF}")
+    assert desk.text.startswith("圈位")
+    assert desk.do(Retranslate(selection([*desk.transcript])), "reporter").text.startswith("圈位")

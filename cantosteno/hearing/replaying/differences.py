@@ -44,13 +44,16 @@ class Run(NamedTuple):
 
 
 def runs_in(history: History, theory: Theory, tokens: Iterable[Token]) -> list[Run]:
-    """A run ends at a paragraph, a gap, an edge, typed text, and a command that was left raw."""
+    """A run ends at a paragraph, a gap, an edge, a hand-over, typed text, and a raw command."""
     draft, groups = Draft(history.transcript), [list[Token]()]
     for written in _by_stroke(token for token in tokens if token.strokes or is_written(token)):
         sides = {side_of(draft, token) for token in written}
         if len(sides) > 1 or not all(_may_replay(history, theory, token) for token in written):
             groups.append([])
-        elif groups[-1] and side_of(draft, groups[-1][-1]) not in sides:
+        elif groups[-1] and (
+            side_of(draft, groups[-1][-1]) not in sides
+            or history.timeline.is_handed_over(groups[-1][-1].time, written[0].time)
+        ):
             groups.append(written)
         else:
             groups[-1] += written

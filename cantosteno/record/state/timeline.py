@@ -65,6 +65,11 @@ class Timeline:
                 is_last = index + 1 == len(self._states)
                 yield change.time, ENDLESS if is_last else self._states[index + 1].time
 
+    def is_handed_over(self, one: int, other: int) -> bool:
+        """Whether another reporter took over between these two times."""
+        first, last = (bisect_right(self._reporters, time, key=_time_of) for time in (one, other))
+        return first != last
+
     def at(self, written: Written, origin: Origin) -> Circumstances:
         """A source's strokes come in order, so only what others did can leave them in doubt."""
         source = origin.run
