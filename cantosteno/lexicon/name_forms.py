@@ -1,45 +1,51 @@
 """The ways in which a person may be referred to, worked out from a name as a clerk types it."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
-from itertools import chain, count, product
+from itertools import chain, count, groupby, product
 from typing import Literal
 
 from msgspec import Struct
 
 from cantosteno.errors import CantostenoError
-from cantosteno.lexicon.name_characters import MARK, fold, letters_of, surnames
-from cantosteno.lexicon.romanisation import romanisations_of, romanised_syllables
+from cantosteno.lexicon.name_characters import (
+    fold,
+    is_surname,
+    letters_of,
+    surnames,
+    surnames_starting,
+)
+from cantosteno.lexicon.naming.letters import is_romanised
+from cantosteno.lexicon.naming.premises import is_premises, latin_short_name, short_names
+from cantosteno.lexicon.naming.titles import (
+    COURT_TITLES,
+    LATIN_TITLES,
+    TITLE_FAMILIES,
+    USUAL_TITLES,
+    titles_ending,
+)
+from cantosteno.lexicon.naming.typed_order import (
+    DOTS,
+    NICKNAME_STARTS,
+    han_names,
+    parts_of,
+    without_title,
+)
+from cantosteno.lexicon.romanisation import romanisations_of
+from cantosteno.lexicon.words import is_common_word, is_word
 from cantosteno.text import HAN, is_han
 
 FormKind = Literal["name", "given", "surname", "title", "familiar", "romanised"]
 
-# Each family is one form, shown with its first title, so that a woman's order can leave 陳先生 out.
-TITLE_FAMILIES = tuple(
-    tuple(family.split())
-    for family in (
-        "小姐 女士 太太 姑娘 師奶 夫人 婆婆 太 姐 姨 嬸 婆 Ms Miss Mrs Madam Mdm",
-        "先生 伯伯 叔叔 生 伯 叔 哥 Mr Mister Sir",
-        "醫生 老師 同學 教授 博士 校長 經理 老闆 師傅 律師 議員 督察 警長 警員 Dr Doctor Prof",
-    )
-)
-OCCUPATIONS = TITLE_FAMILIES[-1]
-SURNAMED, FAMILIAR = "姓", "阿"
-# Everyone knows these people's surnames, so hiding one would show that the protected person has it.
-_COURT_TITLES = ("大律師", "法官", "裁判官")
-TITLES = tuple(sorted(chain(*TITLE_FAMILIES, _COURT_TITLES), key=len, reverse=True))
-_LATIN_TITLES = {title.lower(): title for title in TITLES if title.isascii()}
-_COMPOUND_SURNAMES = "上官 司空 夏侯 皇甫 慕容 令狐 端木 東方 尉遲 公孫 長孫 宇文 申屠 西門"
-_BETWEEN_NAMES = re.compile(
-    r"[、,;/|()\[\]【】「」『』“”\":\n]|[又亦別别化原洋乳][名稱称叫]|英文名|或者?|即係"
-    r"|(?<![a-z])(?:alias|a\.?k\.?a|also known as)(?![a-z])",
-    re.IGNORECASE,
-)
-_SURNAME_AND_COMMA = re.compile(r"(^|\()\s*([A-Za-z'-]+)\s*,(?=\s*[A-Za-z])")
+SURNAMED, FAMILIAR, FAMILIAR_IN_LETTERS = "姓", "阿", "Ah "
 _LATIN_WORD = rf"[^\W_{HAN}]+(?:['’-][^\W_{HAN}]+)*"
-_HAN_RUN = rf"[{HAN}](?:[^\w]*[{HAN}])*"
+_NUMBER_IN_ADDRESS = re.compile(r"([A-Za-z]?\d+[A-Za-z]?|(?<![A-Za-z])[A-Za-z]) ?[號号室樓楼座期]")
+_PHONE_NUMBER = re.compile(r"\d{4} \d{4}")
+# None of these names anybody by itself. Those of the first kind belong to the surname after them.
+_SURNAME_PARTICLES = frozenset("de del dela delos la los da van von der al el".split())
+_PARTICLES = _SURNAME_PARTICLES | {"bin", "binti", "binte", "bt"}
+_GENERATIONS = ("jr", "sr", "ii", "iii")
 _ALIAS_LETTERS = "ABCDEFGHJKLMNPQRSTUVW"  # I and O look like digits.
 
 
@@ -54,14 +60,9 @@ class Form(Struct, frozen=True, omit_defaults=True):
 @lru_cache(1024)
 def forms_of(written: str) -> tuple[Form, ...]:
     """Every form that an order for this person covers by default, the names first."""
-    text = unicodedata.normalize("NFKC", written)
-    text = "".join(character for character in text if fold(character) != MARK)
-    text = _SURNAME_AND_COMMA.sub(lambda found: f"{found[1]}{found[2].upper()} ", text)
     forms: dict[str, Form] = {}
-    for part in _BETWEEN_NAMES.split(text):
-        if (known := forms.get(letters_of(part))) and known.kind == "given":
-            continue  # In 陳美玲、美玲, the second name has no surname 美.
-        for form in _forms_of_part(part):
+    for part in parts_of(written):
+        for form in _forms_of_part(part, forms):
             known = forms.setdefault(key := letters_of(form.text), form)
             kind = "name" if form.kind == "name" else known.kind
             forms[key] = Form(known.text, kind, known.han or form.han)
@@ -83,9 +84,9 @@ def next_alias(taken: Iterable[str]) -> str:
 def split_title(text: str) -> tuple[str, str]:
     """What is left without a Chinese title at its end or an English one at its start, and that."""
     first, _, rest = text.partition(" ")
-    if first.lower() in _LATIN_TITLES:
-        return rest, _LATIN_TITLES[first.lower()]
-    title = next((title for title in TITLES if fold(text).endswith(fold(title))), "")
+    if first.lower() in LATIN_TITLES:
+        return rest, LATIN_TITLES[first.lower()]
+    title = next(iter(titles_ending(text, USUAL_TITLES)), "")
     return text[: len(text) - len(title)], title
 
 
@@ -96,58 +97,61 @@ def without_long_title(written: str) -> str:
     return name if len(title) > 1 and len(name) > 1 else written
 
 
-def _forms_of_part(part: str) -> Iterator[Form]:
-    runs, words = re.findall(_HAN_RUN, part), re.findall(_LATIN_WORD, part)
-    has_title = any(word.lower() in _LATIN_TITLES for word in words)
-    words = [word for word in words if word.lower() not in _LATIN_TITLES]
-    if len(runs) == 1 and (words or has_title) and _is_one_character(runs[0]):
-        yield from _mixed_forms(_without_title(runs[0])[0], words)
+def _forms_of_part(part: str, known: dict[str, Form]) -> Iterator[Form]:
+    for number in _NUMBER_IN_ADDRESS.finditer(part):
+        if len(number[1]) > 2:  # 5樓 is in too many addresses to point to one.
+            yield Form(number[0], "given")
+    part = _NUMBER_IN_ADDRESS.sub(" ", part)
+    part = _PHONE_NUMBER.sub(lambda number: letters_of(number[0]), part)
+    names, words = han_names(part), re.findall(_LATIN_WORD, part)
+    is_titled = any(word.lower() in LATIN_TITLES for word in words)
+    words = [word for word in words if word.lower() not in LATIN_TITLES]
+    if len(names) == 1 and (words or is_titled) and len(name := without_title(names[0])[0]) == 1:
+        yield from _mixed_forms(name, words)
         return
-    is_titled = has_title
-    for run in runs:
-        is_titled |= not _without_title(run)[0]
-        yield from _han_forms(run)
-    if len(letters_of("".join(words))) > 1:
+    for name in names:
+        is_titled |= not without_title(name)[0]
+        # In 陳美玲、美玲, the second name has no surname 美.
+        if not ((form := known.get(letters_of(name))) and form.kind == "given"):
+            yield from _han_forms(name)
+    letters = letters_of("".join(words))
+    if len(letters) > 1 and not ((form := known.get(letters)) and form.kind == "given"):
         yield from _latin_forms(words, is_titled)
 
 
-def _is_one_character(run: str) -> bool:
-    return len(_without_title(run)[0]) == 1
-
-
-def _without_title(run: str) -> tuple[str, str]:
-    """A title of one character counts only after a surname, since 李國生 is a whole name."""
-    whole = "".join(filter(is_han, run))
-    name, title = split_title(whole)
-    if name and len(title) == 1 and not _is_surname(name):
-        return whole, ""
-    return name, title
-
-
-def _is_surname(text: str) -> bool:
-    return fold(text) in surnames() or fold(text) in fold(_COMPOUND_SURNAMES).split()
-
-
-def _han_forms(run: str) -> Iterator[Form]:
-    name, title = _without_title(run)
-    if title and name and (len(name) == 1 or _is_surname(name)):
+def _han_forms(typed: str) -> Iterator[Form]:
+    name, title = without_title(typed)
+    if title and name and (len(name) == 1 or is_surname(name)):
         yield from _titled_forms(name, title)
         return
     if len(name) < 2:
         return
     yield Form(name, "name")
-    pieces = re.split("[·•‧・.]", run)
+    pieces = re.split(f"[{DOTS}]", typed)
     if len(pieces) > 1 and len(name) > 4:  # a foreign name, such as 約翰·史密斯
-        parts = (_without_title(piece)[0] for piece in pieces)
+        parts = (without_title(piece)[0] for piece in pieces)
         yield from (Form(part, "given") for part in parts if len(part) > 1)
-        return
-    if name[0] in "阿亞" and len(name) <= 3:
-        yield from [Form(name[1:], "given")] * (len(name) == 3)
-        return
+    elif is_premises(name):
+        yield from (Form(short, "given") for short in short_names(name))
+    elif name[0] in NICKNAME_STARTS and len(name) <= 3:
+        yield from [Form(name[1:], "given")] * (len(name) == 3 and name[0] in "阿亞")
+        yield from [Form(FAMILIAR + name[-1], "familiar")] * (name[-1] not in "仔妹女佬")
+    elif len(name) <= 4 or len("".join(surnames_starting(name))) >= len(name) - 2:
+        yield from _personal_forms(name, title)
+    elif cut := next((at for at in range(len(name) - 2, 1, -1) if is_word(name[:at])), 0):
+        # A foreign name may be typed without its dot. 學生 in 學生陳美玲 is no part of a name.
+        parts = name[:cut], name[cut:]
+        yield from (Form(p, "given") for p in parts if cut > 2 and not is_common_word(p))
 
-    family, given = _han_parts(name)
+
+def _personal_forms(name: str, title: str) -> Iterator[Form]:
+    family = surnames_starting(name)
+    if not family or len(name) - len("".join(family)) > 2:  # The surname is not a known one.
+        family = [name[: max(1, len(name) - 2)]]
+    given = name[len("".join(family)) :]
     if len(family) > 1:  # A married woman may go by either of her surnames.
         yield from (Form(surname + given, "name") for surname in family)
+        yield Form("".join(family), "surname")
     if len(given) > 1:
         yield Form(given, "given")
     for surname in family:
@@ -158,29 +162,18 @@ def _han_forms(run: str) -> Iterator[Form]:
             yield Form(" ".join(each[0].title() for each in spellings), "romanised", han)
 
 
-def _han_parts(name: str) -> tuple[list[str], str]:
-    """The surnames and the given name."""
-    if len(name) > 2 and _is_surname(name[:2]):
-        return [name[:2]], name[2:]
-    if len(name) <= 3:
-        return [name[0]], name[1:]
-    family, given = name[:-2], name[-2:]
-    for cut in range(1, len(family)):
-        if _is_surname(family[:cut]) and _is_surname(family[cut:]):
-            return [family[:cut], family[cut:]], given
-    return [family], given
-
-
 def _titled_forms(surname: str, typed_title: str = "") -> Iterator[Form]:
     if is_han(surname[0]):
         titles = [family[0] for family in TITLE_FAMILIES]
-        titles += [typed_title] * (typed_title in _COURT_TITLES)
+        titles += [typed_title] * (typed_title in COURT_TITLES)
         yield from (Form(surname + title, "title") for title in titles)
         yield Form(SURNAMED + surname, "title")
         yield Form(surname, "surname") if len(surname) > 1 else Form(FAMILIAR + surname, "familiar")
     else:
         titles = [next(filter(str.isascii, family)) for family in TITLE_FAMILIES]
         yield from (Form(f"{title} {surname}", "title") for title in titles)
+        if is_romanised(surname):
+            yield Form(SURNAMED + surname, "title")
 
 
 def _mixed_forms(character: str, words: list[str]) -> Iterator[Form]:
@@ -201,18 +194,49 @@ def _latin_forms(words: list[str], is_titled: bool) -> Iterator[Form]:
         if is_titled:
             yield from _titled_forms(words[0])
         return
+    if (short := latin_short_name(words)) is not None:
+        if len(letters_of("".join(short))) > 1:
+            yield from (Form(" ".join(words), "name"), Form(" ".join(short), "given"))
+        return
     yield Form(" ".join(words), "name")
+    if len(words) > 2 and fold(words[-1]) in _GENERATIONS:
+        words = words[:-1]
     start, end = _latin_surname(words)
+    while start > 1 and fold(words[start - 1]) in _SURNAME_PARTICLES:
+        start -= 1
     surname = " ".join(words[start:end])
-    givens = [" ".join(each) for each in (words[:start], words[end:]) if each]
-    if len(givens) > 1:  # Mary Chan Mei Ling is also Mary Chan and Chan Mei Ling.
-        yield from (Form(f"{givens[0]} {surname}", "name"), Form(f"{surname} {givens[1]}", "name"))
-    others = [word for word in words[:start] + words[end:] if not _is_romanised(word)]
-    yield from (Form(given, "given") for given in givens + others if len(letters_of(given)) > 1)
+    is_chinese = is_romanised(surname)
+    # Mary Chan Mei Ling and Chan Mei Ling Mary are each both Mary Chan and Chan Mei Ling.
+    givens = [
+        [*run]
+        for side in (words[:start], words[end:])
+        for _, run in groupby(side, lambda word: is_chinese and is_romanised(word))
+    ]
+    for given in givens:
+        if len(givens) > 1:
+            is_after = is_romanised(given[0]) and given[0] in words[end:]
+            yield Form(" ".join([surname, *given] if is_after else [*given, surname]), "name")
+        yield from _latin_given_forms(given, is_chinese)
     if len(letters_of(surname)) > 1:
         yield from _titled_forms(surname)
-        if not _is_romanised(surname):
-            yield Form(surname, "surname")
+        if not is_chinese:
+            yield from (Form(each, "surname") for each in [surname, *_parts(words[start:end])])
+
+
+def _latin_given_forms(words: list[str], is_chinese: bool) -> Iterator[Form]:
+    if len(letters_of(given := " ".join(words))) > 1:
+        yield Form(given, "given")
+    for part in _parts(words):
+        if is_chinese and is_romanised(part):
+            yield Form(FAMILIAR_IN_LETTERS + part.title(), "familiar")
+        elif len(part) > 2:
+            yield Form(part, "given")
+
+
+def _parts(words: list[str]) -> list[str]:
+    """The words that could stand for the person. Mary-Jane is two."""
+    parts = (part for word in words for part in word.split("-"))
+    return [part for part in parts if len(part) > 1 and fold(part) not in _PARTICLES]
 
 
 def _latin_surname(words: list[str]) -> tuple[int, int]:
@@ -221,21 +245,17 @@ def _latin_surname(words: list[str]) -> tuple[int, int]:
     if 0 < len(capitals) < len(words):
         return capitals[0], capitals[-1] + 1
     ranks, last = _romanised_surnames(), len(words) - 1
-    first = next((at for at, word in enumerate(words) if _is_romanised(word)), last)
+    first = next((at for at, word in enumerate(words) if is_romanised(word)), last)
     if first + 1 < last and fold(words[first] + words[first + 1]) in ranks:
         return first, first + 2
     if (rank := ranks.get(letters_of(words[first]))) is None:
         return last, last + 1
     # The surname comes first in Hong Kong, unless the last word is a far commoner one.
     if ranks.get(letters_of(words[last]), rank) * 10 < rank or not (
-        first == 0 or _is_romanised(words[last])
+        first == 0 or is_romanised(words[last])
     ):
         return last, last + 1
     return first, first + 1
-
-
-def _is_romanised(word: str) -> bool:
-    return romanised_syllables().issuperset(re.split("[- ]", fold(word)))
 
 
 @cache

@@ -63,7 +63,7 @@ def test_a_name_that_runs_over_a_split_cannot_be_cut_there(desk, command):
 
 
 @each_cut
-@pytest.mark.parametrize(("name", "rest"), [("玲姐", "姐"), ("阿玲", "玲"), ("Ms Chan", "Chan")])
+@pytest.mark.parametrize(("name", "rest"), [("美姐", "姐"), ("阿美", "美"), ("Ah Ling", "Ling")])
 def test_a_name_cannot_be_cut_from_its_title(desk, command, name, rest):
     saying(desk, name).do(ORDER)
     with pytest.raises(CantostenoError, match="within an anonymised name"):
@@ -84,7 +84,7 @@ def test_a_paragraph_may_go_between_two_names_that_touch(desk, command):
 
 
 def test_undoing_a_join_cannot_cut_a_name_from_its_title(desk):
-    paragraph(paragraph(saying(desk, "玲姐"), "姐", "官"), "姐", None).do(ORDER)
+    paragraph(paragraph(saying(desk, "美姐"), "姐", "官"), "姐", None).do(ORDER)
     with pytest.raises(CantostenoError, match="within an anonymised name"):
         desk.undo()
 
@@ -184,7 +184,7 @@ def test_a_global_that_changes_a_name_twice_starts_the_public_delay(desk):
     assert public(desk, released) == "答：法官閣下，[已封存]，法官閣下。"
 
 
-@pytest.mark.parametrize(("words", "sealed"), [("陳美林", "陳"), ("Chan小姐", "小姐")])
+@pytest.mark.parametrize(("words", "sealed"), [("陳美林", "陳"), ("Ling姐", "姐")])
 def test_a_seal_takes_in_what_is_hidden_only_because_of_its_words(desk, words, sealed):
     saying(desk, words).do(ORDER).seal(desk.tokens(sealed))
     assert desk.text_for("counsel") == "答：法官閣下，[已封存]，法官閣下。"

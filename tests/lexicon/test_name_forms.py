@@ -15,7 +15,10 @@ def texts(written, *kinds):
 
 
 @pytest.mark.parametrize(
-    "written", ["陳美玲", "陳美玲小姐", "陳 美 玲", "陳美玲、美玲", "陳美玲（女）", "Ms 陳美玲"]
+    "written",
+    "陳美玲|陳美玲小姐|陳 美 玲|陳美玲、美玲|陳美玲（女）|Ms 陳美玲|陳美玲 美玲|陳美玲 小姐"
+    "|陳美玲姐|陳美玲小朋友|陳美玲 (女, 14歲)|陳美玲（第一證人）|ＰＷ１　陳美玲|事主：陳美玲"
+    "|控方第一證人陳美玲|陳美玲 (F/14)|陳美玲（2010年3月4日出生）".split("|"),
 )
 def test_the_forms_of_a_name_however_it_is_typed(written):
     assert forms_of(written) == (
@@ -44,6 +47,14 @@ def test_the_forms_of_a_name_however_it_is_typed(written):
         ("Chan, Mei Ling", ["CHAN Mei Ling"], ["Mei Ling"], "Ms CHAN"),
         ("Mei Ling Chan", ["Mei Ling Chan"], ["Mei Ling"], "Ms Chan"),
         ("Au Yeung Mei Ling", ["Au Yeung Mei Ling"], ["Mei Ling"], "Ms Au Yeung"),
+        ("司徒李美玲", ["司徒李美玲", "司徒美玲", "李美玲"], ["美玲"], "李小姐"),
+        ("陳李 雅雯", ["陳李雅雯", "陳雅雯", "李雅雯"], ["雅雯"], "李小姐"),
+        ("學生陳美玲", ["學生陳美玲", "陳美玲"], ["美玲"], "陳小姐"),
+        ("陳美玲（綽號「大眼妹」）", ["陳美玲", "大眼妹"], ["美玲"], "陳小姐"),
+        ("陳美玲 花名肥妹", ["陳美玲", "肥妹"], ["美玲"], "陳小姐"),
+        ("Or Mei Ling", ["Or Mei Ling"], ["Mei Ling"], "Ms Or"),
+        ("Baldev Singh Jr.", ["Baldev Singh Jr"], ["Baldev"], "Mr Singh"),
+        ("Siti d/o Ali Khan", ["Siti", "Ali Khan"], ["Ali"], "Mr Khan"),
         ("Jose\u0301 Smith", ["José Smith"], ["José"], "Mr Smith"),
     ],
 )
@@ -51,6 +62,18 @@ def test_a_name_is_divided_into_its_parts(written, names, given, titled):
     assert texts(written, "name") == names
     assert texts(written, "given") == given
     assert titled in texts(written, "title")
+
+
+@pytest.mark.parametrize(
+    "between", [" ", "", "及", "和", "。", " & ", " @ ", "小姐同", "前名", " 或 "]
+)
+def test_two_names_are_told_apart(between):
+    assert texts(f"陳美玲{between}李大文", "name") == ["陳美玲", "李大文"]
+
+
+@pytest.mark.parametrize("name", "王或然 李亦名 陳和平 陳永和 李文道 陳小妹 歐陽和平 PW1".split())
+def test_a_name_may_look_like_other_words_of_an_order(name):
+    assert texts(name, "name") == [name]
 
 
 @pytest.mark.parametrize("written", ["", "陳", "A", "，。", "小姐", "Ms", "Mr.", "陳、李"])

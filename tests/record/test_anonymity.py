@@ -64,7 +64,7 @@ def test_labels_and_headings_are_anonymised_too(new_desk):
 
 def test_an_english_name_is_matched_as_whole_words_in_any_case(desk):
     typed(desk.do(Anonymise("Ann Lee", "Y")), "ANN-LEE, Joann Lee and Anne Leeds, ａｎｎ lee。")
-    assert desk.text_for("public") == "答：Y, Joann Lee and Anne Leeds, Y。"
+    assert desk.text_for("public") == "答：Y, Joann □□□ and Anne Leeds, Y。"
 
 
 def test_an_editor_can_clear_a_word_that_only_sounds_like_the_name(desk):

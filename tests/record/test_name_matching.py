@@ -90,7 +90,23 @@ def test_only_the_name_is_hidden(text, expected):
 @pytest.mark.parametrize(
     ("name", "text"),
     [
-        ("陳美玲", "佢仲未領到錢，陳述書好完美。陳大律師。美國。Channel, Chan, Meilings"),
+        ("陳美玲", "佢仲未領到錢，陳述書好完美。陳大律師。美國。Channel, Meilings"),
+        ("陳美玲", "陳大文、陳志強、陳奕迅同陳方安生。劉嘉玲，玲瓏。新陳代謝。Chan Tai Man"),
+        ("鍾麗雲", "你鍾唔鍾意？"),
+        ("江志明", "去過長江。Hong Kong"),
+        ("吳志明", "後天唔去"),
+        ("戴志明", "佢戴咗口罩"),
+        ("曾志明", "曾表示"),
+        ("李明", "經理明日返，道理明顯"),
+        ("蘇志明", "So what?"),
+        ("Mark White", "mark the white car"),
+        ("Maria Santos", "More marine life"),
+        ("陳美玲（第一證人，女，14歲）", "第一證人係女仔，2014年嗰陣14歲"),
+        ("事主：陳美玲 (PW1)", "事主即係PW1"),
+        ("培正中學", "我讀中學"),
+        ("大發貿易有限公司", "阿公間有限公司做貿易"),
+        ("Chan Mei Ling and Lee Tai Man", "you and me"),
+        ("St. Paul's Convent School", "the School"),
         ("何志明", "任何生意"),
         ("方心怡", "辯方律師"),
         ("李嘉欣", "你先生"),
@@ -111,7 +127,7 @@ def test_ordinary_words_are_left(name, text):
 
 def test_case_accents_and_width_make_no_difference():
     assert names_of("José").mask("JOSÉ、Jose、Jose\u0301、ｊｏｓｅ") == "X、X、X、X"
-    assert names_of("Ann Lee").mask("ANN-LEE。Joann Lee。Lee Ann") == "X。Joann Lee。X"
+    assert names_of("Ann Lee").mask("ANN-LEE。Joann Lee。Lee Ann") == "X。Joann □□□。X"
 
 
 def test_a_name_in_letters_is_hidden_in_its_english_spelling():
@@ -151,9 +167,47 @@ def test_a_name_is_hidden_when_it_comes_in_pieces(name, text, expected):
     assert names_of(name).mask(text) == expected
 
 
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("陳美玲", "係陳打我，陳當時摑我，陳摑我", "係□□□打我，□□□當時摑我，□□□摑我"),
+        ("陳美玲", "陳可能喺陳宅", "□□□可能喺□□□宅"),
+        ("張美玲", "張表示，張媽媽同張主任", "□□□表示，X媽媽同X主任"),
+        ("陳美玲", "陳小朋友，陳老太，陳Miss", "X小朋友，X老太，XMiss"),
+        ("陳美玲", "有個玲字，有個美字", "有個□□□字，有個□□□字"),
+        ("陳美玲", "玲小姐，玲B，陳玲話", "□□□小姐，XB，□□□話"),
+        ("陳美玲", "陳X玲，陳咩嘢玲", "□□□X□□□，□□□咩嘢□□□"),
+        ("陳美玲", "Chan話。The Chan family。C-H-A-N", "□□□話。The □□□ family。□□□"),
+        ("陳美玲", "Chan Mei Lin。Chan Sau Ling", "□□□。□□□"),
+        ("陳美玲", "而凍親，美麗個味，玲瓏個零。", "□□□，□□□，□□□。"),
+        ("文樂瑤", "我話樂要你唔好走", "我話□□□你唔好走"),
+        ("葉梓晴", "葉就推開我", "□□□就推開我"),
+        ("陳李美玲", "陳李女士", "X女士"),
+        ("阿玲", "玲姐", "X姐"),
+        ("Chan Mei Ling", "阿Ling同Ling姐，姓Chan", "阿X同X姐，姓X"),
+        ("CHOI Ka-yan", "Tsoi Kar Yan。Ms Choy", "X。Ms X"),
+        ("CHAN, Mei Ling Mary", "Mei Ling。Mary Chan", "X。X"),
+        ("Muhammad Khan", "Mohamed。Mohammad", "□□□。□□□"),
+        ("Maria Cristina dela Cruz", "Christina。Ms Delacruz", "□□□。Ms X"),
+        ("Mary-Jane Smith-Jones", "Jane。Ms Smith", "X。Ms X"),
+        ("香港培正中學", "我讀培正", "我讀X"),
+        ("彩虹邨紅萼樓1203室", "彩虹邨嘅紅萼樓，1203室", "X嘅X，X"),
+        ("九龍塘窩打老道123號5樓", "窩打老道123號", "XX"),
+        ("ABC Trading Co. Ltd.", "ABC", "X"),
+    ],
+)
+def test_a_part_of_a_name_is_hidden(name, text, expected):
+    assert names_of(name).mask(text) == expected
+
+
+def test_an_unticked_title_is_left_in_letters_too():
+    names = names_of("陳美玲", unticked=("陳先生",))
+    assert names.mask("Mr Chan，Chan先生，Ms Chan") == "Mr Chan，Chan先生，Ms X"
+
+
 def test_initials_are_derived_from_a_name_in_letters():
     assert names_of("Chan Mei Ling").mask("M.L. Chan and Chan M L") == "X and X"
-    assert names_of("Ann Lee").mask("A. Lee, a Lee") == "X, a Lee"
+    assert names_of("Ann Lee").mask("A. Lee, a Lee") == "X, a □□□"
 
 
 def test_a_nickname_that_is_also_a_rare_word_waits_for_an_editor():
@@ -214,6 +268,8 @@ def test_an_editor_can_clear_anything_but_the_name_itself():
         ("見到Ms Ch", "見到Ms "),
         ("見到阿", "見到阿"),
         ("見到陳美玲", "見到X"),
+        ("係耳東", "係"),
+        ("係美麗個", "係"),
         ("見到陳述書", "見到陳述書"),
         ("見到陳。", "見到□□□。"),
     ],

@@ -96,13 +96,13 @@ def test_every_viewer_follows_its_roles_text_and_gets_no_other(
 
 def test_an_edit_that_completes_a_name_withdraws_its_start_from_the_line_before(desk):
     desk.do(Anonymise("陳美玲", "X")).write("答：好")
-    desk.edit(desk.last(), "甲" * 27 + "陳好好。")
+    desk.edit(desk.last(), "甲" * 27 + "陳大文。")
 
     async def hear():
         feed, screen = desk.feed(), Wire()
         with feed.joined(screen, "counsel", True):
-            assert screen.text.endswith("甲陳好好。")
-            feed.publish(desk.edit(desk.tokens("好好"), "美鈴").events[-1:])
+            assert screen.text.endswith("甲陳大文。")
+            feed.publish(desk.edit(desk.tokens("大文"), "美鈴").events[-1:])
             assert screen.text.endswith("甲X。")
 
     asyncio.run(hear())

@@ -16,7 +16,7 @@ from cantosteno.correctors.scripts import comparable, to_traditional
 from cantosteno.correctors.weights import Float32s
 from cantosteno.decoders.model import Model
 from cantosteno.decoders.symbols import to_symbols
-from cantosteno.lexicon.name_forms import TITLES
+from cantosteno.lexicon.naming.titles import USUAL_TITLES
 from cantosteno.lexicon.words import is_common_word, is_word
 from cantosteno.text import is_han
 
@@ -29,7 +29,7 @@ _STAND_INS = (*_PEOPLE, "香港", "旺角", "彌敦道")
 _UNLISTED = 0.03  # the share of a part's characters that are spelt like any other text
 _ANYWHERE, _SURNAME, _GIVEN, _FOREIGN, _STEM, _ENDING = range(6)  # in a character's description
 
-_TITLES = tuple(comparable(title) for title in TITLES if len(title) > 1)
+_TITLES = tuple(comparable(title) for title in USUAL_TITLES if len(title) > 1)
 _CUES_BEFORE = (
     re.compile("(?:叫做?|名[为是系]?|称)[「『“:：]?$"),
     re.compile("姓$"),

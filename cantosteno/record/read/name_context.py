@@ -26,6 +26,12 @@ class Context:
         text = self.text
         return at + 1 < len(text) and (is_word(text[at : at + 2]) or is_word(text[at : at + 3]))
 
+    def is_in_any_word(self, at: int) -> bool:
+        """Whether this character makes a word with its neighbours, even an idiom: 新陳代謝."""
+        starts = range(max(0, at - CONTEXT + 1), min(at, len(self.text) - CONTEXT) + 1)
+        is_in_idiom = any(is_word(self.text[start : start + CONTEXT]) for start in starts)
+        return is_in_idiom or self.ends_word(at) or self.starts_word(at)
+
     def is_in_word(self, at: int) -> bool:
         """Whether this character is far likelier with a neighbour than alone."""
         has_word = self.ends_word(at) or self.starts_word(at)

@@ -7,28 +7,28 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from cantosteno.lexicon.name_characters import fold, letters_of, sounds_of, surnames
-from cantosteno.lexicon.name_forms import OCCUPATIONS, TITLES, Form
+from cantosteno.lexicon.name_forms import Form
+from cantosteno.lexicon.naming.titles import EVERY_TITLE, OCCUPATIONS
 from cantosteno.lexicon.words import is_common_word, is_word
 from cantosteno.record.read.name_context import Context
+from cantosteno.record.read.name_letters import is_english, is_near_in_letters
 from cantosteno.record.read.name_patterns import UNREAD, Pattern, Span
-from cantosteno.record.read.name_pieces import is_cut_off, spelling_of
+from cantosteno.record.read.name_pieces import (
+    is_cut_off,
+    is_shortened,
+    may_yet_be_piece,
+    spelling_of,
+)
 from cantosteno.text import is_han
 
 # These surnames are more often verbs or nouns when they come before a given name.
 _SELDOM_SURNAMES = "連查祝招車包左談解官單練費任"
 _BEFORE_TITLES = "老大小位"  # 老先生 is an old man, though 老 sounds like 盧.
-_LONG_TITLES = tuple(title for title in TITLES if len(title) > 1)
+_LONG_TITLES = tuple(title for title in EVERY_TITLE if len(title) > 1)
 # A form that overlaps ordinary words is shown below the first cost, and in doubt below the second.
 _SURELY_WORDS, _SURELY_A_NAME = 7.0, 13.0
 # These are common words because so many people are called by them.
 _USUAL_NICKNAMES = frozenset("小雪 小勝 星星 寶寶 雙雙 平平 悠悠 牛仔 豬仔 波仔".split())
-# English words that are also romanised syllables, pairs of them, or given names.
-_ENGLISH = frozenset(
-    """ah bill but chin cut do faith fan fat fun go grace hang ho hop hope hot in joy king law
-    long lung man mango mark may miss no on or pan park pat ping put rose sat sin sing sink sir
-    sit so song soon sue sum sun tin tip to up will wing wood yet young
-    making taking waiting sinking parking lacking chewing showing sowing towing doctor""".split()
-)
 
 
 class Fit(IntEnum):
@@ -65,6 +65,8 @@ class Judge:
         """None for ordinary words. `start` is before the first span where there is a stutter."""
         if pattern.finds in ("surname", "character", "cut"):
             return self._piece(order, pattern, start)
+        if pattern.finds not in ("form", "nickname", "initials"):
+            return self._near_miss(order, pattern, spans)
         if pattern.finds == "initials" and not self._has_initials(spans):
             return None
         differing = self._differing(pattern, spans)
@@ -77,6 +79,8 @@ class Judge:
             return None
         if pattern.is_whole_name:
             is_exact = not differing and all(self._folded[at] != UNREAD for at, _ in spans)
+            if differing and self._is_between_words(start, spans[-1][1]):
+                return None
             fit: Fit | None = Fit.NAME if is_exact else Fit.NAME_BY_SOUND
         elif pattern.finds == "nickname":
             fit = self._fit_of_nickname(pattern, spans, differing)
@@ -93,6 +97,10 @@ class Judge:
     def may_become_name(self, pattern: Pattern, spans: Sequence[Span]) -> bool:
         """Whether it reads as words only for now: 小明知 does, until 道 is written."""
         start, end = spans[0][0], spans[-1][1]
+        if pattern.finds in ("surname", "character"):
+            return may_yet_be_piece(self._context, start)
+        if pattern.finds == "shape":
+            return end == len(self._text)
         is_exact = pattern.odd is None and len(spans) > 1 and not self._differing(pattern, spans)
         is_last = end == len(self._text) - 1 and self._context.starts_word(end - 1)
         return is_exact and is_last and not self.match(0, pattern, start, spans)
@@ -111,6 +119,33 @@ class Judge:
             return NameMatch(Fit.NEAR_NAME, *span, forms)
         is_piece = is_cut_off(self._context, pattern, at)
         return NameMatch(Fit.NEAR_FORM, at, at + 1, forms) if is_piece else None
+
+    def _near_miss(self, order: int, pattern: Pattern, spans: Sequence[Span]) -> NameMatch | None:
+        start, end = spans[0][0], spans[-1][1]
+        if pattern.finds == "shortened":
+            is_near = is_shortened(self._context, start, end)
+        elif pattern.finds == "half by sound":
+            is_near = end - start == 2 and self._stands_apart(start, end)
+        elif pattern.finds == "shape":  # 後天唔去 sounds like 口天吳, but goes on.
+            ends_phrase = end - start == len(spans) and not self._text[end : end + 1].isalnum()
+            is_near = ends_phrase or not self._differing(pattern, spans)
+        else:
+            is_near = is_near_in_letters(self._context, pattern, spans)
+        fit = Fit.NEAR_NAME if len(spans) > 2 else Fit.NEAR_FORM
+        return NameMatch(fit, start, end, {order: pattern.form}) if is_near else None
+
+    def _stands_apart(self, start: int, end: int) -> bool:
+        """Whether these characters make no word, and are unlikely as words by themselves."""
+        context = self._context
+        if any(map(context.is_in_word, range(start, end))) or context.listed_over(start, end):
+            return False
+        return context.cost(start, end) >= _SURELY_A_NAME
+
+    def _is_between_words(self, start: int, end: int) -> bool:
+        """Whether it is only the end of one word and the start of the next: 經理明日."""
+        context = self._context
+        is_between = end - start == 2 and context.ends_word(start) and context.starts_word(end - 1)
+        return is_between and context.cost(start, end) < _SURELY_WORDS
 
     def _has_initials(self, spans: Sequence[Span]) -> bool:
         """One letter alone may be a word, as in "So I did", so it needs a full stop."""
@@ -211,8 +246,7 @@ class Judge:
 
     def _is_english(self, pattern: Pattern, start: int, end: int) -> bool:
         piece = self._text[start:end]
-        is_short = not pattern.is_whole_name and piece.isascii() and piece.islower()
-        return is_short and _ENGLISH.issuperset(re.findall("[a-z]+", piece))
+        return not pattern.is_whole_name and piece.islower() and is_english(piece)
 
     def _repeats(self, at: int) -> bool:
         """Whether a name's last character is said again here, and starts no word."""

@@ -11,7 +11,14 @@ from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
 from cantosteno.lexicon.name_characters import MARK, fold, lazy_class, sounds_of, surnames
-from cantosteno.lexicon.name_forms import FAMILIAR, SURNAMED, TITLE_FAMILIES, Form, split_title
+from cantosteno.lexicon.name_forms import FAMILIAR, FAMILIAR_IN_LETTERS, SURNAMED, Form, split_title
+from cantosteno.lexicon.naming.letters import (
+    SHORTEST_BY_EAR,
+    is_romanised,
+    sounds_alike,
+    spellings_like,
+)
+from cantosteno.lexicon.naming.titles import ALSO_AFTER_A_SURNAME, TITLE_FAMILIES
 from cantosteno.lexicon.romanisation import romanisations_of, with_english_spellings
 from cantosteno.text import HAN, is_han
 
@@ -21,22 +28,44 @@ STOPS = f"\n。？！{UNSEEN}"  # No pattern runs across these, so a name that d
 PAUSE = re.compile(rf"(?:[^\w{STOPS}]|_)*")
 _FILLERS = "即係話 即係 就係 嗰個 呢個 嗰位 咩話 呃 誒 欸 嗯 啊 哦 噢 唉 呢 er erm um uh ah"
 # With one character of a name, these make a nickname: 小玲, 玲姐.
-_NICKNAME_PREFIXES, _NICKNAME_SUFFIXES = "小細老肥", "姐哥姨叔伯嬸婆嫂爺仔妹女佬"
+_NICKNAME_PREFIXES, _NICKNAME_SUFFIXES = (
+    "小細老肥",
+    [*"姐哥姨叔伯嬸婆嫂爺仔妹女佬媽爸豬兒", "BB", "B"],
+)
 _LONGEST_GAP = 12  # characters between two places
 _MOST_STUTTERS = 5
 _SLACK = 24  # characters of gaps and stutters in a whole name
+_SURNAMES_BY_SHAPE = (
+    "耳東陳 木子李 弓長張 草頭黃 大肚黃 三劃王 三畫王 口天吳 雙木林 古月胡 人可何 言午許"
+    " 立早章 木易楊 雙口呂 卯金劉 子皿孟"
+)
+_WORD = re.compile(f"[a-z{MARK}]+")
 _UNITS = re.compile(rf"[{HAN}]|[^\W_{HAN}]+")
 
 Span = tuple[int, int]
-# What a pattern finds, where that is judged by rules of its own. The last three are one character:
-# the surname, any character of the name, and one that a stop parts from the next or the last.
-Finds = Literal["form", "nickname", "initials", "surname", "character", "cut"]
+# What a pattern finds, where that is judged by rules of its own.
+Finds = Literal[
+    "form",
+    "nickname",
+    "initials",
+    "surname",  # by itself
+    "character",  # any one of the name
+    "cut",  # one character, which a stop parts from the next or the last
+    "shortened",  # 陳玲 for 陳美玲
+    "half by sound",  # 樂要 for 樂瑤
+    "shape",  # 耳東陳
+    "surname in letters",
+    "near letters",  # Chan Mei Lin for Chan Mei Ling
+    "by ear",  # Mohamed for Muhammad
+]
 
 
 class PatternPlace(NamedTuple):
     spellings: tuple[str, ...] = ()  # folded
     sounds: frozenset[str] = frozenset()
-    takes: Literal["any homophone", "likely homophone", "any character", "unread"] = "any homophone"
+    takes: Literal[
+        "any homophone", "likely homophone", "any character", "unread", "any word", "like word"
+    ] = "any homophone"
 
     def takes_by_sound(self, character: str) -> bool:
         if self.takes == "any character":
@@ -122,12 +151,22 @@ class Walk:
         return 0
 
     def _ends(self, place: PatternPlace, start: int) -> Iterator[int]:
+        if place.takes in ("any word", "like word"):
+            yield from self._word_ends(place, start)
+            return
         character = self._text[start]
         for spelling in place.spellings:
             if spelling[0] == character and (end := self._spell(spelling, start)):
                 yield end
         if character not in place.spellings and place.takes_by_sound(character):
             yield start + 1
+
+    def _word_ends(self, place: PatternPlace, start: int) -> Iterator[int]:
+        if (word := _WORD.match(self._text, start)) and not is_inside_word(self._text, start):
+            self.is_open |= word.end() == len(self._text)
+            letters = word[0].replace(MARK, "")
+            if place.takes == "any word" or sounds_alike(place.spellings[0], letters):
+                yield word.end()
 
     def _spell(self, spelling: str, at: int) -> int:
         """Where it ends, or zero if it is not here."""
@@ -172,15 +211,24 @@ def patterns_of(form: Form) -> Iterator[Pattern]:
         yield from _familiar(form)
     elif form.han or not all(map(is_han, form.text)):
         yield from _in_any_order(form)
+        yield from _by_ear(form)
     elif form.kind == "name":
         yield from _han_name(form)
     else:
         yield Pattern(form, _places(form.text))
+        if form.kind == "given" and len(form.text) == 2:
+            exact, heard = tuple(map(_one_of, form.text)), _by_sound(form.text)
+            yield Pattern(form, (exact[0], heard[1]), finds="half by sound")
+            yield Pattern(form, (heard[0], exact[1]), finds="half by sound")
 
 
 def _places(text: str) -> tuple[PatternPlace, ...]:
     units = _UNITS.findall(fold(text))
     return tuple(PatternPlace((unit,), sounds_of(unit).usual, "likely homophone") for unit in units)
+
+
+def _by_sound(text: str) -> tuple[PatternPlace, ...]:
+    return tuple(PatternPlace((each,), sounds_of(each).every) for each in fold(text))
 
 
 def _spellings_of(character: str) -> tuple[str, ...]:
@@ -189,26 +237,35 @@ def _spellings_of(character: str) -> tuple[str, ...]:
 
 def _familiar(form: Form) -> Iterator[Pattern]:
     """The form is shown with 阿, and stands for every nickname that is made of its character."""
+    if form.text.startswith(FAMILIAR_IN_LETTERS):
+        syllable = PatternPlace(spellings_like(fold(form.text.removeprefix(FAMILIAR_IN_LETTERS))))
+        yield Pattern(form, (_one_of([FAMILIAR, "ah"]), syllable), before=1)
+        yield from _nicknames(form, syllable)
+        return
     (name,), spellings = _places(form.text[1:]), _spellings_of(form.text[-1])
     yield Pattern(form, (_one_of([FAMILIAR, "亞"]), name), before=1)
     if spellings:
         yield Pattern(form, (_one_of([FAMILIAR, "ah"]), PatternPlace(spellings)), before=1)
-    exact, written = (
-        PatternPlace(name.spellings),
-        name._replace(spellings=name.spellings + spellings),
-    )
-    yield Pattern(form, (_one_of(_NICKNAME_PREFIXES), written), before=1, finds="nickname")
-    yield Pattern(form, (written, _one_of(_NICKNAME_SUFFIXES)), after=1, finds="nickname")
+    yield from _nicknames(form, name._replace(spellings=name.spellings + spellings))
+    exact = PatternPlace(name.spellings)
     yield Pattern(form, (exact, exact), finds="nickname")
     yield Pattern(form, (exact,), finds="character")
 
 
+def _nicknames(form: Form, name: PatternPlace) -> Iterator[Pattern]:
+    yield Pattern(form, (_one_of(_NICKNAME_PREFIXES), name), before=1, finds="nickname")
+    yield Pattern(form, (name, _one_of(_NICKNAME_SUFFIXES)), after=1, finds="nickname")
+
+
 def _han_name(form: Form) -> Iterator[Pattern]:
-    places = tuple(PatternPlace((each,), sounds_of(each).every) for each in fold(form.text))
+    places = _by_sound(form.text)
     yield Pattern(form, places, is_whole_name=True)
     yield Pattern(form, (_one_of(set(form.text)),), finds="cut")
     if len(places) < 3:
+        yield from _familiar(form) if form.text[0] == FAMILIAR and len(places) == 2 else ()
         return
+    if len(places) == 3:
+        yield Pattern(form, tuple(map(_one_of, form.text[::2])), finds="shortened")
     likely = _places(form.text)
     for odd in range(len(places)):
         # The rest of a name gives it away, though one of its strokes is unread or wrong.
@@ -224,11 +281,16 @@ def _in_any_order(form: Form) -> Iterator[Pattern]:
     if form.han:
         places = tuple(PatternPlace(_spellings_of(each)) for each in form.han)
     elif len(places) > 1:
-        places = tuple(p._replace(spellings=with_english_spellings(p.spellings)) for p in places)
+        places = tuple(p._replace(spellings=spellings_like(p.spellings[0])) for p in places)
     is_whole_name = form.kind == "name" or (form.kind == "romanised" and len(places) > 2)
     turns = len(places) if is_whole_name else 1
     for turn in range(turns):
         yield Pattern(form, places[turn:] + places[:turn], is_whole_name)
+    if is_whole_name and len(places) == 3 and is_romanised(form.text):
+        first, second, third = places
+        anything = PatternPlace(takes="any word")
+        for near in (second,), (second, anything), (anything, third):
+            yield Pattern(form, (first, *near), finds="near letters")
     if form.han and len(places) > 2:  # 陳Mei Ling and Chan美玲
         cut = len(places) - 2
         written = tuple(PatternPlace((each,)) for each in fold(form.han))
@@ -242,6 +304,12 @@ def _in_any_order(form: Form) -> Iterator[Pattern]:
         yield from _with_initials(form, places[:cut], places[cut:])
         if not form.han:  # It may have been typed with the surname last.
             yield from _with_initials(form, places[-1:], places[:-1])
+
+
+def _by_ear(form: Form) -> Iterator[Pattern]:
+    word = fold(form.text)
+    if len(word) >= SHORTEST_BY_EAR and _WORD.fullmatch(word) and not is_romanised(word):
+        yield Pattern(form, (PatternPlace((word,), takes="like word"),), finds="by ear")
 
 
 def _with_initials(
@@ -263,6 +331,12 @@ def _titled(form: Form) -> Iterator[Pattern]:
         yield Pattern(form, (*places, _one_of("某氏姓")), after=1)
         if len(surname) == 1:
             yield Pattern(form, (_one_of(surname),), finds="surname")
+        in_letters = tuple(_one_of(filter(str.isascii, place.spellings)) for place in places)
+        if all(place.spellings for place in in_letters):
+            yield Pattern(form, in_letters, finds="surname in letters")
+        for shape in fold(_SURNAMES_BY_SHAPE).split():
+            if shape[-1] == fold(surname):
+                yield Pattern(form, _by_sound(shape), finds="shape")
         return
     leading, following = _titles_like(title)
     yield Pattern(form, (*places, following), after=1)
@@ -273,7 +347,7 @@ def _as_surname(place: PatternPlace) -> PatternPlace:
     """With its romanisations, and only the sound that it has as a surname: 曾 is not cang."""
     (unit,) = place.spellings
     if not is_han(unit):
-        return place
+        return place._replace(spellings=spellings_like(unit))
     sounds = frozenset([lazy_class(surnames()[unit])]) if unit in surnames() else place.sounds
     return place._replace(spellings=(unit, *romanisations_of(unit)), sounds=sounds)
 
@@ -282,7 +356,7 @@ def _as_surname(place: PatternPlace) -> PatternPlace:
 def _titles_like(title: str) -> tuple[PatternPlace, PatternPlace]:
     """Those of its family that go before a surname, and those that go after."""
     family = next((family for family in TITLE_FAMILIES if title in family), (title,))
-    following = (each for each in family if not each.isascii() or each == "Sir")
+    following = (each for each in family if not each.isascii() or each in ALSO_AFTER_A_SURNAME)
     return _one_of(filter(str.isascii, family)), _one_of(following)
 
 

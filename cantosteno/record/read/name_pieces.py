@@ -5,24 +5,36 @@ That happens where a name is cut, where the surname is said alone, and where a w
 
 import re
 
-from cantosteno.lexicon.name_characters import fold, surnames
+from cantosteno.lexicon.name_characters import (
+    fold,
+    is_only_in_names,
+    may_be_in_name,
+    sounds_of,
+    surnames,
+)
+from cantosteno.lexicon.naming.titles import EVERY_TITLE
+from cantosteno.lexicon.words import is_common_word, is_word
 from cantosteno.record.read.name_context import CONTEXT, Context
 from cantosteno.record.read.name_patterns import UNSEEN, Pattern, Span
 from cantosteno.text import HAN, is_han
 
 _AFTER_A_PERSON = "話講就同係喺嘅都又有冇唔去嚟問答俾畀"
-# These surnames are also words by themselves, so they count only as the whole of a phrase.
+_AFTER_A_VERB = tuple("我你佢咗住過緊")
+_BEFORE_A_PERSON = "叫位到同"
+_ONLY_AFTER_A_PERSON = ("話", "表示", "供稱", "當時", "同我", "同佢", "同你")
+# These surnames are also words by themselves, so they need more to show that a person is meant.
 _ALSO_WORDS = fold(
     "張葉曾高馬關方孫賴曹區溫石文湯程嚴雷任古龍金田錢白毛連萬游熊顧池屈利招單仇查解車包藍左段練官"
 )
-_SURNAMES_BY_SHAPE = re.compile(
-    "(?:耳東陳|木子李|弓長張|草頭黃|大肚黃|三[劃畫]王|口天吳|雙木林|古月胡|人可何|言午許|立早章|木易楊)$"
-)
+_OFTEN_WORDS = fold("鍾戴易簡容費紀章祝華樂盛蒲符謝許甘丁歐史談勞康卓尤武宗卜賀")
+_SUBJECTS = fold("張葉方孫曹區溫石文湯程雷古龍馬")  # As words, these seldom start a phrase.
+_ADVERBS = fold("曾連單")
 # A note in brackets stands between the record and what is off it.
 _AFTER_UNSEEN, _BEFORE_UNSEEN = (
     re.compile(rf"({UNSEEN}\W*|）\n*)$"),
     re.compile(rf"\W*{UNSEEN}|\n（"),
 )
+_REST_OF_SPELLING = re.compile(rf"([{HAN}]{{0,3}}?)[個嘅的]([{HAN}])")
 _BY_RADICAL = re.compile(rf"[{HAN}]{{1,2}}字?[邊旁部頭底][個嘅的]$")
 
 
@@ -33,7 +45,8 @@ def is_cut_off(context: Context, pattern: Pattern, at: int) -> bool:
     folded = context.folded
     before, after = folded[max(0, at - CONTEXT) : at], folded[at + 1 : at + 1 + CONTEXT]
     if pattern.finds == "character":
-        return bool(_AFTER_UNSEEN.search(before) or _BEFORE_UNSEEN.match(after))
+        is_beside_unseen = _AFTER_UNSEEN.search(before) or _BEFORE_UNSEEN.match(after)
+        return bool(is_beside_unseen) or _is_lone_character(context, at)
     if pattern.finds == "cut":
         earlier = re.search(rf"(\w)[^\w{UNSEEN}]+$", before)
         later = re.match(rf"[^\w{UNSEEN}]+(\w)", after)
@@ -41,24 +54,90 @@ def is_cut_off(context: Context, pattern: Pattern, at: int) -> bool:
         return bool(earlier and earlier[1] + character in name) or bool(
             later and character + later[1] in name and not context.is_in_word(at + later.end())
         )
-    ends_phrase = not after[:1].isalnum()
+    return _is_lone_surname(context, at)
+
+
+def is_shortened(context: Context, start: int, end: int) -> bool:
+    """Whether these two characters of a name are neither a word nor part of someone else's."""
+    if end - start > 2 or is_word(context.text[start:end]) or context.listed_over(start, end):
+        return False
+    is_in_words = context.ends_word(start) or context.starts_word(end - 1)
+    return not (is_in_words or may_be_in_name(context.folded[end : end + 1]))
+
+
+def may_yet_be_piece(context: Context, at: int) -> bool:
+    """Whether what is written next could show this character to be from the name: 美麗個美."""
+    ending = context.text[at:]
+    is_spelling = len(ending) <= CONTEXT + 1 and (is_word(ending) or ending[-1] in "個嘅的")
+    return ending.isalpha() and (len(ending) < 3 or is_spelling)
+
+
+def _is_lone_surname(context: Context, at: int) -> bool:
+    text, folded = context.text, context.folded
+    ends_phrase = not text[at + 1 : at + 2].isalnum()
     if folded[at] in _ALSO_WORDS or folded[at] not in surnames():
-        return ends_phrase and (not before[-1:].isalnum() or before[-1] in "叫位到同")
-    return ends_phrase or (context.text[at + 1] in _AFTER_A_PERSON and not context.ends_word(at))
+        if text[at - 1 : at].isalnum() and text[at - 1] not in _BEFORE_A_PERSON:
+            return False
+        is_subject = folded[at] in _SUBJECTS and text[at + 1 : at + 2] in _AFTER_A_PERSON
+        speaks = text.startswith(_ONLY_AFTER_A_PERSON, at + 1) and folded[at] not in _ADVERBS
+        return ends_phrase or is_subject or speaks
+    if ends_phrase or context.ends_word(at):
+        return ends_phrase and not (context.ends_word(at) and is_common_word(text[at - 1 : at + 1]))
+    if text[at + 1] in _AFTER_A_PERSON:
+        return folded[at + 1 : at + 3] != f"唔{folded[at]}"  # 鍾唔鍾意
+    if folded[at] in _OFTEN_WORDS:
+        return text.startswith(_ONLY_AFTER_A_PERSON, at + 1)
+    # With a title it is another form, which may have been unticked.
+    if context.is_in_any_word(at) or text.startswith(EVERY_TITLE, at + 1):
+        return False
+    return not _starts_given_name(context, at + 1)
+
+
+def _starts_given_name(context: Context, at: int) -> bool:
+    """As 大文 does, but not 大叫 or 摑我."""
+    first, second = context.folded[at], context.folded[at + 1 : at + 2]
+    if is_only_in_names(first):
+        return not context.text.startswith(_AFTER_A_VERB, at + 1)
+    if may_be_in_name(first) and not may_be_in_name(second):
+        return not (sounds_of(second).is_everyday or context.starts_word(at))
+    return may_be_in_name(first) or (is_han(first) and is_only_in_names(second))
+
+
+def _is_lone_character(context: Context, at: int) -> bool:
+    """Such as 玲 in 玲小姐 or 有個玲字, but not in 劉嘉玲."""
+    folded = context.folded
+    before, after = folded[at - 1 : at], folded[at + 1 : at + 2]
+    if context.is_in_any_word(at):
+        return False
+    if after == "字" and not context.starts_word(at + 1):
+        return True
+    is_in_another = any(
+        may_be_in_name(character) and character != "大" and not is_taken
+        for character, is_taken in (
+            (before, at and context.ends_word(at - 1)),
+            (after, context.starts_word(at + 1)),
+        )
+    )
+    is_given = folded[at] not in surnames() and is_only_in_names(folded[at])
+    has_surname = is_han(before) and folded[max(0, at - 2) : at - 1] in surnames()
+    return is_given and not (is_in_another or has_surname)
 
 
 def spelling_of(context: Context, at: int) -> Span | None:
-    """The words that say which character this is: 美麗個美, 王字邊個玲 or 耳東陳."""
-    text, start = context.text, max(0, at - CONTEXT - 2)
-    if found := _SURNAMES_BY_SHAPE.search(text, start, at + 1):
-        return found.span()
-    if not at or text[at - 1] not in "個嘅的" or context.starts_word(at):
-        return None
-    if found := _BY_RADICAL.search(text, max(0, at - CONTEXT), at):
+    """The words that say which character this is: 美麗個美 or 王字邊個玲.
+
+    The decoder may get the last one wrong, as in 美麗個味.
+    """
+    text = context.text
+    if not context.starts_word(at) and (
+        found := _BY_RADICAL.search(text, max(0, at - CONTEXT), at)
+    ):
         return found.start(), at + 1
-    earlier = text.rfind(text[at], max(0, at - CONTEXT - 1), at)
-    if earlier < 0 or not is_han(text[earlier + 1]):
+    if not (found := _REST_OF_SPELLING.match(text, at + 1)) or context.starts_word(found.end() - 1):
         return None
-    if earlier < at - 2 and context.starts_word(earlier):
-        return earlier, at + 1
-    return (earlier - 1, at + 1) if earlier == at - 2 and context.ends_word(earlier) else None
+    character, again = context.folded[at], fold(found[2])
+    if again != character and sounds_of(again).usual.isdisjoint(sounds_of(character).usual):
+        return None
+    if found[1]:
+        return (at, found.end()) if context.starts_word(at) else None
+    return (at - 1, found.end()) if context.ends_word(at) else None

@@ -1,0 +1,1 @@
+"""What `name_forms.py` needs to take a typed name apart."""
