@@ -236,6 +236,7 @@ export function notesTool(session, client) {
     ...Object.fromEntries(NUMBER_KEYS.map((number) => [number, () => toggleIssue(number)])),
   };
   addSelectionBar(
+    transcript,
     button(t("標記", "Mark"), shortcuts.m, { key: "M" }),
     button(t("筆記", "Note"), shortcuts.n, { key: "N" }),
     button(t("爭議點", "Issue"), shortcuts.i, { key: "I" }),

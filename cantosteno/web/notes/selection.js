@@ -21,13 +21,15 @@ export function selectedTokens(transcript) {
   return transcript.tokens.filter(({ id }) => ids.has(id));
 }
 
-export function addSelectionBar(...buttons) {
+export function addSelectionBar(transcript, ...buttons) {
   const properties = { id: "selection-bar", role: "group", ariaLabel: t("所選文字", "The selection"), hidden: true };
   const bar = h("div.actions", properties, buttons);
   bar.onmousedown = (event) => event.preventDefault(); // A click would end the selection.
   byId("scroller").after(bar);
-  document.addEventListener("selectionchange", () => {
+  function update() {
     const { isCollapsed, anchorNode } = getSelection();
     bar.hidden = isCollapsed || !byId("transcript").contains(anchorNode);
-  });
+  }
+  document.addEventListener("selectionchange", update);
+  transcript.addEventListener("change", update); // The browser says nothing when selected lines are removed.
 }

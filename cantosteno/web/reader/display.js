@@ -1,6 +1,6 @@
 // How the text looks and sounds: type size, contrast, timecodes, and a screen reader's feed.
 
-import { button, byId, choice, field, fill, h, input, languageButton, prefer, preferences, t, tick } from "../shared/ui.js";
+import { button, byId, choice, field, h, input, languageButton, prefer, preferences, t, tick } from "../shared/ui.js";
 import { wording } from "../shared/words.js";
 
 const SIZES = { min: 14, max: 64, step: 2 };
@@ -54,17 +54,29 @@ export function displayTool(transcript, captions) {
 // Whole settled clauses, once each. Announcing every patch would read half-words and their revisions.
 function announceSentences(transcript) {
   const announcer = byId("announcer");
+  const announced = new Map(); // each clause's first and last ids, by its node
   let announcedThrough = null;
+
+  // A clause must not outlast its words on the page, which the court may have taken back.
+  function dropOutdated() {
+    const { tokens } = transcript;
+    for (const [node, [first, last]] of announced) {
+      const now = wording(tokens.filter(({ id }) => id >= first && id <= last));
+      if (now !== node.textContent) node.remove();
+      if (!node.isConnected) announced.delete(node);
+    }
+  }
+
   transcript.addEventListener("change", () => {
+    dropOutdated();
     const settled = transcript.lines.slice(-12).flatMap((line) => line.tokens.filter((token) => !token.provisional));
-    if (!settled.length) fill(announcer);
     if (!settled.length || !transcript.following || !setting("announce")) return (announcedThrough = null);
     announcedThrough ??= settled.at(-1).id;
     const fresh = settled.filter(({ id }) => id > announcedThrough);
     const said = fresh.slice(0, fresh.findLastIndex(({ text, kind }) => kind || /[，。？！；）.?!]/.test(text)) + 1);
     if (!said.length) return;
     announcedThrough = said.at(-1).id;
-    announcer.append(h("p", { lang: "zh-HK" }, wording(said)));
+    announced.set(announcer.appendChild(h("p", { lang: "zh-HK" }, wording(said))), [said[0].id, announcedThrough]);
     if (announcer.children.length > 3) announcer.firstChild.remove();
   });
 }

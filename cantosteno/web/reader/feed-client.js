@@ -17,6 +17,7 @@ const UNAUTHORISED = 4401;
 const MORE_LINES = 80;
 // Paging stops here while following, well short of where the window would be trimmed and paged again.
 const MOST_FOLLOWED_LINES = 200;
+const BLANK_HELLO = { type: "hello", title: "", case_number: "", court: "", margin: [] };
 
 const startTimer = (action, delay) => {
   const timer = setTimeout(action, delay);
@@ -95,6 +96,15 @@ export class FeedClient extends EventTarget {
     this.#announce("lines", "state", "refused");
   }
 
+  // Drops all the text, as when a relay has lost its server, and connects again to ask for it.
+  withdraw() {
+    if (this.phase === "refused") return;
+    if (this.isConnected) this.#reconnect();
+    this.#window = new LineWindow();
+    this.#announce("lines");
+    this.#passOn(BLANK_HELLO);
+  }
+
   // False if there is no connection to send on.
   send(message) {
     if (this.isConnected) this.#socket.send(JSON.stringify(message));
@@ -148,6 +158,10 @@ export class FeedClient extends EventTarget {
     else if (message.type === "lines") this.#takeLines(message);
     else if (message.type === "patch") this.#patch(message);
     else if (message.type === "status") this.status = message;
+    this.#passOn(message);
+  }
+
+  #passOn(message) {
     this.dispatchEvent(Object.assign(new Event("message"), { message }));
     this.#announce("state");
   }

@@ -27,6 +27,7 @@ import { showHeading, showState, watchState } from "./status-bar.js";
 import { Transcript } from "./transcript.js";
 
 const RETRY_MS = 1000;
+const UNHEARD_MS = 10_000; // as long as a relay waits for its server
 const UNAUTHORISED = 401;
 const COMPOSING = 229; // Safari gives an input method's keys this code, after the composition has ended.
 
@@ -93,6 +94,16 @@ async function addOfficersTools() {
   addHoldBar();
 }
 
+// A page that is not connected hears of no seal, and nobody sits at a screen in the gallery.
+function withdrawWhenUnheard() {
+  let timer;
+  function heard() {
+    clearTimeout(timer);
+    timer = setTimeout(() => client.withdraw(), UNHEARD_MS);
+  }
+  for (const type of ["status", "lines"]) onFeed(type, heard);
+}
+
 function pressKey(event) {
   const isComposing = event.isComposing || event.keyCode === COMPOSING;
   if (event.defaultPrevented || isComposing || event.target.closest?.("dialog")) return;
@@ -133,6 +144,8 @@ async function start() {
   session.api = routesOf(session.hearing);
   addReadersTools();
   if (OFFICERS.includes(session.link.role)) await addOfficersTools();
+  else addEventListener("pagehide", () => client.withdraw()); // Back could show it as it was before a seal.
+  if (session.link.role === "public") withdrawWhenUnheard();
   if (namedPlace) onFeed("lines", () => transcript.reveal(Number(namedPlace)), { once: true });
   client.join({ token, hearing: session.hearing, older: false });
 }
