@@ -7,9 +7,8 @@ from pathlib import Path
 from cantosteno.audio.formats import Cut
 from cantosteno.audio.periods import united, within, without
 from cantosteno.record.events import ENDLESS
-from cantosteno.record.read.gaps import period_of
 from cantosteno.record.read.views import View
-from cantosteno.record.roles import EDITORS, OFFICERS, check_role
+from cantosteno.record.roles import OFFICERS, check_role
 from cantosteno.record.state.audio import Period, Recording
 from cantosteno.record.state.timeline import Timeline
 from cantosteno.record.store.side_files import recording_file
@@ -33,15 +32,15 @@ class Audible:
         check_role(view.role, OFFICERS)  # No seal or order binds these.
         self.audio = audio = view.layout.transcript.audio
         self._hears_all, self._timeline = view.rights.off_record, timeline
-        self._may_line_up = view.role in EDITORS
         self._reach = audio.widening + _MARGIN_MS
         self._put_on = united(audio.put_on_record.values())
         left_off = ((time, time + 1) for time in audio.left_off_record.values())
-        transcript = view.layout.transcript
-        marks = map(transcript.tokens.get, audio.gaps_in_doubt)
-        gaps = (period_of(transcript, mark) for mark in marks if mark and mark.kind == "gap")
-        unwritten = ((start, max(end, start + 1)) for start, end in gaps)
-        self._kept_off = united([*left_off, *audio.in_doubt.items(), *unwritten])
+        gaps = {gap: audio.gaps[gap] for gap in sorted(audio.gaps_in_doubt)}
+        marks = filter(None, map(view.layout.transcript.tokens.get, gaps))
+        self.silent_gaps: dict[int, Period] = {  # those that this role can see, by id
+            mark.id: gaps[mark.id] for mark in marks if mark.off_record <= self._hears_all
+        }
+        self._kept_off = united([*left_off, *audio.in_doubt.items(), *gaps.values()])
         # Sound that is placed outside the hearing may really be from any of its pauses.
         self._outside = list[Period]()
         if self._kept_off or any(timeline.pauses(*ALL_TIME)):
@@ -57,10 +56,9 @@ class Audible:
         if not (self._hears_all or recording.is_attached):
             end = min(end, self._live_until)
         wanted = max(start, bounds[0]), min(end, bounds[1])
-        if recording.is_rough and self._outside and not self._may_line_up:
-            return []
-        error = _CLOCK_ERROR_MS if recording.is_rough else 0
-        periods = without([wanted], self._silence(wanted, error))
+        if self._outside and not (recording.is_vouched_for or self._hears_all):
+            return []  # Its start may be wrong by any amount, so any part may be off the record.
+        periods = without([wanted], self._silence(wanted))
         now = recording.alignment
         for earlier in recording.earlier:
             covered = floor(earlier.time_at(0)), ceil(earlier.time_at(recording.length))
@@ -111,11 +109,11 @@ class Audible:
         everything = self.audio.recordings.values()
         return [r for r in everything if r.alignment.start < high and low < r.period[1]]
 
-    def _silence(self, bounds: Period, error: int = 0) -> list[Period]:
+    def _silence(self, bounds: Period) -> list[Period]:
         """It is as if the record had resumed for each passage that was later put on it."""
         if self._hears_all:
             return []
-        reach = self._reach + error
+        reach = self._reach
         near = bounds[0] - reach, bounds[1] + reach
         off_record = [*without(self._pauses(near), self._put_on), *within(self._kept_off, near)]
         widened = ((start - reach, end + reach) for start, end in off_record)

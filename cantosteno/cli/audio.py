@@ -28,7 +28,7 @@ def attach(
         str,
         Option(
             help='When its sound begins: "2027-03-01 09:58:30" in Hong Kong, or milliseconds '
-            "since 1970. It is taken as rough, until the file is lined up."
+            "since 1970. It is taken as rough, until the reporter confirms it."
         ),
     ],
     hearing: HearingName = "",
@@ -50,7 +50,7 @@ def attach(
     print(attached["recording"])
     if attached["rough"]:
         print(
-            "If the hearing has left the record, line the file up to hear all of it.",
+            "If the hearing has left the record, the reporter must confirm the file's alignment.",
             file=sys.stderr,
         )
 
@@ -69,7 +69,8 @@ def list_audio(
     rows += [(*period, "hole") for period in summary["holes"]]
     for file in summary["attached"]:
         end = file["start"] + round(file["length"] * file["rate"])
-        kind = "to line up" if file["rough"] else "attached"
+        kind = "to confirm" if file["unconfirmed"] else "attached"
+        kind = "to line up" if file["rough"] else kind
         rows.append((file["start"], end, kind, file["recording"], file["label"]))
     for start, end, *rest in sorted(rows):
         print(*(f"{court_time(time):%Y-%m-%d %H:%M:%S}" for time in (start, end)), *rest, sep="\t")

@@ -30,9 +30,9 @@ from cantosteno.lexicon.meanings import State, SwitchState
 from cantosteno.lexicon.style import HouseStyle
 from cantosteno.lexicon.theory import Theory
 from cantosteno.record import events
-from cantosteno.record.events import ENDLESS, Event, Origin
+from cantosteno.record.events import ENDLESS, NO_HOLD, Event, Origin
 from cantosteno.record.pages.layout import PageLayout
-from cantosteno.record.roles import Role, check_role
+from cantosteno.record.roles import RIGHTS, Role, check_role
 from cantosteno.record.settings import Settings
 from cantosteno.record.state.history import History
 from cantosteno.record.state.timeline import Circumstances, Written
@@ -69,6 +69,7 @@ class Batch(NamedTuple):
     items: Sequence[Received]
     author: str = "reporter"  # unless a reporter has taken over by name
     link: str = ""  # the one that it came through, if any
+    role: Role = "reporter"  # of that link
 
 
 class Hearing:
@@ -184,6 +185,8 @@ class Hearing:
         event = command.carry_out(draft, context._replace(plan=preparation.plan()))
         self._check(draft, command, action.role)
         event = replace(self._finished(event, draft), origin=action.origin, request=digest)
+        if isinstance(event, events.Edited) and any(token.kind == "gap" for token in event.was):
+            event = replace(event, vouches_for_gaps=RIGHTS[action.role].off_record)
         return [
             recorded
             for each in (*draft.preceding, event)
@@ -229,6 +232,8 @@ class Hearing:
             case Stroke():
                 recorded = self._turn_the_day(when, time)
                 event = self._translator.translate(signal, when, time)
+                if event.change.hold == NO_HOLD:
+                    event = replace(event, vouches_for_gaps=RIGHTS[batch.role].off_record)
             case SwitchState(state) if _may_direct(state, when):
                 event = self._directed(state, when, time)
             case Unbroken():

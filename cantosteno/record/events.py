@@ -197,6 +197,7 @@ class Stroked(_Event, frozen=True, tag="stroked"):
     off_record: bool = False
     cue: CueName | None = None
     defines: tuple[str, str] | None = None  # an outline and its text, as in `Defined`
+    vouches_for_gaps: bool = False  # It is the reporter's own, and ends a hold.
 
 
 class Recovered(_Event, frozen=True, tag="recovered"):
@@ -227,6 +228,8 @@ class Edited(_Event, frozen=True, tag="edited"):
     places: int = 0  # how many places a global or a renaming changed
     places_left: int = 0  # how many it had to leave as they were
     starts: tuple[int, ...] = ()  # the first id of each place that was translated again
+    pauses: tuple[tuple[int, int], ...] = ()  # when its recovered notes were off the record
+    vouches_for_gaps: bool = False  # The reporter made it, and it removes or fills a gap.
 
 
 class Defined(_Event, frozen=True, tag="defined"):
@@ -313,13 +316,25 @@ class AudioLagSet(_Event, frozen=True, tag="audio-lag"):
     widening: int
 
 
+class AudioFreed(_Event, frozen=True, tag="audio-freed"):
+    """The reporter says that the hearing did not leave the record unnoticed during a gap."""
+
+    gap: int
+
+
 class AudioDeleted(_Event, frozen=True, tag="audio-deleted"):
     reason: str
     recording: str = ""  # Empty for all of them.
 
 
 AudioEvent = (
-    AudioSwitched | AudioPieceStored | AudioAttached | AudioAligned | AudioLagSet | AudioDeleted
+    AudioSwitched
+    | AudioPieceStored
+    | AudioAttached
+    | AudioAligned
+    | AudioLagSet
+    | AudioFreed
+    | AudioDeleted
 )
 
 Event = (

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.desk import selection
-from support.strokes import OFF_RECORD, ON_RECORD, at
+from support.desk import selection, strokes_for
+from support.strokes import GO_ON, OFF_RECORD, ON_RECORD, at
 
 from cantosteno.audio.audible import Audible
 from cantosteno.audio.periods import united, within, without
@@ -16,6 +16,7 @@ from cantosteno.errors import CantostenoError, ForbiddenError
 from cantosteno.hearing.commands import audio
 from cantosteno.hearing.commands.directing import Direct
 from cantosteno.hearing.commands.editing import CheckGap, PutOnRecord
+from cantosteno.hearing.commands.recovering import FillGap
 from cantosteno.hearing.commands.restricting import DecideHold
 from cantosteno.hearing.core import Action
 from cantosteno.record.events import ENDLESS, AudioAttached, AudioPieceStored, Origin
@@ -181,17 +182,31 @@ def test_moving_a_recording_uncovers_nothing_until_the_reporter_confirms_it(sitt
     assert sitting.heard() == [(40, 140)]
 
 
-def test_a_rough_start_withholds_all_that_it_could_uncover_until_it_is_lined_up(live):
+def test_a_rough_start_withholds_all_that_it_could_uncover_until_it_is_confirmed(live):
     live.at(101.5).write("法官")
     live.at(1000)
     live.attach(30, 900, is_rough=True)  # It really began at 0.
     assert live.heard("bench") == [(30, 930)]  # Nothing is off the record yet.
     live.at(1000).write(OFF_RECORD, written=START + 400_000, source="agent")
     live.desk.write(ON_RECORD, written=START + 500_000, source="agent")
-    assert live.heard("editor") == [(30, 278.25), (621.75, 930)]
-    assert (live.heard("bench"), live.heard("reporter")) == ([], [(30, 930)])
+    assert live.heard("bench") == live.heard("editor") == live.heard("admin") == []
+    assert live.heard("reporter") == [(30, 930)]
     live.align(("法", 100))
-    assert live.heard("bench") == live.heard("editor") == [(0, 368.25), (501.75, 900)]
+    assert live.heard("bench") == live.heard("editor") == []
+    live.align(role="reporter")
+    assert live.heard("bench") == live.heard("editor") == [(0, 398.25), (501.75, 900)]
+
+
+@pytest.mark.parametrize("start", [30, 300, -300])
+def test_a_start_that_is_wrong_by_any_amount_uncovers_nothing(live, start):
+    live.at(101.5).write("法官")
+    live.pause(400, 410)
+    live.at(1000)
+    live.attach(start, 900, is_rough=True)  # It really began at 0, and the word is at 100.
+    assert live.heard("editor") == []
+    for position in 0, 60, 300, 890:
+        live.align(("法", position))
+        assert live.heard("editor") == live.heard("bench") == []
 
 
 def test_a_rough_file_neither_covers_the_live_recording_nor_fills_its_holes(live):
@@ -331,3 +346,109 @@ def test_a_gap_is_heard_once_checked_and_not_if_that_is_undone(sitting):
     assert sitting.heard() == [(0, 100)]
     desk.undo(role="reporter")
     assert sitting.heard() == [(0, 18.25), (41.75, 100)]
+
+
+AROUND_THE_GAP = [(0, 18.25), (41.75, 100)]
+MISSTROKE = "{#TEUPBGSZ}"  # It is one key from going off the record.
+
+
+def the_gap(desk):
+    return next(token for token in desk.transcript if token.kind == "gap")
+
+
+def filling(desk, notes, is_timed=True, **options):
+    keys = tuple(tuple(sorted(stroke.keys)) for each in notes for stroke in strokes_for(each))
+    times = tuple(START + 22_000 + 4000 * n for n in range(len(keys)))
+    return FillGap(the_gap(desk).id, keys, times if is_timed else None, **options)
+
+
+def test_a_gap_is_heard_after_the_stroke_for_going_on_and_not_if_that_is_undone(sitting):
+    desk = with_a_gap(sitting).write(GO_ON)
+    assert sitting.heard() == [(0, 100)]
+    desk.write("{*}")
+    assert sitting.heard() == AROUND_THE_GAP
+
+
+@pytest.mark.parametrize("ending", ["{*}", GO_ON, DecideHold("go-on")], ids=str)
+def test_the_end_of_a_later_wait_says_nothing_of_an_earlier_gap(sitting, ending):
+    desk = with_a_gap(sitting).do(DecideHold("go-on"), "bench").write(MISSTROKE)
+    assert desk.transcript.restrictions.hold.cause == "misstroke"
+    desk.write(ending) if isinstance(ending, str) else desk.do(ending, "reporter")
+    assert sitting.heard() == AROUND_THE_GAP
+
+
+@pytest.mark.parametrize(
+    ("notes", "is_timed", "heard"),
+    [
+        (["1", "2"], True, [(0, 100)]),
+        (["1", "2"], False, [(0, 100)]),
+        (["1", OFF_RECORD, "2", ON_RECORD], True, [(0, 24.25), (35.75, 100)]),
+        (["1", OFF_RECORD, ON_RECORD, "{*}", ON_RECORD], True, [(0, 24.25), (39.75, 100)]),
+        (["1", OFF_RECORD], True, [(0, 24.25), (41.75, 100)]),
+        (["1", OFF_RECORD, "2", ON_RECORD], False, AROUND_THE_GAP),
+    ],
+)
+def test_a_filled_gap_is_heard_except_where_its_notes_leave_the_record(
+    sitting, notes, is_timed, heard
+):
+    desk = with_a_gap(sitting)
+    desk.do(filling(desk, notes, is_timed), "reporter")
+    assert sitting.heard() == heard
+    desk.undo(role="reporter")
+    assert sitting.heard() == AROUND_THE_GAP
+
+
+def test_only_the_reporter_can_free_a_gap_whose_wait_someone_else_ended(sitting):
+    desk = with_a_gap(sitting).do(DecideHold("go-on"), "bench")
+    freeing = audio.FreeGap(the_gap(desk).id)
+    assert sitting.audible().silent_gaps == {freeing.gap: (START + 20_000, START + 40_000)}
+    with pytest.raises(ForbiddenError):
+        desk.do(freeing, "admin")
+    desk.do(freeing, "reporter")
+    assert (sitting.heard(), sitting.audible().silent_gaps) == ([(0, 100)], {})
+    assert the_gap(desk).id == freeing.gap  # The text still lacks its words.
+
+
+@pytest.mark.parametrize("way", ["check", "fill", "stroke"])
+def test_an_admin_releases_a_gaps_text_and_never_its_sound(sitting, way):
+    desk = with_a_gap(sitting)
+    gap = the_gap(desk)
+    if way == "stroke":
+        desk.write(GO_ON, role="admin")
+    else:
+        desk.do(CheckGap(selection([gap])) if way == "check" else filling(desk, ["1"]), "admin")
+    assert "好" in desk.text_for("counsel")
+    assert sitting.heard("admin") == sitting.heard() == AROUND_THE_GAP
+    assert [*sitting.audible("reporter").silent_gaps] == [gap.id]
+    desk.do(audio.FreeGap(gap.id), "reporter")
+    assert sitting.heard("admin") == [(0, 100)]
+
+
+@pytest.mark.parametrize("is_timed", [True, False])
+def test_a_gap_that_is_partly_filled_stays_wholly_silent(sitting, is_timed):
+    desk = with_a_gap(sitting)
+    desk.do(filling(desk, ["1"], is_timed, is_complete=False), "reporter")
+    assert sitting.heard() == AROUND_THE_GAP
+
+
+def test_a_gap_that_runs_on_after_the_reporter_went_on_is_silent_again(sitting):
+    sitting.at(20).write("答：係。").gap()
+    sitting.at(25).write(GO_ON)
+    assert sitting.heard() == [(0, 100)]
+    sitting.at(30).gap()
+    assert sitting.heard() == [(0, 18.25)]
+    sitting.at(40).write("問：好。")
+    assert sitting.heard() == AROUND_THE_GAP
+
+
+def test_a_gap_is_heard_once_its_source_proves_that_nothing_was_lost(sitting):
+    desk = sitting.at(20).write("答：係。").gap("unheard")
+    assert sitting.heard() == [(0, 18.25)]
+    desk.hearing.vouch("desk", START + 30_000)
+    assert sitting.heard() == [(0, 100)]
+
+
+def test_only_the_reporter_is_told_of_a_gap_off_the_record(sitting):
+    sitting.at(20).write(OFF_RECORD).gap()
+    assert sitting.audible("reporter").silent_gaps
+    assert not sitting.audible("admin").silent_gaps

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pysubs2
 import pytest
-from support.audio.calls import clip, fetch, write_at
+from support.audio.calls import clip, crash, fetch, write_at
 from support.audio.sounds import (
     decoded,
     notes_in,
@@ -19,7 +19,7 @@ from support.audio.sounds import (
 )
 from support.live import RefusedError
 from support.session import execute, until
-from support.strokes import OFF_RECORD, ON_RECORD
+from support.strokes import GO_ON, OFF_RECORD, ON_RECORD
 from typer.testing import CliRunner
 
 from cantosteno.cli.main import app
@@ -112,6 +112,34 @@ def test_only_the_reporter_gets_a_sample_from_off_the_record_by_any_route(shared
     with pytest.raises(RefusedError, match=r"413 .* 4096 MB"):
         editor("POST", "recordings", b"", {"Content-Length": str(2**32 + 1)}, start=start)
     assert (court.transcript().audio.changed_by, {*court.data.rglob("*")}) == (changed_by, files)
+
+
+def test_only_the_reporter_frees_a_gaps_sound_and_that_outlasts_a_restart(new_court):
+    court, start = new_court(protocol=None).start(), now() - 60_000
+    reporter, editor, admin = map(court.api, ["reporter", "editor", "admin"])
+    write_at(reporter, start + 4000, "問：你好。")
+    crash(court)
+    write_at(reporter, start + 12_000, "答：係。")
+    sound = saved_as("flac", tones(16, (1, 2, OPEN), (7, 8, SECRET)))
+    reporter("POST", "recordings", sound, start=start)
+
+    def pitches():
+        return [note[2] for note in notes_in(decoded(clip(editor, start, start + 16_000)))]
+
+    admin.write(GO_ON)
+    admin.check_gaps()
+    [silent] = editor("GET", "recordings")["silent_gaps"]
+    assert pitches() == [OPEN]
+    for api in admin, editor, court.api("bench"), court.api("counsel"):
+        with pytest.raises(RefusedError, match="403"):
+            api("POST", "audio/freed-gaps", {"gap": silent["gap"]})
+    with pytest.raises(RefusedError, match="409 there is no gap"):
+        reporter("POST", "audio/freed-gaps", {"gap": silent["gap"] + 1})
+    assert (silent["start"], silent["end"]) == (start + 4000, start + 12_000)
+
+    reporter("POST", "audio/freed-gaps", {"gap": silent["gap"]})
+    court.start_again()
+    assert (editor("GET", "recordings")["silent_gaps"], pitches()) == ([], [OPEN, SECRET])
 
 
 def test_pieces_are_taken_once_and_are_verified_backed_up_and_deleted(shared_court, tmp_path):

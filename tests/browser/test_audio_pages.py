@@ -7,10 +7,10 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 from support import pages
-from support.audio.calls import write_at
+from support.audio.calls import crash, write_at
 from support.audio.sounds import decoded, notes_in, saved_as, tones
 from support.live import Court, eventually
-from support.pages import box_of, line_with, photograph, press
+from support.pages import box_of, line_with, photograph, press, submit_dialog
 
 from cantosteno.clock import court_time, now
 
@@ -228,3 +228,46 @@ def test_the_courts_own_file_is_attached_lined_up_and_played_by_each_role(court,
     query, onsets = played_by(desk, desk.locator("#read-back").get_by_text("Play").click)
     assert (query["on_record"], onsets) == ("true", {900: pytest.approx(start + 22_200, abs=50)})
     photograph(desk, "read-back-playing")
+
+
+@pytest.mark.parametrize(
+    ("language", "audio", "confirm", "play", "free"),
+    [
+        ("en", "Audio", "Confirm the alignment", "Play", "Let others hear it"),
+        ("zh", "錄音", "確認對齊", "播放", "讓其他人聽"),
+    ],
+    ids=["en", "zh"],
+)
+def test_the_editor_waits_for_the_reporter_to_confirm_a_file_and_to_free_a_gap(
+    court, new_page, language, audio, confirm, play, free
+):
+    hearing = court.api("admin", hearing="")("POST", "/hearings", {})["hearing"]
+    api, start = court.api("reporter", hearing), now() - 60_000
+    write_at(api, start + 4000, "問：你好。")
+    crash(court)
+    write_at(api, start + 12_000, "答：係。")
+    court.api("bench", hearing)("POST", "decisions", {"decision": "go-on"})
+    sound = saved_as("flac", tones(16, (1, 1.3, 500), (7, 7.3, 700)))
+    court.api("editor", hearing)("POST", "recordings", sound, start=start, label="第一庭.flac")
+
+    editor, desk = (
+        opened(new_page(language=language), court, role, hearing) for role in ("editor", "reporter")
+    )
+    for page in editor, desk:
+        expect(line_with(page, "你好")).to_be_visible()
+        page.get_by_role("button", name=audio, exact=True).click()
+        expect(page.locator("#silent-gaps p")).to_have_count(1)
+    expect(editor.locator("body.has-sound, #silent-gaps button")).to_have_count(0)
+    photograph(editor, f"silent-gaps-editor-{language}")
+    photograph(desk, f"silent-gaps-reporter-{language}")
+
+    press(desk, confirm)
+    expect(editor.locator("body.has-sound")).to_be_attached()
+    _, onsets = played_by(desk, desk.locator("#silent-gaps").get_by_text(play).click)
+    assert onsets == {700: pytest.approx(start + 7000, abs=50)}
+    press(desk, free)
+    photograph(desk, f"freeing-{language}")
+    submit_dialog(desk)
+    for page in editor, desk:
+        expect(page.locator("#silent-gaps")).to_be_hidden()
+    assert 700 in played_by(editor, lambda: editor.keyboard.press("F8"))[1]

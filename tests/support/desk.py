@@ -98,11 +98,11 @@ class Desk:
         sequence = next(self._sequence)
         return Action(Origin("desk", self._epoch, sequence), role, role, self.time or sequence)
 
-    def stroke(self, signal, written=None, source="desk"):
+    def stroke(self, signal, written=None, source="desk", role="reporter"):
         """`written` is the time of a late stroke, or the two between which it was written."""
         written = Written(written, written) if isinstance(written, int) else written
         item = Received(self._epoch, sequence := next(self._sequence), signal, written=written)
-        batch = Batch(self.transcript.hearing, source, [item])
+        batch = Batch(self.transcript.hearing, source, [item], role=role)
         self.events += self.hearing.ingest(batch, self.time or sequence)
         return self
 

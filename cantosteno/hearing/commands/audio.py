@@ -98,6 +98,19 @@ class SetLag(Command, frozen=True):
         return events.AudioLagSet(self.lag, max(self.lag, least))
 
 
+class FreeGap(Command, frozen=True):
+    """Lets the others hear a gap's sound. It says nothing of whether words are missing."""
+
+    ROLES = ("reporter",)
+
+    gap: int
+
+    def carry_out(self, draft: Draft, context: Context) -> Event:
+        if self.gap not in draft.transcript.audio.gaps:
+            raise ConflictError("there is no gap there", code="no-gap")
+        return events.AudioFreed(self.gap)
+
+
 class DeleteAudio(Command, frozen=True):
     """One attached recording, or with none named, all of the hearing's sound."""
 

@@ -18,7 +18,7 @@ from cantosteno.hearing.draft import Draft, Part
 from cantosteno.hearing.replaying.finding import MOST_COMPARED, runs_over
 from cantosteno.hearing.replaying.placing import context_before
 from cantosteno.hearing.replaying.scratch import Scratch
-from cantosteno.lexicon.meanings import Sealing
+from cantosteno.lexicon.meanings import Sealing, State
 from cantosteno.record.events import (
     ENDLESS,
     ID_STEP,
@@ -34,6 +34,7 @@ from cantosteno.record.events import (
 from cantosteno.record.pages.wording import wording
 from cantosteno.record.read.gaps import gap_at, period_of
 from cantosteno.record.roles import RIGHTS, WRITERS, Role
+from cantosteno.record.state.audio import Period
 from cantosteno.record.state.history import History
 from cantosteno.record.state.restrictions import strictest
 from cantosteno.record.state.timeline import Circumstances, Written
@@ -79,6 +80,7 @@ class _Translated(NamedTuple):
     ends_off_record: bool
     doubt: int | None  # the first token after what may have been meant as a restriction
     repeats: bool
+    pauses: list[Period]  # when they were, or may have been, off the record
 
 
 class FillGap(Command, frozen=True):
@@ -107,6 +109,7 @@ class FillGap(Command, frozen=True):
         scratch.begin(context_before(transcript, gap), sealing)
         scratch.transcript.mode = _mode_at(history, gap)
         strokes, chords = list[Recovered](), list[Stroke]()
+        states = list[tuple[int, State, bool]]()
         for index, keys in enumerate(self.strokes):
             own = self.times[index] if self.times else 0
             # A clock that puts some strokes outside the gap cannot be trusted for the rest.
@@ -118,7 +121,9 @@ class FillGap(Command, frozen=True):
             strokes.append(
                 Recovered(done.keys, mode, done.undoes, done.off_record, time=own or time)
             )
+            states.append((time, scratch.transcript.state, bool(done.undoes)))
             yield
+        pauses = _pauses(states, period.latest)
         tokens, restrictions = scratch.finish(), scratch.transcript.restrictions
         back = [seal for seal in restrictions.seals.values() if seal.first < scratch.start]
         reach = min([restrictions.hold.first, *(seal.first for seal in back)])
@@ -138,6 +143,7 @@ class FillGap(Command, frozen=True):
             scratch.transcript.state != "sitting",
             doubt if repeats or restrictions.hold != NO_HOLD else None,
             repeats,
+            [period] if pauses and not is_timed else pauses,
         )
 
     def carry_out(self, draft: Draft, context: Context) -> Event:
@@ -160,7 +166,8 @@ class FillGap(Command, frozen=True):
         _restrict(draft, context, gap, notes, placed)
         if self.previewed and self.previewed != self.describe(draft, context).digest:
             raise ConflictError("the text has changed since the preview", code="preview-stale")
-        return Edited(how="recovered")
+        pauses = tuple((start, min(end, context.time)) for start, end in notes.pauses)
+        return Edited(how="recovered", pauses=pauses)
 
     def describe(self, draft: Draft, context: Context) -> GapFilling:
         transcript, gap, notes = draft.transcript, self._gap(context), context.plan
@@ -205,6 +212,18 @@ class FillGap(Command, frozen=True):
 def _words(tokens: Iterable[Token]) -> str:
     """With a line break before each paragraph, even the first."""
     return wording([Token(0, 0, ""), *tokens], "\n")
+
+
+def _pauses(states: Iterable[tuple[int, State, bool]], end: int) -> list[Period]:
+    """From each stroke's time, the state that it left, and whether it was an undo."""
+    pauses, was_sitting = list[Period](), True
+    for time, state, is_undo in states:
+        if was_sitting and state != "sitting":
+            pauses.append((pauses.pop()[0] if is_undo and pauses else time, end))
+        elif state == "sitting" and not was_sitting:
+            pauses[-1] = pauses[-1][0], time
+        was_sitting = state == "sitting"
+    return pauses
 
 
 def _mode_at(history: History, gap: Token) -> Mode:

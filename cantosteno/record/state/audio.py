@@ -2,10 +2,12 @@
 
 import copy
 from collections.abc import Iterable
+from itertools import islice
 from typing import NamedTuple
 
 from cantosteno.record import events
 from cantosteno.record.events import ENDLESS, NO_HOLD, Event, Token
+from cantosteno.record.state.packing import Packed
 
 USUAL_LAG_MS = 1500
 _CLOCK_TOLERANCE_MS = 2000
@@ -39,6 +41,7 @@ class Recording(NamedTuple):
     # How it has been lined up since the reporter last did so, besides how it is now.
     earlier: tuple[Alignment, ...] = ()
     is_rough: bool = False  # Nobody has vouched for its start, or lined it up.
+    is_vouched_for: bool = True  # The reporter gave its start, or has lined it up or confirmed it.
 
     @property
     def is_attached(self) -> bool:
@@ -60,7 +63,11 @@ class AudioState:
         self.put_on_record: dict[int, Period] = {}  # since the token before it in its passage
         self.left_off_record: dict[int, int] = {}  # its time
         self.in_doubt: dict[int, int] = {}  # the end of each period that may be off the record
-        self.gaps_in_doubt: list[int] = []  # the ids of those that may hide a time off the record
+        self.gaps: dict[int, Period] = {}  # from the stroke before each to the one after, by its id
+        self.gaps_in_doubt = frozenset[int]()  # those that may hide a time off the record
+        self._gaps_unended = frozenset[int]()
+        self._gaps_held = frozenset[int]()  # those that the present hold is about
+        self._gone_on_from: dict[int, frozenset[int]] = {}  # by the stroke, in case it is undone
         self.last_struck = 0  # the time of the latest stroke or change of state
         self.last_piece_ends = 0
         self.span: Period = (ENDLESS, 0)  # from the earliest event's time to the latest's
@@ -77,10 +84,11 @@ class AudioState:
     def is_on(self) -> bool:
         return bool(self.switched_on) and self.switched_on[-1][1] == ENDLESS
 
-    def apply(self, event: Event) -> None:
+    def apply(self, event: Event, tokens: Packed[Token]) -> None:
+        """`tokens` are as they were before the event."""
         self._note_times(event)
         self._note_text(event)
-        self._note_gaps(event)
+        self._note_gaps(event, tokens)
         if isinstance(event, events.AudioPieceStored):
             self._add_piece(event)
         elif isinstance(event, events.AudioEvent):
@@ -105,12 +113,19 @@ class AudioState:
                 self.switched_on[-1] = self.switched_on[-1][0], event.time
             case events.AudioAttached(recording=name):
                 file = Recording(name, Alignment(event.start), event.length, event.size)
-                self.recordings[name] = file._replace(label=event.label, is_rough=event.is_rough)
+                self.recordings[name] = file._replace(
+                    label=event.label, is_rough=event.is_rough, is_vouched_for=not event.is_rough
+                )
             case events.AudioAligned(recording=name):
                 old, new = self.recordings[name], Alignment(event.start, event.rate)
                 tried = () if event.is_confirmed else (*old.earlier, old.alignment)
                 earlier = tuple(each for each in dict.fromkeys(tried) if each != new)
-                self.recordings[name] = old._replace(alignment=new, earlier=earlier, is_rough=False)
+                self.recordings[name] = old._replace(
+                    alignment=new,
+                    earlier=earlier,
+                    is_rough=False,
+                    is_vouched_for=old.is_vouched_for or event.is_confirmed,
+                )
             case events.AudioLagSet():
                 self.lag, self.widening = event.lag, event.widening
             case events.AudioDeleted(recording=""):
@@ -152,21 +167,52 @@ class AudioState:
             self.put_on_record.pop(token_id, None)
         if isinstance(event, events.Edited):
             self._note_moves(zip(event.was, change.replaced, strict=True))
+            for pause in event.pauses:
+                self._doubt(*pause)
 
-    def _note_gaps(self, event: Event) -> None:
+    def _note_gaps(self, event: Event, tokens: Packed[Token]) -> None:
         """The stroke that left the record may be among those lost, and only the reporter knows."""
-        change = event.change
-        if isinstance(event, events.Decided):
-            has_gone_on = event.vouches_for_gaps
-        else:  # A stroke that ends a hold for a misstroke begins a seal or a pause instead.
-            is_plain = change.state is None and change.sealing is None
-            has_gone_on = isinstance(event, events.Stroked) and change.hold == NO_HOLD and is_plain
-        if has_gone_on:
-            self.gaps_in_doubt = []
-        marks = (token.id for token in (*change.added, *change.replaced) if token.kind == "gap")
-        for gap in (*marks, *(change.hold.gaps if change.hold else ())):
-            if gap not in self.gaps_in_doubt:
-                self.gaps_in_doubt.append(gap)
+        change, before = event.change, (self.gaps_in_doubt, self._gaps_unended)
+        match event:
+            case events.Interrupted():  # With no mark of its own, it runs on into the last one.
+                for gap in _gaps_among(change.added or islice(tokens.backwards(), 1)):
+                    start, _ = self.gaps.get(gap, (min(self.last_struck, event.time), 0))
+                    self.gaps[gap] = start, ENDLESS
+                    self._gaps_unended |= {gap}
+                    self._doubt_gaps(frozenset([gap]))
+            case events.Edited():
+                was, now = _gaps_among(event.was), _gaps_among(change.replaced)
+                self._doubt_gaps(now - was)
+                self._gaps_held -= was - now
+                is_proved = event.how == "gap-checked" and not event.request  # by its source
+                if event.vouches_for_gaps or is_proved:
+                    self.gaps_in_doubt -= was - now
+            case events.AudioFreed():
+                self.gaps_in_doubt -= {event.gap}
+            case events.Decided(vouches_for_gaps=True):
+                self.gaps_in_doubt -= self._gaps_held
+            case events.Stroked():
+                self._end_gaps(event.time)
+                if event.undoes:
+                    self._doubt_gaps(self._gone_on_from.pop(event.undoes, frozenset()))
+                elif event.vouches_for_gaps and self._gaps_held:
+                    self._gone_on_from[event.number] = self._gaps_held
+                    self.gaps_in_doubt -= self._gaps_held
+        if change.hold == NO_HOLD:
+            self._gaps_held = frozenset()
+        if self.recordings and (self.gaps_in_doubt, self._gaps_unended) != before:
+            self.changed_by = event.number
+
+    def _doubt_gaps(self, gaps: frozenset[int]) -> None:
+        self.gaps_in_doubt |= gaps
+        self._gaps_held |= gaps
+
+    def _end_gaps(self, time: int) -> None:
+        """A stroke with no time of its own has that of the one before it, and so ends none."""
+        for gap in self._gaps_unended:
+            if (start := self.gaps[gap][0]) < time:
+                self.gaps[gap] = start, time
+                self._gaps_unended -= {gap}
 
     def _note_moves(self, pairs: Iterable[tuple[Token, Token]]) -> None:
         before = 0
@@ -180,3 +226,7 @@ class AudioState:
                 if 0 < time - before <= _LONGEST_PAUSE_MS:
                     self.put_on_record[new.id] = before, time
                 before = time
+
+
+def _gaps_among(tokens: Iterable[Token]) -> frozenset[int]:
+    return frozenset(token.id for token in tokens if token.kind == "gap")

@@ -155,7 +155,7 @@ class Transcript:
         self._check(change, event.number)
         self.event_count = event.number
         self.restrictions.apply(event, self.written_through)
-        self.audio.apply(event)
+        self.audio.apply(event, self.tokens)
         if change.state:
             self.states.append(StateChange(event.number, change.state, self.written_through))
         self._note_revisions(event)

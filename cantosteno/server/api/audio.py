@@ -17,6 +17,7 @@ from cantosteno.hearing.commands.audio import (
     AlignRecording,
     Anchor,
     DeleteAudio,
+    FreeGap,
     SetLag,
     SwitchRecording,
 )
@@ -51,7 +52,15 @@ class AttachedFile(BaseModel):
     length: int = Field(description="In milliseconds.")
     rate: float = Field(description="The hearing's milliseconds in one of the recording's.")
     rough: bool = Field(description="Whether its start is rough, and it has yet to be lined up.")
-    unconfirmed: bool = Field(description="Whether an earlier alignment may still silence a part.")
+    unconfirmed: bool = Field(
+        description="Whether it has been lined up by others, and the reporter has yet to confirm."
+    )
+
+
+class SilentGap(BaseModel):
+    gap: int = Field(description="The id of its mark, which may since have been removed.")
+    start: int
+    end: int
 
 
 class AudioSummary(BaseModel):
@@ -61,6 +70,7 @@ class AudioSummary(BaseModel):
     audible: list[Period] = Field(description="When there is sound that this role may hear.")
     holes: list[Period] = Field(description="When there should be sound, and is none.")
     attached: list[AttachedFile]
+    silent_gaps: list[SilentGap] = Field(description="Only the reporter can hear these.")
 
 
 class HearingTime(BaseModel):
@@ -73,6 +83,10 @@ class RecordingSwitch(Body):
 
 class Lag(Body):
     lag: int = Field(ge=0, le=_LONGEST_LAG_MS, description="In milliseconds.")
+
+
+class FreedGap(Body):
+    gap: Id
 
 
 class SpokenWord(Body):
@@ -127,6 +141,11 @@ async def summarise_audio(
         audible=united(periods, _SEAM_MS),
         holes=audible.holes(now, since),
         attached=[_described(each) for each in audio.recordings.values() if each.is_attached],
+        silent_gaps=[
+            SilentGap(gap=gap, start=max(start, audio.span[0]), end=min(end, now))
+            for gap, (start, end) in audible.silent_gaps.items()
+            if audible.recordings((start, end))
+        ],
     )
 
 
@@ -166,6 +185,12 @@ async def line_up(caller: Editor, recording: RecordingName, spoken: SpokenWords)
     """With no words, the reporter confirms the alignment that it has."""
     anchors = tuple(Anchor(word.token, word.position) for word in spoken.words)
     return await caller.execute(AlignRecording(recording, anchors))
+
+
+@router.post("/hearings/{hearing}/audio/freed-gaps")
+async def free_gap(caller: Reporter, given: FreedGap) -> Done:
+    """The reporter, and not an admin, lets the others hear a gap's sound."""
+    return await caller.execute(FreeGap(given.gap))
 
 
 @router.put("/hearings/{hearing}/audio/lag")
@@ -261,5 +286,5 @@ def _described(recording: Recording) -> AttachedFile:
         length=recording.length,
         rate=recording.alignment.rate,
         rough=recording.is_rough,
-        unconfirmed=bool(recording.earlier),
+        unconfirmed=bool(recording.earlier) or not (recording.is_rough or recording.is_vouched_for),
     )

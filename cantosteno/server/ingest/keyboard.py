@@ -38,7 +38,7 @@ async def write(sent: Strokes, live: LiveHearing, link: Link) -> Ingested:
 
 
 async def _ingest(items: list[Received], live: LiveHearing, link: Link) -> Ingested:
-    return await live.ingest(Batch(live.name, KEYBOARD, items, link.author, link.label))
+    return await live.ingest(Batch(live.name, KEYBOARD, items, link.author, link.label, link.role))
 
 
 class PageKeyboard:

@@ -136,7 +136,8 @@ class PageWriter:
         return (is_arriving or signal == Gap("outage")) and is_prompt and is_relieved
 
     def _batch(self, source: str, items: list[Received]) -> Batch:
-        return Batch(self._live.name, source, items, self._link.author, self._link.label)
+        link = self._link
+        return Batch(self._live.name, source, items, link.author, link.label, link.role)
 
 
 def _source(writer: str) -> str:

@@ -21,6 +21,7 @@ import {
   tick,
 } from "../shared/ui.js";
 import { attachedFiles } from "./attached-files.js";
+import { silentGaps } from "./silent-gaps.js";
 
 const MOST_HOLES = 50;
 
@@ -31,6 +32,7 @@ export function audioTool(session, player, keys) {
   const holes = h("ul", { id: "holes" });
   const holesSection = section(t("錄音缺漏", "Holes in the recording"), holes);
   const nothing = h("p.quiet");
+  const gaps = silentGaps(session, player);
   const lag = lagForm(api, player);
   const files = mayEdit ? attachedFiles(session, player) : null;
   const onchange = ({ target }) => prefer({ playsFlags: target.checked });
@@ -58,7 +60,10 @@ export function audioTool(session, player, keys) {
     listening.hidden = !(summary.on || summary.audible.length);
     nothing.hidden = !listening.hidden;
     nothing.textContent = summary.attached.length
-      ? t("加入的錄音須先對齊，方可播放。", "The attached sound must be lined up before you can hear it.")
+      ? t(
+          "速記員確認錄音的對齊後，方可播放。",
+          "You can hear the attached sound once the reporter has confirmed its alignment.",
+        )
       : t("此聆訊沒有錄音。", "This hearing has no sound.");
     keeping.hidden = listening.hidden && link.role !== "admin";
     holesSection.hidden = !summary.holes.length;
@@ -68,12 +73,13 @@ export function audioTool(session, player, keys) {
     };
     fill(holes, summary.holes.slice(-MOST_HOLES).reverse().map(describe));
     lag.follow({ lag: `${summary.lag / 1000}` });
+    gaps.draw();
     files?.draw();
   }
 
   player.addEventListener("summary", draw);
   draw();
-  const node = h("div", nothing, listening, holesSection, files?.node, keeping);
+  const node = h("div", nothing, listening, gaps.node, holesSection, files?.node, keeping);
   return { title: t("錄音", "Audio"), node, refresh: () => player.refresh() };
 }
 

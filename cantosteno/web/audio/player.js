@@ -14,7 +14,7 @@ const NO_SOUND = t("那段時間沒有可播放的錄音。", "There is no sound
 
 // It fires `change` when it starts, stops or changes speed, and `summary` when that has been fetched.
 export class Player extends EventTarget {
-  summary = { on: false, lag: 0, time: 0, audible: [], holes: [], attached: [] };
+  summary = { on: false, lag: 0, time: 0, audible: [], holes: [], attached: [], silent_gaps: [] };
   speed = 1;
   isPlaying = false;
   #api;

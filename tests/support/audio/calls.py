@@ -3,6 +3,7 @@
 import http.client
 import json
 import secrets
+import signal
 from contextlib import closing
 from urllib.parse import urlencode
 
@@ -14,6 +15,12 @@ def write_at(api, time, text):
     keys = [sorted(stroke.keys) for stroke in strokes_for(text)]
     batch = {"epoch": secrets.token_hex(4), "first": 1, "strokes": keys}
     api("POST", "strokes", {**batch, "times": [time] * len(keys)})
+
+
+def crash(court):
+    """It leaves a gap in each hearing that is sitting."""
+    court.stop(signal.SIGKILL)
+    court.start()
 
 
 def fetch(api, path, headers=None, **query):
