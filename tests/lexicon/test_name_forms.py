@@ -71,6 +71,10 @@ def test_two_names_are_told_apart(between):
     assert texts(f"陳美玲{between}李大文", "name") == ["陳美玲", "李大文"]
 
 
+def test_the_longest_list_of_names_is_read():
+    assert texts("陳美玲及李大文同" * 24 + "黃志強", "name") == ["陳美玲", "李大文", "黃志強"]
+
+
 @pytest.mark.parametrize("name", "王或然 李亦名 陳和平 陳永和 李文道 陳小妹 歐陽和平 PW1".split())
 def test_a_name_may_look_like_other_words_of_an_order(name):
     assert texts(name, "name") == [name]

@@ -112,7 +112,7 @@ def _names_in(piece: str) -> Iterator[str]:
         return
     for found in _JOINER.finditer(piece, 2):
         left, right = piece[: found.start()], piece[found.end() :]
-        if len(found[0]) > 1 or (_is_name(left) and next(_names_in(right), "")[1:]):
+        if len(found[0]) > 1 or (_is_name(left) and (_is_name(right) or len(right) > 3)):
             yield from (*_names_in(left), "", *_names_in(right))
             return
     for cut in (3, 2, 4):
