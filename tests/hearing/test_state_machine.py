@@ -14,18 +14,30 @@ from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 from support import strokes
-from support.desk import find, landmarks
+from support.desk import find, landmarks, strokes_for
 
 from cantosteno.errors import CantostenoError, ConflictError
 from cantosteno.exports.making import export_hearing
 from cantosteno.exports.request import ExportRequest
 from cantosteno.hearing import globals as rules
-from cantosteno.hearing.commands import configuring, editing, paragraphs, renaming, restricting
+from cantosteno.hearing.commands import (
+    audio,
+    configuring,
+    editing,
+    paragraphs,
+    preparing,
+    recovering,
+    renaming,
+    restricting,
+    retranslating,
+)
 from cantosteno.hearing.commands.directing import Direct
 from cantosteno.hearing.commands.editing import Selection
 from cantosteno.lexicon.likeness import sounding_like
-from cantosteno.record.events import ID_STEP
+from cantosteno.record.case.lists import ListedWitness
+from cantosteno.record.events import ID_STEP, Defined
 from cantosteno.record.read.search import query_pattern
+from cantosteno.record.settings import PaperFile
 from cantosteno.record.state.timeline import Timeline
 from cantosteno.writers import WriterSettings
 
@@ -55,6 +67,9 @@ TYPING = ["", "甲", "乙丙", "丁戊己庚辛"]
 PLACE, LENGTH = st.integers(0, 40), st.integers(1, 6)
 EDITOR = st.sampled_from([0, 1])
 MISSED = (paragraphs.Paragraph("辰巳", "官"), paragraphs.Paragraph("午未", style="exhibit"))
+LOST = "青衣{KAT/KAT}"  # No phrase has its strokes, so it repeats nothing that is hidden.
+RECOVERED = [LOST, f"\n問：{LOST}", f"{strokes.SEAL}{LOST}{strokes.END_SEAL}1", strokes.SEAL + LOST]
+WITNESSES = (ListedWitness("陳美玲", "PW1"), ListedWitness("戌亥", "PW2"))
 
 
 def wording(desk):
@@ -256,15 +271,15 @@ class TwoHearings(RuleBasedStateMachine):
             )
         self.do_undo_and_redo(command)
 
-    def do_undo_and_redo(self, command):
+    def do_undo_and_redo(self, command, role=None):
         def state(desk):
             return wording(desk), structure(desk)
 
         def there_and_back(desk):
             before = state(desk)
-            after = state(desk.do(command))
+            after = state(desk.do(command, role))
             try:
-                assert (state(desk.undo()), state(desk.undo())) == (before, after)
+                assert (state(desk.undo(role=role)), state(desk.undo(role=role))) == (before, after)
             except CantostenoError as error:
                 raise AssertionError("an edit could not be undone at once") from error
 
@@ -408,7 +423,7 @@ class TwoHearings(RuleBasedStateMachine):
 
 
 class RepairedHearings(TwoHearings):
-    """The editors also repair their structure. More rules would make each fault slower to find."""
+    """The text is also repaired and recovered. More rules would make each fault slower to find."""
 
     @rule(phrase=PHRASE, label=st.sampled_from(["問：", "答："]))
     def start_a_paragraph(self, phrase, label):
@@ -438,6 +453,67 @@ class RepairedHearings(TwoHearings):
         before, extent = words(), () if is_everywhere else self.passage(place, 20)
         self.do_undo_and_redo(renaming.RenameSpeaker(*labels[:2], *extent))
         assert words() == before
+
+    @rule(place=PLACE, length=LENGTH, what=st.sampled_from([*TYPING, "paragraphs", "seal"]))
+    def work_on_inserted_text(self, place, length, what):
+        shared = {token.id for token in self.desks[1].transcript if token.text}
+        ids = [token.id for token in self.one if token.id % ID_STEP and token.id in shared]
+        if passage := ids[place % (len(ids) or 1) :][:length]:
+            selection = Selection(passage[0], passage[-1])
+            if what == "seal":
+                self.both(lambda desk: desk.do(restricting.SealPassage(passage[0], passage[-1])))
+            elif what == "paragraphs":
+                self.do_undo_and_redo(paragraphs.InsertParagraphs(selection, MISSED))
+            else:
+                self.do_undo_and_redo(editing.TypeOver(selection, what))
+
+    @rule(phrase=PHRASE, notes=st.sampled_from(RECOVERED), is_complete=st.booleans())
+    def lose_some_strokes_and_recover_them(self, phrase, notes, is_complete):
+        self.both(lambda desk: desk.gap())
+        self.say(phrase)
+        keys = tuple(tuple(sorted(stroke.keys)) for stroke in strokes_for(notes))
+        for gap in [token.id for token in self.one if token.kind == "gap"][-1:]:
+            self.do_undo_and_redo(recovering.FillGap(gap, keys, None, is_complete), "reporter")
+
+    @rule(place=PLACE, entry=st.sampled_from(["寅", "寅卯辰巳"]))
+    def translate_again(self, place, entry):
+        self.write("{KAT/KAT}")
+        self.both(lambda desk: desk.do(preparing.Adopt(Defined("KAT/KAT", entry))))
+        command = retranslating.Retranslate(Selection(*self.passage(place, place + 1)))
+
+        def there_and_back(desk):
+            before = wording(desk)
+            after = wording(desk.do(command, "reporter"))
+            if after != before:
+                assert wording(desk.undo(role="reporter")) == before
+                assert wording(desk.undo(role="reporter")) == after
+
+        self.both(there_and_back)
+
+    @rule(number=st.sampled_from(["", "PW2"]))
+    def call_a_listed_witness(self, number):
+        self.both(lambda desk: desk.do(configuring.ChangeParticulars({"witnesses": WITNESSES})))
+        self.write(f"{strokes.WITNESS}{number}\n問：")
+
+    @rule(
+        command=st.sampled_from(
+            [
+                preparing.AddPaper(PaperFile("起訴書.txt", "0" * 64, 1, 1)),
+                preparing.TickFindings({"黃美玲": False}),
+                preparing.RemovePaper("0" * 64),
+                audio.SwitchRecording(True),
+                audio.SetLag(2000),
+                audio.DeleteAudio("保存期屆滿"),
+            ]
+        )
+    )
+    def keep_papers_and_sound(self, command):
+        def text():
+            return [(token, self.one.is_provisional(token.id)) for token in self.one]
+
+        before = text()
+        self.both(lambda desk: desk.do(command))
+        assert text() == before
 
 
 def exported(path, request):
