@@ -134,10 +134,10 @@ def _may_replay(history: History, theory: Theory, token: Token) -> bool:
     struck = [history.struck(number) for number in token.strokes]
     if token.speaker is not None or is_in_heading or not (struck and all(struck)):
         return False
-    meant = (theory.meaning(theory.layout.chord(stroke)) for stroke, _ in filter(None, struck))
+    meant = [theory.meaning(theory.layout.chord(stroke)) for stroke, _ in filter(None, struck)]
     # A command that was left raw was meant for other text. Spelling by a word took tokens away.
-    barred = meanings.ByWord if token.kind == "text" else meanings.Command
-    return not any(isinstance(each, barred) for each in meant)
+    is_raw_command = token.kind != "text" and isinstance(meant[0], meanings.Command)
+    return not (is_raw_command or any(isinstance(each, meanings.ByWord) for each in meant))
 
 
 def _strokes_of(history: History, tokens: Sequence[Token]) -> list[_Replayed]:
