@@ -12,7 +12,8 @@ from msgspec.structs import replace
 
 from cantosteno.errors import CantostenoError
 from cantosteno.hearing.draft import Draft
-from cantosteno.record.events import ID_STEP, Token, with_insertions
+from cantosteno.record.events import ID_STEP, Hold, Token, with_insertions
+from cantosteno.record.state.restrictions import Seal
 from cantosteno.record.state.transcript import Transcript, is_written
 
 _LONG_TOKEN = (
@@ -25,7 +26,7 @@ _LONGEST_RUN = 10_000  # tokens that are counted, since a longer run is spaced n
 def room_after(draft: Draft, token: Token) -> Sequence[int]:
     """The free ids between the token and the next text, under the same seals."""
     restrictions, last = draft.transcript.restrictions, with_insertions(token.id)
-    spans = (*restrictions.seals_over(token.id, last), restrictions.hold)
+    spans: list[Seal | Hold] = [*restrictions.seals_over(token.id, last), restrictions.hold]
     edges = (edge for span in spans for edge in (span.first, span.last + 1) if edge > token.id)
     end, bounds = min([last + 1, *edges]), [token.id]
     while (following := draft.after(bounds[-1])) and following.id < end:
