@@ -125,6 +125,15 @@ def test_reading_a_closed_hearing_adds_nothing_to_it(closed):
     assert case.viewer("bench").until(lambda _: True).text.startswith(EXCHANGE)
     assert case.history("屋企") == []
     assert record_hash in case.export()
+    for route in (
+        *("", "contents", "counts", "certificates", "restrictions", "globals", "entries"),
+        *("papers", "outlines", "briefs", "recordings", "nearest/doubt"),
+    ):
+        case.reporter("GET", route)
+    passage = case.passage("屋企")
+    span = {"first": passage["first"], "last": passage["last"]}
+    assert case.reporter("POST", "retranslations/preview", span)["places"] == []
+    case.reporter("POST", "orders/preview", {"name": "陳美玲"})
     case.court.stop()
     assert case.record.read_bytes() == stored
 

@@ -28,6 +28,7 @@ from cantosteno.lexicon.layout import STANDARD_LAYOUT
 from cantosteno.lexicon.notes.note import Note
 from cantosteno.lexicon.notes.reading import NotesFile
 from cantosteno.record.events import NO_HOLD, Recovered
+from cantosteno.record.read import provenance
 from cantosteno.record.read.delay import Release
 from cantosteno.record.read.gaps import surroundings_of
 from cantosteno.record.read.views import View
@@ -357,3 +358,19 @@ def test_text_that_was_waiting_reads_back_sealed_and_counsel_s_copy_has_no_strok
     assert b"implied" not in exported
     with pytest.raises(CantostenoError, match="holds no strokes"):
         NotesFile(exported).read(STANDARD_LAYOUT)
+
+
+def test_raw_steno_that_the_reporter_marked_can_be_translated_again(desk):
+    desk.write(f"問：1{ODD}{{*DZ}}2").settle().do(Define(ODD[1:-1], "陳大文"))
+    assert desk.do(again(desk), "reporter").text == "問：1陳大文2"
+    assert "marked" in desk.tokens("文")[0].flags
+
+
+def test_the_history_has_what_a_standing_global_did_to_recovered_text(desk):
+    with_a_gap(desk).do(Define(ODD[1:-1], "陳大文")).replace_all("大文", "太文先生")
+    words = fill(desk, ODD).tokens("陳太文先生")
+    lines = provenance.edits(desk.view(), desk.hearing.history, words[0].id, words[-1].id)
+    assert [(line["kind"], line["author"], line["was"], line["now"]) for line in lines[-1:]] == [
+        ("global", "editor", "大文", "太文先生")
+    ]
+    assert (lines[-2]["kind"], lines[-2]["now"]) == ("recovered", "陳大文")

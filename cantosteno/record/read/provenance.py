@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import islice, takewhile
 
+from msgspec.structs import replace
 from typing_extensions import TypedDict
 
 from cantosteno.errors import CantostenoError
@@ -141,7 +142,9 @@ def edits(
     transcript = view.layout.transcript
     first, last = transcript.around(first, last)
     numbers = {n for i, each in transcript.edits.items() if first <= i <= last for n in each}
-    changes = [*map(history.edits.__getitem__, numbers), *_by_standing_globals(history, strokes)]
+    made = [history.edits[number] for number in numbers]
+    live = (event for event in strokes if isinstance(event, Stroked))
+    changes = [*map(_before_globals, made), *_by_standing_globals(history, (*live, *made))]
 
     def visible(tokens: Iterable[Token]) -> list[Token]:
         within = sorted((t for t in tokens if first <= t.id <= last), key=lambda token: token.id)
@@ -176,19 +179,30 @@ def _style_given(edit: Edited) -> Style | None:
     return next(styles, None)
 
 
+def _before_globals(edit: Edited) -> Edited:
+    """Recovered text as its strokes wrote it, since what a global did has a line of its own."""
+    if edit.how != "recovered":
+        return edit
+    written = (t.overwritten.was if t.overwritten else t for t in edit.change.added)
+    return replace(edit, change=replace(edit.change, added=tuple(filter(None, written))))
+
+
 def _by_standing_globals(history: History, events: Iterable[Event]) -> Iterator[Edited]:
     """What they did to new text, as edits by whoever made each global."""
-    for stroke in events:
-        if not isinstance(stroke, Stroked) or stroke.undoes:
-            continue
+    for event in events:
+        change = event.change
+        if isinstance(event, Stroked) and not event.undoes:
+            new = (*change.added, *change.replaced)
+        else:
+            new = change.added if isinstance(event, Edited) and event.how == "recovered" else ()
         written = defaultdict[int, list[Token]](list)
-        for token in (*stroke.change.added, *stroke.change.replaced):
-            if token.overwritten and token.strokes[1:] != (stroke.number,):
+        for token in new:
+            if token.overwritten and token.strokes[1:] != (event.number,):
                 written[token.overwritten.event].append(token)
         for number, tokens in written.items():
             yield Edited(
-                number=stroke.number,
-                time=stroke.time,
+                number=event.number,
+                time=event.time,
                 author=history.edits[number].author,
                 how="global",
                 was=tuple(t.overwritten.was for t in tokens if t.overwritten and t.overwritten.was),
