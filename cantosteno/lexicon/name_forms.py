@@ -140,8 +140,8 @@ def _han_forms(typed: str) -> Iterator[Form]:
         yield from _personal_forms(name, title)
     elif cut := next((at for at in range(len(name) - 2, 1, -1) if is_word(name[:at])), 0):
         # A foreign name may be typed without its dot. 學生 in 學生陳美玲 is no part of a name.
-        parts = name[:cut], name[cut:]
-        yield from (Form(p, "given") for p in parts if cut > 2 and not is_common_word(p))
+        for half in name[:cut], name[cut:]:
+            yield from [Form(half, "given")] * (cut > 2 and not is_common_word(half))
 
 
 def _personal_forms(name: str, title: str) -> Iterator[Form]:

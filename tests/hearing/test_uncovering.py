@@ -63,7 +63,7 @@ def test_a_name_that_runs_over_a_split_cannot_be_cut_there(desk, command):
 
 
 @each_cut
-@pytest.mark.parametrize(("name", "rest"), [("美姐", "姐"), ("阿美", "美"), ("Ah Ling", "Ling")])
+@pytest.mark.parametrize(("name", "rest"), [("美姐", "姐"), ("阿美", "美"), ("Ah May", "May")])
 def test_a_name_cannot_be_cut_from_its_title(desk, command, name, rest):
     saying(desk, name).do(ORDER)
     with pytest.raises(CantostenoError, match="within an anonymised name"):
@@ -184,7 +184,7 @@ def test_a_global_that_changes_a_name_twice_starts_the_public_delay(desk):
     assert public(desk, released) == "答：法官閣下，[已封存]，法官閣下。"
 
 
-@pytest.mark.parametrize(("words", "sealed"), [("陳美林", "陳"), ("Ling姐", "姐")])
+@pytest.mark.parametrize(("words", "sealed"), [("陳美林", "陳"), ("May姐", "姐")])
 def test_a_seal_takes_in_what_is_hidden_only_because_of_its_words(desk, words, sealed):
     saying(desk, words).do(ORDER).seal(desk.tokens(sealed))
     assert desk.text_for("counsel") == "答：法官閣下，[已封存]，法官閣下。"

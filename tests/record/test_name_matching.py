@@ -185,6 +185,7 @@ def test_a_name_is_hidden_when_it_comes_in_pieces(name, text, expected):
         ("陳李美玲", "陳李女士", "X女士"),
         ("阿玲", "玲姐", "X姐"),
         ("Chan Mei Ling", "阿Ling同Ling姐，姓Chan", "阿X同X姐，姓X"),
+        ("Chan Mei Ling", "Ling話。Ling Tak Wah。May I?", "□□□話。Ling Tak Wah。May I?"),
         ("CHOI Ka-yan", "Tsoi Kar Yan。Ms Choy", "X。Ms X"),
         ("CHAN, Mei Ling Mary", "Mei Ling。Mary Chan", "X。X"),
         ("Muhammad Khan", "Mohamed。Mohammad", "□□□。□□□"),

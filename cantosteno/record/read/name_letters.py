@@ -31,7 +31,7 @@ def is_english(piece: str) -> bool:
 
 
 def is_near_in_letters(context: Context, pattern: Pattern, spans: Sequence[Span]) -> bool:
-    """For a surname by itself, a name with one syllable wrong, or a word that is spelt by ear."""
+    """For one word of a name by itself, a name with a wrong syllable, or a word spelt by ear."""
     start, end = spans[0][0], spans[-1][1]
     text, folded = context.text, context.folded
     piece = text[start:end]

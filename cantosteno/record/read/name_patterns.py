@@ -54,7 +54,7 @@ Finds = Literal[
     "shortened",  # 陳玲 for 陳美玲
     "half by sound",  # 樂要 for 樂瑤
     "shape",  # 耳東陳
-    "surname in letters",
+    "alone in letters",  # the surname, or one syllable of the given name
     "near letters",  # Chan Mei Lin for Chan Mei Ling
     "by ear",  # Mohamed for Muhammad
 ]
@@ -255,6 +255,8 @@ def _familiar(form: Form) -> Iterator[Pattern]:
 def _nicknames(form: Form, name: PatternPlace) -> Iterator[Pattern]:
     yield Pattern(form, (_one_of(_NICKNAME_PREFIXES), name), before=1, finds="nickname")
     yield Pattern(form, (name, _one_of(_NICKNAME_SUFFIXES)), after=1, finds="nickname")
+    if in_letters := [*filter(str.isascii, name.spellings)]:
+        yield Pattern(form, (_one_of(in_letters),), finds="alone in letters")
 
 
 def _han_name(form: Form) -> Iterator[Pattern]:
@@ -333,7 +335,7 @@ def _titled(form: Form) -> Iterator[Pattern]:
             yield Pattern(form, (_one_of(surname),), finds="surname")
         in_letters = tuple(_one_of(filter(str.isascii, place.spellings)) for place in places)
         if all(place.spellings for place in in_letters):
-            yield Pattern(form, in_letters, finds="surname in letters")
+            yield Pattern(form, in_letters, finds="alone in letters")
         for shape in fold(_SURNAMES_BY_SHAPE).split():
             if shape[-1] == fold(surname):
                 yield Pattern(form, _by_sound(shape), finds="shape")
