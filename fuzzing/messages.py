@@ -33,7 +33,8 @@ SEEDS = [
     {"token": "abc", "hearing": "case", "older": False},
     {"type": "lines", "at": 100000, "page": 1, "before": 2, "after": 200, "request": 7},
     {"type": "strokes", "epoch": "12345678", "first": 1, "strokes": [["T-", "A-"], ["*"], ["X1"]]},
-    {"type": "keyboard", "open": True},
+    {"type": "keyboard", "open": True, "browser": "12345678"},
+    {"type": "kept", "unsent": False},
     {"type": "port", "job": "poll", "state": "open", "writer": "12345678", "held_ms": 5},
     {"type": "bytes", "writer": "12345678", "epoch": "12345678", "first": 3, "protocol": "procat"}
     | {"place": '[1,2,[1,true,["CA==",false,[0,0],""]]]'}

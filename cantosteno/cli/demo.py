@@ -15,7 +15,7 @@ from cantosteno.record.roles import Role
 from cantosteno.server.config import Config, HearingSection
 from cantosteno.server.hearings.live_hearing import LiveHearing
 from cantosteno.server.hearings.registry import HearingRegistry
-from cantosteno.server.ingest.keyboard import KEYBOARD
+from cantosteno.server.ingest.keyboard_gaps import KEYBOARD
 from cantosteno.server.links import EVERY_HEARING, link_url
 from cantosteno.server.net.settings import ServerSection
 from cantosteno.server.run import serve

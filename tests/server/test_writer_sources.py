@@ -1,6 +1,7 @@
 """Which hearing a writer's strokes go to, and when they count as written."""
 
 import asyncio
+import json
 
 import pytest
 from support.desk import strokes_for
@@ -15,7 +16,9 @@ from cantosteno.hearing.commands.configuring import SetWriter
 from cantosteno.hearing.commands.directing import Direct
 from cantosteno.record.events import NO_HOLD
 from cantosteno.record.settings import Settings
+from cantosteno.server.feed.client_messages import read_message
 from cantosteno.server.feed.port_messages import BytesMessage, HeardMessage, PortMessage
+from cantosteno.server.ingest.keyboard import PageKeyboard
 from cantosteno.server.ingest.page_writer import PageWriter
 from cantosteno.server.links import Link
 from cantosteno.steno import LONGEST_RECESS_MS, Stroke
@@ -157,6 +160,117 @@ def test_a_hand_over_between_browsers_leaves_no_gap_unless_strokes_may_be_lost(i
         await second.send(MY_LORD)
         await first.send("closed", waited_ms=60_000)  # Nobody may have been writing then.
         assert text_of(live) == "法官閣下" * 3 + "joined" + "法官閣下" + "outage"
+
+    in_court(proceedings)
+
+
+class Browser:
+    """A page that is written on with the keyboard."""
+
+    def __init__(self, live, name):
+        self._live, self._name, self._count = live, name, 0
+
+    async def join(self, *strokes, is_open=True, has_kept_all=True):
+        """It brings these strokes with it."""
+        self.connection = PageKeyboard(self._live, LINK)
+        await self.say("keyboard", open=is_open, browser=self._name)
+        if has_kept_all and strokes:
+            await self.say("kept", unsent=True)
+        await self.write(*strokes)
+        if has_kept_all:
+            await self.say("kept", unsent=False)
+        return self
+
+    async def write(self, *strokes):
+        for stroke in strokes:
+            self._count += 1
+            place = {"epoch": f"{self._name}/tab", "first": self._count}
+            await self.say("strokes", strokes=[sorted(stroke.keys)], **place)
+
+    async def say(self, kind, **fields):
+        message = read_message(json.dumps({"type": kind, **fields}))
+        await self.connection.take(message, lambda _: None)
+
+
+def gap_count(live):
+    return sum(token.kind == "gap" for token in live._core.transcript)
+
+
+@pytest.mark.parametrize(
+    ("unsent", "has_kept_all", "text"),
+    [
+        ([], True, "法官閣下" * 2),
+        ([Stroke.parse("*")], True, "法官閣下"),
+        ([MY_LORD], False, "法官閣下" * 2 + "unheard法官閣下"),
+    ],
+)
+def test_a_keyboard_that_is_cut_off_leaves_a_gap_until_it_returns_with_everything(
+    in_court, unsent, has_kept_all, text
+):
+    async def proceedings(court):
+        live = await court.create("default", Settings())
+        browser = await Browser(live, "my-browser").join(MY_LORD, MY_LORD)
+        browser.connection.close()
+        (await Browser(live, "other-browser").join(is_open=False)).connection.close()
+        assert (gap_count(live), is_held(live)) == (1, True)
+        await browser.join(*unsent, has_kept_all=has_kept_all)
+        assert (text_of(live), is_held(live)) == (text, not has_kept_all)
+
+    in_court(proceedings)
+
+
+@pytest.mark.parametrize(
+    ("happening", "gaps"),
+    [("nothing", 1), ("shut", 1), ("goodbye", 0), ("recess", 0), ("rejoined", 0), ("relieved", 0)],
+)
+def test_a_keyboard_leaves_a_gap_only_while_the_record_relies_on_it(in_court, happening, gaps):
+    async def proceedings(court):
+        live = await court.create("default", Settings())
+        browser = await Browser(live, "my-browser").join(MY_LORD)
+        connection = browser.connection
+        match happening:
+            case "shut":  # It can be opened again with no connection.
+                await browser.say("keyboard", open=False, browser="my-browser")
+            case "goodbye":
+                await browser.say("leaving")
+            case "recess":
+                await execute(live, 1, Direct("recess"))
+            case "rejoined":
+                await browser.join()
+            case "relieved":
+                await Browser(live, "other-browser").join(MY_LORD)
+        before = live._core.history.event_count
+        connection.close()
+        assert gap_count(live) == live._core.history.event_count - before == gaps
+
+    in_court(proceedings)
+
+
+def test_neither_of_two_browsers_can_vouch_for_a_gap_that_both_were_in(in_court):
+    async def proceedings(court):
+        live = await court.create("default", Settings())
+        browsers = Browser(live, "my-browser"), Browser(live, "other-browser")
+        for browser in browsers:  # Neither has written a stroke that arrived.
+            (await browser.join()).connection.close()
+        for browser in browsers:
+            await browser.join()
+        assert (gap_count(live), is_held(live)) == (1, True)
+
+    in_court(proceedings)
+
+
+def test_another_writers_text_waits_until_all_of_a_returning_keyboards_backlog_is_in(in_court):
+    async def proceedings(court):
+        live = await court.create("default", Settings())
+        browser = await Browser(live, "my-browser").join(MY_LORD)
+        browser.connection.close()
+        await Browser(live, "other-browser").join(MY_LORD)
+        await browser.join(has_kept_all=False)
+        await browser.say("kept", unsent=True)
+        await browser.write(MY_LORD)
+        assert is_held(live)
+        await browser.say("kept", unsent=False)
+        assert (gap_count(live), is_held(live)) == (0, False)
 
     in_court(proceedings)
 

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { BrowserId } from "../../cantosteno/web/reporter/browser-id.js";
 import { Outbox } from "../../cantosteno/web/reporter/outbox.js";
 import { ServerClock } from "../../cantosteno/web/reporter/server-clock.js";
 
@@ -189,4 +190,22 @@ test("a long outage's bytes go in messages that the server accepts", () => {
   const sent = drain();
   assert.equal(sent.flatMap(({ chunks }) => chunks).length, 500);
   assert.ok(sent.every((message) => JSON.stringify(message).length < 60_000));
+});
+
+test("a clock that is behind catches up with a stroke that it has seen, and never goes back", () => {
+  const clock = new ServerClock({ getItem: () => "500", setItem: () => {} }, { wall: () => 1000, steady: () => 0 });
+  assert.deepEqual([clock.saw(1400), clock.now().time], [false, 1500]);
+  assert.deepEqual([clock.saw(1600), clock.now().time], [false, 1600]);
+  assert.deepEqual([clock.saw(9000), clock.now().time], [true, 9000]);
+});
+
+test("once a page has failed to store a stroke, no other page vouches for its browser", () => {
+  const items = new Map();
+  const storage = { getItem: (key) => items.get(key) ?? null, setItem: (key, value) => items.set(key, value) };
+  const [first, second] = [new BrowserId(storage), new BrowserId(storage)];
+  assert.equal(first.id, second.id);
+  assert.deepEqual([first.hasAll(false), second.hasAll(false), second.hasAll(true)], [true, false, true]);
+  first.keepToThisPage();
+  assert.deepEqual([first.hasAll(false), second.hasAll(true)], [true, false]);
+  assert.notEqual(new BrowserId(storage).id, first.id);
 });

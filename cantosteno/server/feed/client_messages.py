@@ -64,6 +64,20 @@ class StateMessage(_Numbered):
 class KeyboardMessage(BaseModel):
     type: Literal["keyboard"]
     open: bool
+    browser: Annotated[str, Field(min_length=8, max_length=32)] | None = None
+
+
+class KeptMessage(BaseModel):
+    """The browser has lost none of its keyboard's strokes."""
+
+    type: Literal["kept"]
+    unsent: bool  # Some have yet to be saved, and follow.
+
+
+class LeavingMessage(BaseModel):
+    """The page is closing, and all of its keyboard's strokes have been saved."""
+
+    type: Literal["leaving"]
 
 
 class PresentMessage(BaseModel):
@@ -72,9 +86,8 @@ class PresentMessage(BaseModel):
     type: Literal["present"]
 
 
-WritingMessage = (
-    StrokesMessage | StateMessage | KeyboardMessage | PortMessage | HeardMessage | BytesMessage
-)
+_OfKeyboard = StrokesMessage | StateMessage | KeyboardMessage | KeptMessage | LeavingMessage
+WritingMessage = _OfKeyboard | PortMessage | HeardMessage | BytesMessage
 ClientMessage = LinesMessage | PresentMessage | WritingMessage
 _ANY: TypeAdapter[ClientMessage] = TypeAdapter(
     Annotated[ClientMessage, Field(discriminator="type")]

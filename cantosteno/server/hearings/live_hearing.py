@@ -20,6 +20,7 @@ from cantosteno.hearing.commands.directing import Certify
 from cantosteno.hearing.core import Action, Batch, Hearing, Preview
 from cantosteno.hearing.draft import Draft
 from cantosteno.lexicon.briefs.phrases import segmenter
+from cantosteno.lexicon.meanings import State
 from cantosteno.lexicon.style import HouseStyle
 from cantosteno.record.events import Configured, Event, Origin, Stroked
 from cantosteno.record.roles import Role, check_role
@@ -80,6 +81,7 @@ class LiveHearing:
         if is_changed or startup.settings.writer or history.is_running or not history.event_count:
             self._start_recording(startup)
         self.writers: dict[str, LinkState] = {}  # by source
+        self.browsers = Counter[str]()  # how many connections each reporter's browser has
         self.last_used = time.monotonic()
         self._idle_timer: asyncio.TimerHandle | None = None
         self.writer_changed, self.stopped = asyncio.Event(), asyncio.Event()
@@ -111,6 +113,18 @@ class LiveHearing:
     def last_source(self) -> str:
         """Where the latest stroke came from."""
         return self._core.history.last_source
+
+    def last_epoch_of(self, source: str) -> str:
+        """That of its latest stroke."""
+        return self._core.history.last_struck.get(source, ("", 0))[0]
+
+    @property
+    def state(self) -> State:
+        return self._core.transcript.state
+
+    @property
+    def is_started(self) -> bool:
+        return self._core.is_started
 
     @property
     def unsaved_count(self) -> int:
@@ -203,6 +217,17 @@ class LiveHearing:
             await asyncio.sleep(0)
         await self._recorder.synced()
         return Ingested(len(strokes), sum(stroke.off_record for stroke in strokes))
+
+    async def vouch(self, source: str, has_more: bool) -> None:
+        """This source has kept all that the server missed. `has_more` is true until all is in.
+
+        Text that others wrote meanwhile must go on waiting till then, since a seal may yet come.
+        """
+        history = self._core.history
+        is_its_gap = history.open_gap and history.open_gap.source == source
+        if is_its_gap and (history.after_gap or not has_more):
+            await self._ensure_started()
+            await self.ingest(Batch(self.name, source, []), is_unbroken=True)
 
     async def prepare_for_writer(self) -> None:
         """A source that the hearing's settings do not name calls this before `ingest_now`."""

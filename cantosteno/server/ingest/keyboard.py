@@ -7,7 +7,9 @@ from cantosteno.hearing.core import Batch, Received
 from cantosteno.lexicon.meanings import SwitchState
 from cantosteno.record.state.timeline import Written
 from cantosteno.server.feed.client_messages import (
+    KeptMessage,
     KeyboardMessage,
+    LeavingMessage,
     StateMessage,
     Strokes,
     StrokesMessage,
@@ -15,12 +17,12 @@ from cantosteno.server.feed.client_messages import (
 )
 from cantosteno.server.feed.messages import KeyboardLayout, Message, PracticeChord, StrokesSaved
 from cantosteno.server.hearings.live_hearing import Ingested, LiveHearing
+from cantosteno.server.ingest.keyboard_gaps import KEYBOARD, KeyboardGaps
 from cantosteno.server.ingest.page_port import Send
 from cantosteno.server.ingest.page_writer import PageWriter
 from cantosteno.server.links import Link
 from cantosteno.steno import PHYSICAL_KEYS, Stroke
 
-KEYBOARD = "keyboard"
 _PRACTICE = {"法": "faat", "官": "gun"}
 
 
@@ -47,26 +49,43 @@ class PageKeyboard:
     def __init__(self, live: LiveHearing, link: Link) -> None:
         self._live, self._link = live, link
         self._writer: PageWriter | None = None
+        self._gaps: KeyboardGaps | None = None  # Only a client that names its browser has them.
         self._source = f"{KEYBOARD} {secrets.token_hex(8)}"
         self._is_shut = False  # A program that never speaks of a keyboard writes all the same.
 
     async def take(self, message: WritingMessage, send: Send) -> None:
         if isinstance(message, KeyboardMessage | StateMessage | StrokesMessage):
             send(await self._answer(message))
+        elif isinstance(message, KeptMessage):
+            await self._named_gaps().all_kept(message.unsent)
+        elif isinstance(message, LeavingMessage):
+            self._named_gaps().is_leaving = True
         else:
             self._writer = self._writer or PageWriter(self._live, self._link, send)
             await self._writer.take(message)
 
     def close(self) -> None:
         self._live.report_writer(self._source, None)
+        if self._gaps:
+            self._gaps.close()
         if self._writer:
             self._writer.close()
+
+    def _named_gaps(self) -> KeyboardGaps:
+        if not self._gaps:
+            raise CantostenoError("first send `keyboard`, with the browser's id", code="invalid")
+        return self._gaps
 
     async def _answer(self, message: KeyboardMessage | StateMessage | StrokesMessage) -> Message:
         if isinstance(message, KeyboardMessage):
             self._is_shut = not message.open
             self._live.report_writer(self._source, "open" if message.open else None)
+            if message.browser:
+                self._gaps = self._gaps or KeyboardGaps(self._live, self._link, message.browser)
+                await self._gaps.keyboard_switched(message.open)
             return self._layout()
+        if self._gaps:
+            await self._gaps.before_strokes()
         if isinstance(message, StateMessage):
             switch, written = SwitchState(message.state), Written.at(message.time)
             item = Received(message.epoch, message.first, switch, written=written)

@@ -49,13 +49,15 @@ export class Outbox extends EventTarget {
   waiting = [];
   /** @type {Entry[]} Those that the store has for other hearings. */
   elsewhere = [];
+  // Whether the store has ever been read.
+  hasCollected = false;
   #hearing;
   #store;
   #clock;
   #send;
   #created = null;
   #ownEpochs = new Set();
-  #addNext = this.#startEpoch();
+  #addNext;
   /** @type {Map<string, Entry>} The last saved chunk of each run. */
   #places = new Map();
   #order = 0;
@@ -68,13 +70,15 @@ export class Outbox extends EventTarget {
    * @param {Store} store
    * @param {import("./server-clock.js").ServerClock} clock
    * @param {(message: object) => boolean} send It gives false if there is no connection.
+   * @param {string} browser Its id, which tells the server whose keyboard wrote last.
    */
-  constructor(hearing, store, clock, send) {
+  constructor(hearing, store, clock, send, browser = "") {
     super();
     this.#hearing = hearing;
     this.#store = store;
     this.#clock = clock;
     this.#send = send;
+    this.#addNext = this.#startEpoch(`${browser}/`);
   }
 
   // Whether all that is waiting would outlive this page.
@@ -110,8 +114,9 @@ export class Outbox extends EventTarget {
 
   // Takes on what other pages have left in the store.
   async collect() {
-    const stored = await this.#store.all().catch(() => []);
-    this.take(stored.filter(({ epoch }) => !this.#ownEpochs.has(epoch)));
+    const stored = await this.#store.all().catch(() => null);
+    this.hasCollected ||= stored !== null;
+    this.take((stored ?? []).filter(({ epoch }) => !this.#ownEpochs.has(epoch)));
   }
 
   /** @param {Entry[]} entries All that other pages are known to have left. */
@@ -152,8 +157,8 @@ export class Outbox extends EventTarget {
     this.#carryOn();
   }
 
-  #startEpoch() {
-    let [epoch, sequence] = [randomId(), 0];
+  #startEpoch(prefix = "") {
+    let [epoch, sequence] = [prefix + randomId(), 0];
     this.#ownEpochs.add(epoch);
     return (content) => {
       // It rises even within a millisecond, so that a button keeps its place among a writer's chunks.

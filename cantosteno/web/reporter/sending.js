@@ -2,6 +2,7 @@
 // Joins the keyboard, the plugged-in writer and the outbox to the feed, and warns of whatever has not been sent.
 
 import { h, say, t, clock as timecode } from "../shared/ui.js";
+import { BrowserId } from "./browser-id.js";
 import { Keyboard } from "./keyboard.js";
 import { isWritten, Outbox } from "./outbox.js";
 import { moveFromTab, OutboxStore } from "./outbox-store.js";
@@ -17,7 +18,8 @@ const briefly = (work) => Promise.race([work, new Promise((resolve) => setTimeou
 // `on(type, handle)` listens to the feed.
 export function startSending({ hearing, send }, on) {
   const [store, clock] = [new OutboxStore(), new ServerClock(sessionStorage)];
-  const outbox = new Outbox(hearing, store, clock, send);
+  const browser = new BrowserId(localStorage);
+  const outbox = new Outbox(hearing, store, clock, send, browser.id);
   const warning = h("p", { id: "unsent", role: "alert", hidden: true });
   const keyboard = new Keyboard((keys) => post({ keys }), announce);
   const writer = new PluggedWriter(`hearing ${hearing}`, {
@@ -27,6 +29,8 @@ export function startSending({ hearing, send }, on) {
     prepare: () => briefly(outbox.endOthersRuns()),
   });
   let [isJoined, isRefused, hearingState] = [false, false, null];
+  /** @type {"not yet" | "nothing" | "unsent" | "all sent"} What `vouch` has said on this connection. */
+  let vouched = "not yet";
 
   // If this computer has slept, the server is asked for the time again.
   function now() {
@@ -53,13 +57,25 @@ export function startSending({ hearing, send }, on) {
   function announce() {
     sessionStorage.setItem(IS_OPEN, keyboard.isOpen ? hearing : "");
     clock.asked();
-    send({ type: "keyboard", open: keyboard.isWriting });
+    send({ type: "keyboard", open: keyboard.isWriting, browser: browser.id });
+  }
+
+  const hasUnsent = () => outbox.waiting.some(({ run }) => !run);
+
+  // The server marks a gap when it loses this page, and removes it on hearing that nothing was lost.
+  function vouch() {
+    if (!outbox.isKept) browser.keepToThisPage();
+    const unsent = hasUnsent();
+    const isNews = vouched === "nothing" || (vouched === "unsent" && !unsent);
+    if (!(isNews && browser.hasAll(outbox.hasCollected))) return;
+    vouched = unsent ? "unsent" : "all sent";
+    send({ type: "kept", unsent });
   }
 
   const warn = () => say(warning, warningFor(outbox, isJoined, isRefused));
 
   function leave() {
-    isJoined = false;
+    [isJoined, vouched] = [false, "not yet"];
     outbox.lost();
     warn();
   }
@@ -75,8 +91,12 @@ export function startSending({ hearing, send }, on) {
     keyboard.showLayout(layout);
     // Another tab may have gone off the record before this one's strokes, and that must be sent first.
     await briefly(outbox.collect());
-    if (isJoined) outbox.connected(layout.created);
+    if (!isJoined) return;
+    if (vouched === "not yet") vouched = "nothing";
+    vouch();
+    outbox.connected(layout.created);
   });
+  on("tape", ({ strokes }) => clock.saw(Math.max(0, ...strokes.map(({ time }) => time))) && announce());
   on("saved", (message) => outbox.saved(message));
   on("status", () => outbox.collect()); // Another tab may have closed with strokes unsent.
   on("status", followState);
@@ -90,6 +110,8 @@ export function startSending({ hearing, send }, on) {
     leave();
   });
   outbox.addEventListener("change", warn);
+  outbox.addEventListener("change", vouch);
+  addEventListener("pagehide", () => hasUnsent() || send({ type: "leaving" }));
   addEventListener("beforeunload", (event) => outbox.waiting.some(isWritten) && event.preventDefault());
 
   keyboard.isOpen = sessionStorage.getItem(IS_OPEN) === hearing;

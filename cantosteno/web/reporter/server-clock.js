@@ -36,6 +36,14 @@ export class ServerClock {
     this.#setOffset(Math.round(time + (this.#clocks.steady() - this.#askedAt) / 2 - this.#clocks.wall()));
   }
 
+  // What the reporter does after seeing a stroke must not be timed before it.
+  // It gives true if the clock was so far behind that the server should be asked again.
+  saw(time) {
+    const behind = time - (this.now().time ?? time);
+    if (behind > 0) this.#setOffset(this.#offset + behind);
+    return behind > JUMP_MS;
+  }
+
   /** @returns {Moment} */
   now() {
     const [local, origin] = [this.#clocks.wall(), this.#originNow()];

@@ -114,6 +114,85 @@ def test_going_off_the_record_in_another_tab_is_sent_before_later_strokes(hearin
     assert hearing.text("counsel") == "法（不作記錄）"
 
 
+def write_and_lose_touch(hearing, page):
+    open_keyboard(hearing, page)
+    chord(page, FAAT)
+    expect_text(page, "法")
+    expect(page.locator("#unsaved li")).to_have_count(0)
+    cut_off(page)
+    chord(page, GUN)
+    eventually(lambda: gaps_in(hearing))
+
+
+def gaps_in(hearing):
+    return hearing.text("reporter").count("unheard")
+
+
+def test_a_page_that_is_cut_off_leaves_a_gap_that_only_its_own_browser_removes(
+    hearing, page, new_page
+):
+    write_and_lose_touch(hearing, page)
+    (elsewhere := new_page()).goto(hearing.url("reporter"))
+    expect(elsewhere.locator("#hold")).to_contain_text("Strokes may have been lost")
+    press(elsewhere, "Go off record")  # It is sent after all that this browser has to say.
+    press(elsewhere, "Go on record")
+    eventually(lambda: "恢復記錄" in hearing.text("reporter"))
+    photograph(elsewhere, "keyboard-cut-off")
+    assert gaps_in(hearing) == 1
+    reconnect(page)
+    eventually(lambda: hearing.stroke_count == 2 and not gaps_in(hearing))
+
+
+def test_counsel_goes_on_when_the_page_returns_with_every_stroke(hearing, page):
+    write_and_lose_touch(hearing, page)
+    assert hearing.status["hold"]
+    reconnect(page)
+    eventually(lambda: hearing.text("counsel") == "法官")
+    assert not hearing.status.get("hold")
+
+
+def test_strokes_that_the_browser_could_not_store_leave_their_gap(hearing, page):
+    page.add_init_script("IDBObjectStore.prototype.put = () => { throw new Error('full'); }")
+    write_and_lose_touch(hearing, page)
+    expect(page.locator("#unsent")).to_contain_text("Do not close")
+    tab = page.context.new_page()
+    page.close()
+    tab.goto(hearing.url("reporter"))
+    expect_joined(tab)
+    press(tab, "Go off record")
+    eventually(lambda: hearing.status["state"] == "off-record")
+    assert (hearing.stroke_count, gaps_in(hearing)) == (1, 1)
+
+
+def test_leaving_the_page_with_everything_saved_leaves_no_gap(hearing, page):
+    open_keyboard(hearing, page)
+    chord(page, FAAT)
+    expect_text(page, "法")
+    expect(page.locator("#unsaved li")).to_have_count(0)
+    page.goto(f"http://127.0.0.1:{hearing.court.port}/healthz")
+    eventually(lambda: hearing.status["writer"] == "none")
+    assert hearing.text("reporter") == "法"
+
+
+FALL_BEHIND = """() => {
+    for (const clock of [Date, performance]) {
+        const now = clock.now.bind(clock);
+        clock.now = () => now() - 60_000;
+    }
+}"""
+
+
+def test_a_page_whose_clock_has_fallen_behind_holds_nothing_that_it_had_seen(hearing, page):
+    open_keyboard(hearing, page)
+    page.evaluate(FALL_BEHIND)
+    hearing.reporter.write("法官")
+    expect(page.locator("#tape span")).not_to_have_count(0)
+    expect_text(page, "法官")
+    press(page, "Recess")
+    eventually(lambda: hearing.status["state"] == "recess")
+    assert hearing.text("counsel").startswith("法官")
+
+
 def test_writing_goes_on_when_the_link_is_replaced(hearing, page):
     open_keyboard(hearing, page)
     for link in hearing.admin("GET", "links"):

@@ -1,6 +1,7 @@
 """The reporter's page in Chromium, on a server of its own."""
 
 import json
+import signal
 
 import pytest
 from playwright.sync_api import expect
@@ -49,19 +50,29 @@ def test_a_newcomer_writes_on_an_ordinary_keyboard(new_court, page):
     expect_text(page, "法官check")
 
 
-def test_strokes_typed_while_the_server_is_down_arrive_once(new_court, page):
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
+def test_strokes_typed_while_the_server_is_down_arrive_once(new_court, page, ending):
     court = new_court(protocol=None).start()
     open_keyboard(court, page)
     chord(page, "wecp")
     expect_text(page, "法")
-    court.stop()
+    court.stop(ending)
     chord(page, "wsedcvik")
     expect(page.locator("#unsaved li")).to_have_count(1)
     court.start()
     expect(page.locator("#unsaved li")).to_have_count(0)
     page.reload()
-    expect(page.locator(".words > span")).to_have_count(2)
+    expect_text(page, "法官")
     assert list(court.stored_strokes().values()) == ["TPAT", "TKPWAOPB"]
+
+
+def test_a_clean_stop_leaves_a_gap_if_the_page_never_returns(new_court, page):
+    court = new_court(protocol=None).start()
+    open_keyboard(court, page)
+    chord(page, "wecp")
+    expect_text(page, "法")
+    court.stop()
+    assert [token.kind for token in court.transcript()] == ["text", "gap"]
 
 
 THREE_HOURS_FAST = "const now = Date.now; Date.now = () => now() + 3 * 3600_000;"
