@@ -3,7 +3,7 @@ from support.desk import find, selection
 from support.strokes import OFF_RECORD, ON_RECORD
 
 from cantosteno.errors import CantostenoError, ConflictError
-from cantosteno.hearing.commands.editing import Define, SetParagraph, TypeOver
+from cantosteno.hearing.commands.editing import ClearAsNoName, Define, SetParagraph, TypeOver
 from cantosteno.hearing.commands.paragraphs import InsertParagraphs, Paragraph
 from cantosteno.hearing.commands.restricting import DecideHold
 from cantosteno.record.events import ENDLESS
@@ -189,3 +189,31 @@ def test_a_gap_is_not_filled_in_the_open_while_the_text_after_it_waits(desk):
             desk.do(InsertParagraphs(selection(beside), lost))
     desk.do(DecideHold("go-on")).do(InsertParagraphs(selection([gap]), lost))
     assert desk.text_for("counsel") == "問：好。[紀錄中斷]\n答：九龍。\n問：我知。"
+
+
+@pytest.mark.parametrize("later", ["typing", "confirming", "paragraphs", "global", "no name"])
+def test_a_lone_editor_can_undo_and_redo_edits_that_lie_side_by_side(desk, later):
+    desk.write("答：我知道。").settle().edit(desk.tokens("我"), "我甲乙")
+    texts = [desk.text]
+    first = desk.edit(desk.tokens("我"), "佢哋").events[-1].number
+    texts.append(desk.text)
+    beside, missed = desk.tokens("甲"), (Paragraph("好", "官"),)
+    {
+        "typing": lambda: desk.edit(beside, "丙"),
+        "confirming": lambda: desk.edit(beside, "甲"),
+        "paragraphs": lambda: desk.do(InsertParagraphs(selection(beside), missed)),
+        "global": lambda: desk.replace_all("甲", "丙丁"),
+        "no name": lambda: desk.do(ClearAsNoName(selection(beside))),
+    }[later]()
+    texts.append(desk.text)
+    undone = desk.undo().events[-1].number
+    assert desk.undo(first).text == texts[0]
+    assert desk.undo().text == texts[1]
+    assert desk.undo(undone).text == texts[2]
+
+
+def test_words_that_were_typed_on_and_brought_back_still_stop_an_undo(desk):
+    first = desk.write("答：我知道。").settle().edit(desk.tokens("我"), "佢").events[-1].number
+    desk.edit(desk.tokens("佢"), "佢哋").undo().undo()
+    with pytest.raises(ConflictError):
+        desk.undo(first)

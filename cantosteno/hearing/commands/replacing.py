@@ -141,14 +141,16 @@ class UndoEdit(Command, frozen=True):
             named = was[token.id].overwritten
             places[named.first if named else token.id].append(token)
         return {
-            first: partial(_redo, tokens, was, edit, _part_at(first, made, tokens[0]))
+            first: partial(
+                _redo, tokens, was, edit, context.history, _part_at(first, made, tokens[0])
+            )
             for first, tokens in places.items()
         }
 
     def carry_out(self, draft: Draft, context: Context) -> Event:
         edit, made = self._edit_and_global(context.history)
         if not (made or context.places):
-            _undo_whole(edit, draft, _first_in_chain(edit, context.history))
+            _undo_whole(edit, draft, context.history)
             return Edited(how="undo", undoes=self.event)
         if not (any(context.places.values()) or (made and made.rule)):
             raise ConflictError(_CHANGED_AGAIN, code="changed-again")
@@ -176,7 +178,8 @@ def _first_in_chain(edit: Edited, history: History) -> Edited:
     return edit
 
 
-def _undo_whole(edit: Edited, draft: Draft, original: Edited) -> None:
+def _undo_whole(edit: Edited, draft: Draft, history: History) -> None:
+    original = _first_in_chain(edit, history)
     results = (*edit.change.added, *edit.change.replaced)
     if edit.how == "on-the-record":  # Whatever has been typed there since leaves the record too.
         for rescued in results:
@@ -191,7 +194,7 @@ def _undo_whole(edit: Edited, draft: Draft, original: Edited) -> None:
         if not draft.last_changed:
             raise ConflictError("that text is off the record already", code="done-already")
         return
-    if not (results and _stands(results, edit, draft)):
+    if not (results and _stands(results, edit, history)):
         raise ConflictError(_CHANGED_AGAIN, code="changed-again")
     was = {token.id: token for token in edit.was}
     for token in results:
@@ -204,9 +207,14 @@ def _undo_whole(edit: Edited, draft: Draft, original: Edited) -> None:
 
 
 def _redo(
-    tokens: list[Token], was: Mapping[int, Token], undo: Edited, part: Part, draft: Draft
+    tokens: list[Token],
+    was: Mapping[int, Token],
+    undo: Edited,
+    history: History,
+    part: Part,
+    draft: Draft,
 ) -> bool:
-    is_possible = _stands(tokens, undo, draft) and not crosses_an_edge(draft, tokens)
+    is_possible = _stands(tokens, undo, history) and not crosses_an_edge(draft, tokens)
     if is_possible:
         _restore(tokens, was, draft, part)
     return is_possible
@@ -227,9 +235,9 @@ def _part_at(first: int, made: Edited, token: Token) -> Part:
     return Part(first, is_automatic=token.off_record and first not in ticked)
 
 
-def _stands(results: Sequence[Token], edit: Edited, draft: Draft) -> bool:
+def _stands(results: Sequence[Token], edit: Edited, history: History) -> bool:
     """Whether these are still as the edit left them, with nothing typed in or onto them since."""
-    transcript, ids = draft.transcript, {token.id for token in results}
+    transcript, ids = history.transcript, {token.id for token in results}
     among = transcript.tokens.between(min(ids), max(ids) + 1)
     after = takewhile(
         lambda token: not token.strokes,
@@ -239,9 +247,17 @@ def _stands(results: Sequence[Token], edit: Edited, draft: Draft) -> bool:
         token.id not in ids
         and not token.strokes
         and token.text
-        and transcript.last_changed(token) > edit.number
+        and token.text != _text_after(edit, token, history)
         for token in (*among, *islice(filter(is_written, after), 1))
     )
+
+
+def _text_after(edit: Edited, token: Token, history: History) -> str:
+    """What the token read when the edit was done. Later edits may have cancelled each other out."""
+    for number in history.transcript.edits.get(token.id, ()):
+        if number > edit.number:
+            return next((old.text for old in history.edits[number].was if old.id == token.id), "")
+    return token.text if history.transcript.last_changed(token) <= edit.number else ""
 
 
 def _restore(results: Sequence[Token], was: Mapping[int, Token], draft: Draft, part: Part) -> None:
