@@ -229,3 +229,9 @@ def test_two_reporters_strokes_never_make_one_outline(desk, how):
     desk.write("{KAZ/*}" * (how == "after an undo") + "{HEF}")
     assert desk.text.startswith("圈位")
     assert desk.do(Retranslate(selection([*desk.transcript])), "reporter").text.startswith("圈位")
+
+
+def test_an_outline_that_was_finished_before_a_hand_over_stays_whole_if_its_end_is_late(desk):
+    desk.time = 1000
+    take_over(desk.write("{HAOUPB/WUF}"), 2000).write("{HEF}", written=1900)
+    assert desk.text == "禤煒晞"

@@ -193,8 +193,7 @@ class History:
                 self.is_running = isinstance(event, events.Opened)
                 self.turn_back(event.time)
         is_directed = isinstance(event, events.Directed) and change != events.NO_CHANGE
-        is_handed_over = transcript.settings.reporter != settings.reporter
-        if isinstance(event, _BREAKS) or is_directed or is_handed_over:
+        if isinstance(event, _BREAKS) or is_directed:
             self.outline_floor = event.number
         return touched
 
