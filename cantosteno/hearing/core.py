@@ -339,6 +339,10 @@ class Hearing:
         self.lessons.learn(touched, extent)
         if isinstance(event, events.Configured) or events.entry_defined_by(event):
             self.use_dictionaries(self._translator.outlines.files_of)
+        if isinstance(event, events.Anonymised):
+            self.lessons.teach_order(event.number)
+        if isinstance(event, events.Lifted):
+            self.lessons.teach_order(event.restriction)
         if isinstance(event, events.Configured):
             if (settings.people, settings.terms) != (event.settings.people, event.settings.terms):
                 self.lessons.teach_names()

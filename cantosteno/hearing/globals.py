@@ -15,9 +15,9 @@ from cantosteno.decoders.symbols import to_symbols
 from cantosteno.errors import CantostenoError
 from cantosteno.hearing.checks import crosses_an_edge, side_of
 from cantosteno.hearing.draft import Draft, Part
+from cantosteno.hearing.inserting.typing_over import typed_over
 from cantosteno.hearing.revisions import flagged
 from cantosteno.hearing.tail import TAIL_LENGTH, Privacy
-from cantosteno.hearing.typing_over import typed_over
 from cantosteno.lexicon.jyutping import toneless
 from cantosteno.lexicon.likeness import one_of, sounding_like, syllables_in
 from cantosteno.lexicon.readings import Readings

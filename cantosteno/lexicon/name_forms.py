@@ -73,6 +73,11 @@ def forms_of(written: str) -> tuple[Form, ...]:
     return tuple(sorted(forms.values(), key=lambda form: form.kind != "name"))
 
 
+def names_to_spell(forms: Iterable[Form]) -> list[str]:
+    """The names in characters, from which a decoder can work out the other forms."""
+    return [form.text for form in forms if form.kind == "name" and all(map(is_han, form.text))]
+
+
 def next_alias(taken: Iterable[str]) -> str:
     """The first of X, Y, Z, XA, XB and so on that is free."""
     used = set(map(letters_of, taken))

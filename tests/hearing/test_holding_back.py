@@ -5,11 +5,13 @@ from support.desk import selection
 from support.strokes import END_SEAL, GO_ON, ON_RECORD, SEAL
 
 from cantosteno.exports import txt
+from cantosteno.hearing.commands.directing import Direct
 from cantosteno.hearing.commands.paragraphs import InsertParagraphs, Paragraph, SetHeading
 from cantosteno.hearing.commands.restricting import DecideHold
 from cantosteno.record.pages.layout import PageLayout
 from cantosteno.record.read.delay import Release
 from cantosteno.record.read.views import View
+from cantosteno.server.feed.status import Health, status_for
 
 
 def all_so_far(desk):
@@ -112,3 +114,13 @@ def test_a_global_for_held_text_follows_the_decision(desk, decision, shown):
     desk.write("問：1").gap().write("\n答：7，1").settle().replace_all("7", "九龍塘")
     desk.do(DecideHold(decision)).write(END_SEAL * (decision == "seal"))
     assert after_a_global(desk) == f"答：{shown}，2"
+
+
+def test_the_public_learns_of_a_resumed_hearing_only_with_its_text(desk):
+    def revision(released):
+        return status_for(View(PageLayout(desk.transcript), "public", released), Health()).revision
+
+    unfinished = all_so_far(desk.write("問：1").settle())
+    certified = all_so_far(desk.write("2").do(Direct("recess")).certify())
+    resumed = all_so_far(desk.do(Direct("sitting")).write("\n答：3").settle())
+    assert [*map(revision, (unfinished, certified, resumed))] == [None, 1, None]

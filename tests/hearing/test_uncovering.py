@@ -228,3 +228,32 @@ def test_whatever_is_changed_no_hidden_character_shows_before_its_delay(desk, se
         hidden |= {token["id"] for token in shown if token.get("anonymised")}
         with suppress(CantostenoError):
             draw.choice(changes)()
+
+
+@pytest.mark.parametrize(
+    "paragraphs", [("I saw Ms Chan", "came in"), ("Yes sir", "Chan Mei Ling ran")]
+)
+def test_a_new_paragraph_ends_an_english_word(desk, paragraphs):
+    desk.write("答：777{P-F}888\n問：")
+    for digits, words in zip(("777", "888"), paragraphs, strict=True):
+        desk.edit(desk.tokens(digits), words)
+    assert "Chan" not in desk.do(Anonymise("陳美玲 (Chan Mei Ling)", "X")).text_for("counsel")
+
+
+@pytest.mark.parametrize("is_restarted", [False, True])
+def test_an_orders_name_is_not_spelt_as_ordinary_words(new_desk, is_restarted):
+    desk = new_desk().do(Anonymise("葉梓晴（女，9歲）", "X"))
+    desk = new_desk(desk.stop().events) if is_restarted else desk
+    desk.write("問：你識唔識葉梓晴？\n答：識，我話梓晴你唔好走。\n問：").settle()
+    assert desk.text_for("counsel").count("X") == desk.text.count("梓晴") == 2
+
+
+def test_a_listed_spelling_outranks_an_orders_and_a_lifted_order_teaches_nothing(new_desk):
+    def spelt(desk):
+        return desk.write("問：你識唔識葉梓晴？").settle().text[6:9]
+
+    order = Anonymise("葉梓晴、葉子程", "X")
+    assert spelt(new_desk().do(order)) == "葉梓晴"
+    assert spelt(new_desk(names=("葉紫情",)).do(order)) == "葉紫情"
+    lifted = new_desk().do(order)
+    assert spelt(lifted.do(Lift(lifted.events[-1].number))) == spelt(new_desk()) != "葉梓晴"

@@ -243,6 +243,7 @@ class Viewer(Screen):
     def __enter__(self):
         self.socket = self._connection.__enter__()
         self.socket.close_timeout = 1
+        self.socket.socket.settimeout(PATIENCE)  # Closing waits for a read, which TLS can block.
         self.socket.send(json.dumps(self._greeting))
         return self
 

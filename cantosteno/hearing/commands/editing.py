@@ -10,7 +10,7 @@ from cantosteno.hearing import holds
 from cantosteno.hearing.checks import Author
 from cantosteno.hearing.commands.base import Command, Context
 from cantosteno.hearing.draft import Draft, Part
-from cantosteno.hearing.typing_over import typed_over
+from cantosteno.hearing.inserting.typing_over import typed_over
 from cantosteno.lexicon.dictionaries.operators import escaped, pieces_of
 from cantosteno.lexicon.meanings import Reserved
 from cantosteno.record.events import ENDLESS, Defined, Edited, Event, Token

@@ -10,8 +10,8 @@ from cantosteno.errors import CantostenoError
 from cantosteno.hearing.commands.base import Context
 from cantosteno.hearing.commands.editing import OnSelection
 from cantosteno.hearing.draft import Draft, Part
-from cantosteno.hearing.room import fitted, placed, room_after
-from cantosteno.hearing.typing_over import typed_over
+from cantosteno.hearing.inserting.room import fitted, placed, room_after
+from cantosteno.hearing.inserting.typing_over import typed_over
 from cantosteno.record.events import Edited, Event, Token, with_insertions
 from cantosteno.record.state.restrictions import STRICTNESS
 from cantosteno.record.state.transcript import Transcript, is_written

@@ -10,11 +10,12 @@ from msgspec.structs import replace
 
 from cantosteno.errors import CantostenoError, ConflictError
 from cantosteno.hearing import globals as rules
-from cantosteno.hearing import holds, room
+from cantosteno.hearing import holds
 from cantosteno.hearing.checks import Author
 from cantosteno.hearing.commands.base import Command, Context
 from cantosteno.hearing.commands.editing import clear_gap
 from cantosteno.hearing.draft import Draft, Part
+from cantosteno.hearing.inserting import room
 from cantosteno.hearing.replaying.finding import MOST_COMPARED, runs_over
 from cantosteno.hearing.replaying.placing import context_before
 from cantosteno.hearing.replaying.scratch import Scratch

@@ -10,6 +10,7 @@ from cantosteno.errors import ConflictError
 from cantosteno.hearing.commands.base import Context
 from cantosteno.hearing.commands.editing import OnSelection
 from cantosteno.hearing.draft import Draft, Part
+from cantosteno.hearing.inserting.room import fitted, placed, room_after
 from cantosteno.hearing.replaying.differences import (
     Difference,
     differences_in,
@@ -17,7 +18,6 @@ from cantosteno.hearing.replaying.differences import (
     runs_in,
 )
 from cantosteno.hearing.replaying.placing import context_before, emptied
-from cantosteno.hearing.room import fitted, placed, room_after
 from cantosteno.record.events import Edited, Event, Token
 from cantosteno.record.pages.wording import wording
 from cantosteno.record.roles import RIGHTS, WRITERS

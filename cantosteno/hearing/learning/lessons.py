@@ -15,6 +15,7 @@ from cantosteno.errors import log_fault
 from cantosteno.hearing.learning.own_text import OwnText
 from cantosteno.hearing.tail import fixed_unit
 from cantosteno.lexicon.meanings import Sealing, Unit
+from cantosteno.lexicon.name_forms import names_to_spell
 from cantosteno.record.events import ENDLESS, Token
 from cantosteno.record.state.restrictions import STRICTNESS
 from cantosteno.record.state.transcript import Transcript
@@ -63,6 +64,9 @@ class Lessons:
         self._layers: dict[Sealing, _Layer] = {}
         # Papers are learned late, and must not displace what a person has taught.
         self.papers = PapersInUse(beneath := Glossary(model))
+        self._ordered = beneath = Glossary(model, beneath)  # A listed spelling outranks an order's.
+        for number in transcript.restrictions.orders:
+            self.teach_order(number)
         for secrecy in STRICTNESS:
             self._layers[secrecy] = _Layer(beneath := Glossary(model, beneath))
         # Of two lessons about the same sounds the later stands, so they come in their first order.
@@ -86,6 +90,12 @@ class Lessons:
     def teach_names(self) -> None:
         settings = self._transcript.settings
         self.glossary_for("").teach_names(settings.people, settings.terms)
+
+    def teach_order(self, number: int) -> None:
+        """A name that is spelt as other words is not hidden. A lifted order teaches nothing."""
+        order = self._transcript.restrictions.orders.get(number)
+        names = names_to_spell(order.forms) if order else []
+        self._ordered.teach_names(reversed(names), key=number)  # The first spelling stands.
 
     def catching_up(self) -> Iterator[None]:
         """It yields before each small step."""

@@ -223,8 +223,9 @@ def _without_sealed(tokens: Sequence[Token], seals: Sequence[Seal]) -> Sequence[
 
 
 def _piece(token: Token) -> str:
-    """A name can run on into a new paragraph by the same speaker, but no further."""
+    """A name can run on into a new paragraph by the same speaker, which parts words as a space."""
     if token.off_record:
         return UNSEEN
     goes_on = token.speaker == "" and token.style == "speech"
-    return spoken(token, UNREAD)[goes_on:]
+    text = spoken(token, UNREAD)
+    return f" {text[1:]}" if goes_on else text

@@ -27,7 +27,9 @@ class Health:
 
 def status_for(view: View, health: Health) -> Status:
     transcript, rights = view.layout.transcript, view.rights
-    settings, certificate = transcript.settings, view.certificate()
+    # Text that is still delayed must not give away that a certified hearing has resumed.
+    end = min(ENDLESS, max(view.released.through, transcript.certified_through) + 1)
+    settings, certificate = transcript.settings, view.certificate([(0, end)])
     status = Status(
         health.writer,
         health.saving,

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from rapidfuzz.distance import Levenshtein
 
 from cantosteno.hearing.draft import Draft
+from cantosteno.hearing.inserting.room import fitted, placed, room_after
 from cantosteno.hearing.revisions import chosen
-from cantosteno.hearing.room import fitted, placed, room_after
 from cantosteno.record.events import Token
 
 

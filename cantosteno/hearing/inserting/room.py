@@ -16,9 +16,7 @@ from cantosteno.record.events import ID_STEP, Hold, Token, with_insertions
 from cantosteno.record.state.restrictions import Seal
 from cantosteno.record.state.transcript import Transcript, is_written
 
-_LONG_TOKEN = (
-    10  # characters. A line cannot break within a token, so a longer one is a last resort.
-)
+_LONG_TOKEN = 10  # characters. No line breaks within a token, so a longer one is a last resort.
 _PARAGRAPH_STEPS = 8  # before each new paragraph, so that another can go there
 _LONGEST_RUN = 10_000  # tokens that are counted, since a longer run is spaced no more tightly
 

@@ -1,0 +1,1 @@
+"""Puts the text that people type among the tokens that are already there."""
