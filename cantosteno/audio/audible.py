@@ -8,7 +8,7 @@ from cantosteno.audio.formats import Cut
 from cantosteno.audio.periods import united, within, without
 from cantosteno.record.events import ENDLESS
 from cantosteno.record.read.views import View
-from cantosteno.record.roles import OFFICERS, check_role
+from cantosteno.record.roles import EDITORS, OFFICERS, check_role
 from cantosteno.record.state.audio import Period, Recording
 from cantosteno.record.state.timeline import Timeline
 from cantosteno.record.store.side_files import recording_file
@@ -32,6 +32,7 @@ class Audible:
         check_role(view.role, OFFICERS)  # No seal or order binds these.
         self.audio = audio = view.layout.transcript.audio
         self._hears_all, self._timeline = view.rights.off_record, timeline
+        self._may_line_up = view.role in EDITORS
         self._reach = audio.widening + _MARGIN_MS
         self._put_on = united(audio.put_on_record.values())
         left_off = ((time, time + 1) for time in audio.left_off_record.values())
@@ -56,9 +57,11 @@ class Audible:
         if not (self._hears_all or recording.is_attached):
             end = min(end, self._live_until)
         wanted = max(start, bounds[0]), min(end, bounds[1])
-        if self._outside and not (recording.is_vouched_for or self._hears_all):
-            return []  # Its start may be wrong by any amount, so any part may be off the record.
-        periods = without([wanted], self._silence(wanted))
+        if recording.is_rough and self._outside and not self._may_line_up:
+            return []
+        # A wrong start and a wrong lining up could otherwise both miss the same pause.
+        error = 0 if recording.is_vouched_for else _CLOCK_ERROR_MS
+        periods = without([wanted], self._silence(wanted, error))
         now = recording.alignment
         for earlier in recording.earlier:
             covered = floor(earlier.time_at(0)), ceil(earlier.time_at(recording.length))
@@ -67,7 +70,7 @@ class Audible:
                     floor(now.time_at(earlier.position_at(first))),
                     ceil(now.time_at(earlier.position_at(last))),
                 )
-                for first, last in self._silence(covered)
+                for first, last in self._silence(covered, error)
             ]
             periods = without(periods, united(moved))
         return periods
@@ -109,11 +112,11 @@ class Audible:
         everything = self.audio.recordings.values()
         return [r for r in everything if r.alignment.start < high and low < r.period[1]]
 
-    def _silence(self, bounds: Period) -> list[Period]:
+    def _silence(self, bounds: Period, error: int) -> list[Period]:
         """It is as if the record had resumed for each passage that was later put on it."""
         if self._hears_all:
             return []
-        reach = self._reach
+        reach = self._reach + error
         near = bounds[0] - reach, bounds[1] + reach
         off_record = [*without(self._pauses(near), self._put_on), *within(self._kept_off, near)]
         widened = ((start - reach, end + reach) for start, end in off_record)

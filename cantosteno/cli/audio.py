@@ -28,7 +28,7 @@ def attach(
         str,
         Option(
             help='When its sound begins: "2027-03-01 09:58:30" in Hong Kong, or milliseconds '
-            "since 1970. It is taken as rough, until the reporter confirms it."
+            "since 1970. A date and time is taken as rough, until an editor lines it up."
         ),
     ],
     hearing: HearingName = "",
@@ -40,7 +40,8 @@ def attach(
     from cantosteno.audio.formats import LARGEST_FILE_MB
     from cantosteno.cli.shared.client import as_admin
 
-    given = {"start": _start_of(start), "label": file.name}
+    time, is_rough = _start_of(start)
+    given = {"start": time, "label": file.name, "rough": is_rough}
     if file.stat().st_size > LARGEST_FILE_MB * 2**20:
         raise CantostenoError(f"{file} is larger than the limit of {LARGEST_FILE_MB} MB")
     settings = load_configuration(config, data, port)
@@ -49,10 +50,7 @@ def attach(
         attached = client.call("POST", f"recordings?{urlencode(given, errors='replace')}", body)
     print(attached["recording"])
     if attached["rough"]:
-        print(
-            "If the hearing has left the record, the reporter must confirm the file's alignment.",
-            file=sys.stderr,
-        )
+        print("It must be lined up and confirmed before all of it can be heard.", file=sys.stderr)
 
 
 @app.command("list")
@@ -127,16 +125,16 @@ def verify_audio(hearing: Path) -> None:
         print(f"The audio is intact. Recordings: {files:,}. Pieces: {parts:,}.")
 
 
-def _start_of(given: str) -> int:
-    """A date alone, or seconds since 1970, would be far out."""
+def _start_of(given: str) -> tuple[int, bool]:
+    """The time, and whether it is rough. A date alone, or seconds since 1970, would be far out."""
     plain = half_width(given).strip()
     if re.fullmatch("[0-9]{13}", plain):
-        return int(plain)
+        return int(plain), False
     with suppress(ValueError):
         moment = datetime.fromisoformat(plain)
         moment = moment.replace(tzinfo=moment.tzinfo or COURT_ZONE)
         if ":" in plain:
-            return round(moment.timestamp() * 1000)
+            return round(moment.timestamp() * 1000), True
     raise CantostenoError(
         '--start: give a date and time such as "2027-03-01 09:58:30", or milliseconds since 1970'
     )

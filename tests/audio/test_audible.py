@@ -40,7 +40,7 @@ class Sitting:
 
     def attach(self, start, seconds, is_rough=False):
         file = AudioAttached("file", START + start * 1000, seconds * 1000, 1, "", "", "", is_rough)
-        self.desk.do(audio.AttachRecording(file), "reporter")
+        self.desk.do(audio.AttachRecording(file))
 
     def pause(self, start, end, state="off-record"):
         self.at(start).do(Direct(state))
@@ -189,24 +189,24 @@ def test_a_rough_start_withholds_all_that_it_could_uncover_until_it_is_confirmed
     assert live.heard("bench") == [(30, 930)]  # Nothing is off the record yet.
     live.at(1000).write(OFF_RECORD, written=START + 400_000, source="agent")
     live.desk.write(ON_RECORD, written=START + 500_000, source="agent")
-    assert live.heard("bench") == live.heard("editor") == live.heard("admin") == []
-    assert live.heard("reporter") == [(30, 930)]
+    assert live.heard("editor") == [(30, 278.25), (621.75, 930)]
+    assert (live.heard("bench"), live.heard("reporter")) == ([], [(30, 930)])
     live.align(("法", 100))
-    assert live.heard("bench") == live.heard("editor") == []
+    assert live.heard("bench") == live.heard("editor") == [(0, 248.25), (621.75, 900)]
     live.align(role="reporter")
     assert live.heard("bench") == live.heard("editor") == [(0, 398.25), (501.75, 900)]
 
 
-@pytest.mark.parametrize("start", [30, 300, -300])
-def test_a_start_that_is_wrong_by_any_amount_uncovers_nothing(live, start):
+@pytest.mark.parametrize("start", [-110, 30, 110])
+@pytest.mark.parametrize("position", [0, 60, 300, 890])
+def test_a_rough_start_and_a_wrong_lining_up_together_uncover_nothing(live, start, position):
     live.at(101.5).write("法官")
     live.pause(400, 410)
     live.at(1000)
     live.attach(start, 900, is_rough=True)  # It really began at 0, and the word is at 100.
-    assert live.heard("editor") == []
-    for position in 0, 60, 300, 890:
-        live.align(("法", position))
-        assert live.heard("editor") == live.heard("bench") == []
+    live.align(("法", position))
+    pause = 500 - position, 510 - position  # where its sound now lies
+    assert not within(live.heard("editor"), pause)
 
 
 def test_a_rough_file_neither_covers_the_live_recording_nor_fills_its_holes(live):
@@ -307,22 +307,6 @@ def test_sound_leaves_a_certificate_standing(sitting):
     sitting.desk.do(audio.SetLag(2000)).do(audio.DeleteAudio("保存期屆滿"))
     assert sitting.desk.view("counsel").certificate().revision == 1
     assert sitting.heard("reporter") == []
-
-
-@pytest.mark.parametrize("role", ["admin", "editor"])
-def test_only_the_reporter_can_vouch_for_a_start(live, role):
-    live.pause(40, 50)
-    live.at(100).write("答：係。")
-    file = AudioAttached("file", START + 20_000, 80_000, 1, "", "")  # It really began at 0.
-    live.desk.do(audio.AttachRecording(file), role)
-    assert live.heard("editor") == live.heard("admin") == live.heard("bench") == []
-    live.align(role="reporter")
-    assert live.heard("bench") == [(20, 38.25), (51.75, 100)]
-
-
-def test_a_hearing_that_never_left_the_record_needs_no_vouching(live):
-    live.desk.do(audio.AttachRecording(AudioAttached("file", START, 80_000, 1, "", "")), "editor")
-    assert live.heard("bench") == [(0, 80)]
 
 
 def with_a_gap(sitting):

@@ -23,7 +23,7 @@ def test_each_day_has_its_own_sound_and_subtitles_that_keep_time_with_it(new_des
         desk.write("答：我見到。")
         desk.time = start + 20_000
         desk.do(Direct("recess"))
-        desk.do(AttachRecording(AudioAttached(f"day{day}", start, 8000, 1, "", "")), "reporter")
+        desk.do(AttachRecording(AudioAttached(f"day{day}", start, 8000, 1, "", "")))
         (file := recording_file(path, f"day{day}")).parent.mkdir(parents=True, exist_ok=True)
         file.write_bytes(saved_as("opus", tones(8, (5, 6, 400 * day))))
     desk.stop().save(path)

@@ -55,8 +55,6 @@ def test_only_the_reporter_gets_a_sample_from_off_the_record_by_any_route(shared
     name = run("audio", "attach", file, "--start", str(start), *court.options).strip()
     assert editor("POST", "recordings", file.read_bytes(), start=start)["recording"] == name
 
-    assert editor("GET", "recordings")["audible"] == []
-    reporter("PUT", f"recordings/{name}/alignment", {"words": []})
     assert f"\tattached\t{name}\t第一庭.flac\n" in run("audio", "list", *court.options)
 
     whole = start, start + 20_000

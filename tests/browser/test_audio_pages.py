@@ -248,7 +248,7 @@ def test_the_editor_waits_for_the_reporter_to_confirm_a_file_and_to_free_a_gap(
     write_at(api, start + 12_000, "答：係。")
     court.api("bench", hearing)("POST", "decisions", {"decision": "go-on"})
     sound = saved_as("flac", tones(16, (1, 1.3, 500), (7, 7.3, 700)))
-    court.api("editor", hearing)("POST", "recordings", sound, start=start, label="第一庭.flac")
+    court.api("editor", hearing)("POST", "recordings", sound, start=start, rough=True)
 
     editor, desk = (
         opened(new_page(language=language), court, role, hearing) for role in ("editor", "reporter")

@@ -1,7 +1,6 @@
 """Recording, attaching, lining up and deleting sound. A file is stored before its command."""
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from cantosteno.errors import CantostenoError, ConflictError, ForbiddenError, NotFoundError
 from cantosteno.hearing.commands.base import Command, Context
@@ -40,8 +39,6 @@ class AddPiece(Command, frozen=True):
 
 
 class AttachRecording(Command, frozen=True):
-    """A wrong start would move the silence, so only the reporter can say that one is exact."""
-
     ROLES = EDITORS
 
     file: events.AudioAttached
@@ -49,7 +46,7 @@ class AttachRecording(Command, frozen=True):
     def carry_out(self, draft: Draft, context: Context) -> Event:
         if self.file.recording in draft.transcript.audio.recordings:
             raise ConflictError("that file has just been attached", code="audio-changed")
-        return self.file if RIGHTS[context.role].off_record else replace(self.file, is_rough=True)
+        return self.file
 
 
 class Anchor(Struct, frozen=True):

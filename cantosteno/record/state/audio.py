@@ -40,8 +40,8 @@ class Recording(NamedTuple):
     label: str = ""
     # How it has been lined up since the reporter last did so, besides how it is now.
     earlier: tuple[Alignment, ...] = ()
-    is_rough: bool = False  # Nobody has vouched for its start, or lined it up.
-    is_vouched_for: bool = True  # The reporter gave its start, or has lined it up or confirmed it.
+    is_rough: bool = False  # Its start was only read from a clock, and nobody has lined it up.
+    is_vouched_for: bool = True  # Its start was exact, or the reporter has confirmed its place.
 
     @property
     def is_attached(self) -> bool:

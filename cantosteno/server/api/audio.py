@@ -157,7 +157,7 @@ async def attach_recording(
     start: Time,
     label: Annotated[str, Query(max_length=255, pattern=ONE_LINE)] = "",
     rough: Annotated[
-        bool, Query(description="Whether `start` is rough. All but the reporter's are.")
+        bool, Query(description="Whether `start` was only read from a clock.")
     ] = False,
 ) -> AttachedFile:
     """The body is a WAV, MP3, M4A, WMA, Ogg or FLAC file, whose sound begins at `start`."""

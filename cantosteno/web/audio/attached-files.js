@@ -63,11 +63,11 @@ function askForFile({ api, transcript }, player) {
     const start = Date.parse(`${day}T${time}${COURT_ZONE}`);
     await api.post("recordings", file, { start, label: file.name, rough: true });
     await player.refresh();
-    toast(t("已加入，尚須與文字對齊。", "Attached. It has yet to be lined up with the text."));
+    toast(t("已加入。請與文字對齊。", "Attached. Now line it up with the text."));
   }
   const hint = t(
-    "香港時間。不作記錄的部分會按此時間靜音。",
-    "Hong Kong time. What was off the record is silenced by this time.",
+    "香港時間。不作記錄的部分會按此時間靜音，誤差須在兩分鐘內。",
+    "Hong Kong time. What was off the record is silenced by this time, so it must be right to within two minutes.",
   );
   ask(
     t("加入錄音檔", "Attach a recording"),
@@ -124,15 +124,15 @@ function fileRow({ api, link, transcript }, player, recording) {
   const unconfirmed = h(
     "p.quiet",
     t(
-      "速記員確認這次對齊前，其他人或只聽得到部分錄音，或完全聽不到。",
-      "Until the reporter confirms this alignment, others may hear only part of the file, or none of it.",
+      "不作記錄及休庭前後的部分聲音仍會靜音，直至速記員確認這次對齊。",
+      "Some sound around each pause stays silent until the reporter confirms this alignment.",
     ),
   );
   const rough = h(
     "p.quiet",
     t(
-      "尚未對齊。如聆訊曾不作記錄、休庭、結束或有紀錄中斷，在速記員對齊或確認前，只有速記員聽得到。",
-      "Not lined up yet. If the hearing has had a pause or a gap, or has closed, only the reporter can hear it until the reporter lines it up or confirms it.",
+      "尚未對齊。不作記錄及休庭前後兩分鐘暫時靜音；法官、回讀及匯出均須等候對齊。",
+      "Not lined up yet. Two minutes on each side of every pause are silent, and the bench, read-back and exports must wait.",
     ),
   );
   const advice = t(

@@ -60,10 +60,7 @@ export function audioTool(session, player, keys) {
     listening.hidden = !(summary.on || summary.audible.length);
     nothing.hidden = !listening.hidden;
     nothing.textContent = summary.attached.length
-      ? t(
-          "速記員確認錄音的對齊後，方可播放。",
-          "You can hear the attached sound once the reporter has confirmed its alignment.",
-        )
+      ? t("加入的錄音須先對齊，方可播放。", "The attached sound must be lined up before you can hear it.")
       : t("此聆訊沒有錄音。", "This hearing has no sound.");
     keeping.hidden = listening.hidden && link.role !== "admin";
     holesSection.hidden = !summary.holes.length;
