@@ -178,6 +178,7 @@ def test_a_name_is_hidden_when_it_comes_in_pieces(name, text, expected):
         ("陳美玲", "玲小姐，玲B，陳玲話", "□□□小姐，XB，□□□話"),
         ("陳美玲", "陳X玲，陳咩嘢玲", "□□□X□□□，□□□咩嘢□□□"),
         ("陳美玲", "Chan話。The Chan family。C-H-A-N", "□□□話。The □□□ family。□□□"),
+        ("陳美玲", "The Chans came。the Chans。Chans", "The □□□ came。the □□□。Chans"),
         ("陳美玲", "Chan Mei Lin。Chan Sau Ling", "□□□。□□□"),
         ("陳美玲", "而凍親，美麗個味，玲瓏個零。", "□□□，□□□，□□□。"),
         ("文樂瑤", "我話樂要你唔好走", "我話□□□你唔好走"),

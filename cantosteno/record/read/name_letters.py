@@ -39,6 +39,8 @@ def is_near_in_letters(context: Context, pattern: Pattern, spans: Sequence[Span]
         return False
     if is_english(piece):  # So and To can start a sentence, but only a name has 's.
         return piece.istitle() and text.startswith(("'s", "’s"), end)
+    if pattern.finds == "family":
+        return piece.istitle() and folded.endswith("the ", 0, start)
     if pattern.finds == "by ear":
         return piece[0].isupper()
     if pattern.finds == "near letters":

@@ -55,6 +55,7 @@ Finds = Literal[
     "half by sound",  # 樂要 for 樂瑤
     "shape",  # 耳東陳
     "alone in letters",  # the surname, or one syllable of the given name
+    "family",  # the Chans
     "near letters",  # Chan Mei Lin for Chan Mei Ling
     "by ear",  # Mohamed for Muhammad
 ]
@@ -336,6 +337,8 @@ def _titled(form: Form) -> Iterator[Pattern]:
         in_letters = tuple(_one_of(filter(str.isascii, place.spellings)) for place in places)
         if all(place.spellings for place in in_letters):
             yield Pattern(form, in_letters, finds="alone in letters")
+            plural = _one_of(f"{each}s" for each in in_letters[-1].spellings)
+            yield Pattern(form, (*in_letters[:-1], plural), finds="family")
         for shape in fold(_SURNAMES_BY_SHAPE).split():
             if shape[-1] == fold(surname):
                 yield Pattern(form, _by_sound(shape), finds="shape")

@@ -20,7 +20,8 @@ export function numberLine(node, line, margin) {
 
 function drawToken({ id, text, kind, speaker, flags = [], provisional, sealed, anonymised, near_miss }, index) {
   const sign = { gap: GAPS[text], withheld: WITHHELD, raw: text || REASONS.raw }[kind];
-  const span = h("span", speaker && h("b", `${speaker}：`), sign ? h(`small.${kind}`, sign) : index ? text : text.trimStart());
+  const tag = kind === "raw" && text ? "small.raw.struck" : `small.${kind}`;
+  const span = h("span", speaker && h("b", `${speaker}：`), sign ? h(tag, sign) : index ? text : text.trimStart());
   const looks = [flags.length && text && "flagged", flags.includes("meaning") && "weighty", provisional && "provisional", sealed && "sealed", anonymised && "anonymised", near_miss && "near-miss"];
   span.className = looks.filter(Boolean).join(" ");
   span.dataset.id = id;
