@@ -222,12 +222,22 @@ def take_back(draft: Draft, named: Overwritten, part: Part) -> bool:
     if any(t.text or t.strokes for t in others) or crosses_an_edge(draft, place):
         return False
     for token in ours:
-        assert token.overwritten
-        was = token.overwritten.was or replace(token, text="", flags=(), overwritten=None)
-        # Only the spelling goes back. A paragraph or a rescue made since then stands.
-        kept = replace(was, speaker=token.speaker, style=token.style, off_record=token.off_record)
-        draft.put(kept, part)
+        draft.put(_taken_back(token), part)
     return True
+
+
+def without_undone(token: Token, undone: Container[int]) -> Token:
+    """As undoing these globals would leave it."""
+    while token.overwritten and token.overwritten.event in undone:
+        token = _taken_back(token)
+    return token
+
+
+def _taken_back(token: Token) -> Token:
+    """Only the spelling goes back. A paragraph or a rescue made since then stands."""
+    assert token.overwritten
+    was = token.overwritten.was or replace(token, text="", flags=(), overwritten=None)
+    return replace(was, speaker=token.speaker, style=token.style, off_record=token.off_record)
 
 
 def drop_undone(draft: Draft, undone: Container[int]) -> None:

@@ -16,7 +16,7 @@ from cantosteno.errors import CantostenoError, ConflictError, ForbiddenError
 from cantosteno.exports.making import export_unstored
 from cantosteno.exports.request import ExportRequest
 from cantosteno.hearing.commands.directing import Direct
-from cantosteno.hearing.commands.editing import Define, SetParagraph
+from cantosteno.hearing.commands.editing import CheckGap, Define, SetParagraph
 from cantosteno.hearing.commands.recovering import FillGap
 from cantosteno.hearing.commands.restricting import DecideHold
 from cantosteno.hearing.commands.retranslating import Retranslate
@@ -374,3 +374,26 @@ def test_the_history_has_what_a_standing_global_did_to_recovered_text(desk):
         ("global", "editor", "大文", "太文先生")
     ]
     assert (lines[-2]["kind"], lines[-2]["now"]) == ("recovered", "陳大文")
+
+
+def test_a_gap_check_can_be_undone_and_redone_with_its_wait(desk):
+    unchecked = with_a_gap(desk).settle().text, desk.text_for("counsel")
+    desk.do(CheckGap(selection([*desk.transcript])), "reporter")
+    for _ in range(2):
+        assert (desk.undo(role="reporter").text, desk.text_for("counsel")) == unchecked
+        assert desk.undo(role="reporter").text_for("counsel") == "問：1\n問：4。"
+
+
+def test_undoing_a_check_of_two_gaps_makes_counsel_wait_for_both(desk):
+    with_a_gap(desk).gap().write("5").do(CheckGap(selection([*desk.transcript])), "reporter")
+    desk.undo(role="reporter").do(CheckGap(selection([*desk.transcript][:4])), "reporter")
+    assert "5" not in desk.text_for("counsel")
+
+
+def test_a_filling_can_be_undone_after_a_global_that_changed_it_has_been(desk):
+    before = with_a_gap(desk, "問：7。").do(DecideHold("go-on")).text
+    made = desk.replace_all("7", "九龍塘").events[-1].number
+    filled = fill(desk, "，7，").events[-1].number
+    assert desk.text.count("九龍塘") == 2
+    assert desk.undo(made).undo(filled, "reporter").text == before
+    assert desk.undo(role="reporter").text == "問：1，7，\n問：7。"

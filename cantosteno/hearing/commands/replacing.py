@@ -179,7 +179,7 @@ def _first_in_chain(edit: Edited, history: History) -> Edited:
 
 
 def _undo_whole(edit: Edited, draft: Draft, history: History) -> None:
-    original = _first_in_chain(edit, history)
+    original, undone = _first_in_chain(edit, history), history.undone_globals
     results = (*edit.change.added, *edit.change.replaced)
     if edit.how == "on-the-record":  # Whatever has been typed there since leaves the record too.
         for rescued in results:
@@ -194,16 +194,25 @@ def _undo_whole(edit: Edited, draft: Draft, history: History) -> None:
         if not draft.last_changed:
             raise ConflictError("that text is off the record already", code="done-already")
         return
-    if not (results and _stands(results, edit, history)):
+    # A global may have written some of them, and have been undone since.
+    expected = [
+        token if draft.get(token.id) == token else rules.without_undone(token, undone)
+        for token in results
+    ]
+    if not (results and _stands(expected, edit, history)):
         raise ConflictError(_CHANGED_AGAIN, code="changed-again")
     was = {token.id: token for token in edit.was}
+    # Gaps and recovered words come and go in their own places, so nothing moves over an edge.
+    is_of_gaps = original.how in ("gap-checked", "recovered")
     for token in results:
-        # Recovered words come and go in their own places, so none of them moves over an edge.
-        is_recovered = original.how == "recovered"
-        part = Part(token.id if is_recovered else bisect_right(original.starts, token.id))
+        part = Part(token.id if is_of_gaps else bisect_right(original.starts, token.id))
         _restore([token], was, draft, part)
-    if edit.how in ("gap-checked", "recovered") and edit.change.hold:  # It had ended a wait.
-        holds.after_gap(draft, edit.was[0], first=with_insertions(edit.was[0].id) + 1)
+    if is_of_gaps and edit.change.hold:  # It had ended a wait.
+        for gap in (token for token in edit.was if token.kind == "gap"):
+            holds.after_gap(draft, gap, first=with_insertions(gap.id) + 1)
+    if original.how == "gap-checked":
+        for gap in (token for token in results if token.kind == "gap"):
+            holds.gap_checked(draft, gap.id)
 
 
 def _redo(
