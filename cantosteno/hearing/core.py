@@ -269,7 +269,7 @@ class Hearing:
         """The reporter pressed a button at this time, perhaps while the page had no connection."""
         draft = Draft(self.transcript, when)
         if when.state == "sitting" != state:
-            holds.after_late_pause(draft, time)
+            holds.after_late_restriction(draft, time)
         return self._finished(Direct(state).carry_out(draft, self._context(time)), draft)
 
     def _could_have_missed(self, when: Circumstances) -> bool:

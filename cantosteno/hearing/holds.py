@@ -47,8 +47,8 @@ def after_misstroke(draft: Draft, token_id: int, near: Iterable[Restriction]) ->
         draft.hold = replace(draft.hold, misstroke=before.misstroke, missed=missed)
 
 
-def after_late_pause(draft: Draft, time: int) -> None:
-    """The record was stopped at this time, but another writer's later text is already on it."""
+def after_late_restriction(draft: Draft, time: int) -> None:
+    """A seal or a pause began at this time, but another writer's later text is already there."""
     recent = islice(draft.transcript.tokens.backwards(), _LOOK_BACK)
     since = takewhile(lambda token: token.time > time, recent)
     said = [token for token in since if token.strokes and not token.off_record]
@@ -56,10 +56,12 @@ def after_late_pause(draft: Draft, time: int) -> None:
         begin(draft, said[-1].id, "late")
 
 
-def restriction_begun(draft: Draft, restriction: Restriction) -> None:
+def restriction_begun(draft: Draft, restriction: Restriction, time: int) -> None:
     """If it follows a misstroke of itself at once, the reporter has only written it again."""
     if _name_of(restriction) in draft.hold.missed and _is_still_trying(draft, draft.hold):
         draft.hold = NO_HOLD
+    if draft.when.is_late and not _is_in_force(draft, restriction):
+        after_late_restriction(draft, time)
 
 
 def gap_checked(draft: Draft, gap_id: int) -> None:

@@ -178,7 +178,7 @@ class Translator:
         """False if there was nothing to act on."""
         transcript = draft.transcript
         if meanings.restricts(meaning):
-            holds.restriction_begun(draft, meaning)
+            holds.restriction_begun(draft, meaning, blank.time)
         blank = complete_heading(draft, blank, meaning)
         match meaning:
             case meanings.Write():

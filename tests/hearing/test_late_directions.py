@@ -1,6 +1,7 @@
 """A change of state that comes among a source's strokes counts by when it was made."""
 
 import pytest
+from support.strokes import OFF_RECORD, RECESS, SEAL, SEAL_PARAGRAPH
 
 from cantosteno.hearing.commands.directing import Direct
 from cantosteno.lexicon.meanings import SwitchState
@@ -30,6 +31,16 @@ def test_what_another_writer_put_on_the_record_meanwhile_waits_for_a_decision(de
     desk.stroke(SwitchState("off-record"), written=2000)
     assert desk.text_for("counsel").startswith("問：好。")
     assert "閣下" not in desk.text_for("counsel")
+
+
+@pytest.mark.parametrize("restriction", [SEAL, SEAL_PARAGRAPH, OFF_RECORD, RECESS])
+@pytest.mark.parametrize(("written", "is_shown"), [(2000, False), (40_000, True)])
+def test_it_waits_after_a_late_stroke_too(desk, restriction, written, is_shown):
+    desk.time = 30_000
+    desk.write("\n答：777\n問：1", source="machine").settle()
+    desk.time = 60_000
+    desk.write(restriction, written=written)
+    assert ("777" in desk.text_for("counsel")) == is_shown
 
 
 @pytest.mark.parametrize("written", [3000, (0, ENDLESS)], ids=["timed", "untimed"])
