@@ -257,3 +257,9 @@ def test_a_listed_spelling_outranks_an_orders_and_a_lifted_order_teaches_nothing
     assert spelt(new_desk(names=("葉紫情",)).do(order)) == "葉紫情"
     lifted = new_desk().do(order)
     assert spelt(lifted.do(Lift(lifted.events[-1].number))) == spelt(new_desk()) != "葉梓晴"
+
+
+@pytest.mark.parametrize(("said", "omit"), [("張先生", ("章先生",)), ("張法官", ())])
+def test_an_order_does_not_spell_a_form_that_it_leaves_open(desk, said, omit):
+    desk.do(Anonymise("章家明", "X", omit=omit)).write(f"答：{said}話佢唔知。\n問：").settle()
+    assert "章" not in desk.text_for("counsel")

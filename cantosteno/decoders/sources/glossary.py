@@ -77,12 +77,13 @@ class Glossary(Source):
         self.name = lru_cache(4096)(lambda units: tuple(self._name(units)))
         self._rarity = lru_cache(4096)(self._measure_rarity)
 
-    def teach_names(
-        self, names: Iterable[str], terms: Iterable[str] = (), key: Hashable = "names"
-    ) -> None:
+    def teach_names(self, names: Iterable[str], terms: Iterable[str] = ()) -> None:
+        of_terms = [phrase for term in terms for phrase in self.written(term, False)]
+        self.teach("names", self.of_people(names) + of_terms)
+
+    def of_people(self, names: Iterable[str]) -> list[Phrase]:
         names = [each for name in names for each in _names_in(name)]
-        phrases = [phrase for name in names for phrase in self.written(name, is_person=True)]
-        self.teach(key, phrases + [p for term in terms for p in self.written(term, False)])
+        return [phrase for name in names for phrase in self.written(name, is_person=True)]
 
     def written(self, text: str, is_person: bool, is_sure: bool = True) -> Iterator[Phrase]:
         """What to learn from a name or a term that is given in writing, in any script.

@@ -17,6 +17,7 @@ from cantosteno.hearing.tail import fixed_unit
 from cantosteno.lexicon.meanings import Sealing, Unit
 from cantosteno.lexicon.name_forms import names_to_spell
 from cantosteno.record.events import ENDLESS, Token
+from cantosteno.record.read.anonymity import Names
 from cantosteno.record.state.restrictions import STRICTNESS
 from cantosteno.record.state.transcript import Transcript
 
@@ -93,9 +94,13 @@ class Lessons:
 
     def teach_order(self, number: int) -> None:
         """A name that is spelt as other words is not hidden. A lifted order teaches nothing."""
-        order = self._transcript.restrictions.orders.get(number)
-        names = names_to_spell(order.forms) if order else []
-        self._ordered.teach_names(reversed(names), key=number)  # The first spelling stands.
+        phrases = list[Phrase]()
+        if order := self._transcript.restrictions.orders.get(number):
+            names = reversed(names_to_spell(order.forms))  # The first spelling stands.
+            # A form that stays open would show the name's spelling, in someone else's name.
+            mask = Names([order]).mask
+            phrases = [p for p in self._ordered.of_people(names) if mask(p.text) != p.text]
+        self._ordered.teach(number, phrases)
 
     def catching_up(self) -> Iterator[None]:
         """It yields before each small step."""
