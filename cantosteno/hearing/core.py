@@ -206,11 +206,24 @@ class Hearing:
                 recorded += self._receive(origin, item, batch, time)
         return recorded
 
-    def vouch(self, source: str, time: int) -> list[Event]:
-        """This source has kept all that was written while the server could not hear it."""
+    def vouch(self, source: str, time: int, keeps_hold: bool = False) -> list[Event]:
+        """This source has kept all that was written while the server could not hear it.
+
+        With `keeps_hold`, only the gap goes, and its hold lasts until `end_backlog`.
+        """
         gap = self.history.open_gap
         cleared = self._gap_cleared_by(source) if gap and gap.cause in OUT_OF_TOUCH else None
+        if cleared and keeps_hold:
+            cleared = replace(cleared, change=replace(cleared.change, hold=None))
         return self._record(cleared, time) if cleared else []
+
+    def end_backlog(self, time: int) -> list[Event]:
+        """Nobody need wait any longer for a gap that has gone."""
+        draft = Draft(self.transcript)
+        for gap in holds.gaps_gone(self.transcript):
+            holds.gap_checked(draft, gap)
+        change = draft.change()
+        return self._record(events.Noted(change=change), time) if change.hold else []
 
     def checkpoint(self, digest: str, time: int) -> list[Event]:
         """Record the digest of a snapshot that was folded from this hearing's log."""

@@ -13,6 +13,7 @@ from cantosteno.record.events import ENDLESS, NO_HOLD, Hold, HoldCause, Token
 from cantosteno.record.state.history import History
 from cantosteno.record.state.marks import QUESTION
 from cantosteno.record.state.restrictions import strictest
+from cantosteno.record.state.transcript import Transcript
 from cantosteno.steno import Stroke
 
 _LOOK_BACK = 20_000  # tokens, or about two hours
@@ -71,6 +72,12 @@ def gap_checked(draft: Draft, gap_id: int) -> None:
         draft.hold = replace(draft.hold, gaps=left) if left else NO_HOLD
 
 
+def gaps_gone(transcript: Transcript) -> list[int]:
+    """Those that the hold still waits for, though their marks have been removed."""
+    tokens = filter(None, map(transcript.tokens.get, transcript.restrictions.hold.gaps))
+    return [token.id for token in tokens if token.kind != "gap"]
+
+
 def note_written(draft: Draft) -> None:
     """The court's own note of a recess need not wait, if no testimony is waiting before it."""
     if draft.hold != NO_HOLD and not draft.transcript.has_testimony_from(draft.hold.first):
@@ -82,7 +89,9 @@ def restriction_unbegun(draft: Draft, history: History, theory: Theory, ended: R
     is_seal, missed = isinstance(ended, SwitchSeal), draft.hold.missed
     if missed and all(name.startswith("seal") != is_seal for name in missed):
         return  # What was missed is of the other kind, so it has not ended.
-    first = draft.hold.first if draft.hold != NO_HOLD else _likely_start(history, theory, ended)
+    # A hold that only awaits the rest of a backlog is no sign of where it began.
+    is_clear = 0 < len(draft.hold.gaps) == len(gaps_gone(draft.transcript)) or draft.hold == NO_HOLD
+    first = _likely_start(history, theory, ended) if is_clear else draft.hold.first
     if draft.transcript.has_testimony_from(first):
         draft.hold = Hold(first, "unbegun", draft.transcript.written_through)
 

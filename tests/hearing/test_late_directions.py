@@ -1,7 +1,7 @@
 """A change of state that comes among a source's strokes counts by when it was made."""
 
 import pytest
-from support.strokes import OFF_RECORD, RECESS, SEAL, SEAL_PARAGRAPH
+from support.strokes import END_SEAL, OFF_RECORD, RECESS, SEAL, SEAL_PARAGRAPH
 
 from cantosteno.hearing.commands.directing import Direct
 from cantosteno.lexicon.meanings import SwitchState
@@ -57,3 +57,9 @@ def test_a_recess_from_a_page_that_missed_the_close_leaves_it_closed(desk):
     desk.do(Direct("closed"))
     desk.time = 60_000
     assert desk.stroke(SwitchState("recess"), written=2000).transcript.state == "closed"
+
+
+def test_a_stray_end_of_a_seal_in_a_backlog_still_withdraws_the_last_question(desk):
+    desk.write("\n問：777").gap("unheard").hearing.vouch("desk", desk.time, keeps_hold=True)
+    desk.write(END_SEAL).hearing.end_backlog(desk.time)
+    assert desk.text_for("counsel") == "問：好。"

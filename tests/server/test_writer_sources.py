@@ -6,12 +6,14 @@ import json
 import pytest
 from support.desk import strokes_for
 from support.session import execute, text_of, until
+from support.strokes import SEAL_PARAGRAPH
 
 from cantosteno.clock import now
 from cantosteno.devices.emulator import emulated_writer
 from cantosteno.devices.emulator.polled import PolledWriter
 from cantosteno.devices.protocols.catalogue import DIALECTS
 from cantosteno.devices.protocols.gemini_pr import GeminiPr
+from cantosteno.exports import txt
 from cantosteno.hearing.commands.configuring import SetWriter
 from cantosteno.hearing.commands.directing import Direct
 from cantosteno.record.events import NO_HOLD
@@ -255,6 +257,29 @@ def test_neither_of_two_browsers_can_vouch_for_a_gap_that_both_were_in(in_court)
         for browser in browsers:
             await browser.join()
         assert (gap_count(live), is_held(live)) == (1, True)
+
+    in_court(proceedings)
+
+
+@pytest.mark.parametrize("is_cut_off_again", [False, True])
+def test_a_backlog_waits_for_a_seal_of_its_paragraph(in_court, is_cut_off_again):
+    async def proceedings(court):
+        live = await court.create("default", Settings())
+        browser = await Browser(live, "my-browser").join(MY_LORD)
+        browser.connection.close()
+        await browser.join(has_kept_all=False)
+        await browser.say("kept", unsent=True)
+        await browser.write(*strokes_for("\n答：777"))
+        assert (gap_count(live), is_held(live)) == (0, True)
+        if is_cut_off_again:
+            browser.connection.close()
+            await browser.join(*strokes_for(SEAL_PARAGRAPH))
+        else:
+            await browser.write(*strokes_for(SEAL_PARAGRAPH))
+            await browser.say("kept", unsent=False)
+        assert (gap_count(live), is_held(live)) == (0, False)
+        shown = live.reader("counsel").view().lines()
+        assert txt.paragraphs(shown) == "法官閣下\n[已封存]\n"
 
     in_court(proceedings)
 

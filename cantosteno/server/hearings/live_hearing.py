@@ -19,6 +19,7 @@ from cantosteno.hearing.commands.base import Command, Context
 from cantosteno.hearing.commands.directing import Certify
 from cantosteno.hearing.core import Action, Batch, Hearing, Preview
 from cantosteno.hearing.draft import Draft
+from cantosteno.hearing.holds import gaps_gone
 from cantosteno.lexicon.briefs.phrases import segmenter
 from cantosteno.lexicon.meanings import State
 from cantosteno.lexicon.style import HouseStyle
@@ -221,13 +222,18 @@ class LiveHearing:
     async def vouch(self, source: str, has_more: bool) -> None:
         """This source has kept all that the server missed. `has_more` is true until all is in.
 
-        Text that others wrote meanwhile must go on waiting till then, since a seal may yet come.
+        Counsel must wait till then, since a seal may yet come that covers what is in already.
         """
-        history = self._core.history
+        core, history = self._core, self._core.history
         is_its_gap = history.open_gap and history.open_gap.source == source
-        if is_its_gap and (history.after_gap or not has_more):
+        ends_a_wait = not has_more and gaps_gone(core.transcript)
+        if ends_a_wait or (is_its_gap and (history.after_gap or not has_more)):
             await self._ensure_started()
-            await self.ingest(Batch(self.name, source, []), is_unbroken=True)
+            self.check_running()
+            self._record(core.vouch(source, self.clock.now(), keeps_hold=has_more))
+            if not has_more:
+                self._record(core.end_backlog(self.clock.now()))
+            await self._recorder.synced()
 
     async def prepare_for_writer(self) -> None:
         """A source that the hearing's settings do not name calls this before `ingest_now`."""

@@ -31,8 +31,10 @@ class KeyboardGaps:
                 await self._live.prepare_for_writer()
 
     async def all_kept(self, has_unsent: bool) -> None:
+        # A closed hearing that is only read must not change.
+        may_change = self._has_unsent or self._live.state != "closed"
         self._has_unsent = has_unsent
-        if not has_unsent and self._live.state != "closed":  # Only reading must change nothing.
+        if may_change and not has_unsent:
             await self._vouch()
 
     async def before_strokes(self) -> None:

@@ -110,7 +110,7 @@ def test_going_off_the_record_in_another_tab_is_sent_before_later_strokes(hearin
     eventually(lambda: server_time_in(other_tab) > gone_off)
     chord(other_tab, GUN)
     reconnect(other_tab)
-    eventually(lambda: hearing.stroke_count == 2)
+    eventually(lambda: hearing.stroke_count == 2 and not hearing.status.get("hold"))
     assert hearing.text("counsel") == "法（不作記錄）"
 
 
