@@ -131,6 +131,13 @@ def shared_court(tmp_path_factory):
         yield court.start()
 
 
+@pytest.fixture(scope="module")
+def empty_court(tmp_path_factory):
+    """One server for a whole module, with no writer or hearing. Each test opens its own."""
+    with Court(tmp_path_factory.mktemp("court"), protocol=None, hearing=False) as court:
+        yield court.start()
+
+
 @pytest.fixture
 def in_court(tmp_path, domains):
     """Runs a coroutine function with a `Court` in this process."""

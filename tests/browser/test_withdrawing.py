@@ -4,7 +4,7 @@ from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect
-from support.leaks import Case, shared_court
+from support.leaks import Case
 from support.pages import (
     BREAKABLE_FEED,
     all_text,
@@ -26,15 +26,9 @@ EVERYTHING = """async () => document.documentElement.outerHTML
     + JSON.stringify([localStorage, sessionStorage, await indexedDB.databases()])"""
 
 
-@pytest.fixture(scope="module")
-def court(tmp_path_factory):
-    with shared_court(tmp_path_factory) as court:
-        yield court.start()
-
-
 @pytest.fixture
-def case(court):
-    return Case(court, names=[NAME], title="甲 訴 乙").write("問：好。")
+def case(empty_court):
+    return Case(empty_court, names=[NAME], title="甲 訴 乙").write("問：好。")
 
 
 def visit(page, case, role):
@@ -122,8 +116,10 @@ def test_the_contents_follow_an_edit(case, page):
     expect(listed).to_have_text(["1:3PW1 何志強（宣誓）"])
 
 
-def test_the_tabs_title_loses_a_name(court, page):
-    case = Case(court, title=f"甲 訴 {NAME}", case_number=f"DEMO 1/2027 {NAME}").write("問：好。")
+def test_the_tabs_title_loses_a_name(empty_court, page):
+    case = Case(empty_court, title=f"甲 訴 {NAME}", case_number=f"DEMO 1/2027 {NAME}").write(
+        "問：好。"
+    )
     expect(visit(page, case, "public")).to_have_title(f"甲 訴 {NAME}")
     case.order(NAME)
     expect(page).to_have_title("甲 訴 X")

@@ -18,15 +18,9 @@ EXCHANGE = "問：你當時喺邊度？\n答：我喺屋企。"
 CERTIFIED, DRAFT, GAP = "Certified, revision", "Uncertified draft", "[紀錄中斷]"
 
 
-@pytest.fixture(scope="module")
-def court(tmp_path_factory):
-    with Court(tmp_path_factory.mktemp("court"), protocol=None, hearing=False) as court:
-        yield court.start()
-
-
 @pytest.fixture
-def case(court):
-    return Case.open(court, title="甲 訴 乙", judge="何法官")
+def case(empty_court):
+    return Case.open(empty_court, title="甲 訴 乙", judge="何法官")
 
 
 def contents_of(folder):
@@ -195,8 +189,8 @@ def test_the_cover_gives_only_the_dates_on_which_the_court_sat(desk, tmp_path):
     assert re.search("Dates：(.*)", copy)[1] == "2027年3月1日、2027年3月4日"
 
 
-def test_certify_cites_a_line_as_the_page_does(court):
-    case = Case.open(court, margin="letters")
+def test_certify_cites_a_line_as_the_page_does(empty_court):
+    case = Case.open(empty_court, margin="letters")
     case.write("答：係。\n" * 2 + "答：法官閣下{*DZ}").direct("recess")
     assert "1C\t下\tmarked" in fails("certify", "Lee", *case.options)
 

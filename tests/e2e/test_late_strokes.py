@@ -2,7 +2,7 @@
 
 import pytest
 from support.desk import strokes_for
-from support.leaks import Case, now, once_passed, shared_court
+from support.leaks import Case, now, once_passed
 from support.live import eventually
 from support.remote import Laptop
 
@@ -11,15 +11,9 @@ from cantosteno.devices.emulator import emulated_writer
 QUESTION, ANSWER, ASIDE = "問：你住喺邊度？", "答：我住喺九龍塘。", "答：我唔記得。"
 
 
-@pytest.fixture(scope="module")
-def court(tmp_path_factory):
-    with shared_court(tmp_path_factory) as court:
-        yield court.start()
-
-
 @pytest.fixture
-def case(court):
-    return Case(court)
+def case(empty_court):
+    return Case(empty_court)
 
 
 @pytest.fixture

@@ -8,21 +8,15 @@ from contextlib import suppress
 from itertools import product
 
 import pytest
-from support.leaks import SEALED, Case, shared_court
+from support.leaks import SEALED, Case
 from support.live import RefusedError
 from support.program import fails, run
 from support.strokes import END_SEAL, OFF_RECORD, ON_RECORD, SEAL, SEAL_FROM_PUBLIC
 
 
-@pytest.fixture(scope="module")
-def court(tmp_path_factory):
-    with shared_court(tmp_path_factory) as court:
-        yield court.start()
-
-
 @pytest.fixture
-def case(court):
-    return Case(court)
+def case(empty_court):
+    return Case(empty_court)
 
 
 def test_a_global_moves_no_word_out_of_a_seal(case):
@@ -67,8 +61,8 @@ def test_a_private_correction_teaches_open_testimony_nothing(case, begin, end):
     assert "玲" not in case.text("public")
 
 
-def test_a_sealed_spelling_of_the_same_sounds_stays_out_of_open_testimony(court):
-    taught, untaught = Case(court), Case(court)
+def test_a_sealed_spelling_of_the_same_sounds_stays_out_of_open_testimony(empty_court):
+    taught, untaught = Case(empty_court), Case(empty_court)
     for case in taught, untaught:
         case.write(f"問：邊個？{SEAL}\n答：我見到黃美玲。{END_SEAL}")
     first = taught.bench("GET", "search", q="我見到")["hits"][0]["after"][:3]
@@ -119,9 +113,9 @@ def test_a_sealed_global_sways_the_suggestions_for_sealed_text_alone(case):
     assert case.editor("POST", "/correct/yue", pasted)["text"] == "佢係我嘅朋友。"
 
 
-def test_sealed_words_sway_no_suggestion_beside_them(court):
+def test_sealed_words_sway_no_suggestion_beside_them(empty_court):
     written = "答：我唔記得當時嘅{}{}{}根，佢係我嘅朋求。\n問："
-    one, other = (Case(court).write(written.format(SEAL, word, END_SEAL)) for word in "時樹")
+    one, other = (Case(empty_court).write(written.format(SEAL, word, END_SEAL)) for word in "時樹")
     assert suggested(one) == suggested(other) != []
 
 
@@ -134,8 +128,8 @@ def test_an_outline_takes_in_no_stroke_from_off_the_record(case, opening):
     assert len(case.spoken("counsel").removeprefix(opening).strip()) == 2
 
 
-def test_an_old_revision_hides_all_that_has_been_hidden_since(court):
-    case, corrected = Case(court, title="訴 何志強"), "我見到張大文"
+def test_an_old_revision_hides_all_that_has_been_hidden_since(empty_court):
+    case, corrected = Case(empty_court, title="訴 何志強"), "我見到張大文"
     case.say(f"{corrected}。").say("如果落雨。").say("我住喺觀塘宜安街。")
     case.write(f"{OFF_RECORD}我唔記得{ON_RECORD}").say("其他照舊。")
     case.order("陳美玲", alias="X")
@@ -202,8 +196,8 @@ def test_an_order_covers_each_way_of_naming_the_person(case, spoken, shown):
     assert not case.counsel("GET", "search", q=spoken)["count"]
 
 
-def test_the_word_index_has_no_form_of_the_name(court):
-    case = Case(court, names=["陳美玲", "美玲"])
+def test_the_word_index_has_no_form_of_the_name(empty_court):
+    case = Case(empty_court, names=["陳美玲", "美玲"])
     case.say("陳美玲即係美玲，陳小姐，阿玲，陳，呃，美玲，Chan Mei Ling，住喺觀塘。")
     case.order("陳美玲", alias="X")
     copy = case.export("counsel", "numbered")
@@ -211,8 +205,8 @@ def test_the_word_index_has_no_form_of_the_name(court):
     assert copy.count("觀塘") > 1
 
 
-def test_a_near_miss_waits_for_an_editor_unless_it_is_another_listed_name(court):
-    case = Case(court, names=["陳美芳"])
+def test_a_near_miss_waits_for_an_editor_unless_it_is_another_listed_name(empty_court):
+    case = Case(empty_court, names=["陳美芳"])
     case.say("陳美林同陳美芳。").say("陳美林走咗。").order("陳美玲", alias="X")
     assert case.text("counsel") == "答：□□□同陳美芳。\n答：□□□走咗。"
     assert not case.public("GET", "search", q="陳美林")["count"]
@@ -238,8 +232,8 @@ def test_two_people_get_different_aliases_by_default(case):
     assert case.text("public") == "答：X見到Y。"
 
 
-def test_a_domain_learns_nothing_from_a_hearing_that_was_never_public(court, tmp_path):
-    case = Case(court, public=False)
+def test_a_domain_learns_nothing_from_a_hearing_that_was_never_public(empty_court, tmp_path):
+    case = Case(empty_court, public=False)
     people, deeds = ["證人", "被告", "司機", "警員"], ["返到", "離開", "經過", "去咗"]
     sentences = product(people, ["朝早", "下晝", "夜晚"], deeds, ["屋企", "公司", "銀行"])
     case.say("".join(f"{''.join(words)}。" for words in sentences)).write("問：")
@@ -273,11 +267,13 @@ def test_an_exported_file_is_its_owners_alone(case, tmp_path):
     assert stat.S_IMODE(copy.stat().st_mode) == 0o600
 
 
-def test_a_file_copied_while_in_use_gives_no_restricted_copy_unless_told(court, case, tmp_path):
+def test_a_file_copied_while_in_use_gives_no_restricted_copy_unless_told(
+    empty_court, case, tmp_path
+):
     case.say("我住喺觀塘。")
-    court.stop()
+    empty_court.stop()
     clean = shutil.copy(case.record, tmp_path / "clean.sqlite")
-    court.start()
+    empty_court.start()
     case.direct("recess").seal("觀塘")
     copy = shutil.copy(case.record, tmp_path / "copy.sqlite")
     for role in "counsel", "public":

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import pytest
 from support.desk import strokes_for
-from support.leaks import Case, now, shared_court
+from support.leaks import Case, now
 from support.live import RefusedError, eventually
 from support.strokes import END_SEAL, OFF_RECORD, ON_RECORD, RECESS, SEAL, SEAL_FROM_PUBLIC
 
@@ -14,15 +14,9 @@ from cantosteno.devices.emulator import emulated_writer
 Q, A, M = "問：你住喺邊度？", "答：我住喺九龍塘。", "{TPAOPBGZ}"
 
 
-@pytest.fixture(scope="module")
-def court(tmp_path_factory):
-    with shared_court(tmp_path_factory) as court:
-        yield court.start()
-
-
 @pytest.fixture
-def case(court):
-    return Case(court).write(Q)
+def case(empty_court):
+    return Case(empty_court).write(Q)
 
 
 @pytest.fixture
@@ -57,9 +51,9 @@ def test_a_gap_can_be_checked_once_testimony_follows_it(case, replug):
     assert A in case.text("counsel")
 
 
-def test_undoing_a_gap_check_makes_counsel_wait_again(court, case):
-    court.stop(signal.SIGKILL)
-    court.start()
+def test_undoing_a_gap_check_makes_counsel_wait_again(empty_court, case):
+    empty_court.stop(signal.SIGKILL)
+    empty_court.start()
     reporter = case.reporter
     checked = reporter("POST", "gap-checks", reporter.passage("紀錄中斷"))["event"]
     reporter("POST", f"edits/{checked}/undo")
@@ -136,10 +130,10 @@ def test_a_misstroke_off_the_record_of_going_off_the_record_stops_nobody(case):
     assert A in case.text("counsel")
 
 
-def test_resuming_by_stroke_after_a_crash_in_a_recess(court, case):
+def test_resuming_by_stroke_after_a_crash_in_a_recess(empty_court, case):
     case.write(RECESS)
-    court.stop(signal.SIGKILL)
-    court.start()
+    empty_court.stop(signal.SIGKILL)
+    empty_court.start()
     assert A in case.write(f"{ON_RECORD}\n{A}").text("bench")
 
 

@@ -5,7 +5,7 @@ from functools import partial
 
 import pytest
 from support.desk import strokes_for
-from support.leaks import SEALED, Case, once_passed, shared_court
+from support.leaks import SEALED, Case, once_passed
 from support.live import RefusedError
 from support.strokes import END_SEAL, GO_ON, OFF_RECORD, ON_RECORD, SEAL
 
@@ -15,15 +15,9 @@ QUESTION, ANSWER = "問：你住喺邊度？", "答：我住喺九龍塘。"
 MISSTRUCK_SEAL = "{TPAOPBGZ}"
 
 
-@pytest.fixture(scope="module")
-def court(tmp_path_factory):
-    with shared_court(tmp_path_factory) as court:
-        yield court.start()
-
-
 @pytest.fixture
-def case(court):
-    return Case(court).write(QUESTION)
+def case(empty_court):
+    return Case(empty_court).write(QUESTION)
 
 
 def assert_waiting(case):
@@ -127,9 +121,9 @@ def test_a_seal_may_have_been_lost_while_the_writer_was_unplugged(case, tmp_path
         case.direct("recess").admin("DELETE", "writer")
 
 
-def test_the_wait_outlasts_a_restart(court, case):
+def test_the_wait_outlasts_a_restart(empty_court, case):
     case.write(f"{MISSTRUCK_SEAL}\n{ANSWER}\n問：")
-    court.start_again()
+    empty_court.start_again()
     assert_waiting(case)
     case.bench("POST", "decisions", {"decision": "go-on"})
     assert_going_on(case)

@@ -2,22 +2,16 @@
 
 import pytest
 from support.case import Case
-from support.live import Court, RefusedError
+from support.live import RefusedError
 from support.strokes import END_SEAL, OFF_RECORD, ON_RECORD, SEAL, WITNESS
 
 EXCHANGE = "問：你當時喺邊度？\n答：我喺屋企。\n問：好。"
 MISSED = [{"speaker": "官", "text": "大聲啲。"}, {"speaker": "傳譯員", "text": "係。"}]
 
 
-@pytest.fixture(scope="module")
-def court(tmp_path_factory):
-    with Court(tmp_path_factory.mktemp("court"), protocol=None, hearing=False) as court:
-        yield court.start()
-
-
 @pytest.fixture
-def case(court):
-    return Case.open(court)
+def case(empty_court):
+    return Case.open(empty_court)
 
 
 def set_heading(case, words, style, **more):
@@ -260,7 +254,7 @@ def test_text_typed_between_two_paragraphs_lands_in_the_right_one(case, typed, e
     assert case.text == expected
 
 
-def test_repairs_and_their_undoing_outlast_a_restart(case, court):
+def test_repairs_and_their_undoing_outlast_a_restart(case, empty_court):
     before = case.write(EXCHANGE).direct("recess").text
     events = [
         insert(case, "邊度？"),
@@ -268,7 +262,7 @@ def test_repairs_and_their_undoing_outlast_a_restart(case, court):
         rename(case, "問", "控方")["event"],
     ]
     repaired = case.lines()
-    court.start_again()
+    empty_court.start_again()
     assert (case.lines(), contents(case)[0]) == (repaired, ("witness", "屋企"))
     for event in events:
         case.undo(event)

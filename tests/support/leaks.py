@@ -6,13 +6,9 @@ from functools import cached_property
 
 from cantosteno.exports import txt
 from support.desk import strokes_for
-from support.live import Api, Court, eventually
+from support.live import Api, eventually
 
 SEALED = "[已封存]"
-
-
-def shared_court(tmp_path_factory, **options):
-    return Court(tmp_path_factory.mktemp("court"), protocol=None, hearing=False, **options)
 
 
 def now():
