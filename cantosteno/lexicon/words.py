@@ -72,10 +72,11 @@ class Segmenter:
 
 def cost_between(before: str, piece: str, after: str) -> float:
     """What a piece adds to the cost of its neighbours. It is low if they make words together."""
-    cost = _segmenter().cost
+    cost = plain_segmenter().cost
     return cost(before + piece + after) - cost(before) - cost(after)
 
 
 @cache
-def _segmenter() -> Segmenter:
+def plain_segmenter() -> Segmenter:
+    """The one that knows no case's words. It is slow to build, so all share it."""
     return Segmenter()

@@ -11,7 +11,7 @@ from cantosteno.errors import CantostenoError
 from cantosteno.lexicon.layout import mirrored
 from cantosteno.lexicon.meanings import Write
 from cantosteno.lexicon.theory import Theory
-from cantosteno.lexicon.words import Segmenter
+from cantosteno.lexicon.words import plain_segmenter
 from cantosteno.lexicon.writing import StrokeWriter
 from cantosteno.practice.chords import ChordGuide, DescribedChord
 from cantosteno.practice.course import LessonPlan, Taught, plan_course
@@ -28,7 +28,6 @@ from cantosteno.practice.spelling import (
 from cantosteno.steno import Stroke
 
 _material = cache(LessonMaterial)
-_segmenter = cache(Segmenter)
 
 
 class ListedLesson(Struct):
@@ -118,7 +117,7 @@ class Tutor:
         return LessonContent(exercises=writer.review(chords))
 
     def phrases(self, text: str) -> list[DictatedPhrase]:
-        return self.dictator.phrases(text, _segmenter())
+        return self.dictator.phrases(text, plain_segmenter())
 
     def parse(self, notations: Iterable[str]) -> list[Stroke]:
         """It leaves out whatever is not a stroke."""

@@ -2,9 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence, Set
-from functools import cache
 
-from cantosteno.lexicon.words import Segmenter
+from cantosteno.lexicon.words import plain_segmenter
 
 LONGEST_PHRASE = 8  # characters
 # As words by themselves, these belong with the word before them, or with the word after.
@@ -13,14 +12,9 @@ _NEVER_LAST = frozenset("阿第唔")
 _NEARLY_ALL = 0.85
 
 
-@cache
-def segmenter() -> Segmenter:
-    return Segmenter()
-
-
 def word_edges(run: str) -> set[int]:
     """Where the words of a run of Chinese characters begin and end."""
-    return {len(run), *(start for start, _ in segmenter().words(run))}
+    return {len(run), *(start for start, _ in plain_segmenter().words(run))}
 
 
 def whole_spans(run: str, edges: Set[int]) -> Iterator[tuple[int, int]]:

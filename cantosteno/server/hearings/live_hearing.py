@@ -20,9 +20,9 @@ from cantosteno.hearing.commands.directing import Certify
 from cantosteno.hearing.core import Action, Batch, Hearing, Preview
 from cantosteno.hearing.draft import Draft
 from cantosteno.hearing.holds import gaps_gone
-from cantosteno.lexicon.briefs.phrases import segmenter
 from cantosteno.lexicon.meanings import State
 from cantosteno.lexicon.style import HouseStyle
+from cantosteno.lexicon.words import plain_segmenter
 from cantosteno.record.events import Configured, Event, Origin, Stroked
 from cantosteno.record.roles import Role, check_role
 from cantosteno.record.settings import DictionaryFile, Settings
@@ -272,7 +272,7 @@ class LiveHearing:
     async def brief_advice(self, role: Role) -> BriefAdvice:
         """Only for the reporter, since the accepting stroke takes the offer that was last shown."""
         check_role(role, ("reporter",))
-        await asyncio.to_thread(segmenter)
+        await asyncio.to_thread(plain_segmenter)
         async for _ in paced(self._core.briefs.prepare(), "briefs"):
             pass
         await give_way("briefs")
