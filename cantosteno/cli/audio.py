@@ -28,7 +28,7 @@ def attach(
         str,
         Option(
             help='When its sound begins: "2027-03-01 09:58:30" in Hong Kong, or milliseconds '
-            "since 1970. A date and time is taken as rough, until an editor lines it up."
+            "since 1970. A date and time is taken as rough, until the reporter confirms it."
         ),
     ],
     hearing: HearingName = "",

@@ -132,7 +132,7 @@ def is_ordinary_word(rule: Rule, text: str) -> bool:
 def write(number: int, rule: Rule, draft: Draft, place: Sequence[Token], part: Part) -> None:
     """`number` is the global's event."""
     space = " " if place[0].text.startswith(" ") else ""
-    tokens = list(typed_over(draft, place, space + rule.replacement))
+    tokens = typed_over(draft, place, space + rule.replacement)
     for token in tokens:
         named = Overwritten(number, tokens[0].id, tokens[-1].id, draft.get(token.id))
         draft.put(replace(token, spelt_by="global", overwritten=named), part)

@@ -54,7 +54,7 @@ class Privacy(NamedTuple):
     @classmethod
     def _over(cls, transcript: Transcript, first: int, last: int, off_record: bool) -> "Privacy":
         restrictions = transcript.restrictions
-        sealing = strictest(*(seal.hidden_from for seal in restrictions.seals_over(first, last)))
+        sealing = restrictions.strictest_over(first, last)
         return cls(sealing, off_record, sealing != "counsel" and last >= restrictions.hold.first)
 
     @property

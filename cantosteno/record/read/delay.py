@@ -39,18 +39,20 @@ def overlapping(seals: list[Seal], first: int, last: int) -> list[Seal]:
 
 def naming_at(transcript: Transcript, event: int) -> Naming:
     """For a reader whose delay has got only as far as this event."""
-    lifted = [each.restriction for each in lifted_after(transcript, event) if each.was_in_force]
-    orders = (each for each in lifted if isinstance(each, Anonymised))
     return Naming(
-        [*transcript.restrictions.orders.values(), *orders],
+        _orders_at(transcript, event),
         [name for name, since in transcript.listed_by.items() if since <= event],
-        [each for each in lifted if isinstance(each, Seal)],
+        [
+            each.restriction
+            for each in lifted_after(transcript, event)
+            if each.was_in_force and isinstance(each.restriction, Seal)
+        ],
     )
 
 
 def orders_in_force(transcript: Transcript) -> list[Anonymised]:
     """With those that the longest delay could still hold a reader to."""
-    return naming_at(transcript, _longest_delay_ago(transcript)).orders
+    return _orders_at(transcript, _longest_delay_ago(transcript))
 
 
 def namings_in_force(transcript: Transcript) -> list[Naming]:
@@ -58,13 +60,19 @@ def namings_in_force(transcript: Transcript) -> list[Naming]:
 
     It is empty if none of them has an order.
     """
-    if not orders_in_force(transcript):
-        return []
     start = _longest_delay_ago(transcript)
+    if not _orders_at(transcript, start):
+        return []
     lifted = lifted_after(transcript, start)
     lifts = (each.event for each in lifted if isinstance(each.restriction, Anonymised))
     listings = (event for event in transcript.listed_by.values() if event > start)
     return [naming_at(transcript, event) for event in sorted({start, *lifts, *listings})]
+
+
+def _orders_at(transcript: Transcript, event: int) -> list[Anonymised]:
+    lifted = (each.restriction for each in lifted_after(transcript, event))
+    orders = (each for each in lifted if isinstance(each, Anonymised))
+    return [*transcript.restrictions.orders.values(), *orders]
 
 
 def _longest_delay_ago(transcript: Transcript) -> int:

@@ -127,7 +127,10 @@ class Restrictions:
         return [seal for seal in near if first <= seal.last]
 
     def hidden_from(self, token_id: int) -> Sealing:
-        return strictest(*(seal.hidden_from for seal in self.seals_over(token_id, token_id)))
+        return self.strictest_over(token_id, token_id)
+
+    def strictest_over(self, first: int, last: int) -> Sealing:
+        return strictest(*(seal.hidden_from for seal in self.seals_over(first, last)))
 
     def secrecy_of(self, token_id: int) -> Sealing:
         """As `hidden_from`, but text that is held counts as sealed, since it may yet be."""
