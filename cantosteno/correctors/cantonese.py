@@ -16,7 +16,7 @@ from cantosteno.correctors.sound_alikes import SoundAlikes
 from cantosteno.correctors.suspects import Suspects
 from cantosteno.decoders.model import Model
 from cantosteno.decoders.search import Beam, BeamSearch, Slot
-from cantosteno.decoders.symbols import to_symbols
+from cantosteno.lexicon.symbols import to_symbols
 from cantosteno.text import is_han
 
 _BEAM = Beam(size=12, depth=5.0)

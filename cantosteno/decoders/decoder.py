@@ -16,10 +16,10 @@ from cantosteno.decoders.sources.glossary import REACH, Glossary
 from cantosteno.decoders.sources.joins import joins_between
 from cantosteno.decoders.sources.lattice import Lattice
 from cantosteno.decoders.sources.tens import SpokenTens
-from cantosteno.decoders.symbols import LATIN, SENTENCE_ENDS, to_symbols
 from cantosteno.lexicon.jyutping import toneless
 from cantosteno.lexicon.meanings import Unit
 from cantosteno.lexicon.style import HouseStyle
+from cantosteno.lexicon.symbols import LATIN, SENTENCE_ENDS, to_symbols
 from cantosteno.text import is_han
 
 CONTEXT = 12  # settled units that the models look back on

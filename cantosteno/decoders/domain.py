@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 import msgspec
 
 from cantosteno.decoders.model import Model
-from cantosteno.decoders.ngrams import DomainScorer, NgramScorer
 from cantosteno.errors import CantostenoError
+from cantosteno.lexicon.ngrams import DomainScorer, NgramScorer
 
 GENERAL = "court"  # Its material is inside the general model, so it needs no file.
 _HEADER_START = "# cantosteno domain "

@@ -9,10 +9,10 @@ from cantosteno.decoders.domain import Domain
 from cantosteno.decoders.flags.flagger import Assessment, Flagger
 from cantosteno.decoders.model import Model
 from cantosteno.decoders.papers.study import PapersInUse, Study
-from cantosteno.decoders.symbols import BREAK
 from cantosteno.lexicon.jyutping import split_tone
 from cantosteno.lexicon.meanings import Unit
 from cantosteno.lexicon.style import HouseStyle
+from cantosteno.lexicon.symbols import BREAK
 from cantosteno.lexicon.theory import Theory
 from cantosteno.text import ACCENTS, WORD_PART, half_width
 

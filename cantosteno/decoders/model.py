@@ -10,8 +10,8 @@ from cantosteno.assets import asset
 from cantosteno.decoders.bigrams import Bigrams
 from cantosteno.decoders.context_scorers import ContextScorer, NeighbourScorer, NeuralScorer
 from cantosteno.decoders.names import NameSpotter
-from cantosteno.decoders.ngrams import NgramScorer
 from cantosteno.errors import CantostenoError
+from cantosteno.lexicon.ngrams import NgramScorer
 from cantosteno.lexicon.readings import READINGS, Readings
 from cantosteno.lexicon.style import HouseStyle
 

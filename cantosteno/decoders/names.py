@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 from cantosteno.assets import asset
 from cantosteno.decoders.bigrams import WORD, Bigrams
-from cantosteno.decoders.ngrams import NgramScorer
 from cantosteno.lexicon.jyutping import toneless
 from cantosteno.lexicon.name_forms import split_title
+from cantosteno.lexicon.ngrams import NgramScorer
 from cantosteno.lexicon.readings import Readings
 from cantosteno.lexicon.words import is_word
 

@@ -11,7 +11,6 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from cantosteno.decoders.model import Model
-from cantosteno.decoders.symbols import to_symbols
 from cantosteno.errors import CantostenoError
 from cantosteno.hearing.checks import crosses_an_edge, side_of
 from cantosteno.hearing.draft import Draft, Part
@@ -21,6 +20,7 @@ from cantosteno.hearing.tail import TAIL_LENGTH, Privacy
 from cantosteno.lexicon.jyutping import toneless
 from cantosteno.lexicon.likeness import one_of, sounding_like, syllables_in
 from cantosteno.lexicon.readings import Readings
+from cantosteno.lexicon.symbols import to_symbols
 from cantosteno.lexicon.words import is_word
 from cantosteno.record.events import Overwritten, Rule, Token
 from cantosteno.record.read.search import Found, SearchText

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from cantosteno.decoders.decoder import CONTEXT, Decoder
 from cantosteno.decoders.flags.flagger import ALTERNATIVES, Assessment, Flagger
 from cantosteno.decoders.flags.harm import changes_meaning
-from cantosteno.decoders.symbols import BREAK, SENTENCE_ENDS
 from cantosteno.hearing.draft import Draft
 from cantosteno.lexicon.meanings import Sealing, Unit
+from cantosteno.lexicon.symbols import BREAK, SENTENCE_ENDS
 from cantosteno.lexicon.theory import Theory
 from cantosteno.record.events import Token, with_insertions
 from cantosteno.record.state.history import Standing

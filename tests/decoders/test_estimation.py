@@ -10,7 +10,7 @@ from cantosteno.decoders.estimation.arpa import prune, write_arpa
 from cantosteno.decoders.estimation.kneser_ney import kneser_ney
 from cantosteno.decoders.estimation.mixture import HeldOutText, mix
 from cantosteno.decoders.estimation.table import NgramTable
-from cantosteno.decoders.ngrams import NgramScorer
+from cantosteno.lexicon.ngrams import NgramScorer
 
 ALPHABET = "甲乙丙丁戊"
 sentences = st.lists(st.text(ALPHABET, min_size=1, max_size=12), min_size=1, max_size=40)

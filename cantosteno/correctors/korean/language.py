@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from cantosteno.decoders.ngrams import NgramScorer
+from cantosteno.lexicon.ngrams import NgramScorer
 
 NGRAMS = "ngrams"
 SPACE = "_"

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from cantosteno.correctors.korean.hangul import is_syllable
 from cantosteno.correctors.korean.language import open_ngrams, word_score
 from cantosteno.correctors.korean.particles import CHANGING, PARTICLES, agreeing
-from cantosteno.decoders.ngrams import NgramScorer
+from cantosteno.lexicon.ngrams import NgramScorer
 from cantosteno.text import read_lines
 
 GIVEN, FOREIGN, PLACES, SURNAMES = "given-names", "foreign-names", "places", "surnames.tsv"

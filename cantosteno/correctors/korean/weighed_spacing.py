@@ -11,7 +11,7 @@ from cantosteno.correctors.korean.names import LONGEST_NAME, ROLE, TITLE, NameRe
 from cantosteno.correctors.korean.particles import PARTICLES
 from cantosteno.correctors.korean.spacing import GapChange, Spacing
 from cantosteno.correctors.korean.spelling.familiar import without_familiar_mistakes
-from cantosteno.decoders.ngrams import NgramScorer
+from cantosteno.lexicon.ngrams import NgramScorer
 
 # Article 47 of the spelling rules lets an auxiliary verb be joined or not, so the writer decides.
 EITHER_WAY = re.compile(

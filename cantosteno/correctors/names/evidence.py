@@ -15,8 +15,8 @@ from cantosteno.correctors.names.lists import NameLists, Part
 from cantosteno.correctors.scripts import comparable, to_traditional
 from cantosteno.correctors.weights import Float32s
 from cantosteno.decoders.model import Model
-from cantosteno.decoders.symbols import to_symbols
 from cantosteno.lexicon.naming.titles import USUAL_TITLES
+from cantosteno.lexicon.symbols import to_symbols
 from cantosteno.lexicon.words import is_common_word, is_word
 from cantosteno.text import is_han
 

@@ -11,7 +11,7 @@ from statistics import fmean
 
 from cantosteno.decoders.model import Model
 from cantosteno.decoders.names import TITLES, given_name_characters, surname_shares
-from cantosteno.decoders.symbols import to_symbols
+from cantosteno.lexicon.symbols import to_symbols
 from cantosteno.lexicon.words import is_common_word, is_word
 from cantosteno.text import HAN, han_only
 

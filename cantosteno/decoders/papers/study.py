@@ -10,7 +10,7 @@ from cantosteno.decoders.model import Model
 from cantosteno.decoders.papers.finding import Finding, any_of, find_all
 from cantosteno.decoders.papers.reading import check_size, read_paper
 from cantosteno.decoders.sources.glossary import Glossary
-from cantosteno.decoders.symbols import BREAK, to_symbols
+from cantosteno.lexicon.symbols import BREAK, to_symbols
 
 # One is counted in under a millisecond. It ends with a sentence if it can, so as to cut no name.
 _PASSAGE = re.compile(r".{1,1000}(?:[\n。]|\Z)|.{1000}", re.DOTALL)

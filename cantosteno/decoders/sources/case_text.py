@@ -9,9 +9,9 @@ from math import log10
 
 from cantosteno.decoders.evidence import Source, Weighing
 from cantosteno.decoders.model import Calibration, Model
-from cantosteno.decoders.ngrams import NgramScorer
-from cantosteno.decoders.symbols import BREAK
+from cantosteno.lexicon.ngrams import NgramScorer
 from cantosteno.lexicon.readings import Readings
+from cantosteno.lexicon.symbols import BREAK
 from cantosteno.lexicon.words import is_word
 
 _SHARE = 0.4  # the case's, in a mixture with the general model

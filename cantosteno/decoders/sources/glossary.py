@@ -21,9 +21,9 @@ from cantosteno.decoders.names import (
     surnames_said,
 )
 from cantosteno.decoders.sources.case_text import CaseText, CountedText
-from cantosteno.decoders.symbols import BREAK, to_symbols
 from cantosteno.lexicon.jyutping import meant_by_lazy, split_tone, toneless
 from cantosteno.lexicon.meanings import Unit
+from cantosteno.lexicon.symbols import BREAK, to_symbols
 from cantosteno.text import HAN, is_han
 
 NAME_BONUS = 40.0  # more than any context can outweigh

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from cantosteno.decoders.bigrams import WORD
 from cantosteno.decoders.model import Model
-from cantosteno.decoders.symbols import BREAK
 from cantosteno.hearing.tail import Privacy
 from cantosteno.lexicon.jyutping import possibly_meant
+from cantosteno.lexicon.symbols import BREAK
 from cantosteno.lexicon.words import is_word
 from cantosteno.record.events import Edited, Token
 from cantosteno.record.state.transcript import Transcript

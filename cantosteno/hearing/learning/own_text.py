@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Mapping
 from itertools import pairwise
 
 from cantosteno.decoders.sources.case_text import CountedText
-from cantosteno.decoders.symbols import BREAK, to_symbols
 from cantosteno.hearing.tail import LONGEST_SENTENCE, ends_a_sentence, fixed_unit
 from cantosteno.lexicon.meanings import Sealing
 from cantosteno.lexicon.style import HouseStyle
+from cantosteno.lexicon.symbols import BREAK, to_symbols
 from cantosteno.record.events import ID_STEP, Token
 from cantosteno.record.state.transcript import Transcript
 

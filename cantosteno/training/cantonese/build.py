@@ -23,9 +23,9 @@ from cantosteno.decoders.model import (
     Model,
 )
 from cantosteno.decoders.papers.study import study
-from cantosteno.decoders.symbols import to_sentences
 from cantosteno.lexicon.readings import READINGS, Readings
 from cantosteno.lexicon.style import HouseStyle
+from cantosteno.lexicon.symbols import to_sentences
 from cantosteno.lexicon.theory import Theory
 from cantosteno.text import read_lines, without_speaker
 from cantosteno.training import MATERIAL

@@ -14,10 +14,10 @@ from opencc import OpenCC
 from cantosteno.decoders.estimation.arpa import prune, write_arpa
 from cantosteno.decoders.estimation.mixture import HeldOutText, mix
 from cantosteno.decoders.estimation.table import NgramTable
-from cantosteno.decoders.ngrams import NgramScorer
-from cantosteno.decoders.symbols import to_sentences
+from cantosteno.lexicon.ngrams import NgramScorer
 from cantosteno.lexicon.pronunciation import pronounce
 from cantosteno.lexicon.style import HouseStyle
+from cantosteno.lexicon.symbols import to_sentences
 from cantosteno.text import is_han, read_lines, without_speaker
 from cantosteno.training import CASES, MATERIAL, PAPERS
 from cantosteno.training.cantonese.numbers import contract_tens, spoken_numbers

@@ -14,9 +14,9 @@ from cantosteno.decoders.estimation.kneser_ney import kneser_ney
 from cantosteno.decoders.estimation.table import END, UNKNOWN, NgramTable
 from cantosteno.decoders.lines import LineDecoder
 from cantosteno.decoders.model import Model
-from cantosteno.decoders.symbols import to_sentences
 from cantosteno.errors import CantostenoError
 from cantosteno.files import replacing
+from cantosteno.lexicon.symbols import to_sentences
 from cantosteno.lexicon.theory import Theory
 from cantosteno.text import han_only, without_speaker
 from cantosteno.training.cantonese.evaluation import line_of, run

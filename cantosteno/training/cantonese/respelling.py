@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from cantosteno.decoders.ngrams import NgramScorer
 from cantosteno.decoders.search import Beam, BeamSearch, Slot
-from cantosteno.decoders.symbols import to_symbols
+from cantosteno.lexicon.ngrams import NgramScorer
 from cantosteno.lexicon.pronunciation import pronounce
 from cantosteno.lexicon.style import HouseStyle
+from cantosteno.lexicon.symbols import to_symbols
 
 _DEMONSTRATIVE = re.compile("呢(?=[個啲度件次位條份種樣段張間邊架]|方面)")
 

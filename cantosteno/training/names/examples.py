@@ -14,7 +14,7 @@ from cantosteno.correctors.scripts import are_variants, to_traditional
 from cantosteno.correctors.sound_alikes import SoundAlikes
 from cantosteno.decoders.model import Model
 from cantosteno.decoders.names import TITLES
-from cantosteno.decoders.symbols import to_symbols
+from cantosteno.lexicon.symbols import to_symbols
 from cantosteno.lexicon.words import is_common_word
 from cantosteno.text import HAN, read_lines, without_speaker
 from cantosteno.training import MATERIAL

@@ -22,7 +22,7 @@ from cantosteno.correctors.korean.spelling.channel import (
     readings_of,
     readings_of_strays,
 )
-from cantosteno.decoders.ngrams import NgramScorer
+from cantosteno.lexicon.ngrams import NgramScorer
 
 _BEAM, _CHANGING_BEAM = 24, 3  # Only the best few paths may make a further change.
 _LEAST_SYLLABLE = -6.3  # A rarer syllable is never proposed.

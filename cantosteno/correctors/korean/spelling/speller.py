@@ -24,7 +24,7 @@ from cantosteno.correctors.korean.spelling.ranker import (
     word_around,
 )
 from cantosteno.correctors.korean.spelling.search import LEAST_LEAD, RespellingSearch, ScoredLine
-from cantosteno.decoders.ngrams import NgramScorer
+from cantosteno.lexicon.ngrams import NgramScorer
 
 # What a right reading is expected to cost: for a word's first syllable, a later one, and the rest.
 _USUAL_SURPRISE = 1.7, 1.1, 0.6

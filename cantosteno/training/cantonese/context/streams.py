@@ -6,9 +6,9 @@ import numpy as np
 
 from cantosteno.decoders.estimation.table import Ints
 from cantosteno.decoders.shortlist import SHORTLIST_SIZE, shortlist
-from cantosteno.decoders.symbols import NON_HAN_SYMBOLS, SENTENCE_ENDS
 from cantosteno.lexicon.jyutping import toneless
 from cantosteno.lexicon.readings import Readings
+from cantosteno.lexicon.symbols import NON_HAN_SYMBOLS, SENTENCE_ENDS
 from cantosteno.training.cantonese.corpus import Sentence
 
 

@@ -15,8 +15,8 @@ from cantosteno.decoders.estimation.arpa import write_arpa
 from cantosteno.decoders.estimation.table import END, START, Floats, NgramTable
 from cantosteno.decoders.lines import LineDecoder
 from cantosteno.decoders.model import Calibration, Model
-from cantosteno.decoders.ngrams import NgramScorer
-from cantosteno.decoders.symbols import to_sentences
+from cantosteno.lexicon.ngrams import NgramScorer
+from cantosteno.lexicon.symbols import to_sentences
 from cantosteno.lexicon.theory import Theory
 from cantosteno.text import read_lines
 from cantosteno.training.cantonese.domains import build_domain

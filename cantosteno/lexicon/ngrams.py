@@ -6,8 +6,8 @@ from pathlib import Path
 
 import kenlm
 
-from cantosteno.decoders.symbols import SENTENCE_ENDS
 from cantosteno.errors import CantostenoError
+from cantosteno.lexicon.symbols import SENTENCE_ENDS
 
 
 class NgramScorer:
