@@ -1,7 +1,7 @@
 """Turns a translation into tokens, spaced, cased and spelt to follow the text before it."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
 from itertools import islice, takewhile
 from operator import eq
@@ -9,7 +9,9 @@ from operator import eq
 from msgspec.structs import replace
 
 from cantosteno.hearing.draft import Draft
+from cantosteno.hearing.tail import Privacy
 from cantosteno.lexicon.dictionaries.operators import Piece
+from cantosteno.lexicon.english.modes import is_english
 from cantosteno.lexicon.english.spelling import with_suffix
 from cantosteno.record.events import Join, Token
 from cantosteno.text import ACCENTS, HAN, WORD_PART
@@ -40,7 +42,7 @@ class Typesetter:
 
     def set(self, pieces: Iterable[Piece]) -> None:
         for piece in pieces:
-            before = next((token.joins for token in self._draft.newest(1)), ())
+            before = _joins_before(self._draft)
             if piece.retro:
                 self._rework(piece)
                 self._put("", tuple(join for join in before if join != "all upper"))
@@ -148,9 +150,40 @@ class _RecentText:
                 self._draft.put(replace(token, text=text))
 
 
+def text_before(draft: Draft) -> Iterator[Token]:
+    """The tokens that the next one follows, the nearest first, as far as they may sway it.
+
+    Text off the record is left out. Any other text that is more private reads as a plain word,
+    so no capital, space or sign in the open tells how a sealed passage ended.
+    """
+    privacy = Privacy.of_next(draft)
+    joins: tuple[Join, ...] = ("word", "closed") if is_english(draft.transcript.mode) else ()
+    for token in _backwards(draft):
+        if privacy.may_use(Privacy.of(draft, token)):
+            yield token
+        elif token.off_record and not privacy.off_record:
+            continue
+        elif token.text or token.sounds:
+            yield replace(token, text="word", sounds=(), joins=joins)
+        elif token.speaker is not None:
+            yield token
+
+
+def _backwards(draft: Draft) -> Iterator[Token]:
+    """It fetches twice as many each time, since the last token is nearly always enough."""
+    given = 0
+    while earlier := draft.newest(2 * given + 1)[: -given or None]:
+        yield from reversed(earlier)
+        given += len(earlier)
+
+
+def _joins_before(draft: Draft) -> tuple[Join, ...]:
+    return next((token.joins for token in text_before(draft)), ())
+
+
 def after_a_word(draft: Draft, text: str) -> str:
     """The theory's letters and digits join each other, but not a dictionary's word."""
-    joins = [join for token in draft.newest(1) for join in token.joins]
+    joins = _joins_before(draft)
     is_new_word = "word" in joins and "attach" not in joins and re.match(r"[\w$(]", text)
     return _spaced(draft, text) if is_new_word else text
 
@@ -184,7 +217,7 @@ def _as_money(word: str, form: str) -> str:
 
 
 def _spaced(draft: Draft, text: str) -> str:
-    for token in reversed(draft.newest(8)):
+    for token in islice(text_before(draft), 8):
         if token.text:
             is_chinese_mark = token.text[-1] in "—…" and not token.joins  # the theory's own
             is_close = re.search(rf"{_UNSPACED}\Z", token.text) or re.match(_UNSPACED, text)

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support.desk import strokes_for
+from support.strokes import END_SEAL, OFF_RECORD, ON_RECORD, SEAL
 
 from cantosteno.hearing.commands.configuring import ChangeParticulars
 from cantosteno.lexicon.dictionaries.dictionary import Dictionary
@@ -191,3 +192,38 @@ def test_in_maajik_a_proposal_starts_with_the_stroke_for_english(new_desk):
     desk = new_desk(theory=Theory.load("maajik"), names=("Mr Smith",))
     assert desk.hearing.proposed_outlines() == {"Mr Smith": "HS-HDB/SPH*EUTDZ"}
     assert press(desk.write("{HS-HDB}"), "SPH*EUTDZ").text == "Mr Smith"
+
+
+# Between them they leave every `Join` for the next word.
+ENDINGS = ["so", "so{.}", "so{>}", "so{<}", "{<}so", "so{^}", "{&s}", "{:stitch:s}", "so{}", "好"]
+
+
+@pytest.mark.parametrize("after", ["Then", "then", "{&t}", "{^ing}", "{:stitch:t}", "{*-|}then"])
+@pytest.mark.parametrize("how", ["sealed", "sealed afterwards", "off the record", "late"])
+def test_hidden_words_do_not_decide_how_the_next_word_is_set(new_desk, how, after):
+    def open_words(ending):
+        desk = with_entries(new_desk(), dict(zip(FREE, ["he", ending, after], strict=False)))
+        first, hidden, last = (f"{{{outline}}}" for outline in FREE[:3])
+        if how == "sealed":
+            desk.write(first + SEAL + hidden + END_SEAL)
+        elif how == "sealed afterwards":
+            start = desk.write(first).transcript.written_through + 1
+            desk.write(hidden).seal([*desk.transcript.tokens.between(start)])
+        elif how == "off the record":
+            desk.write(first + OFF_RECORD + hidden + ON_RECORD)
+        else:
+            desk.time = 10_000
+            desk.write(first + OFF_RECORD).time = 20_000
+            desk.write(ON_RECORD + first).write(hidden, written=15_000, source="late")
+        start = desk.transcript.written_through + 1
+        return [token.text for token in desk.write(last).transcript.tokens.between(start)]
+
+    first, *others = map(open_words, ENDINGS)
+    assert others == [first] * len(others)
+
+
+def test_a_word_after_a_seal_is_spaced_and_takes_no_capital_meant_for_a_sealed_one(new_desk):
+    desk = with_entries(new_desk(), dict(zip(FREE, ["Mr{-|}", "chan", "said"], strict=False)))
+    desk.write(f"{{{FREE[0]}}}{SEAL}{{{FREE[1]}}}{END_SEAL}{{{FREE[2]}}}")
+    assert desk.text == "Mr Chan said"
+    assert new_desk().write(f"答：{SEAL}好。{END_SEAL}3").text == "答：好。3"

@@ -33,6 +33,8 @@ from cantosteno.hearing.commands import (
 )
 from cantosteno.hearing.commands.directing import Direct
 from cantosteno.hearing.commands.editing import Selection
+from cantosteno.lexicon.dictionaries.dictionary import Dictionary
+from cantosteno.lexicon.dictionaries.stack import Stack
 from cantosteno.lexicon.likeness import sounding_like
 from cantosteno.record.case.lists import ListedWitness
 from cantosteno.record.events import ID_STEP, Defined
@@ -50,6 +52,9 @@ PHRASES = [
     ("jyu gwo nei gei dak", "daan hai ngo m zi"),
 ]
 PHRASE = st.sampled_from(PHRASES)
+# Each outline's word leaves something different for the next, and all are as wide.
+ENGLISH = {"SO*EUFR": "so{}", "TO*EUFR": "so{-|}", "KO*EUFR": "so{^}", "PO*EUFR": "so{<}"}
+ONE_WORD = "{-FRLG}"
 SIGNS = ["。", "，", "問：", "答：", "{*}", "{*/*/*}", "{*}" * 7, "{-SZ}", "{*DZ}", "{#P-Z}"]
 COURSE = [
     *[strokes.SEAL, strokes.END_SEAL, strokes.OFF_RECORD, strokes.ON_RECORD, strokes.GO_ON] * 2,
@@ -95,6 +100,10 @@ class TwoHearings(RuleBasedStateMachine):
     def one(self):
         return self.desks[0].transcript
 
+    @property
+    def is_hiding(self):
+        return self.one.state != "sitting" or self.one.restrictions.sealing == "counsel"
+
     def tick(self):
         self.states.append((self.time, self.one.state))
         self.time += 1000
@@ -119,7 +128,7 @@ class TwoHearings(RuleBasedStateMachine):
 
     def say(self, phrase, is_hidden=None, **options):
         if is_hidden is None:
-            is_hidden = self.one.state != "sitting" or self.one.restrictions.sealing == "counsel"
+            is_hidden = self.is_hiding
         for desk, said in zip(self.desks, phrase if is_hidden else phrase[:1] * 2, strict=True):
             theory = desk.hearing.theory
             for syllable in said.split():
@@ -425,6 +434,20 @@ class TwoHearings(RuleBasedStateMachine):
 class RepairedHearings(TwoHearings):
     """The text is also repaired and recovered. More rules would make each fault slower to find."""
 
+    @rule(hidden=st.permutations([*ENGLISH]), is_sealed=st.booleans())
+    def write_english_around_a_hidden_word(self, hidden, is_sealed):
+        def write(*outlines):
+            for desk, outline in zip(self.desks, outlines, strict=False):
+                desk.hearing.use_dictionaries(lambda _: Stack(english=[Dictionary.of(ENGLISH)]))
+                desk.write(f"{ONE_WORD}{{{outline}}}")
+            self.tick()
+
+        self.write(strokes.SEAL if is_sealed else strokes.OFF_RECORD)
+        if self.is_hiding:
+            write(*hidden)
+        self.write(strokes.END_SEAL if is_sealed else strokes.ON_RECORD)
+        write(hidden[0], hidden[0])
+
     @rule(phrase=PHRASE, label=st.sampled_from(["問：", "答："]))
     def start_a_paragraph(self, phrase, label):
         self.write(label)
@@ -589,3 +612,15 @@ def test_it_notices_a_global_that_crosses_a_seals_edge(new_desk, model, monkeypa
         monkeypatch.setattr(f"cantosteno.hearing.{module}.side_of", lambda _, t: t.off_record)
     with pytest.raises(AssertionError):
         replace_a_half_sealed_phrase()
+
+
+def test_it_notices_a_capital_that_comes_from_under_a_seal(new_desk, model, monkeypatch):
+    def write_english():
+        hearings = RepairedHearings(new_desk, model.readings)
+        hearings.write_english_around_a_hidden_word(hidden=[*ENGLISH], is_sealed=True)
+        hearings.counsel_and_the_public_cannot_tell_the_hearings_apart()
+
+    write_english()
+    monkeypatch.setattr("cantosteno.hearing.tail.Privacy.may_use", lambda *_: True)
+    with pytest.raises(AssertionError):
+        write_english()

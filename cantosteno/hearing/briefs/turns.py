@@ -1,12 +1,13 @@
 """The sign that a stroke puts at the end of one speaker's words before it starts the next's."""
 
 import re
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from msgspec.structs import replace
 
 from cantosteno.hearing.checks import crosses_an_edge
 from cantosteno.hearing.draft import Draft
+from cantosteno.hearing.typesetting import text_before
 from cantosteno.lexicon.english.modes import is_english
 from cantosteno.lexicon.meanings import CLOSING_SIGNS, PAUSING_SIGNS
 from cantosteno.record.events import Token
@@ -20,7 +21,7 @@ _LOOK_BACK = 24  # tokens, enough to see past a remark
 
 def end_sentence(draft: Draft, blank: Token, sign: str) -> None:
     """It adds nothing unless a sentence is open, since a reporter may write the stroke by habit."""
-    newest = reversed(draft.newest(_LOOK_BACK))
+    newest = islice(text_before(draft), _LOOK_BACK)
     said = [t for t in takewhile(lambda t: t.speaker is None, newest) if t.text or t.sounds][::-1]
     if not (said and _takes_a_sign(draft, last := said[-1]) and _is_open(said, sign)):
         return

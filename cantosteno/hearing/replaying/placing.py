@@ -11,7 +11,7 @@ _CONTEXT = 8  # tokens
 
 
 def context_before(transcript: Transcript, token: Token) -> list[Token]:
-    """Of text that is more private than the token, it keeps only what decides a space."""
+    """Of text that is more private than the token, it keeps only whether there is any."""
     draft = Draft(transcript)
     before = [t for t in transcript.before(token.id, _CONTEXT) if is_written(t) or t.joins]
     may_use = Privacy(transcript.restrictions.hidden_from(token.id), token.off_record).may_use
@@ -19,8 +19,8 @@ def context_before(transcript: Transcript, token: Token) -> list[Token]:
     if usable or not before:
         return usable[::-1]
     last = before[-1]
-    text = last.text and ("." if last.text.isascii() else "。")
-    return [Token(0, 0, text, speaker=last.speaker and "", joins=last.joins)]
+    is_opener = last.speaker is not None and not last.text
+    return [Token(0, 0, "" if is_opener else ".", speaker=last.speaker and "")]
 
 
 def emptied(token: Token) -> Token:
