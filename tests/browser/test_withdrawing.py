@@ -136,20 +136,43 @@ def test_what_a_screen_reader_was_given_goes_when_it_is_corrected_into_a_hidden_
     assert "777" not in all_text(page)
 
 
-def test_a_public_screen_that_cannot_hear_of_a_seal_is_cleared(case, page):
+@pytest.mark.parametrize("role", ["public", "counsel"])
+def test_a_screen_that_cannot_hear_of_a_seal_is_cleared(case, page, role):
     page.clock.install()
     call_the_witness(case)
-    press(visit(page, case, "public"), "Contents")
+    press(visit(page, case, role), "Contents")
     expect(page.locator("#panel")).to_contain_text(NAME)
     cut_off(page)
     page.clock.fast_forward(10_000)
     expect_no_name(page)
     expect(page).to_have_title("Transcript")
     expect_state(page, "lost")
-    photograph(page, "public-cut-off")
+    photograph(page, f"{role}-cut-off")
     reconnect(page)
     expect(page.locator("#panel")).to_contain_text(NAME)
     expect(line_with(page, NAME)).to_be_visible()
+
+
+def test_counsel_gets_back_the_place_and_the_notes_after_a_long_drop(case, page):
+    page.clock.install()
+    call_the_witness(case)
+    select(visit(page, case, "counsel"), NAME)
+    page.keyboard.press("m")
+    case.write("好。\n答：" * 60 + "777。\n問：")
+    press(page, "Notes")
+    (note := page.locator("#panel .place")).click()
+    expect(line_with(page, NAME)).to_be_in_viewport()
+    expect(note).to_contain_text(NAME)
+    cut_off(page)
+    expect_state(page, "lost")
+    expect(line_with(page, NAME)).to_be_in_viewport()
+    page.clock.fast_forward(10_000)
+    expect_no_name(page)
+    expect(page.locator("#alarm")).to_contain_text("hidden until the connection returns")
+    photograph(page, "counsel-notes-cut-off")
+    reconnect(page)
+    expect(line_with(page, NAME)).to_be_in_viewport()
+    expect(note).to_contain_text(NAME)
 
 
 def test_a_page_that_the_browser_keeps_for_the_back_button_has_no_words(case, page):

@@ -94,7 +94,7 @@ async function addOfficersTools() {
   addHoldBar();
 }
 
-// A page that is not connected hears of no seal, and nobody sits at a screen in the gallery.
+// A page that is not connected hears of no seal, so it keeps its text only through a brief drop.
 function withdrawWhenUnheard() {
   let timer;
   function heard() {
@@ -102,6 +102,7 @@ function withdrawWhenUnheard() {
     timer = setTimeout(() => client.withdraw(), UNHEARD_MS);
   }
   for (const type of ["status", "lines"]) onFeed(type, heard);
+  addEventListener("pagehide", () => client.withdraw()); // Back could show it as it was before a seal.
 }
 
 function pressKey(event) {
@@ -144,8 +145,7 @@ async function start() {
   session.api = routesOf(session.hearing);
   addReadersTools();
   if (OFFICERS.includes(session.link.role)) await addOfficersTools();
-  else addEventListener("pagehide", () => client.withdraw()); // Back could show it as it was before a seal.
-  if (session.link.role === "public") withdrawWhenUnheard();
+  else withdrawWhenUnheard();
   if (namedPlace) onFeed("lines", () => transcript.reveal(Number(namedPlace)), { once: true });
   client.join({ token, hearing: session.hearing, older: false });
 }

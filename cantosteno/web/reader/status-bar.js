@@ -33,13 +33,17 @@ const ALARMS = {
   "catching-up": t("正在補讀速記機的筆劃，新文字稍後顯示。", "The steno machine is being read. New text will follow."),
   "not-saving": t("伺服器未能儲存，新文字暫停顯示。", "The server cannot save, so new text is held back."),
   lost: t("連線中斷，以下並非最新內容。正在重新連接……", "This is not live. Reconnecting…"),
+  withdrawn: t(
+    "連線中斷，文字暫時隱藏，重新連接後會自動恢復。正在重新連接……",
+    "The text is hidden until the connection returns. Reconnecting…",
+  ),
   refused: t("此連結無效，請向法庭索取新連結。", "This link is not valid. Ask the court for a new one."),
 };
 
-export function showState(state, detail = "") {
+export function showState(state, detail = "", alarm = state) {
   document.body.dataset.state = state;
   say(byId("state"), LABELS[state] + detail);
-  say(byId("alarm"), ALARMS[state] ?? "");
+  say(byId("alarm"), ALARMS[alarm] ?? "");
   if (state === "refused") document.title = LABELS.refused;
 }
 
@@ -58,7 +62,8 @@ export function watchState(client, role, captions) {
       isBlanked: captions.isBlanked,
     });
     const delay = client.status?.public_delay;
-    showState(state, state === "delayed" ? t(` ${delay} 秒`, ` ${delay} s`) : "");
+    const alarm = state === "lost" && !client.lines.length ? "withdrawn" : state;
+    showState(state, state === "delayed" ? t(` ${delay} 秒`, ` ${delay} s`) : "", alarm);
     if (!client.status) return;
     showCertification(client.status);
     if (role === "public") say(byId("notice"), publicNotice(client.status));
