@@ -263,3 +263,18 @@ def test_a_listed_spelling_outranks_an_orders_and_a_lifted_order_teaches_nothing
 def test_an_order_does_not_spell_a_form_that_it_leaves_open(desk, said, omit):
     desk.do(Anonymise("章家明", "X", omit=omit)).write(f"答：{said}話佢唔知。\n問：").settle()
     assert "章" not in desk.text_for("counsel")
+
+
+@pytest.mark.parametrize("first", ["", "問：你識唔識{}？\n" * 3])
+@pytest.mark.parametrize(("name", "other"), [("章家明", "張"), ("利國強", "李"), ("伍美玲", "吳")])
+def test_an_order_does_not_decide_between_surnames_that_sound_alike(desk, name, other, first):
+    said = f"答：{other}先生同{other}小姐嚟咗，我叫佢{other}生。\n問："
+    desk.do(Anonymise(name, "X")).write(first.replace("{}", name) + said).settle()
+    assert "答：□□□先生同□□□小姐嚟咗，我叫佢□□□生。" in desk.text_for("counsel")
+
+
+def test_a_surname_that_another_sounds_like_stays_flagged_under_an_order(desk):
+    desk.do(Anonymise("張家明", "X")).write("答：章先生話佢唔知。\n問：").settle()
+    (surname,) = desk.tokens("張")
+    assert "name" in surname.flags
+    assert "章" in surname.alternatives

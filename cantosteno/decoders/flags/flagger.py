@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from cantosteno.decoders.decoder import Decoder
 from cantosteno.decoders.evidence import Weighing
 from cantosteno.decoders.flags.harm import changes_meaning
-from cantosteno.decoders.names import NAME_LENGTH
+from cantosteno.decoders.names import NAME_LENGTH, TITLES
 from cantosteno.decoders.sources.glossary import NAME_BONUS, SHORT_NAME_BONUS
 from cantosteno.decoders.sources.lattice import context_score
 from cantosteno.lexicon.jyutping import toneless
@@ -223,6 +223,10 @@ class Flagger:
             outweighed = (rival for rival in searched if rival != character)
             before, after = path.before + path.text[1 : at + 1], path.text[at + 2 :]
             as_a_name = self._names.word_before_title(before, outweighed, after)
+            if after.startswith(TITLES):  # Nothing that was taught chose among these surnames.
+                as_a_name += "".join(
+                    c for c, b in place.bonuses.items() if b == bonus and c != character
+                )
 
         harmful = [rival for rival in rivals[:2] if changes_meaning(character, rival)]
         reasons: dict[Flag, bool] = {

@@ -85,6 +85,21 @@ class Glossary(Source):
         names = [each for name in names for each in _names_in(name)]
         return [phrase for name in names for phrase in self.written(name, is_person=True)]
 
+    def of_protected(self, name: str) -> Iterator[list[Phrase]]:
+        """Each form of a name, followed by the same form of any surname that sounds like its own.
+
+        They all get the bonus that the likeliest needs, so the lesson does not choose among them.
+        """
+        surname = split_name(name)[0]
+        alike = defaultdict[str, list[Phrase]](list)
+        for each in self._surnames_like(surname):
+            for phrase in self._of_surname(self._units(each), is_sure=True):
+                alike[phrase.text.replace(each, surname, 1)].append(phrase)
+        for own in self.of_people([name]):
+            forms = [own, *alike[own.text]]
+            bonus = min(form.bonus for form in forms)
+            yield [own._replace(text=form.text, bonus=bonus) for form in forms]
+
     def written(self, text: str, is_person: bool, is_sure: bool = True) -> Iterator[Phrase]:
         """What to learn from a name or a term that is given in writing, in any script.
 
@@ -120,8 +135,14 @@ class Glossary(Source):
     def _forms(self, units: Sequence[Unit], is_sure: bool) -> Iterator[Phrase]:
         """The surname before a title, the given name alone, and the familiar forms."""
         surname, given = split_name("".join(unit.text for unit in units))
-        for title in TITLES if surname else ():
-            titled = [*units[: len(surname)], *self._units(title)]
+        yield from self._of_surname(units[: len(surname)], is_sure) if surname else ()
+        yield from [self._whole(given, is_sure)] if len(given) == 2 else []
+        yield from self._short_forms("", given, is_sure)
+
+    def _of_surname(self, units: Sequence[Unit], is_sure: bool) -> Iterator[Phrase]:
+        surname = "".join(unit.text for unit in units)
+        for title in TITLES:
+            titled = [*units, *self._units(title)]
             if self._sounds_like_a_title(titled):  # 戴律師 must not displace every 大律師.
                 continue
             if is_sure:
@@ -131,7 +152,9 @@ class Glossary(Source):
                 phrases = [_phrase(titled, range(len(surname)), bonus)]
             may_yield = len(surname) == 1 and title not in _AFTER_A_SURNAME
             yield from (phrase._replace(yields_to_a_word=may_yield) for phrase in phrases)
-        yield from [self._whole(given, is_sure)] if len(given) == 2 else []
+        yield from self._short_forms(surname, "", is_sure)
+
+    def _short_forms(self, surname: str, given: str, is_sure: bool) -> Iterator[Phrase]:
         for form in short_forms(surname, given):
             yield self._whole(form, is_sure, _AS_A_NAME if form[0] in "阿姓" else _AS_A_NICKNAME)
 
@@ -260,10 +283,12 @@ class Glossary(Source):
     def _to_lead(self, surname: str, title: str) -> float:
         """The bonus that makes 章先生 as likely as 張先生, the likeliest with its sounds."""
         score = self.model.ngrams.score_alone
-        sounds = self._readings.syllables_of(surname[0]) if len(surname) == 1 else ()
-        rivals = [surname, *(rival for sound in sounds for rival in surnames_said(sound))]
-        best = max(score(rival + title) for rival in rivals)
+        best = max(score(rival + title) for rival in (surname, *self._surnames_like(surname)))
         return _BONUS_PER_RARITY * (best - score(surname + title))
+
+    def _surnames_like(self, surname: str) -> list[str]:
+        sounds = self._readings.syllables_of(surname) if len(surname) == 1 else ()
+        return [other for sound in sounds for other in surnames_said(sound) if other != surname]
 
     def _may_spell(self, sounds: tuple[str, ...], character: str) -> bool:
         """Whatever has been learned, a character must have the sound that was written."""

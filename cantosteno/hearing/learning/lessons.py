@@ -99,7 +99,8 @@ class Lessons:
             names = reversed(names_to_spell(order.forms))  # The first spelling stands.
             # A form that stays open would show the name's spelling, in someone else's name.
             mask = Names([order]).mask
-            phrases = [p for p in self._ordered.of_people(names) if mask(p.text) != p.text]
+            forms = (form for name in names for form in self._ordered.of_protected(name))
+            phrases = [p for form in forms if mask(form[0].text) != form[0].text for p in form]
         self._ordered.teach(number, phrases)
 
     def catching_up(self) -> Iterator[None]:
