@@ -93,11 +93,9 @@ class NameSpotter:
 
     def name_odds(self, before: str, text: str, after: str) -> float:
         """The log odds that some person is named here, and that `text` is not what was said."""
-        ngrams, following = self._ngrams, after[:_LOOK_AHEAD]
-        state = ngrams.advance(ngrams.start(), before)
+        following = after[:_LOOK_AHEAD]
         stand_in = "陳" if following.startswith(TITLES) else "佢"
-        as_name, as_text = ngrams.score([state], [stand_in + following, text + following])
-        return as_name - as_text
+        return self._ngrams.odds_between(before, stand_in, text, following)
 
     def word_before_title(self, before: str, rivals: Iterable[str], after: str) -> str:
         """The rival of a surname that could best be what was said, as 帶 could be for 戴太太."""

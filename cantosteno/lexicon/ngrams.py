@@ -1,11 +1,13 @@
 """P(character | history) from KenLM models. Nothing else in the package touches KenLM."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from math import log10
 from pathlib import Path
 
 import kenlm
 
+from cantosteno.assets import asset
 from cantosteno.errors import CantostenoError
 from cantosteno.lexicon.symbols import SENTENCE_ENDS
 
@@ -65,6 +67,11 @@ class NgramScorer:
         total: float = self._model.score(" ".join(symbols), False, False)
         return total
 
+    def odds_between(self, before: str, stand_in: str, symbols: str, after: str) -> float:
+        """The log odds of the stand-in here against the symbols, by the text on both sides."""
+        state = self.advance(self._start, before)
+        return self._score_run(state, stand_in + after) - self._score_run(state, symbols + after)
+
     def stepper(self) -> tuple[Callable[[kenlm.State, str, kenlm.State], float], type[kenlm.State]]:
         """For a search too hot for a call in Python: KenLM's own step, and its kind of state.
 
@@ -79,6 +86,12 @@ class NgramScorer:
             total += step(state, symbol, after)
             state = self._start if symbol in SENTENCE_ENDS else after
         return total
+
+
+@cache
+def shipped_ngrams() -> NgramScorer:
+    """The general Cantonese model."""
+    return NgramScorer(asset("cantonese") / "ngrams.trie")
 
 
 _Pair = tuple[kenlm.State, kenlm.State]

@@ -1,5 +1,5 @@
 import pytest
-from support.desk import find, selection
+from support.desk import find, selection, strokes_for
 from support.strokes import OFF_RECORD, ON_RECORD
 
 from cantosteno.errors import CantostenoError
@@ -68,10 +68,10 @@ def test_an_english_name_is_matched_as_whole_words_in_any_case(desk):
 
 
 def test_an_editor_can_clear_a_word_that_only_sounds_like_the_name(desk):
-    typed(desk.do(Anonymise("余果", "Y")), "如果余果嚟。")
-    assert desk.text_for("public") == "答：YY嚟。"
-    desk.do(ClearAsNoName(selection(desk.tokens("如果余果"))))
-    assert desk.text_for("public") == "答：如果Y嚟。"
+    typed(desk.do(Anonymise("余果", "Y")), "我識如果同余果。")
+    assert desk.text_for("public") == "答：我識□□□同Y。"
+    desk.do(ClearAsNoName(selection(desk.tokens("如果同余果"))))
+    assert desk.text_for("public") == "答：我識如果同Y。"
 
 
 def test_a_redaction_never_moves_a_citation(desk):
@@ -108,3 +108,66 @@ def test_going_off_the_record_within_a_name_shows_none_of_it(desk):
     typed(desk, "我見到陳美").write(f"{OFF_RECORD}等等{ON_RECORD}好。")
     desk.edit(desk.tokens("好"), "玲").settle()
     assert not set("陳美玲") & set(desk.text_for("counsel"))
+
+
+@pytest.mark.parametrize("is_ordered_later", [False, True])
+@pytest.mark.parametrize(
+    ("name", "before", "form", "after"),
+    [
+        ("葉梓晴", "我同", "梓晴", "去咗公園。"),
+        ("葉梓晴", "之後我打畀", "晴姐", "。"),
+        ("鄺穎彤", "我見到", "小彤", "喺度喊。"),
+        ("歐陽詠詩", "我同", "小詩", "都喺度。"),
+        ("文樂瑤", "我同", "小瑤", "都喺度。"),
+        ("司徒華", "之後", "司徒太", "打畀我。"),
+        ("李明", "係咪", "李明", "叫你去？"),
+    ],
+)
+def test_a_name_that_the_decoder_spells_as_words_is_hidden(
+    new_desk, name, before, form, after, is_ordered_later
+):
+    desk, order = new_desk(), Anonymise(name, "X")
+    desk = desk if is_ordered_later else desk.do(order)
+    desk.write(f"答：{before}{form}{after}\n問：").settle()
+    desk = desk.do(order) if is_ordered_later else desk
+    shown = desk.text_for("counsel")[len(f"答：{before}") :]
+    assert shown.removeprefix("小").startswith(("X", "□□□")), desk.text
+
+
+@pytest.mark.parametrize(
+    ("name", "said"),
+    [
+        ("葉梓晴", "佢話佢毫不知情，又自稱係警察。"),
+        ("文樂瑤", "佢仲逍遙法外。"),
+        ("李明", "你明唔明？我問你明唔明白。"),
+        ("余果", "如果你唔記得，就話唔記得。"),
+    ],
+)
+def test_words_that_clearly_are_words_are_shown(new_desk, name, said):
+    desk = new_desk().do(Anonymise(name, "X")).write(f"答：{said}").settle()
+    assert desk.text_for("counsel") == f"答：{said}"
+
+
+def test_a_word_that_an_editor_confirms_is_shown(new_desk):
+    desk = new_desk().write("答：我同逍遙都喺度。").settle().do(Anonymise("文樂瑤", "X"))
+    assert desk.view("editor").is_near_miss(desk.tokens("逍遙")[0].id)
+    assert desk.edit(desk.tokens("逍遙"), "逍遙").text_for("counsel") == "答：我同逍遙都喺度。"
+
+
+def test_a_misheard_name_is_never_shown_before_it_is_hidden(new_desk):
+    desk = new_desk().do(Anonymise("文樂瑤", "X"))
+    for stroke in strokes_for("答：我同逍遙都喺度。"):
+        assert not set("逍遙") & set(desk.stroke(stroke).text_for("counsel"))
+    assert desk.settle().text_for("counsel") == "答：我同□□□都喺度。"
+
+
+def test_a_given_name_that_is_a_word_is_hidden_where_a_person_is_meant(new_desk):
+    desk = typed(new_desk().do(Anonymise("李明", "X")), "明嗰日同我講。我唔明。")
+    assert desk.text_for("counsel") == "答：□□□嗰日同我講。我唔明。"
+
+
+@pytest.mark.parametrize("sealed", ["見到塵", "見到塵尾", "尾零行", "零行"])
+def test_a_seal_that_came_first_leaves_no_homophone_of_a_name_beside_it(new_desk, sealed):
+    desk = typed(new_desk(), "我見到塵尾零行過。")
+    desk.seal(desk.tokens(sealed)).do(Anonymise("陳美玲", "X"))
+    assert not set("塵尾零") & set(desk.text_for("counsel"))

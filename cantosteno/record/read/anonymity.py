@@ -1,4 +1,4 @@
-"""Puts aliases in place of anonymised names. It goes only by the text, as a reader would."""
+"""Puts aliases in place of anonymised names. It goes by the text, as a reader would."""
 
 from bisect import bisect_right
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
@@ -8,6 +8,7 @@ from typing import NamedTuple, Protocol
 
 from cantosteno.lexicon.name_characters import letters_of
 from cantosteno.lexicon.name_forms import Form, forms_of
+from cantosteno.lexicon.ngrams import shipped_ngrams
 from cantosteno.record.events import Token
 from cantosteno.record.pages.wording import spoken
 from cantosteno.record.read.name_context import CONTEXT
@@ -47,8 +48,9 @@ class Names:
         self._orders, self._listed = tuple(orders), tuple(listed)
 
     def mask(self, text: str) -> str:
-        """A label, a title or an index word, with its names replaced."""
-        for match in reversed(self._matches(text)):
+        """A label, a title or an index word, with its names replaced. No decoder spelt it."""
+        matches = _as_written(self._index.matches(text, self._listed))
+        for match in reversed(without_overlaps(matches, text)):
             text = text[: match.start] + self._stand_in(match) + text[match.end :]
         return text
 
@@ -57,7 +59,7 @@ class Names:
 
         A span that several orders share comes once for each.
         """
-        for match in self._matches(text):
+        for match in without_overlaps(self._index.matches(text, self._listed), text):
             for order, form in match.forms.items():
                 shown = None if match.is_near_miss else form
                 yield self._orders[order].number, shown, match.start, match.end
@@ -113,9 +115,6 @@ class Names:
     def _index(self) -> NameIndex:
         return _index_of(_Forms([order.forms for order in self._orders]))
 
-    def _matches(self, text: str) -> list[NameMatch]:
-        return without_overlaps(self._index.matches(text, self._listed), text)
-
     def _stand_in(self, match: NameMatch) -> str:
         if match.is_near_miss:
             return NEAR_MISS
@@ -160,7 +159,10 @@ class Names:
 
         def is_cleared(match: NameMatch) -> bool:
             """An editor's word counts for the orders and the wording of that time."""
-            if not all(tokens[owner(offset)].not_a_name for offset in offsets_of(match)):
+            own = [tokens[owner(offset)] for offset in offsets_of(match)]
+            if match.fit == Fit.MISHEARD and not _is_the_decoders(own):
+                return True
+            if not all(token.not_a_name for token in own):
                 return False
             cleared = max(last_edits(match.start, match.end), default=0)
             title = max(len(form.text) for form in match.forms.values()) - match.end + match.start
@@ -192,12 +194,13 @@ def gives_away(alias: str, forms: Iterable[Form]) -> bool:
     forms = tuple(forms)
     names = (letters_of(form.text) for form in forms if form.kind == "name")
     return any(name in letters_of(alias) for name in names) or any(
-        NameIndex([forms]).matches(alias)
+        _as_written(NameIndex([forms]).matches(alias))
     )
 
 
 def warm_up() -> None:
     """Load the tables, which would otherwise hold up the first order."""
+    shipped_ngrams()
     gives_away("陳美林，小玲", forms_of("陳美玲 (Chan Mei Ling)"))
 
 
@@ -211,6 +214,15 @@ class _Forms(tuple[tuple[Form, ...], ...]):
 @lru_cache(32)
 def _index_of(forms: _Forms) -> NameIndex:
     return NameIndex(forms)
+
+
+def _as_written(matches: Iterable[NameMatch]) -> Iterator[NameMatch]:
+    return (match for match in matches if match.fit != Fit.MISHEARD)
+
+
+def _is_the_decoders(tokens: Sequence[Token]) -> bool:
+    """Whether the decoder chose some of these characters, and a person chose none."""
+    return {token.spelt_by for token in tokens} - {"theory"} == {"model"}
 
 
 def _without_sealed(tokens: Sequence[Token], seals: Sequence[Seal]) -> Sequence[Token]:

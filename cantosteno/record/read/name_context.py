@@ -1,12 +1,18 @@
 """Says how a span of text fits in with the ordinary words around it."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from cantosteno.lexicon.name_characters import fold
+from cantosteno.lexicon.ngrams import shipped_ngrams
+from cantosteno.lexicon.style import HouseStyle
+from cantosteno.lexicon.symbols import to_symbols
 from cantosteno.lexicon.words import cost_between, is_word
 
 CONTEXT = 4  # characters on either side of a match that can change how it is judged
+LOOK_AHEAD = 2  # characters after a span that show whether a person is meant
 _WITHIN_A_WORD = 3.0  # A character that costs less than this belongs to its neighbour.
+_models_style = cache(HouseStyle.load)  # the spelling that the n-grams were trained in
 
 
 class Context:
@@ -43,6 +49,17 @@ class Context:
         before, after = text[max(0, start - CONTEXT) : start], text[end : end + CONTEXT]
         return cost_between(before, text[start:end], after)
 
+    def odds_of(self, stand_in: str, start: int, end: int) -> float:
+        """The base-10 log odds of these words here, such as 佢 for a person, against the span's."""
+        text = self.text
+        pieces = (
+            text[max(0, start - CONTEXT) : start],
+            text[start:end],
+            text[end : end + LOOK_AHEAD],
+        )
+        before, piece, after = map(_as_modelled, pieces)
+        return shipped_ngrams().odds_between(before, stand_in, piece, after)
+
     def listed_over(self, start: int, end: int) -> list[str]:
         """The listed names and terms that are written here and hold the whole of this span."""
         text, piece = self.text, self.text[start:end]
@@ -51,3 +68,7 @@ class Context:
             for name in self._listed
             if piece in name and name in text[max(0, end - len(name)) : start + len(name)]
         ]
+
+
+def _as_modelled(text: str) -> str:
+    return to_symbols(_models_style().respell_characters(text).replace("\n", "。"))

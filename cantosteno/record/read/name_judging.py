@@ -10,10 +10,11 @@ from cantosteno.lexicon.name_characters import fold, letters_of, sounds_of, surn
 from cantosteno.lexicon.name_forms import Form
 from cantosteno.lexicon.naming.titles import EVERY_TITLE, OCCUPATIONS
 from cantosteno.lexicon.words import is_common_word, is_word
-from cantosteno.record.read.name_context import Context
+from cantosteno.record.read.name_context import LOOK_AHEAD, Context
 from cantosteno.record.read.name_letters import is_english, is_near_in_letters
-from cantosteno.record.read.name_patterns import UNREAD, Pattern, Span
+from cantosteno.record.read.name_patterns import AS_GIVEN_NAME, STOPS, UNREAD, Pattern, Span
 from cantosteno.record.read.name_pieces import (
+    is_beside_unseen,
     is_cut_off,
     is_shortened,
     may_yet_be_piece,
@@ -27,6 +28,8 @@ _BEFORE_TITLES = "老大小位"  # 老先生 is an old man, though 老 sounds li
 _LONG_TITLES = tuple(title for title in EVERY_TITLE if len(title) > 1)
 # A form that overlaps ordinary words is shown below the first cost, and in doubt below the second.
 _SURELY_WORDS, _SURELY_A_NAME = 7.0, 13.0
+_BY_ODDS, _BY_A_CUT = ("misheard", "as a word"), ("before unseen", "after unseen")
+_AS_NO_WORDS = 5.0  # the log odds of a person, above which a name's homophones get its alias
 # These are common words because so many people are called by them.
 _USUAL_NICKNAMES = frozenset("小雪 小勝 星星 寶寶 雙雙 平平 悠悠 牛仔 豬仔 波仔".split())
 
@@ -40,6 +43,7 @@ class Fit(IntEnum):
     FORM = 3
     FORM_BY_SOUND = 4
     NEAR_FORM = 5
+    MISHEARD = 6  # It counts only where the decoder chose the words.
 
 
 class NameMatch(NamedTuple):
@@ -50,7 +54,7 @@ class NameMatch(NamedTuple):
 
     @property
     def is_near_miss(self) -> bool:
-        return self.fit in (Fit.NEAR_NAME, Fit.NEAR_FORM)
+        return self.fit in (Fit.NEAR_NAME, Fit.NEAR_FORM, Fit.MISHEARD)
 
 
 class Judge:
@@ -65,6 +69,8 @@ class Judge:
         """None for ordinary words. `start` is before the first span where there is a stutter."""
         if pattern.finds in ("surname", "character", "cut"):
             return self._piece(order, pattern, start)
+        if pattern.finds in (*_BY_ODDS, *_BY_A_CUT):
+            return self._by_context(order, pattern, spans)
         if pattern.finds not in ("form", "nickname", "initials"):
             return self._near_miss(order, pattern, spans)
         if pattern.finds == "initials" and not self._has_initials(spans):
@@ -79,9 +85,7 @@ class Judge:
             return None
         if pattern.is_whole_name:
             is_exact = not differing and all(self._folded[at] != UNREAD for at, _ in spans)
-            if differing and self._is_between_words(start, spans[-1][1]):
-                return None
-            fit: Fit | None = Fit.NAME if is_exact else Fit.NAME_BY_SOUND
+            fit = Fit.NAME if is_exact else self._fit_by_sound(spans, differing)
         elif pattern.finds == "nickname":
             fit = self._fit_of_nickname(pattern, spans, differing)
         else:
@@ -99,6 +103,12 @@ class Judge:
         start, end = spans[0][0], spans[-1][1]
         if pattern.finds in ("surname", "character"):
             return may_yet_be_piece(self._context, start)
+        if pattern.finds in _BY_ODDS or (pattern.is_whole_name and _is_a_pair(spans)):
+            after = self._text[end:]
+            is_open = len(after) < LOOK_AHEAD and set(after).isdisjoint(STOPS)
+            return is_open and not self.match(0, pattern, start, spans)
+        if pattern.finds in _BY_A_CUT:
+            return False
         if pattern.finds == "shape":
             return end == len(self._text)
         is_exact = pattern.odd is None and len(spans) > 1 and not self._differing(pattern, spans)
@@ -141,11 +151,27 @@ class Judge:
             return False
         return context.cost(start, end) >= _SURELY_A_NAME
 
-    def _is_between_words(self, start: int, end: int) -> bool:
-        """Whether it is only the end of one word and the start of the next: 經理明日."""
-        context = self._context
-        is_between = end - start == 2 and context.ends_word(start) and context.starts_word(end - 1)
-        return is_between and context.cost(start, end) < _SURELY_WORDS
+    def _fit_by_sound(self, spans: Sequence[Span], differing: int) -> Fit | None:
+        """Two syllables are often ordinary words: 你明唔明 and 經理明日 hold no 李明."""
+        if not (differing and _is_a_pair(spans)):
+            return Fit.NAME_BY_SOUND
+        odds = self._context.odds_of("佢", spans[0][0], spans[-1][1])
+        if odds < AS_GIVEN_NAME:
+            return None
+        return Fit.NEAR_NAME if odds < _AS_NO_WORDS else Fit.NAME_BY_SOUND
+
+    def _by_context(self, order: int, pattern: Pattern, spans: Sequence[Span]) -> NameMatch | None:
+        context, start, end = self._context, spans[0][0], spans[-1][1]
+        if end - start > len(spans):
+            return None
+        if pattern.finds in _BY_ODDS:
+            is_near = context.odds_of(pattern.stand_in, start, end) >= pattern.least_odds
+        else:
+            is_near = is_beside_unseen(context, start, end, pattern.finds == "before unseen")
+        if not is_near or context.listed_over(start, end):
+            return None
+        fit = Fit.MISHEARD if pattern.finds == "misheard" else Fit.NEAR_FORM
+        return NameMatch(fit, spans[pattern.before][0], end, {order: pattern.form})
 
     def _has_initials(self, spans: Sequence[Span]) -> bool:
         """One letter alone may be a word, as in "So I did", so it needs a full stop."""
@@ -256,3 +282,8 @@ class Judge:
             and is_han(character)
             and not self._context.starts_word(at)
         )
+
+
+def _is_a_pair(spans: Sequence[Span]) -> bool:
+    """Whether they are two characters side by side."""
+    return len(spans) == spans[-1][1] - spans[0][0] == 2

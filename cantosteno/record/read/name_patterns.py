@@ -6,11 +6,18 @@ between them. No regular expression is compiled, since that would hold up a hear
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
-from cantosteno.lexicon.name_characters import MARK, fold, lazy_class, sounds_of, surnames
+from cantosteno.lexicon.name_characters import (
+    MARK,
+    fold,
+    lazy_class,
+    sounds_of,
+    surnames,
+    surnames_starting,
+)
 from cantosteno.lexicon.name_forms import FAMILIAR, FAMILIAR_IN_LETTERS, SURNAMED, Form, split_title
 from cantosteno.lexicon.naming.letters import (
     SHORTEST_BY_EAR,
@@ -32,6 +39,9 @@ _NICKNAME_PREFIXES, _NICKNAME_SUFFIXES = (
     "小細老肥",
     [*"姐哥姨叔伯嬸婆嫂爺仔妹女佬媽爸豬兒", "BB", "B"],
 )
+# The log odds of 佢 against ordinary words with a form's sounds, above which they may be that form.
+# The less often a person is called by a form, the higher they are.
+AS_GIVEN_NAME, _AS_USUAL_FORM, _AS_NICKNAME, _AS_ONE_SYLLABLE = 0.5, 1.5, 2.3, 3.5
 _LONGEST_GAP = 12  # characters between two places
 _MOST_STUTTERS = 5
 _SLACK = 24  # characters of gaps and stutters in a whole name
@@ -53,6 +63,10 @@ Finds = Literal[
     "cut",  # one character, which a stop parts from the next or the last
     "shortened",  # 陳玲 for 陳美玲
     "half by sound",  # 樂要 for 樂瑤
+    "misheard",  # 知情 for 梓晴, where a person fits the context as well
+    "as a word",  # 明 for 李明, likewise
+    "before unseen",  # 塵尾 for 陳美玲, where a seal starts
+    "after unseen",
     "shape",  # 耳東陳
     "alone in letters",  # the surname, or one syllable of the given name
     "family",  # the Chans
@@ -65,7 +79,13 @@ class PatternPlace(NamedTuple):
     spellings: tuple[str, ...] = ()  # folded
     sounds: frozenset[str] = frozenset()
     takes: Literal[
-        "any homophone", "likely homophone", "any character", "unread", "any word", "like word"
+        "any homophone",
+        "usual homophone",
+        "likely homophone",
+        "any character",
+        "unread",
+        "any word",
+        "like word",
     ] = "any homophone"
 
     def takes_by_sound(self, character: str) -> bool:
@@ -76,7 +96,9 @@ class PatternPlace(NamedTuple):
         sounds = sounds_of(character)
         if self.takes == "any homophone":
             return not self.sounds.isdisjoint(sounds.every)
-        is_likely = not sounds.is_everyday or character in surnames()
+        is_likely = (
+            self.takes == "usual homophone" or not sounds.is_everyday or character in surnames()
+        )
         return is_likely and not self.sounds.isdisjoint(sounds.usual)
 
 
@@ -89,6 +111,8 @@ class Pattern:
     after: int = 0  # and at the end, such as 小姐
     odd: int | None = None  # For a near miss, the name's character that differs, by its index.
     finds: Finds = "form"
+    least_odds: float = 0.0  # where it is judged by `Context.odds_of`
+    stand_in: str = "佢"  # what is tried in its place
 
     @property
     def reach(self) -> int:
@@ -221,6 +245,14 @@ def patterns_of(form: Form) -> Iterator[Pattern]:
             exact, heard = tuple(map(_one_of, form.text)), _by_sound(form.text)
             yield Pattern(form, (exact[0], heard[1]), finds="half by sound")
             yield Pattern(form, (heard[0], exact[1]), finds="half by sound")
+        yield _misheard(form, form.text, AS_GIVEN_NAME)
+
+
+def _misheard(form: Form, text: str, least_odds: float, stand_in: str = "佢") -> Pattern:
+    places = tuple(
+        PatternPlace((each,), sounds_of(each).usual, "usual homophone") for each in fold(text)
+    )
+    return Pattern(form, places, finds="misheard", least_odds=least_odds, stand_in=stand_in)
 
 
 def _places(text: str) -> tuple[PatternPlace, ...]:
@@ -251,6 +283,10 @@ def _familiar(form: Form) -> Iterator[Pattern]:
     exact = PatternPlace(name.spellings)
     yield Pattern(form, (exact, exact), finds="nickname")
     yield Pattern(form, (exact,), finds="character")
+    heard = _misheard(form, form.text[-1], _AS_ONE_SYLLABLE)
+    yield replace(heard, places=(_one_of(FAMILIAR), *heard.places), before=1)
+    for nickname in f"小{form.text[-1]}", *(form.text[-1] + ending for ending in "姐哥仔"):
+        yield _misheard(form, nickname, _AS_NICKNAME)
 
 
 def _nicknames(form: Form, name: PatternPlace) -> Iterator[Pattern]:
@@ -264,6 +300,12 @@ def _han_name(form: Form) -> Iterator[Pattern]:
     places = _by_sound(form.text)
     yield Pattern(form, places, is_whole_name=True)
     yield Pattern(form, (_one_of(set(form.text)),), finds="cut")
+    for cut in range(1, len(places)):
+        yield Pattern(form, places[:cut], finds="before unseen")
+        yield Pattern(form, places[cut:], finds="after unseen")
+    if len(places) - len("".join(surnames_starting(form.text))) == 1:
+        yield _misheard(form, form.text[-1], _AS_ONE_SYLLABLE)
+        yield Pattern(form, (_one_of(form.text[-1]),), finds="as a word", least_odds=_AS_USUAL_FORM)
     if len(places) < 3:
         yield from _familiar(form) if form.text[0] == FAMILIAR and len(places) == 2 else ()
         return
@@ -332,7 +374,10 @@ def _titled(form: Form) -> Iterator[Pattern]:
     if is_surnamed:
         yield Pattern(form, (_one_of([SURNAMED]), *places), before=1)
         yield Pattern(form, (*places, _one_of("某氏姓")), after=1)
+        if is_han(surname[0]):
+            yield _misheard(form, form.text, AS_GIVEN_NAME, f"{SURNAMED}陳")
         if len(surname) == 1:
+            yield _misheard(form, surname, _AS_ONE_SYLLABLE)
             yield Pattern(form, (_one_of(surname),), finds="surname")
         in_letters = tuple(_one_of(filter(str.isascii, place.spellings)) for place in places)
         if all(place.spellings for place in in_letters):
@@ -346,6 +391,8 @@ def _titled(form: Form) -> Iterator[Pattern]:
     leading, following = _titles_like(title)
     yield Pattern(form, (*places, following), after=1)
     yield Pattern(form, (leading, *places), before=1)
+    if is_han(surname[0]) and (short := {"先生": "生", "小姐": "太"}.get(title)):
+        yield _misheard(form, surname + short, _AS_USUAL_FORM)
 
 
 def _as_surname(place: PatternPlace) -> PatternPlace:

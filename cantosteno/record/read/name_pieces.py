@@ -45,8 +45,8 @@ def is_cut_off(context: Context, pattern: Pattern, at: int) -> bool:
     folded = context.folded
     before, after = folded[max(0, at - CONTEXT) : at], folded[at + 1 : at + 1 + CONTEXT]
     if pattern.finds == "character":
-        is_beside_unseen = _AFTER_UNSEEN.search(before) or _BEFORE_UNSEEN.match(after)
-        return bool(is_beside_unseen) or _is_lone_character(context, at)
+        is_beside = _AFTER_UNSEEN.search(before) or _BEFORE_UNSEEN.match(after)
+        return bool(is_beside) or _is_lone_character(context, at)
     if pattern.finds == "cut":
         earlier = re.search(rf"(\w)[^\w{UNSEEN}]+$", before)
         later = re.match(rf"[^\w{UNSEEN}]+(\w)", after)
@@ -55,6 +55,16 @@ def is_cut_off(context: Context, pattern: Pattern, at: int) -> bool:
             later and character + later[1] in name and not context.is_in_word(at + later.end())
         )
     return _is_lone_surname(context, at)
+
+
+def is_beside_unseen(context: Context, start: int, end: int, is_before: bool) -> bool:
+    """Whether this start or end of a name may run on into text that is sealed or off the record."""
+    text = context.text
+    if is_before:
+        is_beside, outer = _BEFORE_UNSEEN.match(text, end, end + 2), start
+    else:
+        is_beside, outer = _AFTER_UNSEEN.search(text, max(0, start - 2), start), end - 1
+    return bool(is_beside) and (end - start > 1 or not context.is_in_word(outer))
 
 
 def is_shortened(context: Context, start: int, end: int) -> bool:
