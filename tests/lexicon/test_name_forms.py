@@ -7,6 +7,7 @@ from cantosteno.errors import CantostenoError
 from cantosteno.lexicon.name_forms import Form, forms_of, next_alias
 from cantosteno.lexicon.readings import Readings
 from cantosteno.lexicon.romanisation import romanisations_of
+from cantosteno.training.cantonese.mandarin_spellings import mandarin_rows
 from cantosteno.training.cantonese.romanisations import romanisation_rows
 
 
@@ -115,3 +116,8 @@ def test_a_character_takes_the_spellings_that_its_homophones_share():
     assert list(rows) == ["ling\t鈴零\n", "ling,leng\t玲\n"]
     assert {"choi", "choy", "tsoi"} <= set(romanisations_of("蔡"))
     assert romanisations_of("陈")[0] == "chan"
+
+
+def test_a_character_is_spelt_in_pinyin_and_in_wade_giles():
+    rows = mandarin_rows(["char\tkMandarin", "曾\tcéng", "呂\tlǚ", "旅\tlǚ", "志\tzhì", "㐂\t"])
+    assert list(rows) == ["lu,lyu,lv\t呂旅\n", "zeng,tseng,ceng\t曾\n", "zhi,chih\t志\n"]

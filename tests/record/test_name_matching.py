@@ -335,3 +335,32 @@ def test_whatever_order_is_accepted_can_be_matched():
 )
 def test_an_alias_must_not_give_the_name_away(name, alias, expected):
     assert gives_away(alias, forms_of(name)) is expected
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("陳美玲", "Chen Meiling。Meiling Chen。Ms Chen。M.L. Chen", "X。X。Ms X。X"),
+        ("黄晓东", "Huang Xiaodong。HUANG Hsiao-tung。Xiaodong。Huang話", "X。X。X。□□□話"),
+        ("曾志強", "Zeng Zhiqiang。Tseng Chih-chiang", "X。X"),
+        ("呂嘉欣", "Lü Jiaxin。LYU Jiaxin。Lv小姐", "X。X。X小姐"),
+        ("何安", "He An。Mr He。Mr. He。He先生", "X。Mr X。Mr. X。X先生"),
+    ],
+)
+def test_a_name_is_hidden_in_its_mandarin_spellings(name, text, expected):
+    assert names_of(name).mask(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("何安", "He said so。Is he an officer。Yes, Sir, he did。I saw the doctor. He left"),
+        ("何麗萍", "help。HELP。He"),
+        ("何燦", "He can go"),
+        ("何儀詩", "he is。He is"),
+        ("宋嫦娥", "a change。Song。I miss song"),
+        ("龍友安", "Long ago。You and I。An hour"),
+    ],
+)
+def test_english_that_is_spelt_like_a_mandarin_name_is_left(name, text):
+    assert names_of(name).mask(text) == text

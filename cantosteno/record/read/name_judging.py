@@ -11,7 +11,7 @@ from cantosteno.lexicon.name_forms import Form
 from cantosteno.lexicon.naming.titles import EVERY_TITLE, OCCUPATIONS
 from cantosteno.lexicon.words import is_common_word, is_word
 from cantosteno.record.read.name_context import LOOK_AHEAD, Context
-from cantosteno.record.read.name_letters import is_english, is_near_in_letters
+from cantosteno.record.read.name_letters import is_near_in_letters, is_only_english
 from cantosteno.record.read.name_patterns import AS_GIVEN_NAME, STOPS, UNREAD, Pattern, Span
 from cantosteno.record.read.name_pieces import (
     is_beside_unseen,
@@ -79,7 +79,7 @@ class Judge:
         if pattern.odd is not None:
             span = self._near_name(pattern, spans, differing)
             return NameMatch(Fit.NEAR_NAME, *span, {order: pattern.form}) if span else None
-        if self._is_english(pattern, start, spans[-1][1]):
+        if is_only_english(self._text, pattern, spans):
             return None
         if differing == len(spans) and self._is_everyday_talk(spans):
             return None
@@ -174,9 +174,13 @@ class Judge:
         return NameMatch(fit, spans[pattern.before][0], end, {order: pattern.form})
 
     def _has_initials(self, spans: Sequence[Span]) -> bool:
-        """One letter alone may be a word, as in "So I did", so it needs a full stop."""
+        """They need full stops, unless two start with a capital: "So I" and "he is" have none."""
         letters = [at for at, end in spans if end == at + 1]
-        return len(letters) > 1 or all(self._text[at + 1 : at + 2] == "." for at in letters)
+        is_capital = len(letters) > 1 and self._text[letters[0]].isupper()
+        is_apart = spans[-1][1] - spans[0][0] > sum(end - at for at, end in spans)
+        return (is_capital and is_apart) or all(
+            self._text[at + 1 : at + 2] == "." for at in letters
+        )
 
     def _fit_of_form(self, pattern: Pattern, spans: Sequence[Span], differing: int) -> Fit | None:
         start, end = spans[0][0], spans[-1][1]
@@ -269,10 +273,6 @@ class Judge:
         character = self._folded[at : at + 1]
         is_plain = is_han(character) and not sounds_of(character).is_everyday
         return is_plain and not self._context.starts_word(at)
-
-    def _is_english(self, pattern: Pattern, start: int, end: int) -> bool:
-        piece = self._text[start:end]
-        return not pattern.is_whole_name and piece.islower() and is_english(piece)
 
     def _repeats(self, at: int) -> bool:
         """Whether a name's last character is said again here, and starts no word."""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import chain
 
+from cantosteno.lexicon.english.spelling import word_list
 from cantosteno.lexicon.naming.letters import is_romanised
 from cantosteno.lexicon.naming.titles import LATIN_TITLES, TITLE_FAMILIES
 from cantosteno.record.read.name_context import Context
@@ -18,16 +19,37 @@ _ENGLISH = frozenset(
     am an art at ball ban bat book boot card duck foot for fork harm hat hay hey him hit hut lay
     moon oh ship shut um yeah
     angel apple bell black brown candy cherry cook field fish green grey hall happy hill honey ice
-    jack page price rich stone summer sunny white winter""".split()
+    jack page price rich stone summer sunny white winter
+    a bang bin can den die e gang gun he hen lie me men nun pen pie pin ran rang run sang she shun
+    tan ten tie you""".split()
 )
 _WORD_BEFORE, _WORD_AFTER = re.compile(r"([A-Za-z]+)[ -]$"), re.compile(r"[ -]([A-Za-z]+)")
 _TITLE_BEFORE = re.compile(rf"(?<![a-z])(?:{'|'.join(LATIN_TITLES)})\.? ?$")
 _TITLES_AFTER = tuple(title for title in chain(*TITLE_FAMILIES) if not title.isascii())
+_TITLE_ALONE = re.compile(r"(?i)[a-z]+[ -]*|(?:mrs?|ms|mdm|dr|prof)\. *")
 _LONGEST_SYLLABLE, _LONGEST_TITLE = 7, 12
+_COMMON_LEVEL = 35  # in the list of English words
 
 
-def is_english(piece: str) -> bool:
+def _is_english(piece: str) -> bool:
     return piece.isascii() and _ENGLISH.issuperset(re.findall("[a-z]+", piece.lower()))
+
+
+def is_only_english(text: str, pattern: Pattern, spans: Sequence[Span]) -> bool:
+    """Whether a short form's letters are just English here: "change", "He can" or "Sir, he"."""
+    start, end = spans[pattern.before][0], spans[-1][1]
+    piece = text[start:end]
+    if pattern.is_whole_name or not piece.isascii():
+        return False
+    if pattern.before:
+        lead = text[spans[0][0] : start]
+        is_parted = lead.isascii() and not _TITLE_ALONE.fullmatch(lead)
+        is_sentence = (lead + piece).islower() and _is_english(lead)
+        return _is_english(piece) and (is_parted or is_sentence)
+    if piece.islower() and len(spans) > 1 and 0 < word_list().level_of(piece) <= _COMMON_LEVEL:
+        return True
+    starts_sentence = piece.startswith(("He ", "She ", "You ")) and piece[1:].islower()
+    return _is_english(piece) and (piece.islower() or starts_sentence)
 
 
 def is_near_in_letters(context: Context, pattern: Pattern, spans: Sequence[Span]) -> bool:
@@ -37,7 +59,7 @@ def is_near_in_letters(context: Context, pattern: Pattern, spans: Sequence[Span]
     piece = text[start:end]
     if context.listed_over(start, end):
         return False
-    if is_english(piece):  # So and To can start a sentence, but only a name has 's.
+    if _is_english(piece):  # So and To can start a sentence, but only a name has 's.
         return piece.istitle() and text.startswith(("'s", "’s"), end)
     if pattern.finds == "family":
         return piece.istitle() and folded.endswith("the ", 0, start)

@@ -26,7 +26,7 @@ from cantosteno.lexicon.naming.letters import (
     spellings_like,
 )
 from cantosteno.lexicon.naming.titles import ALSO_AFTER_A_SURNAME, TITLE_FAMILIES
-from cantosteno.lexicon.romanisation import romanisations_of, with_english_spellings
+from cantosteno.lexicon.romanisation import every_romanisation_of, with_english_spellings
 from cantosteno.text import HAN, is_han
 
 UNREAD = "\ufffc"  # an untranslated stroke or a gap
@@ -41,7 +41,7 @@ _NICKNAME_PREFIXES, _NICKNAME_SUFFIXES = (
 )
 # The log odds of 佢 against ordinary words with a form's sounds, above which they may be that form.
 # The less often a person is called by a form, the higher they are.
-AS_GIVEN_NAME, _AS_USUAL_FORM, _AS_NICKNAME, _AS_ONE_SYLLABLE = 0.5, 1.5, 2.3, 3.5
+AS_GIVEN_NAME, _AS_USUAL_FORM, _AS_NICKNAME, _AS_ONE_SYLLABLE = 0.5, 1.5, 2.5, 3.5
 _LONGEST_GAP = 12  # characters between two places
 _MOST_STUTTERS = 5
 _SLACK = 24  # characters of gaps and stutters in a whole name
@@ -265,7 +265,7 @@ def _by_sound(text: str) -> tuple[PatternPlace, ...]:
 
 
 def _spellings_of(character: str) -> tuple[str, ...]:
-    return with_english_spellings(romanisations_of(character))
+    return with_english_spellings(every_romanisation_of(character))
 
 
 def _familiar(form: Form) -> Iterator[Pattern]:
@@ -401,7 +401,7 @@ def _as_surname(place: PatternPlace) -> PatternPlace:
     if not is_han(unit):
         return place._replace(spellings=spellings_like(unit))
     sounds = frozenset([lazy_class(surnames()[unit])]) if unit in surnames() else place.sounds
-    return place._replace(spellings=(unit, *romanisations_of(unit)), sounds=sounds)
+    return place._replace(spellings=(unit, *every_romanisation_of(unit)), sounds=sounds)
 
 
 @lru_cache(64)
