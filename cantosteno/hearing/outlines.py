@@ -1,7 +1,7 @@
 """Finds the longest dictionary outline that ends with a stroke, and writes its entry."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from cantosteno.hearing.checks import crosses_an_edge
 from cantosteno.hearing.draft import Draft
+from cantosteno.hearing.tail import Privacy
 from cantosteno.hearing.typesetting import Typesetter
 from cantosteno.lexicon.dictionaries.dictionary import Dictionary
 from cantosteno.lexicon.dictionaries.operators import Piece, escaped, pieces_of
@@ -42,13 +43,26 @@ class Outlines:
     def use(self, files_of: Callable[[str], Stack]) -> None:
         """`files_of` gives a reporter's dictionaries. Call it when they or the entries change."""
         self.files_of, history = files_of, self._history
+        transcript = history.transcript
 
         @cache
-        def stack_of(reporter: str) -> Stack:
+        def stack_without(reporter: str, withheld: frozenset[str]) -> Stack:
             """Entries defined during the hearing outrank every file."""
             files = files_of(reporter)
-            stack = files._replace(job=[Dictionary.of(history.entries), *files.job])
-            return stack.with_proposals(history.transcript.settings.outlines, self._theory)
+            entries = {o: text for o, text in history.entries.items() if o not in withheld}
+            stack = files._replace(job=[Dictionary.of(entries), *files.job])
+            return stack.with_proposals(transcript.settings.outlines, self._theory)
+
+        @lru_cache(maxsize=8)
+        def withheld_from(privacy: Privacy, _restrictions: object) -> frozenset[str]:
+            return history.entries_from(
+                lambda t: not privacy.may_use(Privacy.within(transcript, t))
+            )
+
+        def stack_of(reporter: str, privacy: Privacy | None = None) -> Stack:
+            """For writing text of some privacy, it has no entry made from more private text."""
+            now = transcript.restrictions.version, transcript.restrictions.hold
+            return stack_without(reporter, withheld_from(privacy, now) if privacy else frozenset())
 
         self.stack_of = stack_of
 
@@ -63,7 +77,7 @@ class Outlines:
 
     def write(self, draft: Draft, blank: Token, stroke: Stroke, stands_alone: bool) -> int | None:
         """How many earlier strokes the entry took in, or None if no dictionary has one."""
-        self._stack = self.stack_of(draft.when.reporters[0])
+        self._stack = self.stack_of(draft.when.reporters[0], Privacy.of_next(draft))
         if not self._could_have_an_entry():
             return None
         starts = list(islice(self._starts(draft, blank), 1 if stands_alone else None))

@@ -237,6 +237,8 @@ class Defined(_Event, frozen=True, tag="defined"):
 
     outline: str
     text: str
+    taken_from: tuple[int, ...] = ()  # the ids of the text that it was made from
+    off_record: bool = False  # whether any of that was then off the record
 
 
 class Sealed(_Event, frozen=True, tag="sealed"):

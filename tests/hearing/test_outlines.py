@@ -5,8 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support.desk import selection
 from support.program import run
+from support.strokes import END_SEAL, OFF_RECORD, ON_RECORD, SEAL
 
 from cantosteno.hearing.commands.configuring import HandOver
+from cantosteno.hearing.commands.editing import Define
+from cantosteno.hearing.commands.restricting import Lift
 from cantosteno.hearing.commands.retranslating import Retranslate
 from cantosteno.lexicon.dictionaries.dictionary import Dictionary
 from cantosteno.lexicon.dictionaries.stack import Stack
@@ -235,3 +238,32 @@ def test_an_outline_that_was_finished_before_a_hand_over_stays_whole_if_its_end_
     desk.time = 1000
     take_over(desk.write("{HAOUPB/WUF}"), 2000).write("{HEF}", written=1900)
     assert desk.text == "禤煒晞"
+
+
+def define_from_the_last_word(desk, role="editor"):
+    (token,) = desk.last()
+    outline = desk.hearing.theory.layout.notation_of(
+        desk.hearing.history.struck(token.strokes[0])[0]
+    )
+    desk.do(Define(outline, "禤", selection([token])), role)
+    return {outline: "禤"}
+
+
+@pytest.mark.parametrize(("begin", "end"), [(SEAL, END_SEAL), (OFF_RECORD, ON_RECORD)])
+def test_an_entry_made_from_hidden_text_writes_only_hidden_text(new_desk, begin, end):
+    desk = new_desk().write(f"問：{begin}好").settle()
+    entries = define_from_the_last_word(desk, "reporter")
+    assert desk.write(f"好{end}好").settle().text.count("禤") == 1
+    assert "禤" not in desk.do(Retranslate(selection(desk.last())), "reporter").text_for("counsel")
+    reporter, editor = (desk.reader(desk.feed(), role) for role in ("reporter", "editor"))
+    assert reporter.job_entries() == entries
+    assert editor.job_entries() == (entries if begin == SEAL else {})
+    assert editor.job_entries(with_sealed=False) == {}
+
+
+def test_an_entry_follows_a_later_seal_of_its_text_and_the_lifting(new_desk):
+    desk = new_desk().write("問：好").settle()
+    define_from_the_last_word(desk)
+    word = desk.last()
+    seal = desk.write("好").seal(word).events[-1].number
+    assert desk.write("好").do(Lift(seal)).write("好").settle().text == "問：好禤好禤"

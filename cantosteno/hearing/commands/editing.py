@@ -166,6 +166,7 @@ class Define(Command, frozen=True):
 
     outline: str
     text: str
+    taken_from: Selection | None = None  # It writes no text that is more open than this.
 
     def carry_out(self, draft: Draft, context: Context) -> Event:
         theory = context.theory
@@ -183,4 +184,6 @@ class Define(Command, frozen=True):
             raise ConflictError(
                 f"no entry for {outline} has been defined during the hearing", code="no-entry"
             )
-        return Defined(outline, escaped(self.text))
+        tokens = OnSelection(self.taken_from).tokens(draft, context.role) if self.taken_from else []
+        is_off_record = any(token.off_record for token in tokens)
+        return Defined(outline, escaped(self.text), tuple(t.id for t in tokens), is_off_record)

@@ -1,6 +1,6 @@
 """What carrying on needs besides the text: what has been received, and what undo would do."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -125,6 +125,7 @@ class History:
         self.rules: dict[int, Standing] = {}  # the globals in force
         self.undone_globals: set[int] = set()
         self.entries: dict[str, str] = {}  # the job dictionary's text by outline
+        self._entries_from_text: dict[str, events.Defined] = {}  # by outline
         for event in past:
             self.apply(event)
 
@@ -164,7 +165,7 @@ class History:
         if _stands(event):
             self.undo_floor = event.number
         if entry := events.entry_defined_by(event):
-            self._define(*entry)
+            self._define(event, *entry)
         match event:
             case events.Stroked(undoes=int(undone)):
                 self.undo_records.pop(undone)
@@ -197,10 +198,23 @@ class History:
             self.outline_floor = event.number
         return touched
 
-    def _define(self, outline: str, text: str) -> None:
+    def entries_from(self, is_hidden: Callable[[Token], bool]) -> frozenset[str]:
+        """The outlines of the entries that were made from such text, even if it has since gone."""
+        tokens = self.transcript.tokens
+        return frozenset(
+            outline
+            for outline, entry in self._entries_from_text.items()
+            for each in entry.taken_from
+            if is_hidden(tokens.get(each) or Token(each, 0, "", off_record=entry.off_record))
+        )
+
+    def _define(self, event: Event, outline: str, text: str) -> None:
         self.entries.pop(outline, None)
+        self._entries_from_text.pop(outline, None)
         if text:
             self.entries[outline] = text
+        if text and isinstance(event, events.Defined) and event.taken_from:
+            self._entries_from_text[outline] = event
 
     def _note_origin(self, event: Event, origin: Origin) -> None:
         self.received.add(origin, event.number, event.request)

@@ -90,6 +90,11 @@ class StandingGlobal(BaseModel):
 class JobEntry(Body):
     outline: Text
     text: Text = Field(description="Empty to take the entry out.")
+    taken_from: Passage | None = Field(
+        None,
+        description="The text that it is made from. While that is sealed or off the record, the "
+        "entry writes only text that is as hidden.",
+    )
 
 
 @router.post("/hearings/{hearing}/edits")
@@ -196,7 +201,8 @@ async def list_entries(caller: Editor) -> dict[str, str]:
 @router.put("/hearings/{hearing}/entries")
 async def define_entry(caller: Editor, entry: JobEntry) -> Done:
     """It outranks every dictionary from the next stroke."""
-    return await caller.execute(editing.Define(entry.outline, entry.text))
+    selection = entry.taken_from.selection if entry.taken_from else None
+    return await caller.execute(editing.Define(entry.outline, entry.text, selection))
 
 
 def replaced(caller: Caller, done: Done) -> Replaced:

@@ -169,8 +169,14 @@ class LiveReader:
         may_see, standing = RIGHTS[self.role].off_record, self._for_editors().rules.values()
         return [each for each in standing if each.rule.off_record <= may_see]
 
-    def job_entries(self) -> dict[str, str]:
-        return dict(self._for_editors().entries)
+    def job_entries(self, with_sealed: bool = True) -> dict[str, str]:
+        """One that was made from text off the record holds words from there."""
+        history, may_see = self._for_editors(), RIGHTS[self.role].off_record
+        secrecy_of = history.transcript.restrictions.secrecy_of
+        hidden = history.entries_from(
+            lambda t: t.off_record > may_see or bool(not with_sealed and secrecy_of(t.id))
+        )
+        return {outline: text for outline, text in history.entries.items() if outline not in hidden}
 
     def _for_editors(self) -> History:
         check_role(self.role, EDITORS)

@@ -31,7 +31,7 @@ async def open_like(
             field="theory",
         )
     copied = {key: getattr(other.settings, key) for key in _COPIED}
-    entries = (Defined(*entry) for entry in reader.job_entries().items())
+    entries = (Defined(*entry) for entry in reader.job_entries(with_sealed=False).items())
     adopted: list[Anonymised | Defined] = [*reader.view().restrictions.orders.values(), *entries]
     live = await registry.create(reader.theory, Settings(**copied | dict(given)))
     for event in adopted:

@@ -17,7 +17,7 @@ export async function askForEntry(editor) {
   const entries = Object.entries(await editor.api.get("entries"));
 
   async function define(entry) {
-    await editor.api.put("entries", entry);
+    await editor.api.put("entries", { ...entry, taken_from: passage || undefined });
     if (passage && entry.outline === outline) await target((fixed) => editor.typeOver(entry.text, fixed));
   }
   const remove = (each) => button(t("刪除", "Delete"), ({ target }) => editor.api.put("entries", { outline: each, text: "" }).then(() => target.closest("tr").remove()));
