@@ -236,7 +236,7 @@ class History:
         if is_alone and event.cause != "damage":
             if added := event.change.added:
                 self.open_gap = OpenGap(added[0].id, source, event.cause)
-            elif earlier and earlier.source == source:  # It has run on into the gap before it.
+            elif earlier and _runs_on(earlier, source, is_crash=not event.origin):
                 cause = earlier.cause if event.cause in OUT_OF_TOUCH else event.cause
                 self.open_gap = earlier._replace(cause=cause)
 
@@ -293,6 +293,15 @@ class History:
 
     def _ends_in_a_gap(self) -> bool:
         return any(token.kind == "gap" for token in self.transcript.before(ENDLESS, 1))
+
+
+def _runs_on(earlier: OpenGap, source: str, is_crash: bool) -> bool:
+    """Whether whoever can vouch for the gap before can vouch for this one too.
+
+    A crash's source is that of the last stroke, if any. One browser is "keyboard of" its id.
+    """
+    kind, _, _ = earlier.source.partition(" of ")
+    return earlier.source == source or (is_crash and source in ("", kind))
 
 
 def places_among(tokens: Iterable[Token], event: int) -> tuple[tuple[int, int], ...]:

@@ -78,6 +78,7 @@ class LiveHearing:
         self._feed = Feed(layout, self._core.theory, recent, folded.search)
         self._recorder, self._starting = Recorder(self.path, self._feed), asyncio.Lock()
         self._checkpoints = Checkpoints(self.path, self._feed, cached, shared.housekeeping)
+        self.after_recess: dict[str, Callable[[], None]] = {}  # for each browser lost during it
         is_changed = startup.from_file or startup.settings != self.settings
         if is_changed or startup.settings.writer or history.is_running or not history.event_count:
             self._start_recording(startup)
@@ -335,6 +336,8 @@ class LiveHearing:
         """Every event that the core returns must come here, in order."""
         self._recorder.record(events, stroke_arrived)
         self._follow_with_lessons(any(isinstance(e, Configured) or e.change.state for e in events))
+        while self.after_recess and self.state != "recess":
+            asyncio.get_running_loop().call_soon(self.after_recess.popitem()[1])
 
     def _follow_with_lessons(self, is_set_up_anew: bool) -> None:
         """A closed hearing that is only being read has no need of them."""

@@ -22,6 +22,7 @@ class KeyboardGaps:
         self._is_open = self._has_unsent = False
         self.is_leaving = False
         live.browsers[browser] += 1
+        live.after_recess.pop(browser, None)
 
     async def keyboard_switched(self, is_open: bool) -> None:
         """A gap can only be put in a hearing that has started, and `close` cannot wait for that."""
@@ -44,10 +45,16 @@ class KeyboardGaps:
 
     def close(self) -> None:
         """Call it once the keyboard no longer counts among the hearing's writers."""
+        self._live.browsers -= Counter([self._browser])
+        self._mark_if_lost()
+
+    def _mark_if_lost(self) -> None:
         live, link = self._live, self._link
-        live.browsers -= Counter([self._browser])
-        is_lost = not (self.is_leaving or self._browser in live.browsers)
-        if is_lost and live.is_started and self._is_in_session and self._is_relied_on:
+        if self.is_leaving or self._browser in live.browsers or not self._is_relied_on:
+            return
+        if live.state == "recess":
+            live.after_recess[self._browser] = self._mark_if_lost
+        elif live.is_started and self._is_in_session:
             gap = Received(secrets.token_hex(8), 1, Gap("unheard"))
             with suppress(UnavailableError):  # The hearing has stopped.
                 live.ingest_now(Batch(live.name, self._source, [gap], link.author, link.label))

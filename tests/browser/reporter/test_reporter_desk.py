@@ -1,5 +1,7 @@
 """No stroke is lost on the reporter's page, whatever becomes of the tab, the link or the focus."""
 
+import signal
+
 import pytest
 from playwright.sync_api import expect
 from support.hearings import OwnHearing
@@ -19,6 +21,8 @@ from support.pages import (
     reconnect,
 )
 from support.strokes import OFF_RECORD, ON_RECORD
+
+from cantosteno.record.events import NO_HOLD
 
 FAAT, GUN = "wecp", "wsedcvik"  # 法 and 官
 # The server then answers before the browser's store does.
@@ -149,6 +153,36 @@ def test_counsel_goes_on_when_the_page_returns_with_every_stroke(hearing, page):
     reconnect(page)
     eventually(lambda: hearing.text("counsel") == "法官")
     assert not hearing.status.get("hold")
+
+
+def test_a_crash_while_the_page_is_cut_off_leaves_no_gap_once_it_returns(new_court, page):
+    court = new_court(protocol=None).start()
+    open_keyboard(court, page)
+    chord(page, FAAT)
+    expect_text(page, "法")
+    cut_off(page)
+    chord(page, GUN)
+    eventually(lambda: court.transcript().restrictions.hold != NO_HOLD)
+    court.stop(signal.SIGKILL)
+    court.start()
+    reconnect(page)
+    expect_text(page, "法官")
+    eventually(lambda: court.transcript().restrictions.hold == NO_HOLD)
+
+
+def test_a_page_lost_in_a_recess_leaves_a_gap_if_the_sitting_resumes_without_it(hearing, page):
+    open_keyboard(hearing, page)
+    chord(page, FAAT)
+    expect_text(page, "法")
+    press(page, "Recess")
+    eventually(lambda: hearing.status["state"] == "recess")
+    cut_off(page)
+    eventually(lambda: hearing.status["writer"] == "none")
+    assert not gaps_in(hearing)
+    hearing.admin("PUT", "state", {"state": "sitting"})
+    eventually(lambda: gaps_in(hearing) and hearing.status.get("hold"))
+    reconnect(page)
+    eventually(lambda: not (gaps_in(hearing) or hearing.status.get("hold")))
 
 
 def test_strokes_that_the_browser_could_not_store_leave_their_gap(hearing, page):
