@@ -61,7 +61,8 @@ class Outlines:
 
         def stack_of(reporter: str, privacy: Privacy | None = None) -> Stack:
             """For writing text of some privacy, it has no entry made from more private text."""
-            now = transcript.restrictions.version, transcript.restrictions.hold
+            restrictions = transcript.restrictions
+            now = restrictions.version, restrictions.hold, len(restrictions.liftings)
             return stack_without(reporter, withheld_from(privacy, now) if privacy else frozenset())
 
         self.stack_of = stack_of

@@ -8,7 +8,7 @@ from support.program import run
 from support.strokes import END_SEAL, OFF_RECORD, ON_RECORD, SEAL
 
 from cantosteno.hearing.commands.configuring import HandOver
-from cantosteno.hearing.commands.editing import Define
+from cantosteno.hearing.commands.editing import Define, PutOnRecord
 from cantosteno.hearing.commands.restricting import Lift
 from cantosteno.hearing.commands.retranslating import Retranslate
 from cantosteno.lexicon.dictionaries.dictionary import Dictionary
@@ -267,3 +267,11 @@ def test_an_entry_follows_a_later_seal_of_its_text_and_the_lifting(new_desk):
     word = desk.last()
     seal = desk.write("好").seal(word).events[-1].number
     assert desk.write("好").do(Lift(seal)).write("好").settle().text == "問：好禤好禤"
+
+
+def test_an_entry_applies_everywhere_once_its_text_is_put_on_the_record(new_desk):
+    desk = new_desk().write(f"問：{OFF_RECORD}好").settle()
+    define_from_the_last_word(desk, "reporter")
+    word = selection(desk.last())
+    desk.write(f"{ON_RECORD}好").do(PutOnRecord(word), "reporter").write("好").settle()
+    assert desk.text.endswith("好禤")
