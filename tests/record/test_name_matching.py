@@ -364,3 +364,16 @@ def test_a_name_is_hidden_in_its_mandarin_spellings(name, text, expected):
 )
 def test_english_that_is_spelt_like_a_mandarin_name_is_left(name, text):
     assert names_of(name).mask(text) == text
+
+
+def test_no_word_of_the_decoders_is_released_and_then_hidden():
+    names, draw = names_of("葉梓晴", "李明"), random.Random(0)
+    pieces = [*"你明名情阿小同，。", *"自稱 知情 我同 唔明 話佢 去咗 喺度 啫 不 勝利".split()]
+    for _ in range(200):
+        text = "".join(draw.choices(pieces, k=6))
+        whole = transcript_of(text, spelt_by="model")
+        hidden = names.masks(whole, list(whole))
+        for length in range(1, len(text)):
+            part = transcript_of(text[:length], spelt_by="model")
+            masks, through = names.masks(part, list(part)), names.resolved_through(part)
+            assert not [at for at in hidden if at <= through and at not in masks], (text, length)

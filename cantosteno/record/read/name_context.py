@@ -1,7 +1,7 @@
 """Says how a span of text fits in with the ordinary words around it."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from cantosteno.lexicon.name_characters import fold
 from cantosteno.lexicon.ngrams import shipped_ngrams
@@ -70,5 +70,6 @@ class Context:
         ]
 
 
+@lru_cache(1024)  # The live end is read again after every stroke.
 def _as_modelled(text: str) -> str:
     return to_symbols(_models_style().respell_characters(text).replace("\n", "。"))
