@@ -4,7 +4,6 @@ Each method returns events, which the caller must sync before showing anything.
 """
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import NamedTuple, TypeVar
 from weakref import WeakSet
 
@@ -13,15 +12,13 @@ from msgspec.structs import replace
 from cantosteno.decoders.domain import Domains
 from cantosteno.errors import CantostenoError, ConflictError
 from cantosteno.hearing import holds, proceedings
-from cantosteno.hearing.checks import check
 from cantosteno.hearing.commands.base import Command, Context
 from cantosteno.hearing.commands.configuring import configured
 from cantosteno.hearing.commands.directing import Direct
 from cantosteno.hearing.commands.editing import clear_gap
 from cantosteno.hearing.draft import Draft
-from cantosteno.hearing.globals import drop_undone
 from cantosteno.hearing.learning.lessons import Lessons
-from cantosteno.hearing.preparation import Preparation, Steps
+from cantosteno.hearing.preparation import Preparation
 from cantosteno.hearing.replaying.scratch import Scratch
 from cantosteno.hearing.translator import Translator
 from cantosteno.hearing.uncovering import with_cut_names
@@ -129,18 +126,7 @@ class Hearing:
 
     def prepare(self, role: Role, command: Command) -> Preparation:
         """For a caller that would do a long command's work in turns before it executes it."""
-
-        def step(change: Callable[[Draft], bool]) -> tuple[Draft, bool]:
-            is_changed = change(draft := Draft(self.transcript))
-            self._check(draft, command, role)
-            return draft, is_changed
-
-        def steps() -> Steps:
-            places = command.places(self._context(0, role))
-            return {first: partial(step, change) for first, change in places.items()}
-
-        plan = partial(command.plan, self._context(0, role))
-        self._preparations.add(preparation := Preparation(steps, plan))
+        self._preparations.add(preparation := Preparation(command, self._context(0, role)))
         return preparation
 
     def preview(
@@ -153,11 +139,9 @@ class Hearing:
     ) -> Preview:
         """What a command would do. It refuses as `execute` does, and changes nothing."""
         check_role(role, command.ROLES)
-        plan = (preparation or self.prepare(role, command)).plan()
-        context = self._context(time, role)._replace(plan=plan)
-        command.carry_out(draft := Draft(self.transcript), context)
-        self._check(draft, command, role)
-        return describe(draft, context)
+        preparation = preparation or self.prepare(role, command)
+        attempt = preparation.attempt(self._context(time, role))
+        return describe(attempt.draft, attempt.context)
 
     def execute(
         self,
@@ -176,18 +160,14 @@ class Hearing:
             if history.received.request_of(action.origin) != digest:
                 raise ConflictError("this Idempotency-Key has been used for a different request")
             return []
-        draft, places = Draft(self.transcript), dict[int, bool]()
         preparation = preparation or self.prepare(action.role, command)
-        for first, part, is_changed in preparation.results():
-            places[first] = is_changed
-            draft.take_in(part, history.event_count + 1)
-        context = self._context(action.time, action.role, layout)._replace(places=places)
-        event = command.carry_out(draft, context._replace(plan=preparation.plan()))
-        self._check(draft, command, action.role)
+        context = self._context(action.time, action.role, layout)
+        moves, event, draft, _ = preparation.attempt(context)
+        moved = [recorded for move in moves for recorded in self._record(move, action.time)]
         event = replace(self._finished(event, draft), origin=action.origin, request=digest)
         if isinstance(event, events.Edited) and any(token.kind == "gap" for token in event.was):
             event = replace(event, vouches_for_gaps=RIGHTS[action.role].off_record)
-        return [
+        return moved + [
             recorded
             for each in (*draft.preceding, event)
             for recorded in self._record(each, each.time or action.time, action.author)
@@ -228,10 +208,6 @@ class Hearing:
     def checkpoint(self, digest: str, time: int) -> list[Event]:
         """Record the digest of a snapshot that was folded from this hearing's log."""
         return self._record(events.Checkpointed(digest), time)
-
-    def _check(self, draft: Draft, command: Command, role: Role) -> None:
-        drop_undone(draft, command.undone_globals(self.history))
-        check(draft, command.author(role))
 
     def _receive(self, origin: Origin, item: Received, batch: Batch, arrived: int) -> list[Event]:
         signal, bookmark = item.signal, item.bookmark

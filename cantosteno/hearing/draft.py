@@ -45,6 +45,7 @@ class Draft:
         self.hold = transcript.restrictions.hold
         self.uncovered: set[tuple[int, int]] = set()
         self.names_read: set[int] = set()  # the first id of each hidden name that its check read
+        self.crowded: dict[int, int] = {}  # how many ids it wanted after each token, and lacked
         self.preceding: list[Event] = []  # They are recorded with a command's event, before it.
 
     @property
@@ -114,6 +115,7 @@ class Draft:
             self._checked.update(other._parts)
         self.names_read |= other.names_read
         self.uncovered |= other.uncovered
+        self.crowded |= other.crowded
         for token_id in other._new:
             insort(self._new, token_id)
 

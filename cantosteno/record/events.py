@@ -1,8 +1,10 @@
 """What a hearing's log holds. These shapes are the file format: docs/record.md describes it."""
 
-from typing import Literal
+from collections.abc import Mapping
+from typing import Literal, Self
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from cantosteno.lexicon.meanings import CueName, HiddenFrom, Sealing, State, Style
 from cantosteno.lexicon.name_forms import Form
@@ -14,6 +16,9 @@ from cantosteno.text import Flag
 # A stroke's tokens have multiples of this as ids, which leaves room for an editor's insertions.
 ID_STEP = 100_000
 ENDLESS = 2**53 - 1  # beyond every id, and still exact in a browser
+
+# By each id that a token has given up to make room, the one that it has now. None is used again.
+NewIds = Mapping[int, int]
 
 # How a dictionary's text is to be set after a token. It is stored so that undo restores it.
 # `all upper` lasts while text is attached, and no suffix respells a word that is `closed`.
@@ -75,6 +80,18 @@ class Token(Struct, frozen=True, omit_defaults=True, gc=False):
     off_record: bool = False
     not_a_name: bool = False  # A person has said that it only sounds like an anonymised name.
     overwritten: Overwritten | None = None
+
+    def following(self, ids: NewIds) -> Self:
+        if named := self.overwritten:
+            first, last = (ids.get(each, each) for each in (named.first, named.last))
+            named = Overwritten(named.event, first, last, named.was and named.was.following(ids))
+        elif self.id not in ids:
+            return self
+        return replace(self, id=ids.get(self.id, self.id), overwritten=named)
+
+
+def tokens_following(tokens: tuple[Token, ...], ids: NewIds) -> tuple[Token, ...]:
+    return tuple(token.following(ids) for token in tokens)
 
 
 def with_insertions(token_id: int) -> int:
@@ -161,6 +178,13 @@ class _Event(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="k
     bookmark: Bookmark | None = None  # where a polled writer's next stroke will be
     change: Change = NO_CHANGE
 
+    def following(self, ids: NewIds) -> Self:
+        """With the ids that the tokens which it wrote have now."""
+        added, replaced = (
+            tokens_following(each, ids) for each in (self.change.added, self.change.replaced)
+        )
+        return replace(self, change=replace(self.change, added=added, replaced=replaced))
+
 
 class Created(_Event, frozen=True, tag="created"):
     hearing: str
@@ -231,6 +255,18 @@ class Edited(_Event, frozen=True, tag="edited"):
     pauses: tuple[tuple[int, int], ...] = ()  # when its recovered notes were off the record
     vouches_for_gaps: bool = False  # The reporter made it, and it removes or fills a gap.
 
+    def following(self, ids: NewIds) -> Self:
+        starts = tuple(ids.get(each, each) for each in self.starts)
+        return replace(super().following(ids), was=tokens_following(self.was, ids), starts=starts)
+
+
+class Moved(_Event, frozen=True, tag="moved"):
+    """The inserted tokens between two ids get others in the same order, to make room."""
+
+    after: int
+    before: int
+    ids: tuple[tuple[int, int], ...]  # each one's old id and its new one
+
 
 class Defined(_Event, frozen=True, tag="defined"):
     """An entry of the job dictionary. One with no text is taken out."""
@@ -278,6 +314,11 @@ class Certified(_Event, frozen=True, tag="certified"):
     unresolved: int  # flags, untranslated strokes and gaps
     errata: tuple[Erratum, ...] = ()
     templates: Templates | None = None  # the built-in ones of the time. Format 1 had none.
+
+    def following(self, ids: NewIds) -> Self:
+        lines = tuple(ids.get(line, line) for line in self.lines)
+        errata = tuple(replace(each, line=ids.get(each.line, each.line)) for each in self.errata)
+        return replace(self, lines=lines, errata=errata)
 
 
 class AudioSwitched(_Event, frozen=True, tag="audio-switched"):
@@ -351,6 +392,7 @@ Event = (
     | Interrupted
     | Settled
     | Edited
+    | Moved
     | Defined
     | Sealed
     | Anonymised

@@ -362,3 +362,15 @@ def test_the_open_history_follows_an_edit(editing, page):
     page.locator("#typing").press("A")
     keys(page, "Enter")
     expect(page.locator("#panel ins")).to_have_text("A")
+
+
+def test_half_typed_text_keeps_its_place_when_another_editor_needs_room_there(editing, page):
+    case = editing("答：我知道。")
+    case.editor("POST", "edits", case.editor.passage("我") | {"text": "我甲乙丙"})
+    select(page, "乙")
+    page.keyboard.insert_text("子")
+    case.editor("POST", "edits", case.editor.passage("甲") | {"text": "甲" + "長" * 600})
+    expect(line_with(page, "長乙")).to_be_visible()
+    expect_cursor(page, "乙")
+    keys(page, "Enter")
+    expect(line_with(page, "長子丙")).to_be_visible()

@@ -10,8 +10,8 @@ from cantosteno.errors import CantostenoError
 from cantosteno.hearing.commands.editing import Define, SetParagraph
 from cantosteno.hearing.commands.paragraphs import InsertParagraphs, Paragraph, SetHeading
 from cantosteno.hearing.commands.recovering import FillGap
-from cantosteno.hearing.commands.restricting import Anonymise
 from cantosteno.hearing.commands.retranslating import Retranslate
+from cantosteno.record.events import ID_STEP
 
 WORDS = "甲乙丙丁戊己庚辛壬癸"
 
@@ -112,17 +112,42 @@ def test_pages_can_be_typed_in_paragraph_by_paragraph(desk, domains, theory, pla
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_typing_anywhere_is_never_refused_and_gives_no_word_another_id(desk, seed):
+def test_typing_anywhere_is_never_refused_and_changes_no_other_word(desk, seed):
     chance, (token,) = random.Random(seed), desk.write("答：我知道。").settle().tokens("我")
     for _ in range(200):
         before, text = [*desk.transcript], WORDS[: chance.randint(1, 10)] * chance.choice([1, 1, 9])
         desk.edit([token], token.text + text)
         assert said(desk) == "".join(each.text + text * (each == token) for each in before)
-        assert all(desk.transcript.tokens[each.id] == each for each in before if each != token)
+        others = (each.following(desk.transcript.new_ids) for each in before if each != token)
+        assert all(desk.transcript.tokens[each.id] == each for each in others)
         if chance.random() < 0.2:
             assert said(desk.undo()) == "".join(each.text for each in before)
         new = words_of(desk.events[-1]) if chance.random() < 0.7 else []
         token = chance.choice(new or [each for each in desk.transcript if each.text])
+    assert max(len(token.text) for token in desk.transcript) == 1
+
+
+@pytest.mark.parametrize("place", [4, -1], ids=["in the middle", "between the last two"])
+def test_each_of_many_paragraphs_can_go_within_the_last(desk, place):
+    (anchor,) = desk.write("答：我知道。").settle().tokens("我")
+    for number in range(120):
+        before = [*desk.transcript]
+        words = words_of(insert(desk, anchor, text := f"{WORDS}{number}"))
+        assert said(desk) == "".join(t.text + text * (t.id == anchor.id) for t in before)
+        anchor = desk.transcript.tokens[desk.transcript.current_id(anchor.id)]
+        anchor = words[place] if place > 0 or number % 2 else anchor
+    assert max(len(token.text) for token in desk.transcript) == 1
+
+
+def test_past_the_limit_a_paragraph_is_refused_and_typing_is_still_kept(desk):
+    (anchor,) = desk.write("答：我知道。").settle().tokens("我")
+    for token_id in range(anchor.id + 5, anchor.id + ID_STEP):
+        desk.transcript.marks.note("given up", token_id, True)
+    count = desk.transcript.event_count
+    with pytest.raises(CantostenoError, match="try the next one"):
+        insert(desk, anchor)
+    assert desk.transcript.event_count == count
+    assert desk.edit([anchor], "我" + WORDS).text == f"答：我{WORDS}知道。"
 
 
 def test_a_seal_on_its_way_finds_its_words_after_much_is_typed_before_them(desk):
@@ -175,13 +200,11 @@ def test_recovered_notes_can_be_translated_again_at_any_length(desk, gap):
     assert entry not in desk.undo(role="reporter").text
 
 
-def test_a_name_is_hidden_among_characters_that_share_a_token(desk):
-    desk.write("答：我知道。").settle().edit(desk.tokens("我"), "我甲乙").do(Anonymise("陳美玲"))
-    desk.edit(desk.tokens("甲"), "甲" + "見到陳美玲，跟住走咗" * 150 + "完")
-    assert any(len(token.text) > 3 for token in desk.transcript)
-    seen = desk.text_for("counsel")
-    assert not {*"陳美玲"} & {*seen}
-    assert seen.count("見到") == seen.count("跟住走咗") == 150
+def test_a_global_finds_words_in_a_long_text_that_was_typed_between_two_typed_characters(desk):
+    desk.write("答：我知道。").settle().edit(desk.tokens("我"), "我甲乙")
+    desk.edit(desk.tokens("甲"), "甲" + "見到陳小姐，跟住走咗" * 150 + "完")
+    assert desk.replace_all("陳小姐", "陳女士同佢阿媽").text.count("陳女士同佢阿媽") == 150
+    assert max(len(token.text) for token in desk.transcript) == 1
 
 
 def test_globals_can_lengthen_one_place_again_and_again(desk):

@@ -1,6 +1,7 @@
 """What a report says, whatever its format."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -32,9 +33,11 @@ class IssueReport(Document):
 
     def __init__(self, whole: Document, wanted: ReportRequest) -> None:
         view = whole.view
-        spans = [lines_of(view, note) for note in wanted.notes]
+        current = view.layout.transcript.current_id
+        notes = [replace(n, first=current(n.first), last=current(n.last)) for n in wanted.notes]
+        spans = [lines_of(view, note) for note in notes]
         lines = (view.layout.count(start, min(end, view.horizon + 1)) for start, end in spans)
-        copies = (max(1, len(note.issues)) for note in wanted.notes)
+        copies = (max(1, len(note.issues)) for note in notes)
         quoted = sum(n * max(0, count) for n, count in zip(copies, lines, strict=True))
         if quoted > MOST_QUOTED_LINES:
             raise CantostenoError(
@@ -43,7 +46,7 @@ class IssueReport(Document):
                 most=MOST_QUOTED_LINES,
             )
         super().__init__(view, whole.request, "", whole.steno, sorted({*spans}, key=lambda s: s[1]))
-        self.by_issue = _sections(wanted.issues, wanted.notes, self)
+        self.by_issue = _sections(wanted.issues, notes, self)
 
     @cached_property
     def notice(self) -> str:

@@ -136,7 +136,7 @@ def _attached(draft: Draft, name: str) -> Recording:
 
 def _point(anchor: Anchor, recording: Recording, draft: Draft, context: Context) -> tuple[int, int]:
     """The position, and the time at which the word was spoken."""
-    token = draft.transcript.tokens.get(anchor.token)
+    token = draft.transcript.tokens.get(draft.transcript.current_id(anchor.token))
     if not (token and token.time) or token.off_record > RIGHTS[context.role].off_record:
         raise CantostenoError("point at a word that has a time", code="untimed-word")
     if anchor.position > recording.length:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Container, Generator, Mapping
 from hashlib import sha256
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
 import msgspec
 
@@ -11,10 +11,12 @@ from cantosteno.hearing.checks import Author
 from cantosteno.hearing.draft import Draft
 from cantosteno.hearing.replaying.scratch import Scratch
 from cantosteno.lexicon.theory import Theory
-from cantosteno.record.events import Event
+from cantosteno.record.events import Event, NewIds
 from cantosteno.record.pages.layout import PageLayout
 from cantosteno.record.roles import Role, Roles
 from cantosteno.record.state.history import History
+
+Range = TypeVar("Range", bound=Any)
 
 
 class Context(NamedTuple):
@@ -32,8 +34,18 @@ class Context(NamedTuple):
     plan: Any = None  # what the command's own `plan` returned
 
 
+def range_following(named: Range, ids: NewIds) -> Range:
+    """For anything that names a passage by its `first` and `last` tokens."""
+    first, last = (ids.get(each, each) for each in (named.first, named.last))
+    return msgspec.structs.replace(named, first=first, last=last)
+
+
 class Command(msgspec.Struct, frozen=True, tag=True):
     ROLES: ClassVar[Roles]  # those who may give it
+
+    def following(self, ids: NewIds) -> Self:
+        """The same command, for tokens that may have moved since its author saw them."""
+        return self
 
     def places(self, context: Context) -> Mapping[int, Callable[[Draft], bool]]:
         """For a command that works in many places, each place's work by its first id.

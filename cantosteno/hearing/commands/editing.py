@@ -1,6 +1,7 @@
 """What an editor can do to a passage."""
 
 from itertools import islice, pairwise, takewhile
+from typing import Self
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -8,12 +9,12 @@ from msgspec.structs import replace
 from cantosteno.errors import CantostenoError, ConflictError
 from cantosteno.hearing import holds
 from cantosteno.hearing.checks import Author
-from cantosteno.hearing.commands.base import Command, Context
+from cantosteno.hearing.commands.base import Command, Context, range_following
 from cantosteno.hearing.draft import Draft, Part
 from cantosteno.hearing.inserting.typing_over import typed_over
 from cantosteno.lexicon.dictionaries.operators import escaped, pieces_of
 from cantosteno.lexicon.meanings import Reserved
-from cantosteno.record.events import ENDLESS, Defined, Edited, Event, Token
+from cantosteno.record.events import ENDLESS, Defined, Edited, Event, NewIds, Token
 from cantosteno.record.roles import EDITORS, RIGHTS, WRITERS, Role
 
 LONGEST_SELECTION = 2000  # tokens
@@ -32,6 +33,9 @@ class OnSelection(Command, frozen=True):
     ROLES = EDITORS
 
     selection: Selection
+
+    def following(self, ids: NewIds) -> Self:
+        return replace(self, selection=range_following(self.selection, ids))
 
     def author(self, role: Role) -> Author:
         return Author(role, self.selection.seen)
@@ -167,6 +171,9 @@ class Define(Command, frozen=True):
     outline: str
     text: str
     taken_from: Selection | None = None  # It writes no text that is more open than this.
+
+    def following(self, ids: NewIds) -> Self:
+        return replace(self, taken_from=self.taken_from and range_following(self.taken_from, ids))
 
     def carry_out(self, draft: Draft, context: Context) -> Event:
         theory = context.theory

@@ -10,7 +10,7 @@ from cantosteno.errors import CantostenoError
 from cantosteno.hearing.commands.base import Context
 from cantosteno.hearing.commands.editing import OnSelection
 from cantosteno.hearing.draft import Draft, Part
-from cantosteno.hearing.inserting.room import fitted, placed, room_after
+from cantosteno.hearing.inserting.room import placed_after
 from cantosteno.hearing.inserting.typing_over import typed_over
 from cantosteno.record.events import Edited, Event, Token, with_insertions
 from cantosteno.record.state.restrictions import STRICTNESS
@@ -55,7 +55,7 @@ class SetHeading(OnSelection, frozen=True):
         # A heading at the live end may be only half written.
         if following.speaker is None if following else opener.style == "speech":
             resumption = Token(0, start.time, "", off_record=start.off_record, style=opener.style)
-            _insert(draft, words[-1], [replace(resumption, speaker=label)], following)
+            _insert(draft, words[-1], [replace(resumption, speaker=label)])
         elif label and (heir := _next_unlabelled(transcript, words[-1])):
             return Edited(how="heading", starts=_pass_on(draft, start, heir))
         return Edited(how="heading")
@@ -93,7 +93,7 @@ class InsertParagraphs(OnSelection, frozen=True):
         # With this in the change, the check holds the new text to its side of every edge, and
         # refuses a second editor who fills the same hole without having seen the first one's work.
         draft.put(draft.get(beside.id) or beside)
-        _insert(draft, previous, new, following)
+        _insert(draft, previous, new)
         return Edited(how="inserted", starts=starts)
 
     def _check_paragraphs(self) -> None:
@@ -191,14 +191,6 @@ def _keep_out_of_hidden_gaps(
             )
 
 
-def _insert(
-    draft: Draft, previous: Token, tokens: Sequence[Token], following: Token | None
-) -> None:
-    """If no id is left for the token that resumes a paragraph, its next word opens it instead."""
-    room = room_after(draft, previous)
-    new = fitted(tokens, len(room))
-    if len(new) > len(room) and following and not new[-1].text:
-        word, resumption = draft.get(following.id) or following, new.pop()
-        draft.put(replace(word, speaker=resumption.speaker, style=resumption.style))
-    for token in placed(draft.transcript, room, new):
+def _insert(draft: Draft, previous: Token, tokens: Sequence[Token]) -> None:
+    for token in placed_after(draft, previous, tokens):
         draft.put(token)

@@ -15,7 +15,7 @@ from cantosteno.hearing.checks import Author
 from cantosteno.hearing.commands.base import Command, Context
 from cantosteno.hearing.commands.editing import clear_gap
 from cantosteno.hearing.draft import Draft, Part
-from cantosteno.hearing.inserting import room
+from cantosteno.hearing.inserting.room import placed_after
 from cantosteno.hearing.replaying.finding import MOST_COMPARED, runs_over
 from cantosteno.hearing.replaying.placing import context_before
 from cantosteno.hearing.replaying.scratch import Scratch
@@ -283,8 +283,7 @@ def _place(draft: Draft, gap: Token, tokens: Sequence[Token]) -> Iterator[Token]
             at += 1
         places.append(at)
     for at, pairs in groupby(zip(places, tokens, strict=True), lambda pair: pair[0]):
-        free = room.room_after(draft, anchors[at])
-        for token in room.placed(draft.transcript, free, [token for _, token in pairs]):
+        for token in placed_after(draft, anchors[at], [token for _, token in pairs]):
             draft.put(token, Part(token.id))
             yield token
 
@@ -297,8 +296,9 @@ def _restrict(
     # Whoever sealed the text after the gap may have meant what was lost as well.
     after = _sealing_after(transcript, gap)
     least = strictest(hidden_from(gap.id), "" if _covers(notes.last_sealing, after) else after)
+    paragraph = transcript.current_id(notes.paragraph)
     if notes.seals_back:
-        draft.preceding.append(Sealed(notes.paragraph, gap.id, notes.seals_back))
+        draft.preceding.append(Sealed(paragraph, gap.id, notes.seals_back))
 
     def privacy(pair: tuple[Token, Sealing]) -> tuple[Sealing, int]:
         return strictest(least, pair[1]), with_insertions(pair[0].id)
@@ -323,7 +323,7 @@ def _restrict(
         draft.hold = replace(draft.hold, first=placed[0].id)
     if (doubt := _first_in_doubt(transcript, gap, notes)) is not None:
         first = placed[doubt].id if 0 <= doubt < len(placed) else end
-        holds.begin(draft, first if doubt != _EARLIER else notes.paragraph, "late")
+        holds.begin(draft, first if doubt != _EARLIER else paragraph, "late")
 
 
 def _first_in_doubt(transcript: Transcript, gap: Token, notes: _Translated) -> int | None:

@@ -3,15 +3,16 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from functools import partial
+from typing import Self
 
 from msgspec.structs import replace
 
 from cantosteno.errors import CantostenoError, ConflictError
 from cantosteno.hearing.checks import Author
-from cantosteno.hearing.commands.base import Command, Context
+from cantosteno.hearing.commands.base import Command, Context, range_following
 from cantosteno.hearing.draft import Draft, Part
 from cantosteno.hearing.globals import MOST_PLACES
-from cantosteno.record.events import ENDLESS, Edited, Event
+from cantosteno.record.events import ENDLESS, Edited, Event, NewIds
 from cantosteno.record.roles import EDITORS, RIGHTS, Role
 from cantosteno.record.state.history import History
 from cantosteno.record.state.marks import spoken_by
@@ -27,6 +28,9 @@ class RenameSpeaker(Command, frozen=True):
     first: int = 0
     last: int = ENDLESS
     seen: int = ENDLESS
+
+    def following(self, ids: NewIds) -> Self:
+        return range_following(self, ids)
 
     def author(self, role: Role) -> Author:
         return Author(role, self.seen)

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from itertools import islice, takewhile
+from typing import Self
 
 from msgspec.structs import replace
 
@@ -18,7 +19,7 @@ from cantosteno.hearing.draft import Draft, Part
 from cantosteno.hearing.replaying.placing import emptied
 from cantosteno.hearing.revisions import flagged
 from cantosteno.hearing.tail import Privacy
-from cantosteno.record.events import ENDLESS, Edited, Event, Rule, Token, with_insertions
+from cantosteno.record.events import ENDLESS, Edited, Event, NewIds, Rule, Token, with_insertions
 from cantosteno.record.roles import EDITORS, RIGHTS, Role
 from cantosteno.record.state.history import History, Standing, places_among
 from cantosteno.record.state.restrictions import STRICTNESS
@@ -39,6 +40,9 @@ class ApplyGlobal(Command, frozen=True):
     ticked: tuple[int, ...]  # the id at which each place starts
     seen: int = ENDLESS
     onward: bool = True  # Whatever is written after `seen` is changed too.
+
+    def following(self, ids: NewIds) -> Self:
+        return replace(self, ticked=tuple(ids.get(first, first) for first in self.ticked))
 
     def author(self, role: Role) -> Author:
         return Author(role, self.seen)

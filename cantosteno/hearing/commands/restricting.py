@@ -1,9 +1,9 @@
 """Sealing, anonymising, lifting, and deciding on a hold."""
 
-from typing import Literal
+from typing import Literal, Self
 
 from cantosteno.errors import CantostenoError, ConflictError
-from cantosteno.hearing.commands.base import Command, Context
+from cantosteno.hearing.commands.base import Command, Context, range_following
 from cantosteno.hearing.draft import Draft
 from cantosteno.lexicon.meanings import HiddenFrom
 from cantosteno.lexicon.name_characters import letters_of
@@ -15,6 +15,7 @@ from cantosteno.record.events import (
     Decided,
     Event,
     Lifted,
+    NewIds,
     Sealed,
     with_insertions,
 )
@@ -35,6 +36,9 @@ class SealPassage(Command, frozen=True):
     first: int
     last: int
     hidden_from: HiddenFrom = "counsel"
+
+    def following(self, ids: NewIds) -> Self:
+        return range_following(self, ids)
 
     def carry_out(self, draft: Draft, context: Context) -> Event:
         if not 0 < self.first <= self.last <= draft.transcript.written_through:

@@ -1,8 +1,9 @@
 """Translating a passage again, after a dictionary has changed."""
 
 from collections.abc import Generator, Sequence
+from contextlib import suppress
 from itertools import zip_longest
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from msgspec.structs import replace
 
@@ -10,7 +11,7 @@ from cantosteno.errors import ConflictError
 from cantosteno.hearing.commands.base import Context
 from cantosteno.hearing.commands.editing import OnSelection
 from cantosteno.hearing.draft import Draft, Part
-from cantosteno.hearing.inserting.room import fitted, placed, room_after
+from cantosteno.hearing.inserting.room import NoRoomError, placed_after
 from cantosteno.hearing.replaying.differences import (
     Difference,
     differences_in,
@@ -18,7 +19,7 @@ from cantosteno.hearing.replaying.differences import (
     runs_in,
 )
 from cantosteno.hearing.replaying.placing import context_before, emptied
-from cantosteno.record.events import Edited, Event, Token
+from cantosteno.record.events import Edited, Event, NewIds, Token
 from cantosteno.record.pages.wording import wording
 from cantosteno.record.roles import RIGHTS, WRITERS
 
@@ -45,6 +46,10 @@ class Retranslate(OnSelection, frozen=True):
 
     ticked: tuple[tuple[int, str], ...] | None = None
 
+    def following(self, ids: NewIds) -> Self:
+        ticked = self.ticked and tuple((ids.get(first, first), now) for first, now in self.ticked)
+        return replace(super().following(ids), ticked=ticked)
+
     def plan(self, context: Context) -> Generator[None, None, list[Difference]]:
         draft = Draft(context.history.transcript)
         self.tokens(draft, context.role)
@@ -57,7 +62,7 @@ class Retranslate(OnSelection, frozen=True):
         return [each for each in found if self._touches(each.old)]
 
     def carry_out(self, draft: Draft, context: Context) -> Event:
-        chosen = [each for each in context.plan if not _is_edited(each, context)]
+        chosen = [each for each in _planned(context) if not _is_edited(each, context)]
         if self.ticked is not None:
             chosen = [each for each in chosen if (each.old[0].id, _words(each.new)) in self.ticked]
         is_stale = any(draft.get(token.id) != token for each in chosen for token in each.old)
@@ -66,7 +71,10 @@ class Retranslate(OnSelection, frozen=True):
         if self.ticked == ():
             raise ConflictError("no place is ticked, so nothing changes", code="nothing-ticked")
         for each in chosen:
-            _put(draft, each)
+            with suppress(NoRoomError):  # Room is then made for all the places at once.
+                _put(draft, each)
+        if draft.crowded:
+            raise NoRoomError
         starts = tuple(each.old[0].id for each in chosen)
         return Edited(how="retranslated", places=len(chosen), starts=starts)
 
@@ -80,12 +88,17 @@ class Retranslate(OnSelection, frozen=True):
                 _words(each.new),
                 _is_edited(each, context),
             )
-            for each in context.plan
+            for each in _planned(context)
         ]
         return places, context.history.event_count
 
     def _touches(self, tokens: Sequence[Token]) -> bool:
         return tokens[0].id <= self.selection.last and self.selection.first <= tokens[-1].id
+
+
+def _planned(context: Context) -> list[Difference]:
+    ids = context.history.transcript.new_ids
+    return [each._replace(old=[t.following(ids) for t in each.old]) for each in context.plan]
 
 
 def _words(tokens: Sequence[Token]) -> str:
@@ -101,13 +114,11 @@ def _put(draft: Draft, difference: Difference) -> None:
     old, new = difference
     kept = [flag for flag in _KEPT_FLAGS if any(flag in token.flags for token in old)]
     times = {number: token.time for token in old for number in token.strokes}
-    tokens, part, room = list[Token](), Part(old[0].id), room_after(draft, old[-1])
+    tokens, part = list[Token](), Part(old[0].id)
     for token in new:
         flags, time = tuple(dict.fromkeys([*kept, *token.flags])), times[token.strokes[0]]
         tokens.append(replace(token, time=time, flags=flags, off_record=old[0].off_record))
-    if len(tokens) > len(old) + len(room):
-        tokens = fitted(tokens, len(old) + len(room))
     for was, now in zip_longest(old, tokens[: len(old)]):
         draft.put(replace(now, id=was.id) if now else emptied(was), part)
-    for token in placed(draft.transcript, room, tokens[len(old) :]):
+    for token in placed_after(draft, old[-1], tokens[len(old) :]):
         draft.put(token, part)

@@ -1,12 +1,8 @@
-"""Finds ids for text that is inserted among other text.
+"""Finds ids for text that is inserted among other text."""
 
-No token is ever moved to make room, since seals, notes, selections and certified revisions all
-know words by their ids. Where ids are scarce, a token takes several characters instead.
-"""
-
-from bisect import bisect_left
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, chain, islice, pairwise, takewhile
+from itertools import accumulate, islice, takewhile
 
 from msgspec.structs import replace
 
@@ -16,80 +12,72 @@ from cantosteno.record.events import ID_STEP, Hold, Token, with_insertions
 from cantosteno.record.state.restrictions import Seal
 from cantosteno.record.state.transcript import Transcript, is_written
 
-_LONG_TOKEN = 10  # characters. No line breaks within a token, so a longer one is a last resort.
 _PARAGRAPH_STEPS = 8  # before each new paragraph, so that another can go there
 _LONGEST_RUN = 10_000  # tokens that are counted, since a longer run is spaced no more tightly
 
 
-def room_after(draft: Draft, token: Token) -> Sequence[int]:
-    """The free ids between the token and the next text, under the same seals."""
+class NoRoomError(CantostenoError):
+    def __init__(self) -> None:
+        super().__init__(
+            "no more text can be inserted after that character: try the next one", code="no-room"
+        )
+
+
+class Room:
+    """The free ids between two others, in order."""
+
+    def __init__(
+        self, transcript: Transcript, after: int, before: int, used: Iterable[int]
+    ) -> None:
+        marks, self._start = transcript.marks, after + 1
+        kept = (marks.between(mark, self._start, before) for mark in ("retracted", "given up"))
+        taken = sorted(set(used).union(*kept))
+        self._free_below = [each - self._start - index for index, each in enumerate(taken)]
+        self._count = before - self._start - len(taken)
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __getitem__(self, index: int) -> int:
+        index = range(self._count)[index]
+        return self._start + index + bisect_right(self._free_below, index)
+
+
+def _room_after(draft: Draft, token: Token) -> Room:
+    """Up to the next text, and under the same seals."""
     restrictions, last = draft.transcript.restrictions, with_insertions(token.id)
     spans: list[Seal | Hold] = [*restrictions.seals_over(token.id, last), restrictions.hold]
     edges = (edge for span in spans for edge in (span.first, span.last + 1) if edge > token.id)
-    end, bounds = min([last + 1, *edges]), [token.id]
-    while (following := draft.after(bounds[-1])) and following.id < end:
+    end, passed = min([last + 1, *edges]), [token.id]
+    while (following := draft.after(passed[-1])) and following.id < end:
         if is_written(following) or following.strokes:
             end = following.id
             break
-        bounds.append(following.id)  # What has been deleted keeps its id, for an undo.
-    free = [range(start + 1, stop) for start, stop in pairwise([*bounds, end])]
-    return [*chain(*free)] if free[1:] else free[0]
+        passed.append(following.id)  # What has been deleted keeps its id, for an undo.
+    return Room(draft.transcript, token.id, end, passed[1:])
 
 
-def placed(transcript: Transcript, room: Sequence[int], tokens: Sequence[Token]) -> list[Token]:
-    """The tokens with ids from this room, spaced so that more text can go among and around them."""
-    if len(tokens) > len(room):
-        raise CantostenoError(
-            "there is no room for that much text there: try the next character", code="no-room"
-        )
+def placed_after(draft: Draft, token: Token, tokens: Sequence[Token]) -> list[Token]:
+    """The tokens with ids, spaced so that more text can go among and around them.
+
+    If too few ids are free, the draft notes how many were wanted.
+    """
+    if len(room := _room_after(draft, token)) < len(tokens):
+        draft.crowded[token.id] = len(tokens)
+        raise NoRoomError
     if not tokens:
         return []
-    if tokens[1:] and not tokens[-1].text:  # It opens the text that follows, and so stays by it.
-        at = len(room) - 1 - (len(room) - len(tokens)) // 16
-        return [*placed(transcript, room[:at], tokens[:-1]), replace(tokens[-1], id=room[at])]
-    ids = _spaced(transcript, room, tokens)
-    return [replace(token, id=each) for token, each in zip(tokens, ids, strict=True)]
+    # An empty last token opens the text that follows, and so stays by it.
+    has_opener = len(tokens) > 1 and not tokens[-1].text
+    size = len(room) - has_opener * (1 + (len(room) - len(tokens)) // 16)
+    beside = _run_beside(draft.transcript, room)
+    places = [*_spaced(tokens[: len(tokens) - has_opener], size, *beside), size]
+    return [replace(token, id=room[at]) for token, at in zip(tokens, places, strict=False)]
 
 
-def fitted(tokens: Sequence[Token], room: int) -> list[Token]:
-    """The same text in fewer tokens, if they would take more than half of so many ids."""
-    if 2 * len(tokens) <= room:
-        return [*tokens]
-    runs = list[list[Token]]()
-    for token in tokens:
-        if runs and token.speaker is None and token.kind == runs[-1][-1].kind == "text":
-            runs[-1].append(token)
-        else:
-            runs.append([token])
-
-    def is_enough(width: int) -> bool:
-        count = sum(-(-len(run) // width) for run in runs)
-        return count <= (room // 2 if width < _LONG_TOKEN else room)
-
-    width = 1 + bisect_left(range(1, len(tokens)), True, key=is_enough)
-    return [_joined(run[at : at + width]) for run in runs for at in range(0, len(run), width)]
-
-
-def _joined(tokens: Sequence[Token]) -> Token:
-    if len(tokens) == 1:
-        return tokens[0]
-    return replace(
-        tokens[0],
-        text="".join(token.text for token in tokens),
-        strokes=tuple(dict.fromkeys(number for token in tokens for number in token.strokes)),
-        flags=tuple(dict.fromkeys(flag for token in tokens for flag in token.flags)),
-        joins=tokens[-1].joins,
-        spelt_by="theory" if tokens[0].spelt_by == "model" else tokens[0].spelt_by,
-        sounds=(),
-        alternatives="",
-        ends_name=0,
-    )
-
-
-def _spaced(transcript: Transcript, room: Sequence[int], tokens: Sequence[Token]) -> list[int]:
+def _spaced(tokens: Sequence[Token], size: int, run: list[int], is_backwards: bool) -> list[int]:
     """People go on where they last inserted, so the longer they have, the less each one takes."""
-    run, is_backwards = _run_beside(transcript, room)
-    size, count = len(room), len(tokens)
+    count = len(tokens)
     least = 2 if size > len(run) + 4 * count else 1
     step = max(least, size // (8 * len(run) + 3 * count + 256))
     paragraphs = sum(token.speaker is not None for token in tokens)
@@ -98,10 +86,10 @@ def _spaced(transcript: Transcript, room: Sequence[int], tokens: Sequence[Token]
     spare = max(0, size - offsets[-1] - (step - 1) - margin * bool(paragraphs))
     behind = spare // (2 * (len(set(run)) + 1) ** 2)
     start = spare - behind if is_backwards else behind
-    return [room[start + offset - 1] for offset in offsets]
+    return [start + offset - 1 for offset in offsets]
 
 
-def _run_beside(transcript: Transcript, room: Sequence[int]) -> tuple[list[int], bool]:
+def _run_beside(transcript: Transcript, room: Room) -> tuple[list[int], bool]:
     """The edit that inserted each word on one side since the other side was written.
 
     It also says whether that side is the later one.

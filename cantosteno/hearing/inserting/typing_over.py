@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from rapidfuzz.distance import Levenshtein
 
 from cantosteno.hearing.draft import Draft
-from cantosteno.hearing.inserting.room import fitted, placed, room_after
+from cantosteno.hearing.inserting.room import NoRoomError, placed_after
 from cantosteno.hearing.revisions import chosen
 from cantosteno.record.events import Token
 
@@ -21,12 +21,12 @@ def typed_over(draft: Draft, tokens: Sequence[Token], text: str) -> list[Token]:
     result = list[Token]()
     for token, share in zip(tokens, _shares(tokens, text), strict=True):
         kept, inserted = (share, "") if share == token.text else (share[:1], share[1:])
-        if inserted and (room := room_after(draft, token)):
+        if inserted:
             blank = Token(0, token.time, "", spelt_by="person", off_record=token.off_record)
-            new = fitted([replace(blank, text=character) for character in inserted], len(room))
-            result += placed(draft.transcript, room, new)
-        else:
-            kept = share
+            try:
+                result += placed_after(draft, token, [replace(blank, text=c) for c in inserted])
+            except NoRoomError:  # Unless room can be made, the one token takes it all.
+                kept = share
         is_chosen = is_confirmation or kept != token.text or token.kind != "text"
         result.append(
             replace(chosen(token, kept) if is_chosen else token, flags=(), not_a_name=False)

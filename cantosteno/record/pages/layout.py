@@ -8,7 +8,7 @@ from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, MutableSequence, Sequence
 from functools import partial
-from itertools import accumulate, pairwise
+from itertools import accumulate, islice, pairwise
 from typing import NamedTuple
 
 from cantosteno.record.events import ENDLESS
@@ -34,6 +34,7 @@ class PageLayout:
         self.transcript = transcript
         self.lines, self.numbered, self.frozen = array("q"), array("q"), array("q")
         self._frozen_through = self._revision = 0
+        self._moves = len(transcript.new_ids)  # how many of them its lines have followed
         self._freeze()
         for line, is_numbered in self._flow(0):
             self.lines.append(line)
@@ -95,6 +96,7 @@ class PageLayout:
 
     def update(self, touched: Iterable[int], redrawn: Iterable[int] = ()) -> Reflow:
         """`redrawn` are tokens that look different, but take the same room as before."""
+        self._follow_moves()
         pending = sorted({*touched, *self._freeze()}, reverse=True)
         changed, steps = list[Span](), []
         while pending:
@@ -117,6 +119,14 @@ class PageLayout:
             by_id[token_id] = by_id.get(token_id, 0) + step
         moves = {token_id: step for token_id, step in by_id.items() if step and token_id < ENDLESS}
         return Reflow(_merged(changed), list(zip(moves, accumulate(moves.values()), strict=True)))
+
+    def _follow_moves(self) -> None:
+        ids = self.transcript.new_ids
+        if self._moves < len(ids):
+            moved, self._moves = [*islice(ids, self._moves, None)], len(ids)
+            for lines in (self.lines, self.numbered, self.frozen):
+                for index in [bisect_left(lines, old) for old in moved if _holds(lines, old)]:
+                    lines[index] = ids[lines[index]]
 
     def _freeze(self) -> set[int]:
         """Take up any new certificate. Returns the lines that it may have changed."""

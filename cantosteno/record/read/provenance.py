@@ -143,14 +143,15 @@ def edits(
     first, last = transcript.around(first, last)
     numbers = {n for i, each in transcript.edits.items() if first <= i <= last for n in each}
     made = [history.edits[number] for number in numbers]
-    live = (event for event in strokes if isinstance(event, Stroked))
+    live = (e.following(transcript.new_ids) for e in strokes if isinstance(e, Stroked))
     changes = [*map(_before_globals, made), *_by_standing_globals(history, (*live, *made))]
+    taken_off = transcript.taken_off | history.transcript.taken_off  # The history may be ahead.
 
     def visible(tokens: Iterable[Token]) -> list[Token]:
         within = sorted((t for t in tokens if first <= t.id <= last), key=lambda token: token.id)
         if view.rights.off_record:
             return within
-        return [t for t in within if not t.off_record and t.id not in transcript.taken_off]
+        return [t for t in within if not t.off_record and t.id not in taken_off]
 
     lines = []
     for edit in sorted(changes, key=lambda edit: edit.number):

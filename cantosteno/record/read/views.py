@@ -210,6 +210,16 @@ class View:
         """With their text restricted, but not their fields: for working on, and not for sending."""
         return self._restricted(start, end)[0]
 
+    def moved(self) -> list[tuple[int, int]]:
+        """Each id that a token has given up, and its present one, if the role may see it."""
+        tokens, may_see = self._transcript.tokens, self.rights.off_record
+        return [
+            (old, new)
+            for old, new in self._transcript.new_ids.items()
+            if new <= self.horizon and not self.withholds(new)
+            if may_see or not (new in tokens and tokens[new].off_record)
+        ]
+
     def withholds(self, token_id: int) -> bool:
         return bool(self.binding_seals(token_id, token_id))
 

@@ -1,13 +1,15 @@
 """What carrying on needs besides the text: what has been received, and what undo would do."""
 
+import copy
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from cantosteno.lexicon.meanings import Sealing, State
 from cantosteno.record import events
-from cantosteno.record.events import ENDLESS, Event, Hold, Origin, Rule, Token
+from cantosteno.record.events import ENDLESS, Event, Hold, NewIds, Origin, Rule, Token
 from cantosteno.record.settings import LOCAL_WRITER
 from cantosteno.record.state.packing import Packed
 from cantosteno.record.state.timeline import Timeline
@@ -37,6 +39,15 @@ class UndoRecord(Struct, frozen=True, array_like=True, gc=False):
     @property
     def pressed(self) -> Stroke:
         return Stroke.of(self.keys)
+
+    def following(self, ids: NewIds) -> Self:
+        hold = self.hold_before
+        return replace(
+            self,
+            added=tuple(ids.get(each, each) for each in self.added),
+            displaced=events.tokens_following(self.displaced, ids),
+            hold_before=hold and replace(hold, first=ids.get(hold.first, hold.first)),
+        )
 
 
 class OpenGap(NamedTuple):
@@ -179,6 +190,8 @@ class History:
                 self._note_gap(event)
             case events.Edited():
                 self._note_edit(event)
+            case events.Moved():
+                self._follow(transcript.new_ids)
             case events.Sealed():
                 for token in transcript.before(event.last + 1, 1):
                     self.timeline.note_sealed(token.time)
@@ -204,9 +217,29 @@ class History:
         return frozenset(
             outline
             for outline, entry in self._entries_from_text.items()
-            for each in entry.taken_from
+            for each in map(self.transcript.current_id, entry.taken_from)
             if is_hidden(tokens.get(each) or Token(each, 0, "", off_record=entry.off_record))
         )
+
+    def after(self, moves: Iterable[events.Moved]) -> "History":
+        """A copy with these moves made, on which to try a command. Apply no event to it."""
+        twin = copy.copy(self)
+        twin.transcript = self.transcript.copy()
+        twin.edits, twin.undo_records = self.edits.copy(), self.undo_records.copy()
+        for move in moves:
+            twin.transcript.apply(replace(move, number=twin.event_count + 1, time=self.time))
+        twin._follow(twin.transcript.new_ids)
+        return twin
+
+    def _follow(self, ids: NewIds) -> None:
+        self.edits.follow(ids)
+        self.undo_records.follow(ids)
+        self.rules = {
+            number: each._replace(
+                places=tuple((ids.get(a, a), ids.get(b, b)) for a, b in each.places)
+            )
+            for number, each in self.rules.items()
+        }
 
     def _define(self, event: Event, outline: str, text: str) -> None:
         self.entries.pop(outline, None)

@@ -9,6 +9,7 @@ from cantosteno.record.events import Token
 Mark = (
     Literal["paragraph", "question", "landmark", "day", "unresolved", "untimed", "chosen", "name"]
     | Literal["witness", "exhibit"]
+    | Literal["retracted", "given up"]  # These are ids that no token has, and no new one may take.
 )
 _Spoken = NewType("_Spoken", str)
 _Key = Mark | _Spoken | int
@@ -44,7 +45,14 @@ class Marks:
         was, now = marks_of(old) if old else [], marks_of(new) if new else []
         if was != now:
             for mark in {*was} ^ {*now}:
-                self._pending.setdefault(mark, {})[token_id] = mark in now
+                self.note(mark, token_id, mark in now)
+
+    def note(self, mark: _Key, token_id: int, is_marked: bool) -> None:
+        self._pending.setdefault(mark, {})[token_id] = is_marked
+
+    def between(self, mark: _Key, start: int, end: int) -> "array[int]":
+        ids = self[mark]
+        return ids[bisect_left(ids, start) : bisect_left(ids, end)]
 
     def flush(self) -> None:
         """Call after each event's updates."""

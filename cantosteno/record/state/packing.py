@@ -8,13 +8,18 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import chain
 from operator import attrgetter
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Generic, Protocol, Self, TypeVar
 
 import msgspec
 
-from cantosteno.record.events import ENDLESS
+from cantosteno.record.events import ENDLESS, NewIds
 
-Item = TypeVar("Item", bound=msgspec.Struct)
+
+class _NamesTokens(Protocol):
+    def following(self, ids: NewIds) -> Self: ...
+
+
+Item = TypeVar("Item", bound=_NamesTokens)
 
 
 class Packed(Generic[Item]):
@@ -29,6 +34,7 @@ class Packed(Generic[Item]):
         self._blocks = [b""]  # Empty if it has changed since it was packed, and so is open.
         self._open = OrderedDict[int, tuple[list[int], list[Item]]]({0: ([], [])})  # by start
         self._count = 0
+        self._new_ids: NewIds = {}
 
     def __len__(self) -> int:
         return self._count
@@ -104,6 +110,12 @@ class Packed(Generic[Item]):
             del self._open[self._starts.pop(index)], self._blocks[index]
         return item
 
+    def follow(self, ids: NewIds) -> None:
+        """From now on its items name tokens by these ids. No item's own key may be an old one."""
+        self._new_ids = ids
+        for _, items in self._open.values():
+            items[:] = (item.following(ids) for item in items)
+
     def _index_of(self, key: int) -> int:
         starts = self._starts
         return len(starts) - 1 if key >= starts[-1] else bisect_right(starts, key, 1) - 1
@@ -111,6 +123,8 @@ class Packed(Generic[Item]):
     def _opened(self, index: int) -> tuple[list[int], list[Item]]:
         if not (block := self._open.get(self._starts[index])):
             items = _decoder(self._kind)(zlib.decompress(self._blocks[index]))
+            if self._new_ids:
+                items = [item.following(self._new_ids) for item in items]
             block = [*map(attrgetter(self._key), items)], items
             self._hold(self._starts[index], block)
         return block

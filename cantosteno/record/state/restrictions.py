@@ -2,9 +2,11 @@
 
 import copy
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from itertools import accumulate
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
+
+from msgspec.structs import replace
 
 from cantosteno.lexicon.meanings import HiddenFrom, Sealing
 from cantosteno.lexicon.name_forms import next_alias
@@ -40,6 +42,24 @@ class Lifting(NamedTuple):
     was_in_force: bool = True  # If not, it only delays what an edit has written or uncovered.
 
 
+Restriction = TypeVar("Restriction", Seal, Hold, Seal | events.Anonymised | Hold)
+
+
+def _over_the_same_tokens(restriction: Restriction, move: events.Moved) -> Restriction:
+    """It goes on to cover the room after the last of them, for what is typed there."""
+    if isinstance(restriction, events.Anonymised):
+        return restriction
+    first, last = restriction.first, restriction.last
+    ids = [*move.ids, (move.before, move.before)]
+    if move.after < first < move.before:
+        first = ids[bisect_left(ids, (first,))][1]
+    if move.after <= last < move.before:
+        last = ids[bisect_right(ids, (last, ENDLESS))][1] - 1
+    if isinstance(restriction, Hold):
+        return replace(restriction, first=first, last=last)
+    return restriction._replace(first=first, last=last)
+
+
 def withdrawn_by(event: Event) -> tuple[HiddenFrom, int] | None:
     """From whom an event may take back text that is already written, and from which id on."""
     match event:
@@ -51,6 +71,8 @@ def withdrawn_by(event: Event) -> tuple[HiddenFrom, int] | None:
             return "public", 0
         case events.Edited() if hidden := _taken_back(event):
             return "counsel", hidden[0]
+        case events.Moved():  # A later seal will know these words by other ids.
+            return "counsel", event.after + 1
     change = event.change
     if change.hold and change.hold != NO_HOLD:
         return "counsel", change.hold.first
@@ -173,6 +195,8 @@ class Restrictions:
                 self.seals[event.number] = Seal(*extent, *signature)
             case events.Anonymised():
                 self.orders[event.number] = event
+            case events.Moved():
+                self._follow(event)
             case events.Lifted(restriction=number):
                 if lifted := self.seals.pop(number, None) or self.orders.pop(number, None):
                     self.liftings.append(Lifting(event.number, lifted))
@@ -186,6 +210,14 @@ class Restrictions:
             case _ if not reaches_back:
                 return
         self.version, self._in_order = event.number, None
+
+    def _follow(self, move: events.Moved) -> None:
+        self.seals = {number: _over_the_same_tokens(s, move) for number, s in self.seals.items()}
+        self.hold = _over_the_same_tokens(self.hold, move)
+        self.liftings = [
+            each._replace(restriction=_over_the_same_tokens(each.restriction, move))
+            for each in self.liftings
+        ]
 
     def _delay(self, event: Event, first: int, last: int) -> None:
         seal = Seal(first, last, "public", event.author, event.time, event.number)

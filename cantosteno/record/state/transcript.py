@@ -4,20 +4,22 @@ import copy
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
 from cantosteno.errors import CantostenoError
 from cantosteno.lexicon.meanings import State
 from cantosteno.record import events
-from cantosteno.record.events import ENDLESS, Change, Event, Token, with_insertions
+from cantosteno.record.events import ENDLESS, ID_STEP, Change, Event, NewIds, Token, with_insertions
 from cantosteno.record.settings import LONGEST_DELAY_SECONDS, Settings
 from cantosteno.record.state.audio import AudioState
 from cantosteno.record.state.marks import Marks
 from cantosteno.record.state.packing import Packed
 from cantosteno.record.state.restrictions import Restrictions
 from cantosteno.steno import Mode
+
+Value = TypeVar("Value")
 
 _BLOCK = 32  # tokens, which unpack in 40 µs
 _OPEN_BLOCKS = 4096  # two days' text, or the places of the largest global
@@ -54,6 +56,7 @@ class Transcript:
         self.audio = AudioState()
         self.tokens = Packed(Token, "id", _BLOCK, _OPEN_BLOCKS)
         self.marks = Marks()
+        self.new_ids: NewIds = {}  # in the order in which the old ones were given up
         self.written_through = with_insertions(0)  # Every id so far is at most this.
         self.settled_through = 0
         self.edits: dict[int, tuple[int, ...]] = {}  # event numbers by token id
@@ -103,6 +106,10 @@ class Transcript:
     @property
     def certified_through(self) -> int:
         return self.certificates[-1].through if self.certificates else 0
+
+    def current_id(self, token_id: int) -> int:
+        """Whoever names a token may have seen it before it moved."""
+        return self.new_ids.get(token_id, token_id)
 
     def is_provisional(self, token_id: int) -> bool:
         return token_id > self.settled_through
@@ -179,6 +186,10 @@ class Transcript:
             elif event.number not in token.strokes:
                 self._changed_by[token.id] = event.number
         match event:
+            case events.Moved():
+                moved = dict(event.ids)
+                earlier = {old: moved.get(new, new) for old, new in self.new_ids.items()}
+                touched += self.follow(earlier | moved)
             case events.Created():
                 self.hearing = event.hearing
             case events.Configured():
@@ -191,6 +202,34 @@ class Transcript:
                 self.certificates.append(event)
                 self.corrected, self.certified_settings = {}, self.settings
         return touched
+
+    def follow(self, ids: NewIds) -> list[int]:
+        """Take up the moves that it has not had, and return the ids that they touch."""
+        moved, marks = dict(islice(ids.items(), len(self.new_ids), None)), self.marks
+        tokens = [self.tokens.pop(old) for old in moved if old in self.tokens]
+        retracted = [old for old in moved if marks.between("retracted", old, old + 1)]
+        self.new_ids = ids
+        self.tokens.follow(ids)
+        for token in tokens:
+            self.tokens.put(new := token.following(ids))
+            marks.update(token.id, token, None)
+            marks.update(new.id, None, new)
+        for old in retracted:
+            marks.note("retracted", old, False)
+            marks.note("retracted", moved[old], True)
+        for old in moved:
+            marks.note("given up", old, True)
+        marks.flush()
+
+        _change_keys(self.edits, moved)
+        _change_keys(self.corrected, moved)
+        _change_keys(self.audio.put_on_record, moved)
+        _change_keys(self.audio.left_off_record, moved)
+        _change_keys(self._changed_by, moved)
+        self.corrected = {i: token and token.following(ids) for i, token in self.corrected.items()}
+        self.taken_off = {*map(self.current_id, self.taken_off)}
+        self.certificates = [each.following(ids) for each in self.certificates]
+        return [*moved, *moved.values()]
 
     def _note_revisions(self, event: Event) -> None:
         for token in event.change.revised:
@@ -213,6 +252,8 @@ class Transcript:
         old = self.tokens.put(token) if token else self.tokens.pop(token_id)
         self.marks.update(token_id, old, token)
         touched.append(token_id)
+        if token_id % ID_STEP and not (old and token):  # An undo may put it back.
+            self.marks.note("retracted", token_id, not token)
         if self.certificates and token_id <= self.certified_through:
             certified = self.corrected.setdefault(token_id, old)
             if _wording(certified) == _wording(token):
@@ -248,6 +289,10 @@ class Transcript:
 def is_written(token: Token) -> bool:
     """False of what has been deleted, which keeps its place with no text."""
     return bool(token.text) or token.speaker is not None
+
+
+def _change_keys(by_id: dict[int, Value], moved: NewIds) -> None:
+    by_id.update({new: by_id.pop(old) for old, new in moved.items() if old in by_id})
 
 
 def _unjudged(token: Token) -> Token:

@@ -9,10 +9,12 @@ from cantosteno.clock import now
 from cantosteno.errors import CantostenoError
 from cantosteno.files import is_locked
 from cantosteno.record.events import Certified, Event
+from cantosteno.record.pages.layout import PageLayout
 from cantosteno.record.read.delay import EVERYTHING, Delay, Release
 from cantosteno.record.read.views import View
 from cantosteno.record.roles import RIGHTS, Role
 from cantosteno.record.state.history import History
+from cantosteno.record.state.transcript import Transcript
 from cantosteno.record.store.folding import Folded
 from cantosteno.record.store.reading import check_chain, hash_of, read_events
 from cantosteno.record.store.snapshots import CERTIFIED, read_snapshot
@@ -75,7 +77,7 @@ def read_view(path: Path, request: ViewRequest) -> StoredView:
     is_proved = not snapshot or bool(
         snapshot.is_vouched_for and checkpoint and checkpoint.number < certified
     )
-    view = View(layout, role, released, today)
+    view = _view_of(layout, role, released, today)
     stored = StoredView(view, folded.history, hash_of(path, certified).hex(), is_proved)
     return prove(path, stored, revision) if is_behind else stored
 
@@ -94,8 +96,15 @@ def prove(path: Path, stored: StoredView, revision: int | None = None) -> Stored
         snapshot = None
     folded = snapshot.folded if snapshot and snapshot.is_vouched_for else Folded()
     _fold_through(path, folded, revision)
-    view = View(folded.layout, stored.view.role, stored.view.released, today)
+    view = _view_of(folded.layout, stored.view.role, stored.view.released, today)
     return StoredView(view, folded.history, hash_of(path, folded.history.event_count).hex(), True)
+
+
+def _view_of(layout: PageLayout, role: Role, released: Release, today: Transcript) -> View:
+    """Today's restrictions know an earlier revision's words by today's ids."""
+    if len(layout.transcript.new_ids) < len(today.new_ids):
+        layout.update(layout.transcript.follow(today.new_ids))
+    return View(layout, role, released, today)
 
 
 def _fold_through(path: Path, folded: Folded, revision: int) -> None:

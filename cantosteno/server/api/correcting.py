@@ -87,13 +87,14 @@ async def suggest(caller: Editor, extent: Extent, request: Request) -> Suggestio
         )
     view = caller.reader.view()
     transcript = view.layout.transcript
-    if view.near(extent.first, 0, _MOST_LINES)[1] <= extent.last:
+    first, last = map(transcript.current_id, (extent.first, extent.last))
+    if view.near(first, 0, _MOST_LINES)[1] <= last:
         raise CantostenoError(
             f"suggestions are for {_MOST_LINES} lines at most",
             code="too-many-lines",
             most=_MOST_LINES,
         )
-    tokens = view.tokens(extent.first, min(extent.last, transcript.settled_through) + 1)
+    tokens = view.tokens(first, min(last, transcript.settled_through) + 1)
     pieces, seen = [*map(spoken, tokens)], transcript.event_count
     text = "".join(pieces)[:LONGEST_REQUEST]
     privacies = {token.id: Privacy.within(transcript, token) for token in tokens}

@@ -84,7 +84,7 @@ class Audience:
 
     def _greeting(self, view: View) -> tuple[int, Parcel]:
         name, margin = view.layout.transcript.hearing, view.layout.margin
-        hello = Hello(name, view.role, *view.cover(), margin, self._patches)
+        hello = Hello(name, view.role, *view.cover(), margin, self._patches, view.moved() or UNSET)
         start, _ = view.near(ENDLESS, LIVE_LINES, 0)
         self._last_status = status_for(view, self._health())
         return start, Parcel(hello, self._last_status, lines_message(view, (start, ENDLESS)))

@@ -71,6 +71,9 @@ class LiveReader:
     def view(self) -> View:
         return self._feed.view(self.role)
 
+    def current_id(self, token_id: int) -> int:
+        return self._feed.transcript.current_id(token_id)
+
     def status(self) -> Status:
         return status_for(self.view(), self._feed.health)
 
@@ -80,7 +83,7 @@ class LiveReader:
 
     async def lines(self, wanted: LinesWanted) -> Lines:
         view = self.view()
-        at = view.layout.first_on_page(wanted.page) if wanted.page else wanted.at
+        at = view.layout.first_on_page(wanted.page) if wanted.page else self.current_id(wanted.at)
         return lines_message(view, view.near(at, wanted.before, wanted.after))
 
     def joined(self, subscriber: Subscriber, wants_older: bool) -> AbstractContextManager[None]:
@@ -108,7 +111,7 @@ class LiveReader:
         self, kind: Literal["doubt", "question"], to: int, backwards: bool
     ) -> int | None:
         """To an editor, a near miss of an anonymised name is a doubt too."""
-        view = self.view()
+        view, to = self.view(), self.current_id(to)
         if kind == "question" and (labels := self._question_labels()):
             return contents.nearest_labelled(view, labels | {QUESTION}, to, backwards)
         found = contents.nearest(view, kind, to, backwards)
@@ -132,8 +135,10 @@ class LiveReader:
     async def provenance(
         self, first: int, last: int
     ) -> tuple[list[provenance.TapeLine], list[provenance.EditLine]]:
-        numbers = provenance.events_behind(self.view(), self._history, first, last)
+        ends = first, last
+        numbers = provenance.events_behind(self.view(), self._history, *map(self.current_id, ends))
         events, view = await asyncio.to_thread(read_some, self._path, numbers), self.view()
+        first, last = map(self.current_id, ends)
         events = provenance.with_recovered(view, self._history, events, first, last)
         tape = provenance.tape(view, events, self.theory.layout, first, last)
         return tape, provenance.edits(view, self._history, first, last, events)

@@ -33,6 +33,7 @@ class Hello(Message, frozen=True, tag="hello"):
     judge: str = ""
     margin: tuple[str, ...] = ()
     patches: int = 0
+    moved: list[tuple[int, int]] | UnsetType = UNSET  # tokens' old ids, each with its present one
 
 
 class HeldGap(Struct, frozen=True):

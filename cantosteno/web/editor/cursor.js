@@ -57,6 +57,11 @@ export class Cursor {
     this.#set(first, last);
   }
 
+  // It stays on the same words, so what is half typed is still for them as they were seen.
+  follow(currentId) {
+    this.#place(currentId(this.#anchor), currentId(this.#focus));
+  }
+
   clear() {
     this.#set(null, null);
   }
@@ -78,9 +83,13 @@ export class Cursor {
   }
 
   #set(anchor, focus) {
+    this.#place(anchor, focus);
+    this.#onMove();
+  }
+
+  #place(anchor, focus) {
     [this.#anchor, this.#focus] = [anchor, focus];
     this.#transcript.pinned = focus;
     this.#transcript.highlight("cursor", this.first ?? 0, this.last ?? 0);
-    this.#onMove();
   }
 }

@@ -54,6 +54,7 @@ class Editor {
     this.#session = session;
     this.api = session.api;
     this.transcript = session.transcript;
+    this.currentId = session.currentId;
     this.#selection = new SelectionBar(session.transcript, (index) => this.#command(null, () => this.pick(index)));
     this.cursor = new Cursor(session.transcript, () => this.#moved());
     const [history, suggestions] = [historyTool(this), suggestionsTool(this)];
@@ -97,6 +98,7 @@ class Editor {
     this.transcript.addEventListener("change", () => this.#describe());
     this.transcript.addEventListener("follow", () => this.transcript.following && this.cursor.clear());
     this.transcript.addEventListener("found", ({ detail }) => this.#found(detail));
+    session.feed.addEventListener("hello", () => this.cursor.follow(this.currentId));
     this.onSelect = () => history.node.isConnected && attempt(history.refresh);
   }
 

@@ -11,6 +11,9 @@ import { breaksIn } from "./typed-text.js";
 export function targetOf(editor, tokens) {
   let [passage, breaks] = [editor.passage(tokens), breaksIn(tokens)];
   const next = editor.transcript.tokens.find(({ id }) => id > passage.last)?.id ?? Infinity;
+  const followMoves = () => {
+    passage = { ...passage, first: editor.currentId(passage.first), last: editor.currentId(passage.last) };
+  };
   const target = async (change) => {
     try {
       return await change(passage, breaks);
@@ -18,11 +21,13 @@ export function targetOf(editor, tokens) {
       if (error.status !== CONFLICT) throw error;
     }
     await editor.transcript.catchUp();
+    followMoves();
     // What someone has inserted after its last character has no strokes, and is now part of it,
     // unless it is a paragraph of its own.
     const onward = editor.transcript.tokens.filter(({ id }) => id >= passage.first);
     const end = onward.findIndex(
-      ({ id, strokes, speaker }) => id > passage.last && (id >= next || strokes || speaker !== undefined),
+      ({ id, strokes, speaker }) =>
+        id > passage.last && (id >= editor.currentId(next) || strokes || speaker !== undefined),
     );
     const standing = end < 0 ? onward : onward.slice(0, end);
     passage = standing.length ? editor.passage(standing) : { ...passage, seen: editor.seen };
@@ -37,6 +42,7 @@ export function targetOf(editor, tokens) {
     );
   };
   target.select = () => {
+    followMoves();
     editor.cursor.select(passage.first, passage.last);
     return editor.transcript.reveal(passage.first);
   };

@@ -38,6 +38,7 @@ export class Notebook {
   #storage;
   #owner;
   #parsed = new Map();
+  #currentId = (id) => id;
 
   // Notes are kept by role and not by link, so that they outlast a link that is replaced.
   constructor(storage, hearing, link) {
@@ -91,13 +92,26 @@ export class Notebook {
     this.#storage.setItem(`${part} ${this.#owner}`, JSON.stringify(value));
   }
 
-  on({ first, last }) {
-    return this.all.find((note) => note.first === first && note.last === last);
+  // Call whenever tokens may have moved.
+  follow(currentId) {
+    this.#currentId = currentId;
+    const notes = this.all.map((note) => this.current(note));
+    if (notes.some((note, index) => keyOf(note) !== keyOf(this.all[index]))) this.all = notes;
+  }
+
+  // The passage as it is known now. It may come from a file, or from a dialog that has long been open.
+  current(passage) {
+    return { ...passage, first: this.#currentId(passage.first), last: this.#currentId(passage.last) };
+  }
+
+  on(passage) {
+    const key = keyOf(this.current(passage));
+    return this.all.find((note) => keyOf(note) === key);
   }
 
   /** @param {Note} note */
   put(note) {
-    this.all = [...this.#without(note), note];
+    this.all = [...this.#without(note), this.current(note)];
   }
 
   remove(note) {
@@ -131,6 +145,6 @@ export class Notebook {
   }
 
   #without(passage) {
-    return this.all.filter((note) => keyOf(note) !== keyOf(passage));
+    return this.all.filter((note) => keyOf(note) !== keyOf(this.current(passage)));
   }
 }

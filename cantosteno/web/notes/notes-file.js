@@ -61,7 +61,7 @@ export function merge(notebook, file) {
 
   const notes = new Map(notebook.all.map((note) => [keyOf(note), note]));
   const gained = new Set();
-  for (const { first, last, size, cited, issues: names, texts } of file.notes) {
+  for (const { first, last, size, cited, issues: names, texts } of file.notes.map((note) => notebook.current(note))) {
     const key = keyOf({ first, last });
     const ours = notes.get(key) ?? { first, last, size, text: "", cited };
     const tags = [...new Set([...(ours.issues ?? []), ...names.map((name) => ourName({ name }))])];

@@ -215,6 +215,7 @@ export function notesTool(session, client) {
 
   session.feed.addEventListener("hello", ({ detail }) => {
     restarts++;
+    notebook.follow(session.currentId);
     caseNumber = detail.case_number;
   });
   transcript.addEventListener("found", ({ detail }) => {

@@ -47,6 +47,7 @@ export class FeedClient extends EventTarget {
   #requests = new Map();
   #requestCount = 0;
   #patches = 0;
+  #moved = new Map();
   #socket = null;
   #greeting;
   #cancelTimer = () => {};
@@ -78,6 +79,9 @@ export class FeedClient extends EventTarget {
     const { reachesLiveEnd, lines, start } = this.#window;
     return this.phase === "joined" && reachesLiveEnd && (lines.length > 0 || start === 0);
   }
+
+  // An inserted token's id changes when room is made beside it. No other token ever takes the old one.
+  currentId = (id) => this.#moved.get(id) ?? id;
 
   join(greeting) {
     this.#greeting = greeting;
@@ -167,7 +171,8 @@ export class FeedClient extends EventTarget {
   }
 
   // Every line goes at once, since some may have been sealed.
-  #restart({ margin, patches }) {
+  #restart({ margin, patches, moved = [] }) {
+    this.#moved = new Map(moved);
     const at = this.following ? undefined : this.readingAt();
     this.phase = "joining";
     this.margin = margin;

@@ -38,6 +38,7 @@ const session = {
   transcript,
   feed,
   send: (message) => client.send(message),
+  currentId: client.currentId,
   seen: 0,
   link: null,
   hearing: "",

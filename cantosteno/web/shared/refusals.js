@@ -120,8 +120,8 @@ export const REFUSALS = {
   "empty-paragraph": ["每一段都須有文字。", "Every paragraph needs some words."],
   "splits-name": ["不能在匿名的姓名中間分段。", "A paragraph cannot start within an anonymised name."],
   "no-room": [
-    "那裏放不下這麼多文字，請改在下一個字插入。",
-    "There is no room for that much text there. Try the next character.",
+    "那個字之後不能再插入文字，請改在下一個字插入。",
+    "No more text can be inserted after that character. Try the next one.",
   ],
   "heading-spans": ["標題的文字須在同一段內。", "A heading's words must be in one paragraph."],
   "no-heading": ["那裏沒有標題。", "There is no heading there."],

@@ -17,6 +17,7 @@ from support.pages import (
 )
 
 HITS = 143
+IDS = "(spans) => spans.map((span) => span.dataset.id)"
 
 
 @pytest.fixture(scope="module")
@@ -153,3 +154,19 @@ def test_enter_steps_past_the_first_page_of_hits(page):
     expect(hit).to_be_in_viewport()
     page.keyboard.press("Shift+Enter")
     expect(hit).to_have_text(f"問：法官閣下{HITS - 50}。")
+
+
+def test_a_note_stays_on_typed_words_when_room_is_made_among_them(court, page):
+    write_and_wait(court, "答：我去咗2。")
+    editor = court.api("editor")
+    editor("POST", "edits", editor.passage("咗") | {"text": "咗甲乙丙丁"})
+    select(page, "乙丙")
+    note(page, "who")
+    (moving,) = page.locator(".noted").filter(has_text="乙").evaluate_all(IDS)
+    editor("POST", "edits", editor.passage("甲") | {"text": "甲" + "長" * 600})
+    expect(line_with(page, "長乙")).to_be_visible()
+    expect(page.locator(".noted")).to_have_text(list("乙丙"))
+    assert moving not in page.locator(".noted").evaluate_all(IDS)
+    page.reload()
+    press(page, "Notes")
+    expect(listed(page)).to_have_text(["乙丙who"])
