@@ -37,7 +37,7 @@ from cantosteno.lexicon.dictionaries.dictionary import Dictionary
 from cantosteno.lexicon.dictionaries.stack import Stack
 from cantosteno.lexicon.likeness import sounding_like
 from cantosteno.record.case.lists import ListedWitness
-from cantosteno.record.events import ID_STEP, Defined
+from cantosteno.record.events import ID_STEP, AudioAttached, AudioPieceStored, Defined
 from cantosteno.record.read.search import query_pattern
 from cantosteno.record.settings import PaperFile
 from cantosteno.record.state.timeline import Timeline
@@ -74,15 +74,24 @@ EDITOR = st.sampled_from([0, 1])
 MISSED = (paragraphs.Paragraph("辰巳", "官"), paragraphs.Paragraph("午未", style="exhibit"))
 LOST = "青衣{KAT/KAT}"  # No phrase has its strokes, so it repeats nothing that is hidden.
 RECOVERED = [LOST, f"\n問：{LOST}", f"{strokes.SEAL}{LOST}{strokes.END_SEAL}1", strokes.SEAL + LOST]
+BEGUN = strokes.at("2027-03-01 10:00")
 WITNESSES = (ListedWitness("陳美玲", "PW1"), ListedWitness("戌亥", "PW2"))
 
 
+def by_first_id(desk):
+    """Each token with the id that it had before any move."""
+    first = {new: old for old, new in reversed(desk.transcript.new_ids.items())}
+    return [(first.get(token.id, token.id), token) for token in desk.transcript]
+
+
 def wording(desk):
-    return [(t.id, t.text, t.speaker, t.off_record) for t in desk.transcript if t.text or t.speaker]
+    return [
+        (i, t.text, t.speaker, t.off_record) for i, t in by_first_id(desk) if t.text or t.speaker
+    ]
 
 
 def structure(desk):
-    return [(t.id, t.speaker, t.style) for t in desk.transcript if t.speaker is not None]
+    return [(i, t.speaker, t.style) for i, t in by_first_id(desk) if t.speaker is not None]
 
 
 class TwoHearings(RuleBasedStateMachine):
@@ -90,7 +99,7 @@ class TwoHearings(RuleBasedStateMachine):
         super().__init__()
         self.new_desk, self.readings = new_desk, readings
         self.desks = [new_desk(public=True), new_desk(public=True)]
-        self.time, self.states = strokes.at("2027-03-01 10:00"), [(0, "sitting")]
+        self.time, self.states = BEGUN, [(0, "sitting")]
         self.looked = [[0, 0], [0, 0]]  # by editor and hearing, how many events there were
         self.edits = []  # each one's event in either hearing, or None where it was refused
         self.tick()
@@ -490,6 +499,22 @@ class RepairedHearings(TwoHearings):
             else:
                 self.do_undo_and_redo(editing.TypeOver(selection, what))
 
+    @rule(place=PLACE)
+    def type_so_much_that_words_move(self, place):
+        first, _ = self.passage(place, 1)
+
+        def crowd(desk):
+            desk.do(editing.TypeOver(Selection(first, first), "甲乙丙丁"))
+            typed = desk.events[-1].change.added[:1]
+            before, moves = wording(desk), len(desk.transcript.new_ids)
+            assert wording(desk.edit(typed, "乙" + "長" * 500).undo()) == before
+            assert len(desk.transcript.new_ids) > moves
+
+        for desk in self.desks:
+            with suppress(CantostenoError):
+                crowd(desk)
+        self.tick()
+
     @rule(phrase=PHRASE, notes=st.sampled_from(RECOVERED), is_complete=st.booleans())
     def lose_some_strokes_and_recover_them(self, phrase, notes, is_complete):
         self.both(lambda desk: desk.gap())
@@ -525,6 +550,11 @@ class RepairedHearings(TwoHearings):
                 preparing.TickFindings({"黃美玲": False}),
                 preparing.RemovePaper("0" * 64),
                 audio.SwitchRecording(True),
+                audio.AddPiece(AudioPieceStored("live", BEGUN, 2000, 0, 100, "0" * 64)),
+                audio.AttachRecording(
+                    AudioAttached("court", BEGUN, 60_000, 100, "1" * 64, "2" * 64)
+                ),
+                audio.AlignRecording("court", (audio.Anchor(ID_STEP, 500),)),
                 audio.SetLag(2000),
                 audio.DeleteAudio("保存期屆滿"),
             ]
@@ -536,6 +566,8 @@ class RepairedHearings(TwoHearings):
 
         before = text()
         self.both(lambda desk: desk.do(command))
+        for gap in [*self.one.audio.gaps][-1:]:
+            self.both(lambda desk, gap=gap: desk.do(audio.FreeGap(gap), "reporter"))
         assert text() == before
 
 
