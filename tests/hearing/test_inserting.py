@@ -86,6 +86,40 @@ def test_the_rest_keeps_its_speaker_through_a_run_of_insertions(desk):
     assert desk.text == f"答：我\n答：{WORDS}\n法官：{WORDS}\n答：知道。"
 
 
+@pytest.mark.parametrize(
+    ("beside", "for_counsel"),
+    [
+        ("我", "問：好\n[已封存]\n[已封存]\n問：真係"),
+        ("真", f"問：好\n[已封存]\n法官：{WORDS}\n問：真係"),
+    ],
+)
+@pytest.mark.parametrize("is_running", [True, False])
+def test_a_paragraph_goes_before_a_word_at_a_seals_edge_on_that_words_side(
+    desk, beside, for_counsel, is_running
+):
+    start, end = (strokes.SEAL, strokes.END_SEAL) if is_running else ("", "")
+    desk.write(f"問：好{start}\n答：我{end}\n問：真係").settle()
+    before = desk.text if is_running else desk.seal([*desk.transcript][2:4]).text
+    insert(desk, desk.tokens(beside)[0], before=True)
+    assert desk.text_for("counsel") == for_counsel
+    assert f"法官：{WORDS}\n{'答：我' if beside == '我' else '問：真'}" in desk.text
+    assert desk.undo().text == before
+
+
+def test_it_does_so_within_a_paragraph_and_the_word_keeps_its_stroke(desk):
+    (word,) = desk.write("答：我知道。").settle().seal(desk.tokens("我")).tokens("知")
+    insert(desk, word, before=True)
+    assert desk.text_for("counsel") == f"答：[已封存]\n法官：{WORDS}\n答：知道。"
+    assert desk.tokens("知")[0].strokes == word.strokes
+
+
+def test_a_seal_that_was_long_on_its_way_finds_a_word_that_has_given_up_its_id(desk):
+    secret = desk.write("答：我知道。").settle().seal(desk.tokens("我")).tokens("知")
+    insert(desk, secret[0], before=True)
+    desk.time = 60_000
+    assert "知" not in desk.seal(secret).text_for("counsel")
+
+
 def said(desk):
     return "".join(token.text for token in desk.transcript)
 

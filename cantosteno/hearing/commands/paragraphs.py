@@ -7,11 +7,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from cantosteno.errors import CantostenoError
+from cantosteno.hearing.checks import crosses_an_edge
 from cantosteno.hearing.commands.base import Context
 from cantosteno.hearing.commands.editing import OnSelection
 from cantosteno.hearing.draft import Draft, Part
 from cantosteno.hearing.inserting.room import placed_after
 from cantosteno.hearing.inserting.typing_over import typed_over
+from cantosteno.hearing.replaying.placing import emptied
 from cantosteno.record.events import Edited, Event, Token, with_insertions
 from cantosteno.record.state.restrictions import STRICTNESS
 from cantosteno.record.state.transcript import Transcript, is_written
@@ -90,9 +92,14 @@ class InsertParagraphs(OnSelection, frozen=True):
             new.append(replace(blank, speaker=label, style=style))
         if speaker and (heir := _next_unlabelled(transcript, previous)):
             starts = _pass_on(draft, speaker, heir)
+        beside = draft.get(beside.id) or beside
+        if self.before and crosses_an_edge(draft, [previous, beside]):
+            # The ids before it lie beyond an edge, so it gives up its own and follows the new text.
+            new.append(replace(beside, overwritten=None))
+            previous = beside = emptied(beside)
         # With this in the change, the check holds the new text to its side of every edge, and
         # refuses a second editor who fills the same hole without having seen the first one's work.
-        draft.put(draft.get(beside.id) or beside)
+        draft.put(beside)
         _insert(draft, previous, new)
         return Edited(how="inserted", starts=starts)
 
