@@ -1,5 +1,6 @@
 """The provisional tail: the few tokens that the model may still revise."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -71,13 +72,23 @@ class Privacy(NamedTuple):
 
     def may_use_global(self, transcript: Transcript, standing: Standing) -> bool:
         """It is as private as the most open of its first places, whether then or now."""
-        today = (
-            self._over(transcript, first, last, first in transcript.taken_off)
-            for first, last in standing.places
-        )
+        today = (self._of_place(transcript, standing, *place) for place in standing.places)
         return self.may_use(Privacy(standing.rule.secrecy, standing.rule.off_record)) and (
             not standing.places or any(map(self.may_use, today))
         )
+
+    @classmethod
+    def _of_place(
+        cls, transcript: Transcript, standing: Standing, first: int, last: int
+    ) -> "Privacy":
+        """One that the reporter has undone counts where it was written again, perhaps in secret."""
+        if first not in transcript.tokens:
+            ids = transcript.marks[standing.event]
+            if (index := bisect_left(ids, first)) < len(ids):
+                again = transcript.tokens[ids[index]]
+                assert again.overwritten
+                return cls._over(transcript, again.id, again.overwritten.last, again.off_record)
+        return cls._over(transcript, first, last, first in transcript.taken_off)
 
 
 class Tail:

@@ -23,7 +23,7 @@ from cantosteno.record.events import ENDLESS, Edited, Event, NewIds, Rule, Token
 from cantosteno.record.roles import EDITORS, RIGHTS, Role
 from cantosteno.record.state.history import History, Standing, places_among
 from cantosteno.record.state.restrictions import STRICTNESS
-from cantosteno.record.state.transcript import is_written
+from cantosteno.record.state.transcript import Transcript, is_written
 
 _CHANGED_AGAIN = "that edit's text has been changed again, so it cannot be undone"
 _MOST_UNSEEN = 2000  # tokens written since a preview, or about ten minutes' speech
@@ -144,8 +144,11 @@ class UndoEdit(Command, frozen=True):
         for token in edit.change.replaced:
             named = was[token.id].overwritten
             places[named.first if named else token.id].append(token)
+        barred = _out_of_reach(made, places, transcript)
         return {
-            first: partial(
+            first: (lambda _: False)
+            if first in barred
+            else partial(
                 _redo, tokens, was, edit, context.history, _part_at(first, made, tokens[0])
             )
             for first, tokens in places.items()
@@ -233,12 +236,32 @@ def _redo(
     return is_possible
 
 
+def _out_of_reach(
+    made: Edited, places: Mapping[int, Sequence[Token]], transcript: Transcript
+) -> set[int]:
+    """The places that a global went on to change, and that are now too open for it."""
+    if not made.rule:
+        return set()
+    written = (*made.change.replaced, *made.change.added)
+    standing = Standing(made.number, made.rule, 0, places_among(written, made.number))
+    return {
+        first
+        for first in places.keys() - {token.id for token in written}
+        if not Privacy.within(transcript, places[first][0]).may_use_global(transcript, standing)
+    }
+
+
 def _reach_of(draft: Draft, firsts: Iterable[int]) -> Privacy:
-    """A global that was made only for hidden text stands only for text that is hidden as well."""
+    """A global that was made only for hidden text stands only for text that is hidden as well.
+
+    One with no place may hold words that were heard under the running seal.
+    """
     places = {Privacy.of(draft, token) for token in filter(None, map(draft.get, firsts))}
     on_record = [each for each in places if not each.off_record]
     return min(
-        on_record or places, key=lambda each: STRICTNESS.index(each.sealing), default=Privacy()
+        on_record or places,
+        key=lambda each: STRICTNESS.index(each.sealing),
+        default=Privacy(draft.sealing),
     )
 
 

@@ -10,6 +10,7 @@ from typing import Literal, TypeVar
 from cantosteno.decoders.model import Model
 from cantosteno.hearing.learning import offers
 from cantosteno.hearing.settings import speakers_of
+from cantosteno.hearing.tail import Privacy
 from cantosteno.lexicon.name_forms import Form
 from cantosteno.lexicon.theory import Theory
 from cantosteno.record.events import ENDLESS, ID_STEP, Edited, Rule, Token
@@ -170,9 +171,10 @@ class LiveReader:
         return offers.corrected_word(edit, [*self.view().tokens(max(0, start), end)], model)
 
     def standing_globals(self) -> list[Standing]:
-        """One that was made off the record holds words from there."""
-        may_see, standing = RIGHTS[self.role].off_record, self._for_editors().rules.values()
-        return [each for each in standing if each.rule.off_record <= may_see]
+        """One whose first places are off the record holds words from there."""
+        history, privacy = self._for_editors(), Privacy("counsel", RIGHTS[self.role].off_record)
+        standing = history.rules.values()
+        return [each for each in standing if privacy.may_use_global(history.transcript, each)]
 
     def job_entries(self, with_sealed: bool = True) -> dict[str, str]:
         """One that was made from text off the record holds words from there."""
