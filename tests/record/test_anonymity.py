@@ -171,3 +171,54 @@ def test_a_seal_that_came_first_leaves_no_homophone_of_a_name_beside_it(new_desk
     desk = typed(new_desk(), "我見到塵尾零行過。")
     desk.seal(desk.tokens(sealed)).do(Anonymise("陳美玲", "X"))
     assert not set("塵尾零") & set(desk.text_for("counsel"))
+
+
+@pytest.mark.parametrize(
+    ("name", "form"),
+    [("文樂瑤", "小瑤"), ("鄺穎彤", "小彤"), ("何家欣", "家欣"), ("司徒華", "司徒太")],
+)
+def test_a_misheard_name_stays_hidden_while_it_is_corrected_a_character_at_a_time(
+    new_desk, name, form
+):
+    written = new_desk().write(f"答：我同{form}都喺度。\n問：").settle().do(Anonymise(name, "X"))
+    for index, character in enumerate(form):
+        desk = new_desk(written.events)
+        spelt = [token for token in desk.transcript if token.text][2 : 2 + len(form)]
+        shown = desk.edit([spelt[index]], character).text_for("counsel")
+        assert set(shown) <= set("答：我同小X□太都喺度。\n問"), desk.text
+
+
+def test_a_surname_that_stands_for_a_person_stays_hidden_once_it_is_corrected(new_desk):
+    desk = new_desk().do(Anonymise("張志強", "X")).write("答：我同張一齊去。").settle()
+    assert desk.edit(desk.last(5)[:1], "張").text_for("counsel") == "答：我同□□□一齊去。"
+
+
+def test_a_global_does_not_vouch_for_a_misheard_name(new_desk):
+    desk = new_desk().write("答：我同逍遙都喺度。").settle().do(Anonymise("文樂瑤", "X"))
+    desk.replace_all("同逍", "和逍").write("佢同逍遙都喺度。").settle()
+    assert desk.text_for("counsel") == "答：我和□□□都喺度。佢和□□□都喺度。"
+    desk.do(ClearAsNoName(selection(desk.tokens("逍遙"))))
+    assert desk.text_for("counsel") == "答：我和□□□都喺度。佢和逍遙都喺度。"
+
+
+def test_a_given_name_of_one_character_is_hidden_where_a_person_fits_as_well(new_desk):
+    desk = typed(new_desk().do(Anonymise("李明", "X")), "我話明你唔好走。我明你意思。")
+    assert desk.text_for("counsel") == "答：我話□□□你唔好走。我明你意思。"
+
+
+@pytest.mark.parametrize(
+    ("names", "orders", "shown"),
+    [
+        (("張家明", "章志偉"), (), "□□□"),
+        ((), ("章志偉",), "□□□"),
+        (("張家明", "章程", "陳志偉"), (), "X"),
+    ],
+)
+def test_a_guess_between_two_of_the_cases_surnames_gets_no_alias(new_desk, names, orders, shown):
+    desk = new_desk(names=names).do(Anonymise("張家明", "X"))
+    for name in orders:
+        desk.do(Anonymise(name, "Y"))
+    desk.write("問：你識唔識張家明？\n答：張先生話佢唔知。\n問：").settle()
+    assert desk.text_for("counsel").startswith(f"問：你識唔識X？\n答：{shown}先生")
+    assert desk.view("editor").is_near_miss(desk.tokens("張")[0].id) == (shown != "X")
+    assert "答：X先生" in desk.edit(desk.tokens("張"), "張").text_for("counsel")

@@ -377,3 +377,20 @@ def test_no_word_of_the_decoders_is_released_and_then_hidden():
             part = transcript_of(text[:length], spelt_by="model")
             masks, through = names.masks(part, list(part)), names.resolved_through(part)
             assert not [at for at in hidden if at <= through and at not in masks], (text, length)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("陳美玲", "mlchan@mail.hk。MLChan。ChanML。m l chan。chan ml", "X@mail.hk。X。X。X。X"),
+        ("蘇美玲", "Ms, er, So。Miss... So。Ah, May", "Ms, er, X。Miss... X。Ah, X"),
+        ("李秀安", "Lisa。Li, so I did", "Lisa。□□□, so I did"),
+    ],
+)
+def test_initials_and_titles_count_unless_they_read_as_english(name, text, expected):
+    assert names_of(name).mask(text) == expected
+
+
+def test_a_surname_that_clearly_ends_a_word_is_left():
+    mask = names_of("何福強").mask
+    assert mask("法庭冇使出任何禁令。我認為何打我") == "法庭冇使出任何禁令。我認為□□□打我"

@@ -1,14 +1,22 @@
 """Puts aliases in place of anonymised names. It goes by the text, as a reader would."""
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import accumulate
 from typing import NamedTuple, Protocol
 
-from cantosteno.lexicon.name_characters import letters_of
-from cantosteno.lexicon.name_forms import Form, forms_of
+from cantosteno.lexicon.name_characters import (
+    fold,
+    lazy_class,
+    letters_of,
+    surnames,
+    surnames_starting,
+)
+from cantosteno.lexicon.name_forms import Form, forms_of, names_to_spell
 from cantosteno.lexicon.ngrams import shipped_ngrams
+from cantosteno.lexicon.words import is_word
 from cantosteno.record.events import Token
 from cantosteno.record.pages.wording import spoken
 from cantosteno.record.read.name_context import CONTEXT
@@ -159,10 +167,9 @@ class Names:
 
         def is_cleared(match: NameMatch) -> bool:
             """An editor's word counts for the orders and the wording of that time."""
-            own = [tokens[owner(offset)] for offset in offsets_of(match)]
-            if match.fit == Fit.MISHEARD and not _is_the_decoders(own):
+            if match.homophones and _is_vouched_for(tokens[owner(at)] for at in match.homophones):
                 return True
-            if not all(token.not_a_name for token in own):
+            if not all(tokens[owner(offset)].not_a_name for offset in offsets_of(match)):
                 return False
             cleared = max(last_edits(match.start, match.end), default=0)
             title = max(len(form.text) for form in match.forms.values()) - match.end + match.start
@@ -173,6 +180,8 @@ class Names:
         replaced, owned = dict[int, str](), dict[int, NameMatch]()
         for match in without_overlaps((each for each in matches if not is_cleared(each)), text):
             offsets = offsets_of(match)
+            if match.fit == Fit.FORM and self._is_a_guess(tokens[owner(offsets[-1])], match):
+                match = match._replace(fit=Fit.NEAR_FORM)
             replaced |= dict.fromkeys(offsets, "") | {offsets[0]: self._stand_in(match)}
             owned |= dict.fromkeys(map(owner, offsets), match)
         masks = {}
@@ -181,6 +190,16 @@ class Names:
             shown = "".join(replaced.get(offset, text[offset]) for offset in own)
             masks[tokens[index].id] = Mask(shown, tokens[owner(match.start)].id, match.is_near_miss)
         return masks
+
+    def _is_a_guess(self, token: Token, match: NameMatch) -> bool:
+        """Whether the decoder chose this surname over another of the case's: 張 over 章."""
+        is_surname = match.end - match.start == 1 and fold(token.text) in surnames()
+        return is_surname and token.spelt_by == "model" and fold(token.text) in self._rivals
+
+    @cached_property
+    def _rivals(self) -> frozenset[str]:
+        ordered = (name for order in self._orders for name in names_to_spell(order.forms))
+        return _surnames_alike((*ordered, *self._listed))
 
     def _is_as_ordered(self, match: NameMatch, text: str) -> bool:
         """Whether it is the name in full or as the order has it, which no editor can clear."""
@@ -217,12 +236,22 @@ def _index_of(forms: _Forms) -> NameIndex:
 
 
 def _as_written(matches: Iterable[NameMatch]) -> Iterator[NameMatch]:
-    return (match for match in matches if match.fit != Fit.MISHEARD)
+    return (match for match in matches if not match.homophones)
 
 
-def _is_the_decoders(tokens: Sequence[Token]) -> bool:
-    """Whether the decoder chose some of these characters, and a person chose none."""
-    return {token.spelt_by for token in tokens} - {"theory"} == {"model"}
+def _is_vouched_for(homophones: Iterable[Token]) -> bool:
+    """Whether a person chose one, or the strokes fix them all. A global sees no context."""
+    spellers = {token.spelt_by for token in homophones}
+    return "person" in spellers or spellers == {"theory"}
+
+
+@lru_cache(32)
+def _surnames_alike(names: tuple[str, ...]) -> frozenset[str]:
+    """Folded, the surnames among these names and terms that sound like another of them."""
+    found = {fold(each) for name in names if not is_word(name) for each in surnames_starting(name)}
+    sounds = {each: lazy_class(surnames()[each]) for each in found if len(each) == 1}
+    counts = Counter(sounds.values())
+    return frozenset(each for each, sound in sounds.items() if counts[sound] > 1)
 
 
 def _without_sealed(tokens: Sequence[Token], seals: Sequence[Seal]) -> Sequence[Token]:

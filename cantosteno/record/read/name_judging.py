@@ -11,7 +11,7 @@ from cantosteno.lexicon.name_forms import Form
 from cantosteno.lexicon.naming.titles import EVERY_TITLE, OCCUPATIONS
 from cantosteno.lexicon.words import is_common_word, is_word
 from cantosteno.record.read.name_context import LOOK_AHEAD, Context
-from cantosteno.record.read.name_letters import is_near_in_letters, is_only_english
+from cantosteno.record.read.name_letters import has_initials, is_near_in_letters, is_only_english
 from cantosteno.record.read.name_patterns import AS_GIVEN_NAME, STOPS, UNREAD, Pattern, Span
 from cantosteno.record.read.name_pieces import (
     is_beside_unseen,
@@ -43,7 +43,7 @@ class Fit(IntEnum):
     FORM = 3
     FORM_BY_SOUND = 4
     NEAR_FORM = 5
-    MISHEARD = 6  # It counts only where the decoder chose the words.
+    MISHEARD = 6  # It counts only where the decoder chose the homophones.
 
 
 class NameMatch(NamedTuple):
@@ -51,6 +51,7 @@ class NameMatch(NamedTuple):
     start: int
     end: int
     forms: dict[int, Form]  # by order; several if they fit equally well
+    homophones: tuple[int, ...] = ()  # if it is misheard, the offsets that are not the name's own
 
     @property
     def is_near_miss(self) -> bool:
@@ -73,9 +74,9 @@ class Judge:
             return self._by_context(order, pattern, spans)
         if pattern.finds not in ("form", "nickname", "initials"):
             return self._near_miss(order, pattern, spans)
-        if pattern.finds == "initials" and not self._has_initials(spans):
+        if pattern.finds == "initials" and not has_initials(self._text, spans):
             return None
-        differing = self._differing(pattern, spans)
+        differing = len(self._differing(pattern, spans))
         if pattern.odd is not None:
             span = self._near_name(pattern, spans, differing)
             return NameMatch(Fit.NEAR_NAME, *span, {order: pattern.form}) if span else None
@@ -115,11 +116,12 @@ class Judge:
         is_last = end == len(self._text) - 1 and self._context.starts_word(end - 1)
         return is_exact and is_last and not self.match(0, pattern, start, spans)
 
-    def _differing(self, pattern: Pattern, spans: Sequence[Span]) -> int:
-        """How many of its characters fit only by their sound."""
-        return sum(
-            bool(place.sounds) and end == at + 1 and self._folded[at] not in place.spellings
+    def _differing(self, pattern: Pattern, spans: Sequence[Span]) -> tuple[int, ...]:
+        """The offsets of the characters that fit only by their sound."""
+        return tuple(
+            at
             for place, (at, end) in zip(pattern.places, spans, strict=True)
+            if place.sounds and end == at + 1 and self._folded[at] not in place.spellings
             if self._folded[at] > "z"
         )
 
@@ -170,17 +172,10 @@ class Judge:
             is_near = is_beside_unseen(context, start, end, pattern.finds == "before unseen")
         if not is_near or context.listed_over(start, end):
             return None
-        fit = Fit.MISHEARD if pattern.finds == "misheard" else Fit.NEAR_FORM
-        return NameMatch(fit, spans[pattern.before][0], end, {order: pattern.form})
-
-    def _has_initials(self, spans: Sequence[Span]) -> bool:
-        """They need full stops, unless two start with a capital: "So I" and "he is" have none."""
-        letters = [at for at, end in spans if end == at + 1]
-        is_capital = len(letters) > 1 and self._text[letters[0]].isupper()
-        is_apart = spans[-1][1] - spans[0][0] > sum(end - at for at, end in spans)
-        return (is_capital and is_apart) or all(
-            self._text[at + 1 : at + 2] == "." for at in letters
-        )
+        start, forms = spans[pattern.before][0], {order: pattern.form}
+        if pattern.finds == "misheard":
+            return NameMatch(Fit.MISHEARD, start, end, forms, self._differing(pattern, spans))
+        return NameMatch(Fit.NEAR_FORM, start, end, forms)
 
     def _fit_of_form(self, pattern: Pattern, spans: Sequence[Span], differing: int) -> Fit | None:
         start, end = spans[0][0], spans[-1][1]

@@ -27,12 +27,27 @@ _WORD_BEFORE, _WORD_AFTER = re.compile(r"([A-Za-z]+)[ -]$"), re.compile(r"[ -]([
 _TITLE_BEFORE = re.compile(rf"(?<![a-z])(?:{'|'.join(LATIN_TITLES)})\.? ?$")
 _TITLES_AFTER = tuple(title for title in chain(*TITLE_FAMILIES) if not title.isascii())
 _TITLE_ALONE = re.compile(r"(?i)[a-z]+[ -]*|(?:mrs?|ms|mdm|dr|prof)\. *")
+_HESITATION = re.compile(r"(?:\.\.|…|[,，—-])\s*$")
 _LONGEST_SYLLABLE, _LONGEST_TITLE = 7, 12
 _COMMON_LEVEL = 35  # in the list of English words
 
 
 def _is_english(piece: str) -> bool:
     return piece.isascii() and _ENGLISH.issuperset(re.findall("[a-z]+", piece.lower()))
+
+
+def has_initials(text: str, spans: Sequence[Span]) -> bool:
+    """Without full stops there must be two, and no word: not "So I", "he is", "help" or "Lisa"."""
+    letters = [at for at, end in spans if end == at + 1]
+    if all(text[at + 1 : at + 2] == "." for at in letters):
+        return True
+    if len(letters) < 2:
+        return False
+    piece, level_of = text[spans[0][0] : spans[-1][1]], word_list().level_of
+    if piece.isalpha():
+        return not (piece.istitle() or level_of(piece.lower()))
+    initials = text[letters[0] : letters[-1] + 1]
+    return initials[0].isupper() or not 0 < level_of(initials.lower()) <= _COMMON_LEVEL
 
 
 def is_only_english(text: str, pattern: Pattern, spans: Sequence[Span]) -> bool:
@@ -43,7 +58,9 @@ def is_only_english(text: str, pattern: Pattern, spans: Sequence[Span]) -> bool:
         return False
     if pattern.before:
         lead = text[spans[0][0] : start]
-        is_parted = lead.isascii() and not _TITLE_ALONE.fullmatch(lead)
+        # Only a name has a capital after a hesitation: Ms, er, So.
+        is_name = not piece.islower() and _HESITATION.search(lead)
+        is_parted = lead.isascii() and not (is_name or _TITLE_ALONE.fullmatch(lead))
         is_sentence = (lead + piece).islower() and _is_english(lead)
         return _is_english(piece) and (is_parted or is_sentence)
     if piece.islower() and len(spans) > 1 and 0 < word_list().level_of(piece) <= _COMMON_LEVEL:

@@ -305,7 +305,7 @@ def _han_name(form: Form) -> Iterator[Pattern]:
         yield Pattern(form, places[cut:], finds="after unseen")
     if len(places) - len("".join(surnames_starting(form.text))) == 1:
         yield _misheard(form, form.text[-1], _AS_ONE_SYLLABLE)
-        yield Pattern(form, (_one_of(form.text[-1]),), finds="as a word", least_odds=_AS_USUAL_FORM)
+        yield Pattern(form, (_one_of(form.text[-1]),), finds="as a word", least_odds=AS_GIVEN_NAME)
     if len(places) < 3:
         yield from _familiar(form) if form.text[0] == FAMILIAR and len(places) == 2 else ()
         return

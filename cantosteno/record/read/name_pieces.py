@@ -29,6 +29,7 @@ _ALSO_WORDS = fold(
 _OFTEN_WORDS = fold("鍾戴易簡容費紀章祝華樂盛蒲符謝許甘丁歐史談勞康卓尤武宗卜賀")
 _SUBJECTS = fold("張葉方孫曹區溫石文湯程雷古龍馬")  # As words, these seldom start a phrase.
 _ADVERBS = fold("曾連單")
+_NO_PERSON = -2.0  # the log odds of 佢, below which no person is meant
 # A note in brackets stands between the record and what is off it.
 _AFTER_UNSEEN, _BEFORE_UNSEEN = (
     re.compile(rf"({UNSEEN}\W*|）\n*)$"),
@@ -54,7 +55,7 @@ def is_cut_off(context: Context, pattern: Pattern, at: int) -> bool:
         return bool(earlier and earlier[1] + character in name) or bool(
             later and character + later[1] in name and not context.is_in_word(at + later.end())
         )
-    return _is_lone_surname(context, at)
+    return _is_lone_surname(context, at) and not _surely_ends_word(context, at)
 
 
 def is_beside_unseen(context: Context, start: int, end: int, is_before: bool) -> bool:
@@ -80,6 +81,12 @@ def may_yet_be_piece(context: Context, at: int) -> bool:
     ending = context.text[at:]
     is_spelling = len(ending) <= CONTEXT + 1 and (is_word(ending) or ending[-1] in "個嘅的")
     return ending.isalpha() and (len(ending) < 3 or is_spelling)
+
+
+def _surely_ends_word(context: Context, at: int) -> bool:
+    """As 何 does in 使出任何禁令, though 出任 is a word too."""
+    is_in_word = at > 0 and is_common_word(context.text[at - 1 : at + 1])
+    return is_in_word and context.odds_of("佢", at, at + 1) < _NO_PERSON
 
 
 def _is_lone_surname(context: Context, at: int) -> bool:
