@@ -394,3 +394,11 @@ def test_initials_and_titles_count_unless_they_read_as_english(name, text, expec
 def test_a_surname_that_clearly_ends_a_word_is_left():
     mask = names_of("何福強").mask
     assert mask("法庭冇使出任何禁令。我認為何打我") == "法庭冇使出任何禁令。我認為□□□打我"
+
+
+@pytest.mark.parametrize("surname", "張葉高")
+def test_a_surname_that_is_also_a_word_is_hidden_where_a_person_is_meant(surname):
+    mask = names_of(f"{surname}志強").mask
+    assert mask(f"係{surname}打我。") == "係□□□打我。"
+    ordinary = f"我見到{surname}偉傑。我見過張相，塊葉好高㗎。"
+    assert mask(ordinary) == ordinary

@@ -41,7 +41,7 @@ _NICKNAME_PREFIXES, _NICKNAME_SUFFIXES = (
 )
 # The log odds of 佢 against ordinary words with a form's sounds, above which they may be that form.
 # The less often a person is called by a form, the higher they are.
-AS_GIVEN_NAME, _AS_USUAL_FORM, _AS_NICKNAME, _AS_ONE_SYLLABLE = 0.5, 1.5, 2.5, 3.5
+AS_GIVEN_NAME, AS_USUAL_FORM, _AS_NICKNAME, _AS_ONE_SYLLABLE = 0.5, 1.5, 2.5, 3.5
 _LONGEST_GAP = 12  # characters between two places
 _MOST_STUTTERS = 5
 _SLACK = 24  # characters of gaps and stutters in a whole name
@@ -392,7 +392,7 @@ def _titled(form: Form) -> Iterator[Pattern]:
     yield Pattern(form, (*places, following), after=1)
     yield Pattern(form, (leading, *places), before=1)
     if is_han(surname[0]) and (short := {"先生": "生", "小姐": "太"}.get(title)):
-        yield _misheard(form, surname + short, _AS_USUAL_FORM)
+        yield _misheard(form, surname + short, AS_USUAL_FORM)
 
 
 def _as_surname(place: PatternPlace) -> PatternPlace:

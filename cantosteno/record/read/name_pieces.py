@@ -15,7 +15,7 @@ from cantosteno.lexicon.name_characters import (
 from cantosteno.lexicon.naming.titles import EVERY_TITLE
 from cantosteno.lexicon.words import is_common_word, is_word
 from cantosteno.record.read.name_context import CONTEXT, Context
-from cantosteno.record.read.name_patterns import UNSEEN, Pattern, Span
+from cantosteno.record.read.name_patterns import AS_USUAL_FORM, UNSEEN, Pattern, Span
 from cantosteno.text import HAN, is_han
 
 _AFTER_A_PERSON = "話講就同係喺嘅都又有冇唔去嚟問答俾畀"
@@ -55,7 +55,9 @@ def is_cut_off(context: Context, pattern: Pattern, at: int) -> bool:
         return bool(earlier and earlier[1] + character in name) or bool(
             later and character + later[1] in name and not context.is_in_word(at + later.end())
         )
-    return _is_lone_surname(context, at) and not _surely_ends_word(context, at)
+    if _is_lone_surname(context, at):
+        return not _surely_ends_word(context, at)
+    return _stands_for_a_person(context, at)
 
 
 def is_beside_unseen(context: Context, start: int, end: int, is_before: bool) -> bool:
@@ -87,6 +89,14 @@ def _surely_ends_word(context: Context, at: int) -> bool:
     """As 何 does in 使出任何禁令, though 出任 is a word too."""
     is_in_word = at > 0 and is_common_word(context.text[at - 1 : at + 1])
     return is_in_word and context.odds_of("佢", at, at + 1) < _NO_PERSON
+
+
+def _stands_for_a_person(context: Context, at: int) -> bool:
+    """As 張 does in 係張打我, though it is also a word. With a title it is another form."""
+    if context.folded[at] in _ADVERBS or context.text.startswith(EVERY_TITLE, at + 1):
+        return False
+    is_another = at + 1 < len(context.text) and _starts_given_name(context, at + 1)
+    return not is_another and context.odds_of("佢", at, at + 1) >= AS_USUAL_FORM
 
 
 def _is_lone_surname(context: Context, at: int) -> bool:
