@@ -93,7 +93,8 @@ def _document(
 ) -> Document:
     layout = view.layout
     layout.paginate(request.margin or layout.transcript.settings.margin)
-    return Document(view, request, record_hash, partial(StenoNotes, history), spans)
+    steno = partial(StenoNotes, history, view.restrictions)
+    return Document(view, request, record_hash, steno, spans)
 
 
 def _drawer(request: ExportRequest) -> Callable[[Document], bytes]:

@@ -24,7 +24,7 @@ from cantosteno.lexicon.theory import Theory
 from cantosteno.record.read.provenance import with_unseen_strokes
 from cantosteno.record.read.views import Shown
 from cantosteno.record.state.history import History
-from cantosteno.record.state.restrictions import strictest
+from cantosteno.record.state.restrictions import Restrictions, strictest
 from cantosteno.steno import Mode, Stroke
 
 
@@ -36,16 +36,16 @@ class NotedStroke(NamedTuple):
 class StenoNotes:
     """It follows the state that a reader will be in, so give it one copy's strokes in order."""
 
-    def __init__(self, history: History) -> None:
-        self._history = history
+    def __init__(self, history: History, restrictions: Restrictions) -> None:
+        """The restrictions are today's, though the history may end at a certificate."""
+        self._history, self._restrictions = history, restrictions
         self._sealing: Sealing = ""
         self._mode: Mode = ""
         self._is_sitting = True
 
     def strokes(self, numbers: Sequence[int], tokens: Sequence[Shown]) -> Iterator[NotedStroke]:
         """`tokens` are all that these strokes wrote."""
-        secrecy_of = self._history.transcript.restrictions.secrecy_of
-        sealing = strictest(*(secrecy_of(token["id"]) for token in tokens))
+        sealing = strictest(*(self._restrictions.secrecy_of(token["id"]) for token in tokens))
         for number in with_unseen_strokes(self._history, numbers):
             if not (struck := self._history.struck(number)):
                 continue

@@ -300,9 +300,10 @@ class Hearing:
         def lay_out() -> PageLayout:
             return layout or PageLayout(self.transcript)
 
-        settle = self._translator.tail.settle
+        history, settle = self.history, self._translator.tail.settle
+        seen = history.event_count
         return Context(
-            self.history, self.theory, self._domains, role, time, lay_out, settle, self._scratch
+            history, self.theory, self._domains, role, time, seen, lay_out, settle, self._scratch
         )
 
     def _scratch(self) -> Scratch:

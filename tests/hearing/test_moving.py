@@ -6,7 +6,7 @@ import random
 
 import pytest
 from support import strokes
-from support.desk import Desk, selection
+from support.desk import Desk, selection, strokes_for
 from support.feeds import Wire
 from support.session import until
 
@@ -16,13 +16,18 @@ from cantosteno.exports.request import ExportRequest
 from cantosteno.hearing.commands.directing import Direct
 from cantosteno.hearing.commands.editing import Define, PutOnRecord, TypeOver
 from cantosteno.hearing.commands.paragraphs import InsertParagraphs, Paragraph, SetHeading
+from cantosteno.hearing.commands.recovering import FillGap
 from cantosteno.hearing.commands.renaming import RenameSpeaker
-from cantosteno.hearing.commands.restricting import Lift, SealPassage
+from cantosteno.hearing.commands.restricting import DecideHold, Lift, SealPassage
+from cantosteno.hearing.commands.retranslating import Retranslate
 from cantosteno.hearing.inserting.moving import moves_for
 from cantosteno.record.events import ENDLESS, ID_STEP, Moved
 from cantosteno.record.read import provenance
 from cantosteno.record.read.delay import Release
 from cantosteno.record.read.views import View
+from cantosteno.relay.relay_feed import RelayFeed
+from cantosteno.server.feed.client_messages import LinesWanted
+from cantosteno.server.relay_publisher import RelaySubscriber
 
 LONG = "長" * 1500  # more than fits between two typed characters
 ROLES = "reporter", "editor", "counsel", "public"
@@ -83,6 +88,69 @@ def test_an_entry_made_from_words_that_move_and_are_then_sealed_writes_no_open_t
     typed.do(Define("KAT/KAT", "丙丁", selection(typed.tokens("丙丁"))))
     crowd(typed).seal(typed.tokens("丙丁")).write("{KAT/KAT}").settle()
     assert not {*"丙丁"} & {*typed.text_for("counsel")}
+
+
+def recovering(desk, text):
+    gap = next(token.id for token in desk.transcript if token.kind == "gap")
+    return FillGap(gap, tuple(stroke.keys for stroke in strokes_for(text)))
+
+
+def test_a_preview_that_needs_room_names_only_ids_and_events_that_exist(desk):
+    desk.write("答：我").gap().write("知道。").settle()
+    desk.do(recovering(desk, "真係{KAT/KAT}唔" * 3), "reporter").do(Define("KAT/KAT", LONG[:500]))
+    whole = Retranslate(selection([*desk.transcript]))
+    places, seen = desk.hearing.preview("reporter", whole, whole.describe, 0)
+    assert seen == desk.transcript.event_count
+    ticked = tuple((place.first, place.now) for place in places)
+    assert desk.do(Retranslate(whole.selection, ticked), "reporter").text.count("長") == 1500
+    assert desk.transcript.new_ids
+
+
+@pytest.mark.parametrize("is_sealed_first", [True, False])
+def test_a_certified_copy_s_strokes_have_today_s_seals(desk, tmp_path, is_sealed_first):
+    desk.write("答：我").gap().write("知道。").settle()
+    desk.do(recovering(desk, "1，2，3"), "reporter")
+    if is_sealed_first:
+        desk.seal(desk.tokens("2"))
+    desk.do(Direct("recess")).certify()
+    if not is_sealed_first:
+        desk.seal(desk.tokens("2"))
+    request = ExportRequest("rtf", "editor")
+    before = export_hearing(desk.save(tmp_path / "before.sqlite"), request).content
+    desk.edit(desk.tokens("2"), "2" + LONG).undo()
+    assert desk.transcript.new_ids
+    assert b"implied" in before
+    assert export_hearing(desk.save(tmp_path / "after.sqlite"), request).content == before
+
+
+def test_counsel_are_told_of_a_move_once_a_hold_over_it_has_ended(desk):
+    desk.write("答：好").gap().write("我知道。").settle().edit(desk.tokens("我"), "我甲乙丙")
+    feed, screen = crowd(desk).feed(), Wire()
+
+    async def watch():
+        with feed.joined(screen, "counsel", False):
+            assert "moved" not in screen.hello
+            feed.publish(desk.do(DecideHold("go-on")).events[-1:])
+
+    asyncio.run(watch())
+    assert dict(screen.hello.get("moved", ())) == desk.transcript.new_ids
+
+
+def test_a_relay_finds_a_line_by_an_id_that_has_been_given_up(typed):
+    (old,) = typed.tokens("丙")
+    typed.edit(typed.tokens("乙"), "乙" + LONG)
+
+    async def ask():
+        relay = RelayFeed("case")
+        tap = RelaySubscriber("case", relay.take, is_recap=False)
+        tap.join(typed.reader(typed.feed(), "counsel"))
+        tap.writable.set()
+        await relay.reaching(0)
+        answer = await relay.lines(LinesWanted(at=old.id, before=0, after=1))
+        tap.leave()
+        return answer.lines
+
+    assert "丙" in str(asyncio.run(ask()))
 
 
 def move_some(desk, chance):

@@ -27,6 +27,7 @@ class Context(NamedTuple):
     domains: Domains
     role: Role
     time: int
+    seen: int  # how many events there are. `history` may also have moves that are only being tried.
     layout: Callable[[], PageLayout]
     settle: Callable[[Draft], None]  # It settles the whole tail as it is shown.
     scratch: Callable[[], Scratch]

@@ -189,7 +189,7 @@ class FillGap(Command, frozen=True):
         )
         will_wait = _first_in_doubt(transcript, gap, notes) is not None
         digest = sha256(ascii((passages, will_wait)).encode()).hexdigest()[:16]
-        seen = transcript.event_count
+        seen = context.seen
         return GapFilling(
             before.lstrip(), passages, after, notes.is_timed, will_wait, notes.repeats, digest, seen
         )

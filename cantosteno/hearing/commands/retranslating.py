@@ -79,18 +79,18 @@ class Retranslate(OnSelection, frozen=True):
         return Edited(how="retranslated", places=len(chosen), starts=starts)
 
     def describe(self, draft: Draft, context: Context) -> tuple[list[Retranslation], int]:
-        """With how many events the hearing has."""
+        """With how many events the hearing has. Its ids are from before any room was made."""
         places = [
             Retranslation(
-                each.old[0].id,
+                planned.old[0].id,
                 _words(context_before(draft.transcript, each.old[0])),
                 _words(each.old),
                 _words(each.new),
                 _is_edited(each, context),
             )
-            for each in _planned(context)
+            for planned, each in zip(context.plan, _planned(context), strict=True)
         ]
-        return places, context.history.event_count
+        return places, context.seen
 
     def _touches(self, tokens: Sequence[Token]) -> bool:
         return tokens[0].id <= self.selection.last and self.selection.first <= tokens[-1].id

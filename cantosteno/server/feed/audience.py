@@ -1,10 +1,11 @@
 """Keeps all the subscribers with one role up with that role's view."""
 
+from bisect import bisect_left
 from collections.abc import Callable
 
 from msgspec import UNSET, UnsetType
 
-from cantosteno.record.events import ENDLESS
+from cantosteno.record.events import ENDLESS, ID_STEP
 from cantosteno.record.pages.layout import Reflow, Span
 from cantosteno.record.read.views import Stretch, View
 from cantosteno.server.feed.messages import Hello, Lines, Message, Parcel, Patch
@@ -102,7 +103,9 @@ def _framing_of(view: View) -> object:
     """When this changes, nothing that a subscriber holds can be trusted."""
     transcript = view.layout.transcript
     settings = transcript.settings
-    return view.version, settings.cover, settings.margin, len(transcript.certificates)
+    # Only a greeting tells of a move, and none tells of one beyond the horizon.
+    moves = bisect_left(transcript.marks["given up"], (view.horizon + 1) // ID_STEP * ID_STEP)
+    return view.version, settings.cover, settings.margin, len(transcript.certificates), moves
 
 
 def _seen(view: View) -> int | UnsetType:
