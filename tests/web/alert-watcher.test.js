@@ -23,6 +23,7 @@ class Hearing {
       phase: "joined",
       isConnected: true,
       isAtLiveEnd: true,
+      currentId: (id) => id,
     });
     const notebook = { read: (part) => this.stored.get(part), write: (part, value) => this.stored.set(part, value) };
     const server = { variants: async () => ["證证"], lines: async (query) => this.near(query) };

@@ -58,8 +58,8 @@ export class Cursor {
   }
 
   // It stays on the same words, so what is half typed is still for them as they were seen.
-  follow(currentId) {
-    this.#place(currentId(this.#anchor), currentId(this.#focus));
+  follow() {
+    this.#place(this.#anchor, this.#focus);
   }
 
   clear() {
@@ -88,8 +88,8 @@ export class Cursor {
   }
 
   #place(anchor, focus) {
-    [this.#anchor, this.#focus] = [anchor, focus];
-    this.#transcript.pinned = focus;
+    [this.#anchor, this.#focus] = [anchor, focus].map(this.#transcript.currentId);
+    this.#transcript.pinned = this.#focus;
     this.#transcript.highlight("cursor", this.first ?? 0, this.last ?? 0);
   }
 }

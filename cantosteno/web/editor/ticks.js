@@ -22,6 +22,11 @@ export class Ticks {
     for (const { first } of places) this.#decided.set(first, isTicked);
   }
 
+  // Call before each new preview is shown, since its places may have moved.
+  follow(currentId) {
+    for (const [first, isTicked] of [...this.#decided]) this.#decided.set(currentId(first), isTicked);
+  }
+
   get ids() {
     return this.places.filter((place) => this.has(place)).map(({ first }) => first);
   }

@@ -93,18 +93,28 @@ export class AlertWatcher extends EventTarget {
     for (const { text } of this.words) {
       if (!this.#patterns.has(text)) this.#patterns.set(text, patternOf(text, this.#variants));
     }
-    const words = this.words.map(({ text, since }) => ({ pattern: this.#patterns.get(text), since }));
+    const words = this.words.map(({ text, since }) => ({
+      pattern: this.#patterns.get(text),
+      since: this.#client.currentId(since),
+    }));
     return placesIn(lines, words);
   }
 
   #take({ type, stretches = [] }) {
-    if (type === "hello") this.#restarts++;
+    if (type === "hello") this.#restart();
     if (type === "hello" || type === "patch") this.#isBehind = true;
     if (!this.words.length) return;
     // A correction can put a word into text that was looked at long ago.
     if (type === "patch" || type === "lines") this.#raise(this.#client.lines);
     for (const { lines } of stretches) this.#raise(lines);
     this.#catchUp();
+  }
+
+  #restart() {
+    this.#restarts++;
+    const { currentId } = this.#client;
+    this.hits = this.hits.map((hit) => ({ ...hit, first: currentId(hit.first), last: currentId(hit.last) }));
+    [this.#through, this.#forgotten] = [this.#through, this.#forgotten].map(currentId);
   }
 
   async #catchUp() {

@@ -107,7 +107,8 @@ export function notesTool(session, client) {
     if (isInSight(selected)) return selected;
     if (transcript.following) return onLine(transcript.lines.findLast(({ tokens }) => tokens.some(isWritten)));
     if (!isInSight(hit)) return onLine(transcript.topLine);
-    return noteOn(transcript.tokens.filter(({ id }) => id >= hit.first && id <= hit.last));
+    const { first, last } = notebook.current(hit);
+    return noteOn(transcript.tokens.filter(({ id }) => id >= first && id <= last));
   }
 
   function mark(note = noteInHand()) {

@@ -27,7 +27,7 @@ export class Captions extends EventTarget {
 
   // Whether even the newest text is hidden.
   get isBlanked() {
-    return this.#blankedThrough >= this.#newest;
+    return this.#transcript.currentId(this.#blankedThrough) >= this.#newest;
   }
 
   get #newest() {

@@ -15,7 +15,7 @@ export function searchTool({ api, transcript }) {
   const box = input("q", { type: "search", autofocus: true, maxLength: 100, ariaLabel: t("搜尋", "Search") });
   const [summary, list] = [h("p.quiet", { role: "status" }), h("ol.places")];
   const answers = questions(summary, list);
-  const results = new SearchResults(fetchPage);
+  const results = new SearchResults(fetchPage, transcript.currentId);
   let query = "";
   let typingTimer;
   let turn = Promise.resolve();

@@ -9,10 +9,12 @@ export class SearchResults {
   #chosen = null; // its first token's id, which holds while hits come and go around it
   #skip = undefined; // Until it is set, the page is of the latest hits.
   #fetchPage;
+  #currentId;
 
   // `fetchPage(skip)` gives the server's answer, or nothing if that is no longer wanted.
-  constructor(fetchPage) {
+  constructor(fetchPage, currentId = (id) => id) {
     this.#fetchPage = fetchPage;
+    this.#currentId = currentId;
   }
 
   // The chosen hit's number, counting from the latest, or 0.
@@ -22,7 +24,7 @@ export class SearchResults {
   }
 
   isChosen({ first }) {
-    return first === this.#chosen;
+    return first === this.#currentId(this.#chosen);
   }
 
   choose({ first }) {
@@ -59,7 +61,7 @@ export class SearchResults {
   async step(isLater) {
     const nextAfter = (id) =>
       isLater ? this.page.hits.find(({ first }) => first > id) : this.page.hits.findLast(({ first }) => first < id);
-    let from = this.#chosen ?? (isLater ? 0 : Infinity);
+    let from = this.#currentId(this.#chosen) ?? (isLater ? 0 : Infinity);
     if (!nextAfter(from)) {
       const { count, skipped, hits } = this.page;
       const wraps = isLater ? skipped + hits.length >= count : skipped === 0;

@@ -15,6 +15,7 @@ const contentOf = ({ page, line, ...content }) => JSON.stringify(content);
 
 // It fires `change` after any change to its lines, `follow` when it stops or starts following, and
 // `found` when the reader goes to a search hit, whose `first` and `last` are in the event's `detail`.
+// Wherever it takes an id, that may be one that the token has since given up.
 export class Transcript extends EventTarget {
   lines = []; // those that are drawn
   pinned = null; // a token that must not move on screen, such as the editor's cursor
@@ -62,7 +63,10 @@ export class Transcript extends EventTarget {
     return this.lines.find(({ id }) => this.#drawn.get(id).node.getBoundingClientRect().bottom > top + LEGIBLE_PX);
   }
 
-  lineOf(id) {
+  currentId = (id) => this.#feed.currentId(id);
+
+  lineOf(given) {
+    const id = this.currentId(given);
     return id < this.#feed.end ? this.lines.findLast((line) => line.id <= id) : undefined;
   }
 
@@ -71,7 +75,7 @@ export class Transcript extends EventTarget {
   }
 
   spanOf(id) {
-    return this.nodeOf(id)?.querySelector(`span[data-id="${id}"]`);
+    return this.nodeOf(id)?.querySelector(`span[data-id="${this.currentId(id)}"]`);
   }
 
   isInSight(node, spare = 0) {
@@ -114,7 +118,8 @@ export class Transcript extends EventTarget {
     this.#applyHighlights();
   }
 
-  spansBetween(first, last) {
+  spansBetween(from, to) {
+    const [first, last] = [from, to].map(this.currentId);
     return this.lines
       .filter(({ id, tokens }) => id <= last && tokens.at(-1)?.id >= first)
       .flatMap(({ id }) => [...this.#drawn.get(id).node.lastChild.children])

@@ -55,15 +55,17 @@ export class ReadBack {
   // If it was left open while more was asked, it starts again from the last question.
   async #stepBack() {
     const newest = await this.#question(undefined, true);
-    const id = this.#shown && newest === this.#newest ? await this.#question(this.#shown.id, true) : newest;
+    const isGoingOn = this.#shown && newest === this.#session.currentId(this.#newest);
+    const id = isGoingOn ? await this.#question(this.#shown.id, true) : newest;
     if (!id) return toast(t("之前沒有問題。", "There is no earlier question."));
     await this.#show(id);
     this.#newest = newest;
     this.node.scrollTop = 0;
   }
 
-  async #show(id) {
-    const { api, transcript } = this.#session;
+  async #show(question) {
+    const { api, transcript, currentId } = this.#session;
+    const id = currentId(question);
     const [next, { lines, end }] = await Promise.all([
       this.#question(id, false),
       api.get("lines", { at: id, before: 0, after: MOST_LINES }),
