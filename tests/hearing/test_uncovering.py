@@ -278,3 +278,21 @@ def test_a_surname_that_another_sounds_like_stays_flagged_under_an_order(desk):
     (surname,) = desk.tokens("張")
     assert "name" in surname.flags
     assert "章" in surname.alternatives
+
+
+@pytest.mark.parametrize(
+    "vouch",
+    [
+        lambda desk: desk.edit(desk.tokens("逍遙"), "逍遙"),
+        lambda desk: desk.edit(desk.tokens("我同逍遙都喺度"), "我同逍遙都喺度"),
+        lambda desk: desk.replace_all("都喺度", "法外"),
+        lambda desk: desk.do(ClearAsNoName(selection(desk.tokens("逍遙")))),
+    ],
+    ids=["confirmed", "line confirmed", "global beside it", "cleared"],
+)
+def test_a_misheard_name_that_turns_out_to_be_words_starts_the_public_delay(desk, vouch):
+    desk.write("答：我同逍遙都喺度。\n問：").settle().do(Anonymise("文樂瑤", "X"))
+    released = release(desk)
+    assert "逍遙" in vouch(desk).text_for("counsel")
+    assert not set("逍遙") & set(public(desk, released))
+    assert "逍遙" in public(desk, release(desk))
