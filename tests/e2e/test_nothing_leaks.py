@@ -130,7 +130,7 @@ def test_an_outline_takes_in_no_stroke_from_off_the_record(case, opening):
 
 def test_an_old_revision_hides_all_that_has_been_hidden_since(empty_court):
     case, corrected = Case(empty_court, title="訴 何志強"), "我見到張大文"
-    case.say(f"{corrected}。").say("如果落雨。").say("我住喺觀塘宜安街。")
+    case.say(f"{corrected}。").say("我同如果去。").say("我住喺觀塘宜安街。")
     case.write(f"{OFF_RECORD}我唔記得{ON_RECORD}").say("其他照舊。")
     case.order("陳美玲", alias="X")
     case.order("余果", alias="Y")
