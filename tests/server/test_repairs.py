@@ -115,7 +115,7 @@ def test_a_heading_goes_in_at_the_start_of_a_day_whose_own_heading_is_fixed(case
     case.undo(event)
     with pytest.raises(RefusedError, match="400 a day's heading"):
         set_heading(case, "第2天", "note")
-    with pytest.raises(RefusedError, match="400 a change cannot cross"):
+    with pytest.raises(RefusedError, match="400 a day's heading"):
         insert(case, "第2天", before=True)
     assert case.text == before
 
@@ -168,8 +168,9 @@ def test_nothing_leaves_a_seal(case):
     hidden = case.text_for("counsel")
     with pytest.raises(RefusedError, match="400 a change cannot cross"):
         set_heading(case, "我喺屋", "note")
-    with pytest.raises(RefusedError, match="400 a change cannot cross"):
-        insert(case, "我喺", before=True)
+    event = insert(case, "我喺", before=True)
+    assert case.text_for("counsel").replace("[已封存]\n", "") == hidden
+    case.undo(event)
     with pytest.raises(RefusedError, match=r"400 .*named under a seal"):
         insert(case, "屋")
     assert case.text_for("counsel") == hidden
