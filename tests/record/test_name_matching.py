@@ -384,6 +384,7 @@ def test_no_word_of_the_decoders_is_released_and_then_hidden():
     [
         ("陳美玲", "mlchan@mail.hk。MLChan。ChanML。m l chan。chan ml", "X@mail.hk。X。X。X。X"),
         ("蘇美玲", "Ms, er, So。Miss... So。Ah, May", "Ms, er, X。Miss... X。Ah, X"),
+        ("蘇美玲", "Miss. So。I did not miss. So I left", "Miss. X。I did not miss. So I left"),
         ("李秀安", "Lisa。Li, so I did", "Lisa。□□□, so I did"),
     ],
 )
