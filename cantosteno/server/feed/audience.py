@@ -25,6 +25,7 @@ class Audience:
         first = view()
         self.subscribers = Subscribers(f"catching up as {first.role}", self._lines_before)
         self._horizon, self._framing = first.horizon, _framing_of(first)
+        self._moved = first.moved()  # It can be long, so it is not listed again for each joiner.
         self._last_status = status_for(first, health())
         self._last_sent: list[Stretch] = []
 
@@ -38,6 +39,7 @@ class Audience:
         """Make every subscriber forget what it holds."""
         view = self._view()
         self._horizon, self._framing, self._last_sent = view.horizon, _framing_of(view), []
+        self._moved = view.moved()
         start, greeting = self._greeting(view)
         self.subscribers.send(greeting)
         self.subscribers.catch_up_afresh(start)
@@ -85,7 +87,7 @@ class Audience:
 
     def _greeting(self, view: View) -> tuple[int, Parcel]:
         name, margin = view.layout.transcript.hearing, view.layout.margin
-        hello = Hello(name, view.role, *view.cover(), margin, self._patches, view.moved() or UNSET)
+        hello = Hello(name, view.role, *view.cover(), margin, self._patches, self._moved or UNSET)
         start, _ = view.near(ENDLESS, LIVE_LINES, 0)
         self._last_status = status_for(view, self._health())
         return start, Parcel(hello, self._last_status, lines_message(view, (start, ENDLESS)))
