@@ -11,11 +11,13 @@ from cantosteno.hearing.commands.configuring import HandOver
 from cantosteno.hearing.commands.editing import Define, PutOnRecord
 from cantosteno.hearing.commands.restricting import Lift
 from cantosteno.hearing.commands.retranslating import Retranslate
+from cantosteno.hearing.tail import Privacy
 from cantosteno.lexicon.dictionaries.dictionary import Dictionary
 from cantosteno.lexicon.dictionaries.stack import Stack
 from cantosteno.lexicon.theory import Theory
 from cantosteno.lexicon.writing import StrokeWriter
 from cantosteno.record.state.transcript import Transcript
+from cantosteno.server.api.correcting import _terms_of
 
 WORD, ENGLISH, LOCK = "-FRLG", "*FRLG", "#*FRLG"
 JOB = {"HAOUPB/WUF/HEF": "禤煒晞", "KAZ": "工作", "TPAT/TPAT/TPAT": "{&三}"}
@@ -259,6 +261,16 @@ def test_an_entry_made_from_hidden_text_writes_only_hidden_text(new_desk, begin,
     assert reporter.job_entries() == entries
     assert editor.job_entries() == (entries if begin == SEAL else {})
     assert editor.job_entries(with_sealed=False) == {}
+    assert not _terms_of(editor, Privacy())
+
+
+def test_an_entry_stays_hidden_if_its_text_leaves_the_record_and_is_then_undone(new_desk):
+    desk = new_desk().write(f"問：{OFF_RECORD}好").settle()
+    rescue = desk.do(PutOnRecord(selection(desk.last())), "reporter").events[-1].number
+    define_from_the_last_word(desk)
+    desk.undo(rescue, "reporter").write(f"{{*}}{ON_RECORD}好").settle()
+    assert desk.text_for("counsel").endswith("好")
+    assert desk.reader(desk.feed(), "editor").job_entries() == {}
 
 
 def test_an_entry_follows_a_later_seal_of_its_text_and_the_lifting(new_desk):

@@ -213,12 +213,15 @@ class History:
 
     def entries_from(self, is_hidden: Callable[[Token], bool]) -> frozenset[str]:
         """The outlines of the entries that were made from such text, even if it has since gone."""
-        tokens = self.transcript.tokens
+        tokens, taken_off = self.transcript.tokens, self.transcript.taken_off
         return frozenset(
             outline
             for outline, entry in self._entries_from_text.items()
             for each in map(self.transcript.current_id, entry.taken_from)
-            if is_hidden(tokens.get(each) or Token(each, 0, "", off_record=entry.off_record))
+            if is_hidden(
+                tokens.get(each)
+                or Token(each, 0, "", off_record=entry.off_record or each in taken_off)
+            )
         )
 
     def after(self, moves: Iterable[events.Moved]) -> "History":
