@@ -39,8 +39,9 @@ export class Passages {
   }
 
   // Its `fate` is "unknown" if the words are not loaded and the server does not answer.
-  async wordsOf(passage) {
-    const { lines: held, end } = this.#client;
+  async wordsOf(given) {
+    const { lines: held, end, currentId } = this.#client;
+    const passage = { ...given, first: currentId(given.first), last: currentId(given.last) };
     if (held[0]?.id <= passage.first && passage.last < end) {
       const lineAt = (token) => held.findLastIndex(({ id }) => id <= token);
       return wordsOf(passage, held.slice(Math.max(0, lineAt(passage.first) - 1), lineAt(passage.last) + 1));

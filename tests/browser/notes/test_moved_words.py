@@ -34,21 +34,41 @@ def crowd(case, page, text=LONG):
     expect(line_with(page, "完")).to_have_count(1)
 
 
+def find(page, words):
+    keys(page, "/")
+    page.get_by_role("searchbox").fill(words)
+    keys(page, "Enter")
+    expect(page.locator(".found")).to_have_text(list(words))
+
+
+def mark_the_hit(page):
+    page.locator(".found").first.scroll_into_view_if_needed()
+    page.locator("#scroller").focus()
+    keys(page, "m")
+
+
 def test_a_search_hit_stays_on_its_words_and_is_what_gets_marked(case, page):
     case.edit("你", "你甲乙丙丁")
     case.write("問：好。\n" * 40)
     visit(page, case, "counsel")
-    keys(page, "/")
-    page.get_by_role("searchbox").fill("乙丙")
-    keys(page, "Enter")
-    expect(page.locator(".found")).to_have_text(list("乙丙"))
+    find(page, "乙丙")
     crowd(case, page)
     expect(page.locator(".found")).to_have_text(list("乙丙"))
     expect(page.locator("#panel [aria-current=true]")).to_have_count(1)
-    page.locator(".found").first.scroll_into_view_if_needed()
-    page.locator("#scroller").focus()
-    keys(page, "m")
+    mark_the_hit(page)
     expect(page.locator(".noted")).to_have_text(list("乙丙"))
+
+
+def test_an_open_list_of_notes_quotes_the_same_words_after_a_move(case, page):
+    case.edit("你", "你甲乙丙")
+    case.write("問：好。\n" * 70)
+    visit(page, case, "counsel")
+    find(page, "乙丙")
+    mark_the_hit(page)
+    press(page, "Notes")
+    expect(page.locator("#panel .quotation")).to_have_text("乙丙")
+    crowd(case, page, "長" * 600)
+    expect(page.locator("#panel .quotation")).to_have_text("乙丙")
 
 
 def test_a_reader_keeps_their_place_among_inserted_paragraphs(case, page):
