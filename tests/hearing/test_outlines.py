@@ -260,7 +260,7 @@ def test_an_entry_made_from_hidden_text_writes_only_hidden_text(new_desk, begin,
     reporter, editor = (desk.reader(desk.feed(), role) for role in ("reporter", "editor"))
     assert reporter.job_entries() == entries
     assert editor.job_entries() == (entries if begin == SEAL else {})
-    assert editor.job_entries(with_sealed=False) == {}
+    assert editor.job_entries(Privacy()) == reporter.job_entries(Privacy()) == {}
     assert not _terms_of(editor, Privacy())
 
 

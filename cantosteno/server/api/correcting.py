@@ -144,6 +144,6 @@ def _terms_of(reader: LiveReader, privacy: Privacy) -> list[str]:
     return [
         *transcript.settings.names,
         *transcript.settings.terms,
-        *reader.job_entries(with_sealed=privacy.sealing == "counsel").values(),
+        *reader.job_entries(privacy).values(),
         *(each.rule.replacement for each in usable),
     ]

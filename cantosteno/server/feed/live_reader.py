@@ -176,13 +176,15 @@ class LiveReader:
         standing = history.rules.values()
         return [each for each in standing if privacy.may_use_global(history.transcript, each)]
 
-    def job_entries(self, with_sealed: bool = True) -> dict[str, str]:
-        """One that was made from text off the record holds words from there."""
+    def job_entries(self, privacy: Privacy | None = None) -> dict[str, str]:
+        """Those that the role may see, or only those that text of some privacy may use."""
         history, may_see = self._for_editors(), RIGHTS[self.role].off_record
-        secrecy_of = history.transcript.restrictions.secrecy_of
-        hidden = history.entries_from(
-            lambda t: t.off_record > may_see or bool(not with_sealed and secrecy_of(t.id))
-        )
+
+        def is_hidden(token: Token) -> bool:
+            is_usable = not privacy or privacy.may_use(Privacy.within(history.transcript, token))
+            return token.off_record > may_see or not is_usable
+
+        hidden = history.entries_from(is_hidden)
         return {outline: text for outline, text in history.entries.items() if outline not in hidden}
 
     def _for_editors(self) -> History:

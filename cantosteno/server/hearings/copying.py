@@ -6,6 +6,7 @@ from typing import Any
 
 from cantosteno.errors import CantostenoError
 from cantosteno.hearing.commands.preparing import Adopt
+from cantosteno.hearing.tail import Privacy
 from cantosteno.record.events import Anonymised, Defined, Origin
 from cantosteno.record.settings import Particulars, Settings
 from cantosteno.server.hearings.live_hearing import LiveHearing
@@ -31,7 +32,7 @@ async def open_like(
             field="theory",
         )
     copied = {key: getattr(other.settings, key) for key in _COPIED}
-    entries = (Defined(*entry) for entry in reader.job_entries(with_sealed=False).items())
+    entries = (Defined(*entry) for entry in reader.job_entries(Privacy()).items())
     adopted: list[Anonymised | Defined] = [*reader.view().restrictions.orders.values(), *entries]
     live = await registry.create(reader.theory, Settings(**copied | dict(given)))
     for event in adopted:
