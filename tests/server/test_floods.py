@@ -41,6 +41,14 @@ def test_silent_connections_shut_out_nobody_even_before_their_tls(new_court, tmp
     assert "Traceback" not in court.log
 
 
+def test_a_newcomer_gets_in_however_many_silent_connections_came_before(court):
+    resource.prlimit(court.process.pid, resource.RLIMIT_NOFILE, (DESCRIPTORS, DESCRIPTORS))
+    with ExitStack() as flood:
+        for _ in range(3 * DESCRIPTORS):
+            flood.enter_context(socket.create_connection(("127.0.0.1", court.port), PATIENCE))
+        assert not court.metrics().get('cantosteno_cut_off_total{reason="crowded"}')
+
+
 def test_one_link_can_neither_take_every_place_nor_flood_with_messages(court):
     resource.prlimit(court.process.pid, resource.RLIMIT_NOFILE, (80, 80))
     token = court.token("counsel")

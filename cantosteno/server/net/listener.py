@@ -79,7 +79,9 @@ class Listener(uvicorn.Server):
                 connection.close()
 
     def _make_room(self, newcomer: socket.socket, room: int, slack: int) -> bool:
-        is_full = newcomer.fileno() >= room  # It was given the lowest descriptor that was free.
+        # Each was given the lowest descriptor that was free. One that took the place of a stranger
+        # has a low one, though the server is as full as before.
+        is_full = any(each.fileno() >= room for each in (newcomer, *self._strangers))
         if not is_full and len(self._strangers) < _MOST_STRANGERS:
             return True
         for closed in [each for each in self._strangers if each.fileno() < 0]:
