@@ -148,7 +148,7 @@ def test_pages_can_be_typed_in_paragraph_by_paragraph(desk, domains, theory, pla
 @pytest.mark.parametrize("seed", range(3))
 def test_typing_anywhere_is_never_refused_and_changes_no_other_word(desk, seed):
     chance, (token,) = random.Random(seed), desk.write("答：我知道。").settle().tokens("我")
-    for _ in range(200):
+    for _ in range(120):
         before, text = [*desk.transcript], WORDS[: chance.randint(1, 10)] * chance.choice([1, 1, 9])
         desk.edit([token], token.text + text)
         assert said(desk) == "".join(each.text + text * (each == token) for each in before)

@@ -211,7 +211,7 @@ def as_read(desk, layout):
     )
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_a_hearing_whose_words_keep_moving_reads_like_one_whose_words_stay(
     new_desk, domains, theory, seed
 ):

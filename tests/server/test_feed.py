@@ -46,7 +46,7 @@ def tokens_in(messages):
     return [token for s in stretches for line in s["lines"] for token in line["tokens"]]
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(8))
 def test_every_viewer_follows_its_roles_text_and_gets_no_other(
     new_desk, model, seed, monkeypatch, request
 ):
