@@ -19,7 +19,7 @@ from cantosteno.decoders.model import Model
 from cantosteno.lexicon.dictionaries.dictionary import load_dictionary
 from cantosteno.lexicon.layout import STANDARD_LAYOUT
 from cantosteno.lexicon.theory import Theory
-from cantosteno.record.events import ID_STEP
+from cantosteno.record.tokens import ID_STEP
 
 settings.register_profile(
     "seeded",

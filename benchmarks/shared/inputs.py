@@ -21,8 +21,9 @@ from cantosteno.hearing.commands.restricting import Anonymise
 from cantosteno.lexicon.jyutping import toneless
 from cantosteno.lexicon.pronunciation import pronounce
 from cantosteno.lexicon.theory import Theory
-from cantosteno.record.events import Change, Edited, Event, Token
+from cantosteno.record.events import Change, Edited, Event
 from cantosteno.record.store.log import HearingLog
+from cantosteno.record.tokens import Token
 from cantosteno.steno import Stroke
 from cantosteno.text import han_only, read_lines
 from cantosteno.training.cantonese import evaluation

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from cantosteno.audio.formats import Cut
 from cantosteno.audio.periods import united, within, without
-from cantosteno.record.events import ENDLESS
 from cantosteno.record.read.views import View
 from cantosteno.record.roles import EDITORS, OFFICERS, check_role
 from cantosteno.record.state.audio import Period, Recording
 from cantosteno.record.state.timeline import Timeline
 from cantosteno.record.store.side_files import recording_file
+from cantosteno.record.tokens import ENDLESS
 
 ALL_TIME: Period = (0, ENDLESS)
 # A live recording is timed to within 150 ms, and Opus spreads a sound over a few frames.

@@ -7,11 +7,11 @@ from cantosteno.errors import CantostenoError
 from cantosteno.exports.request import ExportRequest
 from cantosteno.lexicon.name_forms import split_title
 from cantosteno.record.case.checking import NUMBER_JOINER, NUMBER_PART, plain_signs
-from cantosteno.record.events import ENDLESS
 from cantosteno.record.pages.layout import Span
 from cantosteno.record.read import contents
 from cantosteno.record.read.search import query_pattern
 from cantosteno.record.read.views import View
+from cantosteno.record.tokens import ENDLESS
 from cantosteno.text import HAN, half_width
 
 _REMARK = re.compile(rf"(\d{NUMBER_PART}*)|\([^)]*\)")  # A number keeps its brackets.

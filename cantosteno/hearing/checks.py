@@ -8,8 +8,8 @@ from typing import NamedTuple
 from cantosteno.errors import CantostenoError, ConflictError, ForbiddenError
 from cantosteno.hearing.draft import Draft, Part
 from cantosteno.hearing.uncovering import uncovered_by
-from cantosteno.record.events import ENDLESS, Token
 from cantosteno.record.roles import RIGHTS, WRITERS, Role
+from cantosteno.record.tokens import ENDLESS, Token
 
 
 class Side(NamedTuple):

@@ -27,12 +27,13 @@ from cantosteno.lexicon.meanings import State, SwitchState
 from cantosteno.lexicon.style import HouseStyle
 from cantosteno.lexicon.theory import Theory
 from cantosteno.record import events
-from cantosteno.record.events import ENDLESS, NO_HOLD, Event, Origin
+from cantosteno.record.events import NO_HOLD, Event, Origin
 from cantosteno.record.pages.layout import PageLayout
 from cantosteno.record.roles import RIGHTS, Role, check_role
 from cantosteno.record.settings import Settings
 from cantosteno.record.state.history import History
 from cantosteno.record.state.timeline import Circumstances, Written
+from cantosteno.record.tokens import ENDLESS
 from cantosteno.steno import OUT_OF_TOUCH, Bookmark, Gap, Signal, Stroke, Unbroken
 
 _SERVER = "server"

@@ -8,10 +8,11 @@ from msgspec.structs import replace
 
 from cantosteno.errors import ConflictError
 from cantosteno.lexicon.meanings import Sealing
-from cantosteno.record.events import NO_HOLD, Change, Event, Token, with_insertions
+from cantosteno.record.events import NO_HOLD, Change, Event
 from cantosteno.record.state.restrictions import strictest
 from cantosteno.record.state.timeline import Circumstances
 from cantosteno.record.state.transcript import Transcript
+from cantosteno.record.tokens import Token, with_insertions
 
 
 class Part(NamedTuple):

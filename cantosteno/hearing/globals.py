@@ -22,9 +22,10 @@ from cantosteno.lexicon.likeness import one_of, sounding_like, syllables_in
 from cantosteno.lexicon.readings import Readings
 from cantosteno.lexicon.symbols import to_symbols
 from cantosteno.lexicon.words import is_word
-from cantosteno.record.events import Overwritten, Rule, Token
+from cantosteno.record.events import Rule
 from cantosteno.record.read.search import Found, SearchText
 from cantosteno.record.state.history import History, Standing
+from cantosteno.record.tokens import Overwritten, Token
 from cantosteno.text import WORD_PART
 
 LONGEST_FIND = 40  # characters or syllables

@@ -9,11 +9,12 @@ from msgspec.structs import replace
 from cantosteno.hearing.draft import Draft
 from cantosteno.lexicon.meanings import Restriction, SwitchSeal, SwitchState
 from cantosteno.lexicon.theory import Theory
-from cantosteno.record.events import ENDLESS, NO_HOLD, Hold, HoldCause, Token
+from cantosteno.record.events import NO_HOLD, Hold, HoldCause
 from cantosteno.record.state.history import History
 from cantosteno.record.state.marks import QUESTION
 from cantosteno.record.state.restrictions import strictest
 from cantosteno.record.state.transcript import Transcript
+from cantosteno.record.tokens import ENDLESS, Token
 from cantosteno.steno import Stroke
 
 _LOOK_BACK = 20_000  # tokens, or about two hours

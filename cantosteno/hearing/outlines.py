@@ -18,8 +18,8 @@ from cantosteno.lexicon.english.modes import is_english
 from cantosteno.lexicon.english.spelling import word_list
 from cantosteno.lexicon.meanings import SwitchMode
 from cantosteno.lexicon.theory import Theory
-from cantosteno.record.events import ENDLESS, Token
 from cantosteno.record.state.history import History, UndoRecord
+from cantosteno.record.tokens import ENDLESS, Token
 from cantosteno.steno import Stroke
 
 _SUFFIX_KEYS = ("-Z", "-D", "-S", "-G")  # English writers fold these into a word's last stroke.

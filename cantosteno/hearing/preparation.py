@@ -12,7 +12,8 @@ from cantosteno.hearing.draft import Draft
 from cantosteno.hearing.globals import drop_undone
 from cantosteno.hearing.inserting.moving import moves_for
 from cantosteno.hearing.inserting.room import NoRoomError
-from cantosteno.record.events import ENDLESS, Event, Moved
+from cantosteno.record.events import Event, Moved
+from cantosteno.record.tokens import ENDLESS
 
 _MOST_ROUNDS = 3  # of making room. Text that gets its room may then want more beside it.
 

@@ -7,9 +7,9 @@ from cantosteno.hearing import holds
 from cantosteno.hearing.draft import Draft
 from cantosteno.lexicon.english.modes import after_a_speaker
 from cantosteno.lexicon.meanings import Heading, State, SwitchSeal
-from cantosteno.record.events import Token
 from cantosteno.record.state.history import History
 from cantosteno.record.state.restrictions import strictest
+from cantosteno.record.tokens import Token
 from cantosteno.steno import GapCause
 
 _SHORTEST_NIGHT_MS = 4 * 3600 * 1000  # A sitting that runs past midnight is still one day.

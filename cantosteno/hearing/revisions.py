@@ -8,7 +8,7 @@ from cantosteno.hearing.tail import Tail
 from cantosteno.lexicon import meanings
 from cantosteno.lexicon.jyutping import toneless
 from cantosteno.lexicon.readings import Readings
-from cantosteno.record.events import Token
+from cantosteno.record.tokens import Token
 from cantosteno.text import Flag, is_han
 
 _SIGNS = {*meanings.CLOSING_SIGNS, *meanings.PAUSING_SIGNS}

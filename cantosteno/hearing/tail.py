@@ -14,10 +14,10 @@ from cantosteno.hearing.draft import Draft
 from cantosteno.lexicon.meanings import Sealing, Unit
 from cantosteno.lexicon.symbols import BREAK, SENTENCE_ENDS
 from cantosteno.lexicon.theory import Theory
-from cantosteno.record.events import Token, with_insertions
 from cantosteno.record.state.history import Standing
 from cantosteno.record.state.restrictions import strictest
 from cantosteno.record.state.transcript import Transcript
+from cantosteno.record.tokens import Token, with_insertions
 from cantosteno.text import Flag
 
 TAIL_LENGTH = 8

@@ -26,10 +26,11 @@ from cantosteno.lexicon.dictionaries.clashes import is_kept
 from cantosteno.lexicon.english import modes
 from cantosteno.lexicon.style import HouseStyle
 from cantosteno.lexicon.theory import Theory
-from cantosteno.record.events import NO_HOLD, Stroked, Token
+from cantosteno.record.events import NO_HOLD, Stroked
 from cantosteno.record.state.history import History
 from cantosteno.record.state.timeline import Circumstances
 from cantosteno.record.state.transcript import is_written
+from cantosteno.record.tokens import Token
 from cantosteno.steno import Stroke
 from cantosteno.text import Flag
 

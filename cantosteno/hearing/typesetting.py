@@ -13,7 +13,7 @@ from cantosteno.hearing.tail import Privacy
 from cantosteno.lexicon.dictionaries.operators import Piece
 from cantosteno.lexicon.english.modes import is_english
 from cantosteno.lexicon.english.spelling import with_suffix
-from cantosteno.record.events import Join, Token
+from cantosteno.record.tokens import Join, Token
 from cantosteno.text import ACCENTS, HAN, WORD_PART
 
 # Chinese takes no spaces, nor does anything next to it.

@@ -6,11 +6,11 @@ from itertools import groupby, pairwise, product
 from typing import NamedTuple
 
 from cantosteno.hearing.draft import Draft
-from cantosteno.record.events import ID_STEP, Token
 from cantosteno.record.read.anonymity import Mask, Names
 from cantosteno.record.read.delay import Naming, namings_in_force, overlapping
 from cantosteno.record.state.restrictions import Seal
 from cantosteno.record.state.transcript import Transcript
+from cantosteno.record.tokens import ID_STEP, Token
 
 _FAR_APART = 100 * ID_STEP  # Changes that are further apart than this are read separately.
 

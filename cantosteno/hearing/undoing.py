@@ -1,9 +1,10 @@
 """What the reporter's undo stroke does."""
 
 from cantosteno.hearing.draft import Draft
-from cantosteno.record.events import ENDLESS, Hold, with_insertions
+from cantosteno.record.events import Hold
 from cantosteno.record.state.history import History, UndoRecord
 from cantosteno.record.state.restrictions import strictest
+from cantosteno.record.tokens import ENDLESS, with_insertions
 
 
 def next_to_undo(history: History) -> UndoRecord | None:

@@ -16,8 +16,8 @@ from cantosteno.lexicon.readings import Readings
 from cantosteno.lexicon.words import Segmenter
 from cantosteno.lexicon.writing import StrokeWriter
 from cantosteno.practice.chords import ChordGuide
-from cantosteno.record.events import Token
 from cantosteno.record.pages.wording import label, printed
+from cantosteno.record.tokens import Token
 from cantosteno.text import fold_variants, half_width
 
 LONGEST_DICTATION = 3000  # characters: ten minutes at the fastest pace

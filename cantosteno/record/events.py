@@ -1,32 +1,16 @@
 """What a hearing's log holds. These shapes are the file format: docs/record.md describes it."""
 
-from collections.abc import Mapping
 from typing import Literal, Self
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from cantosteno.lexicon.meanings import CueName, HiddenFrom, Sealing, State, Style
+from cantosteno.lexicon.meanings import CueName, HiddenFrom, Sealing, State
 from cantosteno.lexicon.name_forms import Form
 from cantosteno.record.case.templates import Templates
 from cantosteno.record.settings import Settings
+from cantosteno.record.tokens import ENDLESS, NewIds, Token, tokens_following
 from cantosteno.steno import Bookmark, GapCause, Mode
-from cantosteno.text import Flag
-
-# A stroke's tokens have multiples of this as ids, which leaves room for an editor's insertions.
-ID_STEP = 100_000
-ENDLESS = 2**53 - 1  # beyond every id, and still exact in a browser
-
-# By each id that a token has given up to make room, the one that it has now. None is used again.
-NewIds = Mapping[int, int]
-
-# How a dictionary's text is to be set after a token. It is stored so that undo restores it.
-# `all upper` lasts while text is attached, and no suffix respells a word that is `closed`.
-Join = Literal[
-    "word", "glue", "attach", "capital", "lower", "upper", "all upper", "closed", "stitch"
-]
-# A gap's text is its cause. Only a view has tokens that are withheld.
-Kind = Literal["text", "raw", "gap", "withheld"]
 
 # What an edit was. An undo's own result shows what it took back.
 EditKind = Literal[
@@ -49,54 +33,6 @@ EditKind = Literal[
 # Why counsel and the public wait: a seal's stroke may have been lost in a gap, or misstruck, or
 # been written elsewhere before a late stroke; or a restriction was ended that had never begun.
 HoldCause = Literal["gap", "misstroke", "late", "unbegun"]
-
-
-class Overwritten(Struct, frozen=True, gc=False):
-    """Names the global that wrote a token, and keeps what undoing that global puts back."""
-
-    event: int
-    first: int  # the ids of the whole place that it changed
-    last: int
-    was: "Token | None"  # None for a character that it inserted
-
-
-class Token(Struct, frozen=True, omit_defaults=True, gc=False):
-    """A piece of the transcript, usually one character. Ids rise in the order of the text."""
-
-    id: int
-    time: int  # milliseconds since 1970; 0 where the source gave none
-    text: str
-    kind: Kind = "text"
-    speaker: str | None = None  # Starts a paragraph. Empty when the same speaker goes on.
-    strokes: tuple[int, ...] = ()  # the numbers of the events that made it what it is
-    sounds: tuple[str, ...] = ()
-    spelt_by: Literal["theory", "model", "person", "global"] = "theory"
-    alternatives: str = ""  # characters, the likeliest first
-    confidence: float = 1.0
-    flags: tuple[Flag, ...] = ()
-    ends_name: int = 0  # the length of the name of the case that ends here
-    joins: tuple[Join, ...] = ()
-    style: Style = "speech"  # of the paragraph that it starts
-    off_record: bool = False
-    not_a_name: bool = False  # A person has said that it only sounds like an anonymised name.
-    overwritten: Overwritten | None = None
-
-    def following(self, ids: NewIds) -> Self:
-        if named := self.overwritten:
-            first, last = (ids.get(each, each) for each in (named.first, named.last))
-            named = Overwritten(named.event, first, last, named.was and named.was.following(ids))
-        elif self.id not in ids:
-            return self
-        return replace(self, id=ids.get(self.id, self.id), overwritten=named)
-
-
-def tokens_following(tokens: tuple[Token, ...], ids: NewIds) -> tuple[Token, ...]:
-    return tuple(token.following(ids) for token in tokens)
-
-
-def with_insertions(token_id: int) -> int:
-    """The highest id that text inserted after this token can have."""
-    return token_id - token_id % ID_STEP + ID_STEP - 1
 
 
 class Hold(Struct, frozen=True, omit_defaults=True):
@@ -256,7 +192,7 @@ class Edited(_Event, frozen=True, tag="edited"):
     vouches_for_gaps: bool = False  # The reporter made it, and it removes or fills a gap.
 
     def following(self, ids: NewIds) -> Self:
-        starts = tuple(ids.get(each, each) for each in self.starts)
+        starts = tuple(ids[each] for each in self.starts)
         return replace(super().following(ids), was=tokens_following(self.was, ids), starts=starts)
 
 
@@ -316,8 +252,8 @@ class Certified(_Event, frozen=True, tag="certified"):
     templates: Templates | None = None  # the built-in ones of the time. Format 1 had none.
 
     def following(self, ids: NewIds) -> Self:
-        lines = tuple(ids.get(line, line) for line in self.lines)
-        errata = tuple(replace(each, line=ids.get(each.line, each.line)) for each in self.errata)
+        lines = tuple(ids[line] for line in self.lines)
+        errata = tuple(replace(each, line=ids[each.line]) for each in self.errata)
         return replace(self, lines=lines, errata=errata)
 
 

@@ -7,12 +7,12 @@ from itertools import takewhile
 
 import msgspec
 
-from cantosteno.record.events import ENDLESS
 from cantosteno.record.pages.layout import Span
 from cantosteno.record.pages.wording import wording
 from cantosteno.record.read.contents import Landmark
 from cantosteno.record.read.search import SearchText
 from cantosteno.record.read.views import Line, Stretch, tokens_in
+from cantosteno.record.tokens import ENDLESS
 
 
 class _Held(msgspec.Struct, gc=False):

@@ -10,9 +10,9 @@ import msgspec
 from msgspec.structs import replace
 
 from cantosteno.errors import UnavailableError
-from cantosteno.record.events import ENDLESS, NewIds
 from cantosteno.record.read.contents import Landmark
 from cantosteno.record.read.search import Found
+from cantosteno.record.tokens import ENDLESS, NewIds
 from cantosteno.relay.mirror import Mirror
 from cantosteno.server.feed.client_messages import LinesWanted
 from cantosteno.server.feed.messages import Hello, Lines, Parcel, Patch, Status
@@ -44,7 +44,7 @@ class RelayFeed:
         self._hearing = hearing
         self._subscribers = Subscribers("catching up at a relay", self._lines_before)
         self._hello = blank_hello(hearing)
-        self._new_ids: NewIds = {}
+        self._new_ids = NewIds()
         self._status: Status | None = None
         self._status_time = 0.0
         self._mirror: Mirror | None = None
@@ -62,8 +62,8 @@ class RelayFeed:
         return self._mirror
 
     async def lines(self, wanted: LinesWanted) -> Lines:
-        mirror = await self._soon_reaching(0 if wanted.page else self._current_id(wanted.at))
-        at = mirror.first_on_page(wanted.page) if wanted.page else self._current_id(wanted.at)
+        mirror = await self._soon_reaching(0 if wanted.page else self._new_ids[wanted.at])
+        at = mirror.first_on_page(wanted.page) if wanted.page else self._new_ids[wanted.at]
         return Lines(**mirror.stretch(*mirror.near(at, wanted.before, wanted.after)))
 
     async def find(self, pattern: re.Pattern[str]) -> Found:
@@ -104,7 +104,7 @@ class RelayFeed:
         for message in map(_decode, news.messages):
             if isinstance(message, Hello) and not (news.is_recap and self._mirror):
                 self._hello, self._mirror, is_greeting = message, Mirror(message.margin), True
-                self._new_ids = dict(message.moved or ())
+                self._new_ids = NewIds(message.moved or ())
             if self._mirror:
                 self._apply(message, self._mirror)
                 # Older lines go only to those who want them.
@@ -139,9 +139,6 @@ class RelayFeed:
                 return await self.reaching(token_id)
         except TimeoutError:
             raise NoServerError from None
-
-    def _current_id(self, token_id: int) -> int:
-        return self._new_ids.get(token_id, token_id)
 
     def _live_start(self) -> int:
         return self._mirror.near(ENDLESS, LIVE_LINES, 0)[0] if self._mirror else 0

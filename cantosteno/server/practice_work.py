@@ -16,9 +16,9 @@ from cantosteno.lexicon.theory import Theory
 from cantosteno.practice.lookup import Lookup
 from cantosteno.practice.repetition import ChordAttempt, ChordCard, schedule
 from cantosteno.practice.tutor import Tutor
-from cantosteno.record.events import Token
 from cantosteno.record.pages.wording import wording
 from cantosteno.record.settings import Settings
+from cantosteno.record.tokens import Token
 from cantosteno.steno import PHYSICAL_KEYS, Stroke
 
 _MOST_THEORIES = 4

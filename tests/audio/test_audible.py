@@ -19,8 +19,9 @@ from cantosteno.hearing.commands.editing import CheckGap, PutOnRecord
 from cantosteno.hearing.commands.recovering import FillGap
 from cantosteno.hearing.commands.restricting import DecideHold
 from cantosteno.hearing.core import Action
-from cantosteno.record.events import ENDLESS, AudioAttached, AudioPieceStored, Origin
+from cantosteno.record.events import AudioAttached, AudioPieceStored, Origin
 from cantosteno.record.store.snapshots import read_snapshot, write_snapshot
+from cantosteno.record.tokens import ENDLESS
 
 START = at("2027-03-01 10:00")
 

@@ -14,10 +14,11 @@ from cantosteno.clock import now
 from cantosteno.errors import CantostenoError, UnavailableError
 from cantosteno.hearing.commands.directing import Direct
 from cantosteno.hearing.commands.restricting import SealPassage
-from cantosteno.record.events import ENDLESS, Stroked
+from cantosteno.record.events import Stroked
 from cantosteno.record.settings import Settings
 from cantosteno.record.store.log import HearingLog
 from cantosteno.record.store.reading import read_events
+from cantosteno.record.tokens import ENDLESS
 from cantosteno.server.config import DecoderSection, HearingSection
 from cantosteno.server.hearings import live_hearing as sitting_module
 

@@ -26,7 +26,7 @@ from cantosteno.hearing.commands.configuring import ChangeParticulars
 from cantosteno.hearing.commands.restricting import Anonymise
 from cantosteno.record.case.lists import Appearance, ListedExhibit, ListedWitness, Party
 from cantosteno.record.case.templates import Templates
-from cantosteno.record.events import ENDLESS
+from cantosteno.record.tokens import ENDLESS
 
 # Each has a name, its letters, an address, and a word that is corrected under the seal.
 TWINS = ("陳美玲", "Chan Mei Ling", "觀塘", "葵芳"), ("譚惠貞", "Taam Wai Ching", "屯門", "荃灣")

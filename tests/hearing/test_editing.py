@@ -6,9 +6,9 @@ from cantosteno.errors import CantostenoError, ConflictError
 from cantosteno.hearing.commands.editing import ClearAsNoName, Define, SetParagraph, TypeOver
 from cantosteno.hearing.commands.paragraphs import InsertParagraphs, Paragraph
 from cantosteno.hearing.commands.restricting import DecideHold
-from cantosteno.record.events import ENDLESS
 from cantosteno.record.read import contents, provenance
 from cantosteno.record.read.search import query_pattern
+from cantosteno.record.tokens import ENDLESS
 
 
 @pytest.mark.parametrize("typed", ["", "法庭", "尊敬嘅法官大人閣下", "𨋢𠺢", "<b> a  b"])

@@ -11,7 +11,7 @@ from cantosteno.hearing.commands.editing import Define, SetParagraph
 from cantosteno.hearing.commands.paragraphs import InsertParagraphs, Paragraph, SetHeading
 from cantosteno.hearing.commands.recovering import FillGap
 from cantosteno.hearing.commands.retranslating import Retranslate
-from cantosteno.record.events import ID_STEP
+from cantosteno.record.tokens import ID_STEP
 
 WORDS = "甲乙丙丁戊己庚辛壬癸"
 

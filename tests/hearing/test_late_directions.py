@@ -5,7 +5,7 @@ from support.strokes import END_SEAL, OFF_RECORD, RECESS, SEAL, SEAL_PARAGRAPH
 
 from cantosteno.hearing.commands.directing import Direct
 from cantosteno.lexicon.meanings import SwitchState
-from cantosteno.record.events import ENDLESS
+from cantosteno.record.tokens import ENDLESS
 
 
 @pytest.fixture

@@ -21,10 +21,11 @@ from cantosteno.hearing.commands.renaming import RenameSpeaker
 from cantosteno.hearing.commands.restricting import DecideHold, Lift, SealPassage
 from cantosteno.hearing.commands.retranslating import Retranslate
 from cantosteno.hearing.inserting.moving import moves_for
-from cantosteno.record.events import ENDLESS, ID_STEP, Moved
+from cantosteno.record.events import Moved
 from cantosteno.record.read import provenance
 from cantosteno.record.read.delay import Release
 from cantosteno.record.read.views import View
+from cantosteno.record.tokens import ENDLESS, ID_STEP
 from cantosteno.relay.relay_feed import RelayFeed
 from cantosteno.server.feed.client_messages import LinesWanted
 from cantosteno.server.relay_publisher import RelaySubscriber

@@ -10,8 +10,8 @@ from support.desk import selection
 from cantosteno.errors import CantostenoError
 from cantosteno.hearing.commands.editing import PutOnRecord, SetParagraph
 from cantosteno.hearing.commands.restricting import DecideHold, Lift
-from cantosteno.record.events import ID_STEP
 from cantosteno.record.state.restrictions import STRICTNESS
+from cantosteno.record.tokens import ID_STEP
 
 SAID = ["我見到陳志明", "佢住喺九龍塘。", "答：係", "問：黃小姐話{#P-Z}", "{*}", "{*/*/*/*}"]
 COURSE = [

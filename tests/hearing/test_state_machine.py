@@ -37,10 +37,11 @@ from cantosteno.lexicon.dictionaries.dictionary import Dictionary
 from cantosteno.lexicon.dictionaries.stack import Stack
 from cantosteno.lexicon.likeness import sounding_like
 from cantosteno.record.case.lists import ListedWitness
-from cantosteno.record.events import ID_STEP, AudioAttached, AudioPieceStored, Defined
+from cantosteno.record.events import AudioAttached, AudioPieceStored, Defined
 from cantosteno.record.read.search import query_pattern
 from cantosteno.record.settings import PaperFile
 from cantosteno.record.state.timeline import Timeline
+from cantosteno.record.tokens import ID_STEP
 from cantosteno.writers import WriterSettings
 
 # What is said, and what the second hearing has in its place whenever it is hidden.

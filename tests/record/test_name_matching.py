@@ -5,9 +5,9 @@ import pytest
 
 from cantosteno.errors import CantostenoError
 from cantosteno.lexicon.name_forms import Form, forms_of
-from cantosteno.record.events import Token
 from cantosteno.record.read.anonymity import Mask, Names, gives_away
 from cantosteno.record.state.transcript import Transcript
+from cantosteno.record.tokens import Token
 
 
 class Order(NamedTuple):

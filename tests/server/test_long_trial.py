@@ -24,7 +24,7 @@ from cantosteno.files import replacing
 from cantosteno.hearing.commands.configuring import SetPublicFeed
 from cantosteno.hearing.commands.directing import Direct
 from cantosteno.hearing.globals import rule_for
-from cantosteno.record.events import ENDLESS, ID_STEP, Sealed, Token
+from cantosteno.record.events import Sealed
 from cantosteno.record.pages.layout import PageLayout
 from cantosteno.record.read import contents, provenance
 from cantosteno.record.read.search import Found, SearchText, blocks_of, query_pattern
@@ -33,6 +33,7 @@ from cantosteno.record.state.packing import Packed
 from cantosteno.record.state.restrictions import Restrictions
 from cantosteno.record.store import snapshots
 from cantosteno.record.store.log import HearingLog
+from cantosteno.record.tokens import ENDLESS, ID_STEP, Token
 from cantosteno.relay.relay_feed import RelayFeed
 from cantosteno.server.relay_publisher import RelaySubscriber
 

@@ -17,7 +17,7 @@ from cantosteno.hearing.globals import fits, pattern_of, rule_for
 from cantosteno.lexicon.readings import Readings
 from cantosteno.lexicon.theory import Theory
 from cantosteno.lexicon.writing import StrokeWriter
-from cantosteno.record.events import ENDLESS, Origin
+from cantosteno.record.events import Origin
 from cantosteno.record.pages.layout import PageLayout
 from cantosteno.record.read.contents import landmark_at
 from cantosteno.record.read.search import Found, SearchIndex, SearchText
@@ -27,6 +27,7 @@ from cantosteno.record.state.history import History
 from cantosteno.record.state.timeline import Written
 from cantosteno.record.store import snapshots
 from cantosteno.record.store.log import HearingLog
+from cantosteno.record.tokens import ENDLESS
 from cantosteno.server.feed.feed import Feed
 from cantosteno.server.feed.live_reader import LiveReader
 from cantosteno.steno import Gap

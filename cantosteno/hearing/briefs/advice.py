@@ -17,8 +17,8 @@ from cantosteno.lexicon.meanings import AcceptBrief
 from cantosteno.lexicon.readings import Readings
 from cantosteno.lexicon.theory import Theory
 from cantosteno.lexicon.words import is_word
-from cantosteno.record.events import ID_STEP
 from cantosteno.record.state.history import History
+from cantosteno.record.tokens import ID_STEP
 
 # In tokens written since an offer was made: when a better one may replace it, and when it lapses.
 _SHORTEST_STAY, _LONGEST_STAY = 40, 240

@@ -18,8 +18,8 @@ from cantosteno.lexicon.briefs.phrases import (
 )
 from cantosteno.lexicon.jyutping import toneless
 from cantosteno.lexicon.words import is_word
-from cantosteno.record.events import ENDLESS, Token
 from cantosteno.record.state.transcript import Transcript
+from cantosteno.record.tokens import ENDLESS, Token
 from cantosteno.text import HAN
 
 SPELLINGS_BEFORE_AN_OFFER = 3

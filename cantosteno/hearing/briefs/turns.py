@@ -10,7 +10,7 @@ from cantosteno.hearing.draft import Draft
 from cantosteno.hearing.typesetting import text_before
 from cantosteno.lexicon.english.modes import is_english
 from cantosteno.lexicon.meanings import CLOSING_SIGNS, PAUSING_SIGNS
-from cantosteno.record.events import Token
+from cantosteno.record.tokens import Token
 
 _ENDED = (*CLOSING_SIGNS, *CLOSING_SIGNS.values())
 _BROKEN_OFF = ("—", "…")

@@ -16,9 +16,9 @@ from cantosteno.hearing.draft import Draft
 from cantosteno.lexicon.meanings import Heading, Meaning, Speaker, SwitchState, Write
 from cantosteno.record.case.checking import plain_number
 from cantosteno.record.case.lists import Appearance, ListedWitness
-from cantosteno.record.events import ENDLESS, Token
 from cantosteno.record.state.restrictions import strictest
 from cantosteno.record.state.transcript import Transcript
+from cantosteno.record.tokens import ENDLESS, Token
 from cantosteno.text import Flag
 
 _LONGEST_NUMBER = 20  # tokens

@@ -11,10 +11,11 @@ from cantosteno.hearing.checks import Author
 from cantosteno.hearing.draft import Draft
 from cantosteno.hearing.replaying.scratch import Scratch
 from cantosteno.lexicon.theory import Theory
-from cantosteno.record.events import Event, NewIds
+from cantosteno.record.events import Event
 from cantosteno.record.pages.layout import PageLayout
 from cantosteno.record.roles import Role, Roles
 from cantosteno.record.state.history import History
+from cantosteno.record.tokens import NewIds
 
 Range = TypeVar("Range", bound=Any)
 
@@ -37,8 +38,7 @@ class Context(NamedTuple):
 
 def range_following(named: Range, ids: NewIds) -> Range:
     """For anything that names a passage by its `first` and `last` tokens."""
-    first, last = (ids.get(each, each) for each in (named.first, named.last))
-    return msgspec.structs.replace(named, first=first, last=last)
+    return msgspec.structs.replace(named, first=ids[named.first], last=ids[named.last])
 
 
 class Command(msgspec.Struct, frozen=True, tag=True):

@@ -12,10 +12,11 @@ from cantosteno.hearing.commands.base import Command, Context
 from cantosteno.hearing.draft import Draft
 from cantosteno.lexicon.meanings import State, SwitchState
 from cantosteno.record.case.templates import BUILT_IN_TEMPLATES
-from cantosteno.record.events import NO_CHANGE, Certified, Directed, Erratum, Event, Token
+from cantosteno.record.events import NO_CHANGE, Certified, Directed, Erratum, Event
 from cantosteno.record.pages.layout import PageLayout
 from cantosteno.record.pages.wording import wording
 from cantosteno.record.roles import WRITERS
+from cantosteno.record.tokens import Token
 
 _HEADINGS = {
     "witness": "證人標題",

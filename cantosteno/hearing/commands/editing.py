@@ -14,8 +14,9 @@ from cantosteno.hearing.draft import Draft, Part
 from cantosteno.hearing.inserting.typing_over import typed_over
 from cantosteno.lexicon.dictionaries.operators import escaped, pieces_of
 from cantosteno.lexicon.meanings import Reserved
-from cantosteno.record.events import ENDLESS, Defined, Edited, Event, NewIds, Token
+from cantosteno.record.events import Defined, Edited, Event
 from cantosteno.record.roles import EDITORS, RIGHTS, WRITERS, Role
+from cantosteno.record.tokens import ENDLESS, NewIds, Token
 
 LONGEST_SELECTION = 2000  # tokens
 _LONGEST_RESCUE = 100_000  # A whole day may have been written off the record by mistake.

@@ -14,9 +14,10 @@ from cantosteno.hearing.draft import Draft, Part
 from cantosteno.hearing.inserting.room import placed_after
 from cantosteno.hearing.inserting.typing_over import typed_over
 from cantosteno.hearing.replaying.placing import emptied
-from cantosteno.record.events import Edited, Event, Token, with_insertions
+from cantosteno.record.events import Edited, Event
 from cantosteno.record.state.restrictions import STRICTNESS
 from cantosteno.record.state.transcript import Transcript, is_written
+from cantosteno.record.tokens import Token, with_insertions
 
 EditableStyle = Literal["speech", "note", "stage", "witness", "excused", "exhibit"]
 LONGEST_INSERTION = 5000  # characters

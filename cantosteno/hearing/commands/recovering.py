@@ -20,18 +20,7 @@ from cantosteno.hearing.replaying.finding import MOST_COMPARED, runs_over
 from cantosteno.hearing.replaying.placing import context_before
 from cantosteno.hearing.replaying.scratch import Scratch
 from cantosteno.lexicon.meanings import Sealing, State
-from cantosteno.record.events import (
-    ENDLESS,
-    ID_STEP,
-    NO_HOLD,
-    Edited,
-    Event,
-    Origin,
-    Recovered,
-    Sealed,
-    Token,
-    with_insertions,
-)
+from cantosteno.record.events import NO_HOLD, Edited, Event, Origin, Recovered, Sealed
 from cantosteno.record.pages.wording import wording
 from cantosteno.record.read.gaps import gap_at, period_of
 from cantosteno.record.roles import RIGHTS, WRITERS, Role
@@ -40,6 +29,7 @@ from cantosteno.record.state.history import History
 from cantosteno.record.state.restrictions import strictest
 from cantosteno.record.state.timeline import Circumstances, Written
 from cantosteno.record.state.transcript import Transcript, is_written
+from cantosteno.record.tokens import ENDLESS, ID_STEP, Token, with_insertions
 from cantosteno.steno import PHYSICAL_KEYS, Mode, Stroke
 
 MOST_RECOVERED = 10_000  # strokes, or about an hour's

@@ -12,10 +12,11 @@ from cantosteno.hearing.checks import Author
 from cantosteno.hearing.commands.base import Command, Context, range_following
 from cantosteno.hearing.draft import Draft, Part
 from cantosteno.hearing.globals import MOST_PLACES
-from cantosteno.record.events import ENDLESS, Edited, Event, NewIds
+from cantosteno.record.events import Edited, Event
 from cantosteno.record.roles import EDITORS, RIGHTS, Role
 from cantosteno.record.state.history import History
 from cantosteno.record.state.marks import spoken_by
+from cantosteno.record.tokens import ENDLESS, NewIds
 
 
 class RenameSpeaker(Command, frozen=True):

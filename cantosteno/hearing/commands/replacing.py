@@ -19,11 +19,12 @@ from cantosteno.hearing.draft import Draft, Part
 from cantosteno.hearing.replaying.placing import emptied
 from cantosteno.hearing.revisions import flagged
 from cantosteno.hearing.tail import Privacy
-from cantosteno.record.events import ENDLESS, Edited, Event, NewIds, Rule, Token, with_insertions
+from cantosteno.record.events import Edited, Event, Rule
 from cantosteno.record.roles import EDITORS, RIGHTS, Role
 from cantosteno.record.state.history import History, Standing, places_among
 from cantosteno.record.state.restrictions import STRICTNESS
 from cantosteno.record.state.transcript import Transcript, is_written
+from cantosteno.record.tokens import ENDLESS, NewIds, Token, with_insertions
 
 _CHANGED_AGAIN = "that edit's text has been changed again, so it cannot be undone"
 _MOST_UNSEEN = 2000  # tokens written since a preview, or about ten minutes' speech
@@ -42,7 +43,7 @@ class ApplyGlobal(Command, frozen=True):
     onward: bool = True  # Whatever is written after `seen` is changed too.
 
     def following(self, ids: NewIds) -> Self:
-        return replace(self, ticked=tuple(ids.get(first, first) for first in self.ticked))
+        return replace(self, ticked=tuple(ids[first] for first in self.ticked))
 
     def author(self, role: Role) -> Author:
         return Author(role, self.seen)

@@ -8,21 +8,12 @@ from cantosteno.hearing.draft import Draft
 from cantosteno.lexicon.meanings import HiddenFrom
 from cantosteno.lexicon.name_characters import letters_of
 from cantosteno.lexicon.name_forms import forms_of
-from cantosteno.record.events import (
-    ENDLESS,
-    NO_HOLD,
-    Anonymised,
-    Decided,
-    Event,
-    Lifted,
-    NewIds,
-    Sealed,
-    with_insertions,
-)
+from cantosteno.record.events import NO_HOLD, Anonymised, Decided, Event, Lifted, Sealed
 from cantosteno.record.read.anonymity import Names, gives_away
 from cantosteno.record.roles import AUTHORITIES, OFFICERS, RIGHTS
 from cantosteno.record.state.restrictions import strictest
 from cantosteno.record.state.transcript import is_written
+from cantosteno.record.tokens import ENDLESS, NewIds, with_insertions
 
 Decision = Literal["go-on", "seal"]
 _UNSEEN_MS = 10_000  # Whoever seals a passage may not have noticed an edit so recent.

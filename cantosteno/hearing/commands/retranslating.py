@@ -19,9 +19,10 @@ from cantosteno.hearing.replaying.differences import (
     runs_in,
 )
 from cantosteno.hearing.replaying.placing import context_before, emptied
-from cantosteno.record.events import Edited, Event, NewIds, Token
+from cantosteno.record.events import Edited, Event
 from cantosteno.record.pages.wording import wording
 from cantosteno.record.roles import RIGHTS, WRITERS
+from cantosteno.record.tokens import NewIds, Token
 
 _MARGIN = 64  # tokens on either side, since an outline or a suffix may run over a selection's end
 _KEPT_FLAGS = ("marked", "after-gap", "untimed")
@@ -47,7 +48,7 @@ class Retranslate(OnSelection, frozen=True):
     ticked: tuple[tuple[int, str], ...] | None = None
 
     def following(self, ids: NewIds) -> Self:
-        ticked = self.ticked and tuple((ids.get(first, first), now) for first, now in self.ticked)
+        ticked = self.ticked and tuple((ids[first], now) for first, now in self.ticked)
         return replace(super().following(ids), ticked=ticked)
 
     def plan(self, context: Context) -> Generator[None, None, list[Difference]]:

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Mapping
 from itertools import accumulate, groupby
 
 from cantosteno.hearing.inserting.room import Room
-from cantosteno.record.events import ID_STEP, Moved
+from cantosteno.record.events import Moved
 from cantosteno.record.state.transcript import Transcript
+from cantosteno.record.tokens import ID_STEP
 
 
 def moves_for(transcript: Transcript, crowded: Mapping[int, int]) -> Iterator[Moved]:

@@ -8,9 +8,10 @@ from msgspec.structs import replace
 
 from cantosteno.errors import CantostenoError
 from cantosteno.hearing.draft import Draft
-from cantosteno.record.events import ID_STEP, Hold, Token, with_insertions
+from cantosteno.record.events import Hold
 from cantosteno.record.state.restrictions import Seal
 from cantosteno.record.state.transcript import Transcript, is_written
+from cantosteno.record.tokens import ID_STEP, Token, with_insertions
 
 _PARAGRAPH_STEPS = 8  # before each new paragraph, so that another can go there
 _LONGEST_RUN = 10_000  # tokens that are counted, since a longer run is spaced no more tightly

@@ -9,7 +9,7 @@ from rapidfuzz.distance import Levenshtein
 from cantosteno.hearing.draft import Draft
 from cantosteno.hearing.inserting.room import NoRoomError, placed_after
 from cantosteno.hearing.revisions import chosen
-from cantosteno.record.events import Token
+from cantosteno.record.tokens import Token
 
 
 def typed_over(draft: Draft, tokens: Sequence[Token], text: str) -> list[Token]:

@@ -16,10 +16,10 @@ from cantosteno.hearing.learning.own_text import OwnText
 from cantosteno.hearing.tail import fixed_unit
 from cantosteno.lexicon.meanings import Sealing, Unit
 from cantosteno.lexicon.name_forms import names_to_spell
-from cantosteno.record.events import ENDLESS, Token
 from cantosteno.record.read.anonymity import Names
 from cantosteno.record.state.restrictions import STRICTNESS
 from cantosteno.record.state.transcript import Transcript
+from cantosteno.record.tokens import ENDLESS, Token
 
 _MOST_CORRECTIONS = 10_000  # Older ones are forgotten, or a long trial would slow every stroke.
 _LONGEST_NAME = 8

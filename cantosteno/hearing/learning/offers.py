@@ -8,8 +8,9 @@ from cantosteno.hearing.tail import Privacy
 from cantosteno.lexicon.jyutping import possibly_meant
 from cantosteno.lexicon.symbols import BREAK
 from cantosteno.lexicon.words import is_word
-from cantosteno.record.events import Edited, Token
+from cantosteno.record.events import Edited
 from cantosteno.record.state.transcript import Transcript
+from cantosteno.record.tokens import Token
 
 _LONGEST = 8
 

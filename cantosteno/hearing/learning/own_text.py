@@ -8,8 +8,8 @@ from cantosteno.hearing.tail import LONGEST_SENTENCE, ends_a_sentence, fixed_uni
 from cantosteno.lexicon.meanings import Sealing
 from cantosteno.lexicon.style import HouseStyle
 from cantosteno.lexicon.symbols import BREAK, to_symbols
-from cantosteno.record.events import ID_STEP, Token
 from cantosteno.record.state.transcript import Transcript
+from cantosteno.record.tokens import ID_STEP, Token
 
 _PASSAGE = 128 * ID_STEP  # the ids that are read together
 _READ_ON_OPENING = 24  # passages

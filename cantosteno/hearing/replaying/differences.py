@@ -9,10 +9,11 @@ from cantosteno.hearing.replaying.placing import context_before
 from cantosteno.hearing.replaying.scratch import Scratch
 from cantosteno.lexicon import meanings
 from cantosteno.lexicon.theory import Theory
-from cantosteno.record.events import Origin, Token
+from cantosteno.record.events import Origin
 from cantosteno.record.state.history import History
 from cantosteno.record.state.timeline import Circumstances, Written
 from cantosteno.record.state.transcript import is_written
+from cantosteno.record.tokens import Token
 from cantosteno.steno import Mode, Stroke
 
 # These leave a token's words as its strokes wrote them.

@@ -4,8 +4,8 @@ from itertools import takewhile
 
 from cantosteno.hearing.draft import Draft
 from cantosteno.hearing.tail import Privacy
-from cantosteno.record.events import Token
 from cantosteno.record.state.transcript import Transcript, is_written
+from cantosteno.record.tokens import Token
 
 _CONTEXT = 8  # tokens
 

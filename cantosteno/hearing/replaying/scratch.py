@@ -9,9 +9,10 @@ from cantosteno.hearing.translator import Translator
 from cantosteno.lexicon.meanings import AcceptBrief, Sealing, Undo
 from cantosteno.lexicon.theory import Theory
 from cantosteno.record import events
-from cantosteno.record.events import Change, Event, Stroked, Token
+from cantosteno.record.events import Change, Event, Stroked
 from cantosteno.record.state.history import History
 from cantosteno.record.state.timeline import Circumstances
+from cantosteno.record.tokens import Token
 from cantosteno.steno import Mode, Stroke
 
 

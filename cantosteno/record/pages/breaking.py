@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from cantosteno.record.events import Token
 from cantosteno.record.pages.wording import label, printed
+from cantosteno.record.tokens import Token
 from cantosteno.text import HAN
 
 LINE_WIDTH = 300

@@ -11,10 +11,10 @@ from functools import partial
 from itertools import accumulate, islice, pairwise
 from typing import NamedTuple
 
-from cantosteno.record.events import ENDLESS
 from cantosteno.record.pages.breaking import LINE_WIDTH, first_line, next_line
 from cantosteno.record.settings import MARGINS, Margin
 from cantosteno.record.state.transcript import Transcript
+from cantosteno.record.tokens import ENDLESS
 
 # A certified line takes a small correction in its stride. A longer one gets a line with no number.
 _CORRECTED_WIDTH = LINE_WIDTH * 11 // 10

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from cantosteno.record.events import Token
+from cantosteno.record.tokens import Token
 
 WITHHELD = "[已封存]"
 

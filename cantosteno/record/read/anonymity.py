@@ -17,7 +17,6 @@ from cantosteno.lexicon.name_characters import (
 from cantosteno.lexicon.name_forms import Form, forms_of, names_to_spell
 from cantosteno.lexicon.ngrams import shipped_ngrams
 from cantosteno.lexicon.words import is_word
-from cantosteno.record.events import Token
 from cantosteno.record.pages.wording import spoken
 from cantosteno.record.read.name_context import CONTEXT
 from cantosteno.record.read.name_index import NameIndex, without_overlaps
@@ -25,6 +24,7 @@ from cantosteno.record.read.name_judging import Fit, NameMatch
 from cantosteno.record.read.name_patterns import STOPS, UNREAD, UNSEEN
 from cantosteno.record.state.restrictions import Seal
 from cantosteno.record.state.transcript import Transcript
+from cantosteno.record.tokens import Token
 
 NEAR_MISS = "□□□"  # stands for a near miss of any length, which may be someone else
 _STOPS = frozenset(STOPS)

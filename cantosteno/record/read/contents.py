@@ -6,11 +6,11 @@ from itertools import filterfalse, islice, pairwise
 from typing import Literal, NamedTuple
 
 from cantosteno.lexicon.meanings import Style
-from cantosteno.record.events import ENDLESS
 from cantosteno.record.pages.layout import Span
 from cantosteno.record.pages.wording import wording
 from cantosteno.record.read.views import View
 from cantosteno.record.state.marks import Mark, marks_of
+from cantosteno.record.tokens import ENDLESS
 
 _MOST_PARAGRAPHS = 500  # Labels have no index, and reading a whole trial would hold up strokes.
 

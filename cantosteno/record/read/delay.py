@@ -3,10 +3,11 @@
 from bisect import bisect_right
 from typing import NamedTuple
 
-from cantosteno.record.events import ENDLESS, Anonymised
+from cantosteno.record.events import Anonymised
 from cantosteno.record.settings import LONGEST_DELAY_SECONDS
 from cantosteno.record.state.restrictions import Lifting, Seal
 from cantosteno.record.state.transcript import Transcript
+from cantosteno.record.tokens import ENDLESS
 
 
 class Release(NamedTuple):

@@ -5,11 +5,12 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from cantosteno.errors import ConflictError
-from cantosteno.record.events import ENDLESS, Event, Recovered, Stroked, Token
+from cantosteno.record.events import Event, Recovered, Stroked
 from cantosteno.record.read.views import View
 from cantosteno.record.state.history import History
 from cantosteno.record.state.timeline import Written
 from cantosteno.record.state.transcript import Transcript, is_written
+from cantosteno.record.tokens import ENDLESS, Token
 from cantosteno.steno import Stroke
 
 _EVENTS = 40  # on either side, of which some are not strokes

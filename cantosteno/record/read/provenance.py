@@ -10,19 +10,11 @@ from typing_extensions import TypedDict
 from cantosteno.errors import CantostenoError
 from cantosteno.lexicon.layout import KeyLayout
 from cantosteno.lexicon.meanings import Style
-from cantosteno.record.events import (
-    ENDLESS,
-    Change,
-    Edited,
-    EditKind,
-    Event,
-    Recovered,
-    Stroked,
-    Token,
-)
+from cantosteno.record.events import Change, Edited, EditKind, Event, Recovered, Stroked
 from cantosteno.record.pages.wording import wording
 from cantosteno.record.read.views import View
 from cantosteno.record.state.history import History, UndoRecord
+from cantosteno.record.tokens import ENDLESS, Token
 from cantosteno.steno import Stroke
 
 MOST_EVENTS = 2000

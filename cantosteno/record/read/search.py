@@ -9,12 +9,12 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from cantosteno.lexicon.likeness import one_of, variants_of
-from cantosteno.record.events import ENDLESS, ID_STEP, Token
 from cantosteno.record.pages.layout import Span
 from cantosteno.record.pages.wording import written
 from cantosteno.record.read.views import View
 from cantosteno.record.roles import Role
 from cantosteno.record.state.restrictions import Seal
+from cantosteno.record.tokens import ENDLESS, ID_STEP, Token
 
 LONGEST_QUERY = 100
 _BLOCK = 1024 * ID_STEP

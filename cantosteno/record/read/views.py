@@ -10,7 +10,7 @@ from typing_extensions import TypedDict  # pydantic needs this one before Python
 
 from cantosteno.lexicon.meanings import State, Style
 from cantosteno.record.case.front_matter import FrontMatter
-from cantosteno.record.events import ENDLESS, NO_HOLD, Certified, Hold, Kind, Token
+from cantosteno.record.events import NO_HOLD, Certified, Hold
 from cantosteno.record.pages.layout import PageLayout, Span
 from cantosteno.record.pages.wording import WITHHELD
 from cantosteno.record.read.anonymity import Mask, Names
@@ -19,6 +19,7 @@ from cantosteno.record.roles import RIGHTS, Role
 from cantosteno.record.settings import Cover
 from cantosteno.record.state.restrictions import Seal
 from cantosteno.record.state.transcript import Transcript
+from cantosteno.record.tokens import ENDLESS, Kind, Token
 from cantosteno.text import Flag
 
 

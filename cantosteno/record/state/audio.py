@@ -6,8 +6,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from cantosteno.record import events
-from cantosteno.record.events import ENDLESS, NO_HOLD, Event, Token
+from cantosteno.record.events import NO_HOLD, Event
 from cantosteno.record.state.packing import Packed
+from cantosteno.record.tokens import ENDLESS, Token
 
 USUAL_LAG_MS = 1500
 _CLOCK_TOLERANCE_MS = 2000

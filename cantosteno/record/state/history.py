@@ -9,11 +9,12 @@ from msgspec.structs import replace
 
 from cantosteno.lexicon.meanings import Sealing, State
 from cantosteno.record import events
-from cantosteno.record.events import ENDLESS, Event, Hold, NewIds, Origin, Rule, Token
+from cantosteno.record.events import Event, Hold, Origin, Rule
 from cantosteno.record.settings import LOCAL_WRITER
 from cantosteno.record.state.packing import Packed
 from cantosteno.record.state.timeline import Timeline
 from cantosteno.record.state.transcript import Transcript
+from cantosteno.record.tokens import ENDLESS, NewIds, Token, tokens_following, with_insertions
 from cantosteno.steno import LONGEST_RECESS_MS, OUT_OF_TOUCH, Bookmark, GapCause, Mode, Stroke
 
 # No outline reaches back over one of these.
@@ -44,9 +45,9 @@ class UndoRecord(Struct, frozen=True, array_like=True, gc=False):
         hold = self.hold_before
         return replace(
             self,
-            added=tuple(ids.get(each, each) for each in self.added),
-            displaced=events.tokens_following(self.displaced, ids),
-            hold_before=hold and replace(hold, first=ids.get(hold.first, hold.first)),
+            added=tuple(ids[each] for each in self.added),
+            displaced=tokens_following(self.displaced, ids),
+            hold_before=hold and replace(hold, first=ids[hold.first]),
         )
 
 
@@ -238,9 +239,7 @@ class History:
         self.edits.follow(ids)
         self.undo_records.follow(ids)
         self.rules = {
-            number: each._replace(
-                places=tuple((ids.get(a, a), ids.get(b, b)) for a, b in each.places)
-            )
+            number: each._replace(places=tuple((ids[a], ids[b]) for a, b in each.places))
             for number, each in self.rules.items()
         }
 
@@ -322,9 +321,7 @@ class History:
 
     def _fills_the_open_gap(self, event: events.Edited) -> bool:
         latest = self.open_gap.token_id if self.open_gap else self.transcript.written_through
-        is_there = (
-            events.with_insertions(t.id) == events.with_insertions(latest) for t in event.was
-        )
+        is_there = (with_insertions(t.id) == with_insertions(latest) for t in event.was)
         return event.how == "recovered" and any(is_there)
 
     def _ends_in_a_gap(self) -> bool:

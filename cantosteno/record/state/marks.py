@@ -4,7 +4,7 @@ from array import array
 from bisect import bisect_left
 from typing import Literal, NewType
 
-from cantosteno.record.events import Token
+from cantosteno.record.tokens import Token
 
 Mark = (
     Literal["paragraph", "question", "landmark", "day", "unresolved", "untimed", "chosen", "name"]

@@ -12,7 +12,7 @@ from typing import Any, Generic, Protocol, Self, TypeVar
 
 import msgspec
 
-from cantosteno.record.events import ENDLESS, NewIds
+from cantosteno.record.tokens import ENDLESS, NewIds
 
 
 class _NamesTokens(Protocol):
@@ -34,7 +34,7 @@ class Packed(Generic[Item]):
         self._blocks = [b""]  # Empty if it has changed since it was packed, and so is open.
         self._open = OrderedDict[int, tuple[list[int], list[Item]]]({0: ([], [])})  # by start
         self._count = 0
-        self._new_ids: NewIds = {}
+        self._new_ids = NewIds()
 
     def __len__(self) -> int:
         return self._count

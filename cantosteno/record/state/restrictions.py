@@ -11,7 +11,8 @@ from msgspec.structs import replace
 from cantosteno.lexicon.meanings import HiddenFrom, Sealing
 from cantosteno.lexicon.name_forms import next_alias
 from cantosteno.record import events
-from cantosteno.record.events import ENDLESS, ID_STEP, NO_HOLD, Event, Hold, Token, with_insertions
+from cantosteno.record.events import NO_HOLD, Event, Hold
+from cantosteno.record.tokens import ENDLESS, ID_STEP, Token, with_insertions
 from cantosteno.text import WORD_PART
 
 STRICTNESS: tuple[Sealing, ...] = ("", "public", "counsel")

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from cantosteno.lexicon.meanings import State
 from cantosteno.record import events
-from cantosteno.record.events import ENDLESS, Event, Origin
+from cantosteno.record.events import Event, Origin
+from cantosteno.record.tokens import ENDLESS
 
 _time_of = attrgetter("time")
 

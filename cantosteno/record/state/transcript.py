@@ -11,12 +11,13 @@ from msgspec.structs import replace
 from cantosteno.errors import CantostenoError
 from cantosteno.lexicon.meanings import State
 from cantosteno.record import events
-from cantosteno.record.events import ENDLESS, ID_STEP, Change, Event, NewIds, Token, with_insertions
+from cantosteno.record.events import Change, Event
 from cantosteno.record.settings import LONGEST_DELAY_SECONDS, Settings
 from cantosteno.record.state.audio import AudioState
 from cantosteno.record.state.marks import Marks
 from cantosteno.record.state.packing import Packed
 from cantosteno.record.state.restrictions import Restrictions
+from cantosteno.record.tokens import ENDLESS, ID_STEP, NewIds, Token, with_insertions
 from cantosteno.steno import Mode
 
 Value = TypeVar("Value")
@@ -56,7 +57,7 @@ class Transcript:
         self.audio = AudioState()
         self.tokens = Packed(Token, "id", _BLOCK, _OPEN_BLOCKS)
         self.marks = Marks()
-        self.new_ids: NewIds = {}  # in the order in which the old ones were given up
+        self.new_ids = NewIds()  # in the order in which the old ones were given up
         self.written_through = with_insertions(0)  # Every id so far is at most this.
         self.settled_through = 0
         self.edits: dict[int, tuple[int, ...]] = {}  # event numbers by token id
@@ -109,7 +110,7 @@ class Transcript:
 
     def current_id(self, token_id: int) -> int:
         """Whoever names a token may have seen it before it moved."""
-        return self.new_ids.get(token_id, token_id)
+        return self.new_ids[token_id]
 
     def is_provisional(self, token_id: int) -> bool:
         return token_id > self.settled_through
@@ -187,9 +188,9 @@ class Transcript:
                 self._changed_by[token.id] = event.number
         match event:
             case events.Moved():
-                moved = dict(event.ids)
-                earlier = {old: moved.get(new, new) for old, new in self.new_ids.items()}
-                touched += self.follow(earlier | moved)
+                moved = NewIds(event.ids)
+                earlier = {old: moved[new] for old, new in self.new_ids.items()}
+                touched += self.follow(NewIds(earlier | moved))
             case events.Created():
                 self.hearing = event.hearing
             case events.Configured():
@@ -205,7 +206,7 @@ class Transcript:
 
     def follow(self, ids: NewIds) -> list[int]:
         """Take up the moves that it has not had, and return the ids that they touch."""
-        moved, marks = dict(islice(ids.items(), len(self.new_ids), None)), self.marks
+        moved, marks = NewIds(islice(ids.items(), len(self.new_ids), None)), self.marks
         tokens = [self.tokens.pop(old) for old in moved if old in self.tokens]
         retracted = [old for old in moved if marks.between("retracted", old, old + 1)]
         self.new_ids = ids

@@ -11,15 +11,8 @@ from msgspec.structs import replace
 
 from cantosteno.errors import CantostenoError
 from cantosteno.lexicon.name_forms import Form, forms_of
-from cantosteno.record.events import (
-    Anonymised,
-    Edited,
-    EditKind,
-    Event,
-    Overwritten,
-    Token,
-    with_insertions,
-)
+from cantosteno.record.events import Anonymised, Edited, EditKind, Event
+from cantosteno.record.tokens import Overwritten, Token, with_insertions
 
 FORMAT_VERSION = 2
 APPLICATION_ID = int.from_bytes(b"CSTN")

@@ -52,8 +52,8 @@ def _objects_in(values: Iterable[Any]) -> Iterator[tuple[type, list[str]]]:
     for value in values:
         if isinstance(value, tuple) and hasattr(value, "_fields"):
             yield type(value), list(value._fields)
-        elif isinstance(value, list | dict):
-            yield from _objects_in(value.values() if isinstance(value, dict) else value)
         elif type(value).__module__.startswith("cantosteno.") and not isinstance(value, Struct):
             yield type(value), sorted(vars(value))
             yield from _objects_in(vars(value).values())
+        elif isinstance(value, list | dict):
+            yield from _objects_in(value.values() if isinstance(value, dict) else value)

@@ -21,8 +21,8 @@ from cantosteno.hearing.commands.audio import (
     SetLag,
     SwitchRecording,
 )
-from cantosteno.record.events import ENDLESS
 from cantosteno.record.state.audio import Period, Recording
+from cantosteno.record.tokens import ENDLESS
 from cantosteno.server.api.shared.callers import Admin, Caller, Editor, Officer, Reporter
 from cantosteno.server.api.shared.common import Body, Done, Id, router_for
 from cantosteno.server.audio.exporting import export_as_zip

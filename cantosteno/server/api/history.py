@@ -4,8 +4,8 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from cantosteno.record.events import ENDLESS
 from cantosteno.record.read import provenance
+from cantosteno.record.tokens import ENDLESS
 from cantosteno.server.api.shared.callers import Anyone, Editor
 from cantosteno.server.api.shared.common import Id, router_for
 

@@ -16,8 +16,8 @@ from cantosteno.hearing.replaying.finding import Missing, count_received, missin
 from cantosteno.lexicon.meanings import Sealing
 from cantosteno.lexicon.notes.reading import Form, NotesFile
 from cantosteno.lexicon.theory import Theory
-from cantosteno.record.events import ENDLESS
 from cantosteno.record.read.gaps import Surroundings
+from cantosteno.record.tokens import ENDLESS
 from cantosteno.server.api.editing import Passage, Replaced, Seen, replaced
 from cantosteno.server.api.shared.callers import Reporter
 from cantosteno.server.api.shared.common import A_FILE, Body, Done, Id, router_for

@@ -13,7 +13,7 @@ from cantosteno.hearing.commands.paragraphs import (
     SetHeading,
 )
 from cantosteno.hearing.commands.renaming import RenameSpeaker
-from cantosteno.record.events import ENDLESS
+from cantosteno.record.tokens import ENDLESS
 from cantosteno.server.api.editing import Passage, Replaced, Seen, replaced
 from cantosteno.server.api.shared.callers import Editor
 from cantosteno.server.api.shared.common import Body, Done, Id, Label, router_for

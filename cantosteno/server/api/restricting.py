@@ -15,7 +15,7 @@ from cantosteno.hearing.commands.restricting import (
 )
 from cantosteno.lexicon.meanings import HiddenFrom
 from cantosteno.lexicon.name_forms import Form, FormKind, forms_of
-from cantosteno.record.events import ENDLESS
+from cantosteno.record.tokens import ENDLESS
 from cantosteno.server.api.reading import Cited, Hit, cited_at, hit_for
 from cantosteno.server.api.shared.callers import Authority, Caller, Officer
 from cantosteno.server.api.shared.common import Body, Done, Id, Name, Text, router_for

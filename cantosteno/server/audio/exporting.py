@@ -11,11 +11,11 @@ from cantosteno.errors import CantostenoError
 from cantosteno.exports.making import export_hearing
 from cantosteno.exports.request import ExportRequest
 from cantosteno.files import replacing
-from cantosteno.record.events import ENDLESS
 from cantosteno.record.read.views import View
 from cantosteno.record.state.audio import Period
 from cantosteno.record.store.side_files import GentleFile
 from cantosteno.record.store.stored_view import ViewRequest, read_view
+from cantosteno.record.tokens import ENDLESS
 from cantosteno.server.audio.listening import HANDED_ON_AS
 
 _LONGEST_DAY_HOURS = 24

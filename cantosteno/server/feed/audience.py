@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 from msgspec import UNSET, UnsetType
 
-from cantosteno.record.events import ENDLESS, ID_STEP
 from cantosteno.record.pages.layout import Reflow, Span
 from cantosteno.record.read.views import Stretch, View
+from cantosteno.record.tokens import ENDLESS, ID_STEP
 from cantosteno.server.feed.messages import Hello, Lines, Message, Parcel, Patch
 from cantosteno.server.feed.status import Health, status_for
 from cantosteno.server.feed.subscribers import LIVE_LINES, OLDER_LINES, Subscriber, Subscribers

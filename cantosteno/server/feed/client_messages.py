@@ -6,7 +6,7 @@ import msgspec
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from cantosteno.errors import CantostenoError
-from cantosteno.record.events import ENDLESS
+from cantosteno.record.tokens import ENDLESS
 from cantosteno.server.feed.port_messages import BytesMessage, HeardMessage, PortMessage
 
 _LineCount = Annotated[int, Field(ge=0, le=200)]

@@ -12,7 +12,7 @@ from cantosteno.hearing.checks import crosses_an_edge
 from cantosteno.hearing.draft import Draft
 from cantosteno.hearing.globals import MOST_PLACES, fits, pattern_of
 from cantosteno.lexicon.name_forms import Form
-from cantosteno.record.events import ENDLESS, Rule
+from cantosteno.record.events import Rule
 from cantosteno.record.pages.layout import Span
 from cantosteno.record.read.contents import Landmark, landmark_at
 from cantosteno.record.read.name_places import NamePlace, NamePlaces
@@ -27,6 +27,7 @@ from cantosteno.record.read.search import (
 )
 from cantosteno.record.read.views import View
 from cantosteno.record.roles import Role
+from cantosteno.record.tokens import ENDLESS
 from cantosteno.server.feed.reading import scan
 from cantosteno.server.net.pacing import give_way, paced
 

@@ -13,7 +13,7 @@ from cantosteno.hearing.settings import speakers_of
 from cantosteno.hearing.tail import Privacy
 from cantosteno.lexicon.name_forms import Form
 from cantosteno.lexicon.theory import Theory
-from cantosteno.record.events import ENDLESS, ID_STEP, Edited, Rule, Token
+from cantosteno.record.events import Edited, Rule
 from cantosteno.record.pages.layout import PageLayout
 from cantosteno.record.read import contents, provenance
 from cantosteno.record.read.contents import Landmark
@@ -34,6 +34,7 @@ from cantosteno.record.state.history import History, Standing
 from cantosteno.record.state.marks import QUESTION
 from cantosteno.record.state.timeline import Timeline
 from cantosteno.record.store.reading import hash_of, read_latest, read_some
+from cantosteno.record.tokens import ENDLESS, ID_STEP, Token
 from cantosteno.server.feed.audience import lines_message
 from cantosteno.server.feed.client_messages import LinesWanted
 from cantosteno.server.feed.feed import Feed

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 
 from cantosteno.devices.timed_bytes import Chunk, PortEvent
-from cantosteno.record.events import ENDLESS
+from cantosteno.record.tokens import ENDLESS
 from cantosteno.server.feed.messages import Message
 from cantosteno.writers import ProtocolName, StreamProtocol
 

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from cantosteno.record.events import ENDLESS, NO_HOLD
+from cantosteno.record.events import NO_HOLD
 from cantosteno.record.read.views import View
 from cantosteno.record.settings import Settings
+from cantosteno.record.tokens import ENDLESS
 from cantosteno.server.feed.messages import HeldGap, HoldStatus, Status, WriterState
 
 

@@ -20,8 +20,8 @@ from cantosteno.errors import (
     UnavailableError,
     log_fault,
 )
-from cantosteno.record.events import ENDLESS
 from cantosteno.record.store.log import SaveError
+from cantosteno.record.tokens import ENDLESS
 from cantosteno.server.feed.reading import Feeds
 from cantosteno.server.links import Link, id_of
 from cantosteno.server.net.listener import vouch_for

@@ -10,8 +10,9 @@ from cantosteno.hearing.core import Action, Hearing
 from cantosteno.hearing.offline import replay, unstored_hearing
 from cantosteno.lexicon.theory import Theory
 from cantosteno.lexicon.writing import StrokeWriter
-from cantosteno.record.events import Origin, Token
+from cantosteno.record.events import Origin
 from cantosteno.record.settings import Settings
+from cantosteno.record.tokens import Token
 from cantosteno.text import fold_variants, han_only, is_han
 from cantosteno.training.cantonese.evaluation import EvaluationLine, accuracy
 
