@@ -30,7 +30,7 @@ from cantosteno.devices.emulator import emulated_writer
 from cantosteno.steno import Stroke
 from cantosteno.writers import ProtocolName
 
-TIMED, BACKLOGS, THROUGH_KILLS = 100, (1, 50, 500), 1000  # strokes
+TIMED, BACKLOGS, THROUGH_KILLS = 500, (1, 50, 500), 1000  # strokes
 CYCLES = 15
 LONGEST_OUTAGE = 1.2  # seconds; by then the link retries at its slowest
 

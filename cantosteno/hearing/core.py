@@ -85,6 +85,7 @@ class Hearing:
         self.theory, self._domains, self.is_started = theory, domains, False
         self.lessons = Lessons(domains.model, self.transcript)
         self._style = style
+        self._unlearned: list[int] = []  # the ids of the tokens that the lessons have yet to see
         self._preparations = WeakSet[Preparation]()
         self._translator = Translator(history, theory, domains, self.lessons, style)
         self.briefs = self._translator.briefs
@@ -109,13 +110,30 @@ class Hearing:
     def stop(self, time: int) -> list[Event]:
         if not self.is_started:
             return []
-        return self._record(events.Stopped(change=self._settled().change()), time)
+        looked = self.look_again(time)
+        return looked + self._record(events.Stopped(change=self._settled().change()), time)
 
     def settle(self, time: int) -> list[Event]:
         """Call when the writer has been idle for a few seconds."""
         if not self.transcript.starting_at(self.transcript.settled_through + 1, 1):
             return []
         return self._record(events.Settled(change=self._settled().change()), time)
+
+    @property
+    def owes_a_look(self) -> bool:
+        return self._translator.tail.owes_a_look
+
+    def look_again(self, time: int) -> list[Event]:
+        """Flag a sentence that has just ended afresh. Call once its last stroke has been shown.
+
+        It costs more than a stroke, so that stroke does not wait for it, and the next one does.
+        """
+        if not self.owes_a_look:
+            return []
+        if flags := self._translator.look_again():
+            return self._record(flags, time)
+        self._learn()
+        return []
 
     def use_dictionaries(self, files_of: Callable[[str], Stack]) -> None:
         """`files_of` gives the dictionaries of a reporter."""
@@ -184,6 +202,7 @@ class Hearing:
         for item in batch.items:
             origin = Origin(batch.source, item.epoch, item.sequence)
             if origin not in self.history.received:
+                recorded += self.look_again(time)
                 recorded += self._receive(origin, item, batch, time)
         return recorded
 
@@ -327,7 +346,10 @@ class Hearing:
         is_command = event.request and not isinstance(event, events.AudioEvent)
         for preparation in self._preparations:
             preparation.note_change(0 if extent or is_command else min(touched, default=ENDLESS))
-        self.lessons.learn(touched, extent)
+        self._unlearned += touched
+        # A sentence that was learned already would vouch for itself at its second look.
+        if extent or not (self.owes_a_look and isinstance(event, events.Stroked)):
+            self._learn(extent)
         if isinstance(event, events.Configured) or events.entry_defined_by(event):
             self.use_dictionaries(self._translator.outlines.files_of)
         if isinstance(event, events.Anonymised):
@@ -340,6 +362,10 @@ class Hearing:
             if settings.domain != event.settings.domain:
                 self._translator.follow_domain()
         return [event]
+
+    def _learn(self, extent: tuple[int, int] | None = None) -> None:
+        touched, self._unlearned = self._unlearned, []
+        self.lessons.learn(touched, extent)
 
 
 def _may_direct(state: State, when: Circumstances) -> bool:

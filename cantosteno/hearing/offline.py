@@ -26,3 +26,4 @@ def replay(hearing: Hearing, strokes: Iterable[tuple[int, Stroke]]) -> None:
     for time, stroke in strokes:
         received = Received("", hearing.history.event_count + 1, stroke)
         hearing.ingest(Batch(hearing.transcript.hearing, "file", [received]), time)
+        hearing.look_again(time)

@@ -99,6 +99,8 @@ class Tail:
         self._flagger = Flagger(decoder, theory.syllables_like)
         self._context: list[Unit] | None = None
         self._latest: dict[int, Callable[[], Token]] = {}  # fresher than the record's
+        # By the id of a sentence's end, how far the text was settled before that was written.
+        self._ends: dict[int, int] = {}
 
     def decode(self, draft: Draft) -> None:
         """Spell the tail afresh, and settle whatever has left it."""
@@ -120,37 +122,31 @@ class Tail:
                     draft.revise(self._latest[token.id]())
 
         if ends_a_sentence(tail[-1]):
-            self.look_again(draft)
+            self.note_end(draft)
         if (leaving := len(tail) - TAIL_LENGTH) > 0:
             self._settle(draft, tail[leaving - 1].id)
             self._context = None
             self._decoder.settle(leaving)
             self._context = self._split(draft)[0]
 
+    @property
+    def owes_a_look(self) -> bool:
+        return bool(self._ends)
+
+    def note_end(self, draft: Draft) -> None:
+        """The newest token ends a sentence."""
+        transcript = draft.transcript
+        if (end := draft.newest(1)[0].id) > transcript.written_through:  # Or it has had its look.
+            self._ends[end] = transcript.settled_through
+
     def look_again(self, draft: Draft) -> None:
-        """Judge the settled part of the sentence that the newest token ends, by all that followed.
+        """Judge the settled part of each sentence that has just ended, by all that followed.
 
         It changes flags, and never text.
         """
-        *earlier, end = draft.newest(CONTEXT + LONGEST_SENTENCE + TAIL_LENGTH)
-        if end.id <= draft.transcript.written_through:  # It has had its look.
-            return
-        is_ours = [Privacy.of(draft, token) == self.privacy for token in earlier]
-        ours = earlier[len(earlier) - [*is_ours[::-1], False].index(False) :]
-        starts = [at + 1 for at, token in enumerate(ours) if ends_a_sentence(token)]
-        start = max([0, *starts, len(ours) - LONGEST_SENTENCE - TAIL_LENGTH])
-        sentence = ours[start:]
-        unsure = [at for at, token in enumerate(sentence) if _may_be_judged_again(draft, token)]
-        if not unsure:
-            return
-        flagger, first = self._flagger.twin(), start + max(0, unsure[0] - 2)
-        flagger.decoder.restart([*map(fixed_unit, ours[:first])])
-        texts = flagger.decoder.update([*map(_open_unit, (*ours[first:], end))])
-        places = [start + at - first for at in unsure]
-        for at, seen in zip(places, flagger.reassess(places), strict=True):
-            token = ours[first + at]
-            if (judged := _judged_again(token, texts[at], seen)).flags != token.flags:
-                draft.revise(judged)
+        ends, self._ends = self._ends, {}
+        for end, settled_through in ends.items():
+            self._judge_sentence(draft, end, settled_through)
 
     def settle(self, draft: Draft, through: int | None = None) -> None:
         """Settle the tail as it is shown, as far as this id or else to its end."""
@@ -160,7 +156,7 @@ class Tail:
 
     def forget(self) -> None:
         """Call after dropping a draft that this has worked on."""
-        self._context, self._latest = None, {}
+        self._context, self._latest, self._ends = None, {}, {}
 
     def suggest(self, draft: Draft, syllables: Sequence[str]) -> str:
         """What an untranslatable stroke might have been, given the syllables near it."""
@@ -172,6 +168,26 @@ class Tail:
         self._context = None
         self._decoder.restart([])
         return self._decoder.update([*map(_open_unit, tokens), Unit(text="嘅")])[:-1]
+
+    def _judge_sentence(self, draft: Draft, end_id: int, settled_through: int) -> None:
+        transcript = draft.transcript
+        *earlier, end = transcript.before(end_id + 1, CONTEXT + LONGEST_SENTENCE + TAIL_LENGTH)
+        is_ours = [Privacy.within(transcript, token) == self.privacy for token in earlier]
+        ours = earlier[len(earlier) - [*is_ours[::-1], False].index(False) :]
+        starts = [at + 1 for at, token in enumerate(ours) if ends_a_sentence(token)]
+        start = max([0, *starts, len(ours) - LONGEST_SENTENCE - TAIL_LENGTH])
+        settled = [token for token in ours[start:] if token.id <= settled_through]
+        unsure = [at for at, each in enumerate(settled) if _may_be_judged_again(transcript, each)]
+        if not unsure:
+            return
+        flagger, first = self._flagger.twin(), start + max(0, unsure[0] - 2)
+        flagger.decoder.restart([*map(fixed_unit, ours[:first])])
+        texts = flagger.decoder.update([*map(_open_unit, (*ours[first:], end))])
+        places = [start + at - first for at in unsure]
+        for at, seen in zip(places, flagger.reassess(places), strict=True):
+            token = ours[first + at]
+            if (judged := _judged_again(token, texts[at], seen)).flags != token.flags:
+                draft.revise(judged)
 
     def _follow(self, draft: Draft) -> list[Token]:
         context, tail = self._split(draft)
@@ -226,13 +242,12 @@ def _spelt(
     return replace(token, text=text, confidence=confidence, flags=flags, alternatives=alternatives)
 
 
-def _may_be_judged_again(draft: Draft, token: Token) -> bool:
+def _may_be_judged_again(transcript: Transcript, token: Token) -> bool:
     """What a person has worked on, or a certificate has counted, stays as it is."""
-    transcript = draft.transcript
     return (
         token.spelt_by == "model"
         and token.confidence < _WORTH_A_LOOK
-        and transcript.certified_through < token.id <= transcript.settled_through
+        and transcript.certified_through < token.id
         and token.id not in transcript.edits
     )
 

@@ -26,7 +26,7 @@ from cantosteno.lexicon.dictionaries.clashes import is_kept
 from cantosteno.lexicon.english import modes
 from cantosteno.lexicon.style import HouseStyle
 from cantosteno.lexicon.theory import Theory
-from cantosteno.record.events import NO_HOLD, Stroked
+from cantosteno.record.events import NO_HOLD, Noted, Stroked
 from cantosteno.record.state.history import History
 from cantosteno.record.state.timeline import Circumstances
 from cantosteno.record.state.transcript import is_written
@@ -80,6 +80,16 @@ class Translator:
         self._put_raw(draft, self._blank(draft, time), stroke, str(stroke))
         self.tail.settle(draft)
         return replace(event, change=draft.change())
+
+    def look_again(self) -> Noted | None:
+        """The new flags of a sentence that the last stroke ended, if any. It never raises."""
+        try:
+            self.tail.look_again(draft := Draft(self._history.transcript))
+        except Exception as error:
+            log_fault("Looking at a sentence again", error)
+            return None
+        change = draft.change()
+        return Noted(change=change) if change.revised else None
 
     def follow_domain(self) -> None:
         """Call once the tail is settled and the hearing's domain has changed."""
@@ -257,7 +267,7 @@ class Translator:
             end_sentence(draft, replace(blank, id=draft.next_id), speaker.closing)
             self.tail.decode(draft)
         draft.put(replace(blank, id=draft.next_id, speaker=label))
-        self.tail.look_again(draft)
+        self.tail.note_end(draft)
         draft.mode = modes.after_a_speaker(transcript.mode) if label else transcript.mode
         self.tail.settle(draft)
 

@@ -1,11 +1,13 @@
 """What a hearing learns from its names and its corrections."""
 
 import pytest
+from support.desk import strokes_for
 
 from cantosteno.decoders.lines import LineDecoder
 from cantosteno.decoders.papers.study import study
 from cantosteno.errors import CantostenoError
 from cantosteno.hearing.commands.configuring import ChangeParticulars
+from cantosteno.hearing.core import Batch, Received
 from cantosteno.hearing.learning.offers import corrected_word
 from cantosteno.lexicon.writing import StrokeWriter
 from cantosteno.record.case.lists import Appearance, ListedWitness
@@ -264,6 +266,22 @@ def test_a_second_look_changes_flags_and_never_settled_text(new_desk):
         changes.add((is_wrong, "doubt" in before.flags, "doubt" in after.flags))
     assert (False, True, False) in changes
     assert (True, True, False) not in changes
+
+
+@pytest.mark.parametrize("end", ["。", "問："])
+def test_a_second_look_follows_its_stroke_and_comes_before_the_next(new_desk, end):
+    desk = new_desk().write("答：關於嗰個公").settle()
+    doubted = desk.last()[0]
+    desk.write("義，我唔記得")
+    ending, following = (
+        Batch("case", "writer", [Received(epoch, 1, *strokes_for(text))])
+        for epoch, text in [("a", end), ("b", "係")]
+    )
+    desk.hearing.ingest(ending, 0)
+    assert desk.transcript.tokens[doubted.id].flags == ("doubt",)
+    look, stroke = desk.hearing.ingest(following, 0)
+    assert [(token.id, token.flags) for token in look.change.revised] == [(doubted.id, ())]
+    assert stroke.change.added
 
 
 @pytest.mark.parametrize(

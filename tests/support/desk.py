@@ -105,6 +105,7 @@ class Desk:
         item = Received(self._epoch, sequence := next(self._sequence), signal, written=written)
         batch = Batch(self.transcript.hearing, source, [item], role=role)
         self.events += self.hearing.ingest(batch, self.time or sequence)
+        self.events += self.hearing.look_again(self.time or sequence)
         return self
 
     def write(self, text, **options):

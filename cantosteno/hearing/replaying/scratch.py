@@ -63,6 +63,8 @@ class Scratch:
             event = self._left_raw(event, stroke, when, time)
             self._left.add(number)
         self._numbers[self._apply(event, time)] = number
+        if flags := self._translator.look_again():
+            self._apply(flags, time)
         self._reworked.update((token.id, number) for token in event.change.replaced)
         return replace(event, undoes=self._numbers.get(event.undoes or 0))
 

@@ -92,7 +92,7 @@ class LiveHearing:
         self.papers = PaperKeeper(
             folder, lambda: self.settings.papers, model, self._core.lessons.papers
         )
-        self._wants_papers = asyncio.Event()
+        self._wants_papers, self._owes_a_look = asyncio.Event(), asyncio.Event()
         self._use_dictionaries()
 
     @property
@@ -143,6 +143,7 @@ class LiveHearing:
                     self._shared.keep_writer(self),
                     self._checkpoints.run(self._record_checkpoint),
                     self._keep_learning(),
+                    self._look_again_once_shown(),
                     self.papers.watch(self._wants_papers),
                 )
                 endless = [*map(tasks.create_task, jobs)]
@@ -247,6 +248,8 @@ class LiveHearing:
         self._record(events := self._core.ingest(batch, self.clock.now()), arrived)
         if strokes := [event for event in events if isinstance(event, Stroked)]:
             self._settle_after(self._shared.config.decoder.settle_seconds)
+        if self._core.owes_a_look:
+            self._owes_a_look.set()
         return strokes
 
     def position_of(self, source: str) -> SourcePosition:
@@ -364,3 +367,10 @@ class LiveHearing:
         while await self._has_lessons.wait():
             self._has_lessons.clear()
             await in_spare_time(self._core.lessons.catching_up())
+
+    async def _look_again_once_shown(self) -> None:
+        while await self._owes_a_look.wait():
+            self._owes_a_look.clear()
+            await self._recorder.synced()
+            await give_way("second look")
+            self._record(self._core.look_again(self.clock.now()))
