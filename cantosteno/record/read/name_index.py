@@ -9,6 +9,7 @@ from typing import NamedTuple
 from cantosteno.lexicon.name_characters import sounds_of
 from cantosteno.lexicon.name_forms import Form
 from cantosteno.record.read.name_context import CONTEXT, Context
+from cantosteno.record.read.name_form_patterns import patterns_of
 from cantosteno.record.read.name_judging import Fit, Judge, NameMatch
 from cantosteno.record.read.name_patterns import (
     UNREAD,
@@ -18,7 +19,6 @@ from cantosteno.record.read.name_patterns import (
     is_inside_word,
     is_plain,
     past_pause,
-    patterns_of,
 )
 
 _MOST_PAIRS = 200_000
