@@ -119,6 +119,12 @@ def test_only_the_name_is_hidden(text, expected):
         ("蘇怡", "So I did, so y"),
         ("陳慧婷", "I was waiting"),
         ("José", "Josephine, Jose\u0301phine"),
+        ("何安", "He said so。Is he an officer。Yes, Sir, he did。I saw the doctor. He left"),
+        ("何麗萍", "help。HELP。He"),
+        ("何燦", "He can go"),
+        ("何儀詩", "he is。He is"),
+        ("宋嫦娥", "a change。Song。I miss song"),
+        ("龍友安", "Long ago。You and I。An hour"),
     ],
 )
 def test_ordinary_words_are_left(name, text):
@@ -153,23 +159,6 @@ def test_a_name_is_hidden_though_it_makes_a_word_with_a_neighbour(name, text, ex
 @pytest.mark.parametrize(
     ("name", "text", "expected"),
     [
-        ("陳美玲", "見到陳。美玲", "見到□□□。X"),
-        ("陳美玲", "陳美\n玲。", "□□□\n□□□。"),
-        ("陳美玲", "陳。美。玲。", "□□□。□□□。□□□。"),
-        ("陳美玲", "你姓咩？\n陳。", "你姓咩？\n□□□。"),
-        ("陳美玲", "跟住陳就走咗", "跟住□□□就走咗"),
-        ("高志明", "佢係高。志明", "佢係□□□。X"),
-        ("陳美玲", "耳東陳，美麗個美，王字邊個玲。", "□□□，□□□，□□□。"),
-        ("黃志強", "草頭黃，意志嘅志，堅強嘅強", "□□□，□□□，□□□"),
-    ],
-)
-def test_a_name_is_hidden_when_it_comes_in_pieces(name, text, expected):
-    assert names_of(name).mask(text) == expected
-
-
-@pytest.mark.parametrize(
-    ("name", "text", "expected"),
-    [
         ("陳美玲", "係陳打我，陳當時摑我，陳摑我", "係□□□打我，□□□當時摑我，□□□摑我"),
         ("陳美玲", "陳可能喺陳宅", "□□□可能喺□□□宅"),
         ("張美玲", "張表示，張媽媽同張主任", "□□□表示，X媽媽同X主任"),
@@ -196,6 +185,14 @@ def test_a_name_is_hidden_when_it_comes_in_pieces(name, text, expected):
         ("彩虹邨紅萼樓1203室", "彩虹邨嘅紅萼樓，1203室", "X嘅X，X"),
         ("九龍塘窩打老道123號5樓", "窩打老道123號", "XX"),
         ("ABC Trading Co. Ltd.", "ABC", "X"),
+        ("陳美玲", "見到陳。美玲", "見到□□□。X"),
+        ("陳美玲", "陳美\n玲。", "□□□\n□□□。"),
+        ("陳美玲", "陳。美。玲。", "□□□。□□□。□□□。"),
+        ("陳美玲", "你姓咩？\n陳。", "你姓咩？\n□□□。"),
+        ("陳美玲", "跟住陳就走咗", "跟住□□□就走咗"),
+        ("高志明", "佢係高。志明", "佢係□□□。X"),
+        ("陳美玲", "耳東陳，美麗個美，王字邊個玲。", "□□□，□□□，□□□。"),
+        ("黃志強", "草頭黃，意志嘅志，堅強嘅強", "□□□，□□□，□□□"),
     ],
 )
 def test_a_part_of_a_name_is_hidden(name, text, expected):
@@ -349,21 +346,6 @@ def test_an_alias_must_not_give_the_name_away(name, alias, expected):
 )
 def test_a_name_is_hidden_in_its_mandarin_spellings(name, text, expected):
     assert names_of(name).mask(text) == expected
-
-
-@pytest.mark.parametrize(
-    ("name", "text"),
-    [
-        ("何安", "He said so。Is he an officer。Yes, Sir, he did。I saw the doctor. He left"),
-        ("何麗萍", "help。HELP。He"),
-        ("何燦", "He can go"),
-        ("何儀詩", "he is。He is"),
-        ("宋嫦娥", "a change。Song。I miss song"),
-        ("龍友安", "Long ago。You and I。An hour"),
-    ],
-)
-def test_english_that_is_spelt_like_a_mandarin_name_is_left(name, text):
-    assert names_of(name).mask(text) == text
 
 
 def test_no_word_of_the_decoders_is_released_and_then_hidden():
