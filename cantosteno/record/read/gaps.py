@@ -32,7 +32,11 @@ def gap_at(transcript: Transcript, gap_id: int, may_be_off_record: bool) -> Toke
 
 
 def period_of(transcript: Transcript, gap: Token) -> Written:
-    """From the stroke before it to the stroke after it, or else without end."""
+    """From the stroke before it to the stroke after it, or else without end.
+
+    It goes by the text as it now stands, so an undo widens it and recovered strokes narrow it.
+    `AudioState.gaps` keeps the times as they were received, since no edit may free any sound.
+    """
 
     def first_time(tokens: Iterable[Token], default: int) -> int:
         return next((t.time for t in tokens if t.strokes and is_written(t)), default)
