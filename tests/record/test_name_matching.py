@@ -235,10 +235,10 @@ def test_a_form_that_two_people_share_gets_both_aliases():
 
 def test_places_are_found_with_their_orders_and_forms():
     assert list(names_of("陳美玲", "陳大文").find("陳女士\n陳美林\n大文")) == [
-        (1, Form("陳小姐", "title"), 0, 1),
-        (2, Form("陳小姐", "title"), 0, 1),
-        (1, None, 4, 7),
-        (2, Form("大文", "given"), 8, 10),
+        (1, Form("陳小姐", "title"), 0, 1, False),
+        (2, Form("陳小姐", "title"), 0, 1, False),
+        (1, None, 4, 7, False),
+        (2, Form("大文", "given"), 8, 10, False),
     ]
 
 

@@ -18,6 +18,7 @@ from cantosteno.lexicon.name_forms import Form, forms_of, names_to_spell
 from cantosteno.lexicon.ngrams import shipped_ngrams
 from cantosteno.lexicon.words import is_word
 from cantosteno.record.pages.wording import spoken
+from cantosteno.record.read.name_choices import is_picked
 from cantosteno.record.read.name_context import CONTEXT
 from cantosteno.record.read.name_index import NameIndex, without_overlaps
 from cantosteno.record.read.name_judging import Fit, NameMatch
@@ -62,15 +63,22 @@ class Names:
             text = text[: match.start] + self._stand_in(match) + text[match.end :]
         return text
 
-    def find(self, text: str) -> Iterator[tuple[int, Form | None, int, int]]:
+    def find(self, text: str) -> Iterator[tuple[int, Form | None, int, int, bool]]:
         """Each hidden span's order, form (None for a near miss), start and end.
 
-        A span that several orders share comes once for each.
+        Last is whether it is hidden only if a person picked it. A span that several orders share
+        comes once for each.
         """
         for match in without_overlaps(self._index.matches(text, self._listed), text):
             for order, form in match.forms.items():
                 shown = None if match.is_near_miss else form
-                yield self._orders[order].number, shown, match.start, match.end
+                yield (
+                    self._orders[order].number,
+                    shown,
+                    match.start,
+                    match.end,
+                    match.fit == Fit.IF_PICKED,
+                )
 
     def masks(
         self, transcript: Transcript, tokens: Sequence[Token], *readings: _Seals
@@ -165,6 +173,13 @@ class Names:
             near = tokens[owner(max(0, start)) : owner(min(end, len(text)) - 1) + 1]
             return [edits[token.id][-1] for token in near if token.id in edits]
 
+        def counts(match: NameMatch) -> bool:
+            if match.fit == Fit.IF_PICKED:
+                at = owner(match.start)
+                beside = *tokens[at - 1 : at], *tokens[at + 1 : at + 2]
+                return is_picked(tokens[at], beside, edits) and not is_cleared(match)
+            return not is_cleared(match)
+
         def is_cleared(match: NameMatch) -> bool:
             """An editor's word counts for the orders and the wording of that time."""
             if match.homophones and _is_vouched_for(tokens[owner(at)] for at in match.homophones):
@@ -178,7 +193,7 @@ class Names:
             return max([*beside, *ordered]) <= cleared and not self._is_as_ordered(match, text)
 
         replaced, owned = dict[int, str](), dict[int, NameMatch]()
-        for match in without_overlaps((each for each in matches if not is_cleared(each)), text):
+        for match in without_overlaps(filter(counts, matches), text):
             offsets = offsets_of(match)
             if match.fit == Fit.FORM and self._is_a_guess(tokens[owner(offsets[-1])], match):
                 match = match._replace(fit=Fit.NEAR_FORM)
@@ -236,7 +251,7 @@ def _index_of(forms: _Forms) -> NameIndex:
 
 
 def _as_written(matches: Iterable[NameMatch]) -> Iterator[NameMatch]:
-    return (match for match in matches if not match.homophones)
+    return (match for match in matches if not match.homophones and match.fit != Fit.IF_PICKED)
 
 
 def _is_vouched_for(homophones: Iterable[Token]) -> bool:

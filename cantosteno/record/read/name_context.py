@@ -7,7 +7,7 @@ from cantosteno.lexicon.name_characters import fold
 from cantosteno.lexicon.ngrams import shipped_ngrams
 from cantosteno.lexicon.style import HouseStyle
 from cantosteno.lexicon.symbols import to_symbols
-from cantosteno.lexicon.words import cost_between, is_word
+from cantosteno.lexicon.words import cost_between, is_word, plain_segmenter
 
 CONTEXT = 4  # characters on either side of a match that can change how it is judged
 LOOK_AHEAD = 2  # characters after a span that show whether a person is meant
@@ -34,9 +34,17 @@ class Context:
 
     def is_in_any_word(self, at: int) -> bool:
         """Whether this character makes a word with its neighbours, even an idiom: 新陳代謝."""
+        return self._is_in_idiom(at) or self.ends_word(at) or self.starts_word(at)
+
+    def stands_alone(self, at: int) -> bool:
+        """Whether the likeliest division into words leaves this character by itself."""
+        start = max(0, at - CONTEXT)
+        words = plain_segmenter().words(self.text[start : at + 1 + LOOK_AHEAD])
+        return (at - start, self.text[at]) in words and not self._is_in_idiom(at)
+
+    def _is_in_idiom(self, at: int) -> bool:
         starts = range(max(0, at - CONTEXT + 1), min(at, len(self.text) - CONTEXT) + 1)
-        is_in_idiom = any(is_word(self.text[start : start + CONTEXT]) for start in starts)
-        return is_in_idiom or self.ends_word(at) or self.starts_word(at)
+        return any(is_word(self.text[start : start + CONTEXT]) for start in starts)
 
     def is_in_word(self, at: int) -> bool:
         """Whether this character is far likelier with a neighbour than alone."""

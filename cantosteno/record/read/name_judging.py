@@ -16,6 +16,7 @@ from cantosteno.record.read.name_patterns import AS_GIVEN_NAME, STOPS, UNREAD, P
 from cantosteno.record.read.name_pieces import (
     is_beside_unseen,
     is_cut_off,
+    is_of_someone_else,
     is_shortened,
     may_yet_be_piece,
     spelling_of,
@@ -44,6 +45,7 @@ class Fit(IntEnum):
     FORM_BY_SOUND = 4
     NEAR_FORM = 5
     MISHEARD = 6  # It counts only where the decoder chose the homophones.
+    IF_PICKED = 7  # One character that reads as a word counts only where a person picked it.
 
 
 class NameMatch(NamedTuple):
@@ -55,7 +57,7 @@ class NameMatch(NamedTuple):
 
     @property
     def is_near_miss(self) -> bool:
-        return self.fit in (Fit.NEAR_NAME, Fit.NEAR_FORM, Fit.MISHEARD)
+        return self.fit == Fit.NEAR_NAME or self.fit >= Fit.NEAR_FORM
 
 
 class Judge:
@@ -126,11 +128,19 @@ class Judge:
         )
 
     def _piece(self, order: int, pattern: Pattern, at: int) -> NameMatch | None:
-        forms = {order: pattern.form}
-        if pattern.finds == "character" and (span := spelling_of(self._context, at)):
+        context, forms = self._context, {order: pattern.form}
+        if pattern.finds == "character" and (span := spelling_of(context, at)):
             return NameMatch(Fit.NEAR_NAME, *span, forms)
-        is_piece = is_cut_off(self._context, pattern, at)
-        return NameMatch(Fit.NEAR_FORM, at, at + 1, forms) if is_piece else None
+        if is_cut_off(context, pattern, at):
+            return NameMatch(Fit.NEAR_FORM, at, at + 1, forms)
+        if pattern.finds == "cut" or not self._is_alone(at) or is_of_someone_else(context, at):
+            return None
+        return NameMatch(Fit.IF_PICKED, at, at + 1, forms)
+
+    def _is_alone(self, at: int) -> bool:
+        """Whether this character is in no longer word, and in no listed name or term."""
+        listed = self._context.listed_over(at, at + 1)
+        return self._context.stands_alone(at) and all(len(name) == 1 for name in listed)
 
     def _near_miss(self, order: int, pattern: Pattern, spans: Sequence[Span]) -> NameMatch | None:
         start, end = spans[0][0], spans[-1][1]

@@ -60,6 +60,23 @@ def is_cut_off(context: Context, pattern: Pattern, at: int) -> bool:
     return _stands_for_a_person(context, at)
 
 
+def is_of_someone_else(context: Context, at: int) -> bool:
+    """Whether this character is in a full name, as in 曾偉傑 or 劉嘉玲, or has a title.
+
+    A surname with a title is a form of its own, which may have been unticked.
+    """
+    text, folded = context.text, context.folded
+    if folded[at] in surnames() and text.startswith(EVERY_TITLE, at + 1):
+        return True
+    return any(
+        folded[start] in surnames()
+        and all(map(may_be_in_name, folded[start + 1 : start + 3]))
+        and not is_common_word(text[start + 1 : start + 3])
+        and not context.ends_word(start)
+        for start in range(max(0, at - 2), min(at, len(text) - 3) + 1)
+    )
+
+
 def is_beside_unseen(context: Context, start: int, end: int, is_before: bool) -> bool:
     """Whether this start or end of a name may run on into text that is sealed or off the record."""
     text = context.text

@@ -6,7 +6,9 @@ from weakref import WeakKeyDictionary
 
 from cantosteno.lexicon.name_forms import Form
 from cantosteno.record.read.anonymity import Names
+from cantosteno.record.read.name_choices import is_picked
 from cantosteno.record.read.search import Match, SearchText, match_in
+from cantosteno.record.state.transcript import Transcript
 
 _OVERLAP = 48  # characters of the blocks on either side, since a name can run across two
 
@@ -14,6 +16,16 @@ _OVERLAP = 48  # characters of the blocks on either side, since a name can run a
 class NamePlace(NamedTuple):
     form: Form | None  # None for a near miss
     match: Match
+    if_picked: bool  # It counts only if a person picked the character, which text cannot tell.
+
+    def counts_in(self, transcript: Transcript) -> bool:
+        if not self.if_picked:
+            return True
+        at = self.match.first
+        beside = *transcript.before(at, 1), *transcript.starting_at(at + 1, 1)
+        return at in transcript.tokens and is_picked(
+            transcript.tokens[at], beside, transcript.edits
+        )
 
 
 class _Sought(NamedTuple):
@@ -50,9 +62,9 @@ class NamePlaces:
 
 def _places(names: Names, passage: SearchText, before: str, after: str) -> Iterator[NamePlace]:
     text, size = before + passage.text + after, len(passage.text)
-    for _, form, start, end in names.find(text):
+    for _, form, start, end, if_picked in names.find(text):
         if 0 <= start - len(before) < size:
             first, last = (
                 passage.id_at(min(at - len(before), size - 1)) for at in (start, end - 1)
             )
-            yield NamePlace(form, match_in(text, start, end, first, last))
+            yield NamePlace(form, match_in(text, start, end, first, last), if_picked)

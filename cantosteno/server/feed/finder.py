@@ -128,6 +128,7 @@ class Finder:
         return [
             place
             async for view, place in self.viewed(role, sorted(found, key=lambda each: each.match))
+            if place.counts_in(view.layout.transcript)
             if place.form or not in_force or view.is_near_miss(place.match.first)
         ]
 

@@ -1,0 +1,28 @@
+"""Says from a token's record whether a person picked its character out."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from cantosteno.record.tokens import Token
+
+_BY_HAND = ("person", "global")
+
+
+def is_picked(
+    token: Token, neighbours: Iterable[Token], edits: Mapping[int, Sequence[int]]
+) -> bool:
+    """Whether it was given a tone, made a name, put over the decoder's choice, or typed alone.
+
+    A character that was only confirmed, or typed in a passage, is no likelier to be a name for it.
+    """
+    has_tone = token.spelt_by == "model" and any(sound[-1].isdigit() for sound in token.sounds)
+    if has_tone or token.ends_name == 1:
+        return True
+    if token.spelt_by not in _BY_HAND:
+        return False
+    if token.sounds and token.alternatives:
+        return token.text != token.alternatives[0]
+    own = set(edits.get(token.id, ()))
+    return sum(map(str.isalnum, token.text)) == 1 and not any(
+        each.spelt_by in _BY_HAND and each.text.isalnum() and own.issubset(edits.get(each.id, ()))
+        for each in neighbours
+    )
