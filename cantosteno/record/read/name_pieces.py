@@ -15,7 +15,7 @@ from cantosteno.lexicon.name_characters import (
 from cantosteno.lexicon.naming.titles import EVERY_TITLE
 from cantosteno.lexicon.words import is_common_word, is_word
 from cantosteno.record.read.name_context import CONTEXT, Context
-from cantosteno.record.read.name_patterns import AS_USUAL_FORM, UNSEEN, Pattern, Span
+from cantosteno.record.read.name_patterns import AS_GIVEN_NAME, AS_USUAL_FORM, UNSEEN, Pattern, Span
 from cantosteno.text import HAN, is_han
 
 _AFTER_A_PERSON = "話講就同係喺嘅都又有冇唔去嚟問答俾畀"
@@ -109,11 +109,11 @@ def _surely_ends_word(context: Context, at: int) -> bool:
 
 
 def _stands_for_a_person(context: Context, at: int) -> bool:
-    """As 張 does in 係張打我, though it is also a word. With a title it is another form."""
-    if context.folded[at] in _ADVERBS or context.text.startswith(EVERY_TITLE, at + 1):
+    """As 張 does in 係張打我, though it is also a word."""
+    odds = context.odds_of("佢", at, at + 1)
+    if odds < AS_GIVEN_NAME or is_of_someone_else(context, at):
         return False
-    is_another = at + 1 < len(context.text) and _starts_given_name(context, at + 1)
-    return not is_another and context.odds_of("佢", at, at + 1) >= AS_USUAL_FORM
+    return odds >= AS_USUAL_FORM or context.stands_alone(at)
 
 
 def _is_lone_surname(context: Context, at: int) -> bool:
