@@ -8,7 +8,7 @@ from support.desk import selection, strokes_for
 
 from cantosteno.hearing.commands.editing import ClearAsNoName
 from cantosteno.hearing.commands.restricting import Anonymise
-from cantosteno.lexicon.name_forms import forms_of
+from cantosteno.lexicon.name_forms import Form, forms_of
 from cantosteno.record.pages.layout import PageLayout
 from cantosteno.record.read.views import View
 
@@ -122,3 +122,30 @@ def test_a_chosen_character_is_neither_shown_nor_marked_before_its_word_is_known
             seen.append(desk.stroke(stroke).text_for("public"))
         whole = desk.settle().text_for("public")
         assert all(map(whole.startswith, seen)), (seen, whole)
+
+
+@pytest.mark.parametrize(
+    ("written", "told"),
+    [
+        ("曾志偉、曾", [Form("曾", "surname")]),
+        ("陳美玲（玲）", [Form("玲", "given")]),
+        ("女事主陳 美 玲 及 阿May", []),
+        ("陳美玲、女、14歲", []),
+    ],
+)
+def test_an_order_may_be_given_one_character_beside_a_name(written, told):
+    assert [form for form in forms_of(written) if len(form.text) == 1] == told
+
+
+def test_a_character_that_the_order_was_given_is_hidden_except_within_a_word(new_desk):
+    desk = new_desk().do(Anonymise("曾志偉、曾", "X"))
+    desk.write("答：曾表示佢曾經去過。係曾打我。").settle()
+    assert said(desk, "bench") == "曾表示佢曾經去過。係曾打我。"
+    assert said(desk) == "X表示佢曾經去過。係X打我。"
+
+
+def test_a_homophone_of_it_is_a_near_miss_where_a_person_fits(new_desk):
+    desk = new_desk().do(Anonymise("何志偉、何", "X"))
+    desk.write("答：何表示唔可以有任何問題。").settle()
+    assert said(desk, "bench") == "可表示唔可以有任何問題。"
+    assert said(desk) == "□□□表示唔可以有任何問題。"

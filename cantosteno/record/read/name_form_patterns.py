@@ -49,6 +49,9 @@ def patterns_of(form: Form) -> Iterator[Pattern]:
         yield from _by_ear(form)
     elif form.kind == "name":
         yield from _han_name(form)
+    elif len(form.text) == 1:
+        yield Pattern(form, (_one_of(form.text),), finds="one character")
+        yield _misheard(form, form.text, AS_GIVEN_NAME)
     else:
         yield Pattern(form, _places(form.text))
         if form.kind == "given" and len(form.text) == 2:

@@ -16,6 +16,7 @@ from cantosteno.record.read.name_patterns import AS_GIVEN_NAME, STOPS, UNREAD, P
 from cantosteno.record.read.name_pieces import (
     is_beside_unseen,
     is_cut_off,
+    is_in_full_name,
     is_of_someone_else,
     is_shortened,
     may_yet_be_piece,
@@ -72,6 +73,8 @@ class Judge:
         """None for ordinary words. `start` is before the first span where there is a stutter."""
         if pattern.finds in ("surname", "character", "cut"):
             return self._piece(order, pattern, start)
+        if pattern.finds == "one character":
+            return self._one_character(order, pattern, start)
         if pattern.finds in (*_BY_ODDS, *_BY_A_CUT):
             return self._by_context(order, pattern, spans)
         if pattern.finds not in ("form", "nickname", "initials"):
@@ -104,7 +107,7 @@ class Judge:
     def may_become_name(self, pattern: Pattern, spans: Sequence[Span]) -> bool:
         """Whether it reads as words only for now: 小明知 does, until 道 is written."""
         start, end = spans[0][0], spans[-1][1]
-        if pattern.finds in ("surname", "character"):
+        if pattern.finds in ("surname", "character", "one character"):
             return may_yet_be_piece(self._context, start)
         if pattern.finds in _BY_ODDS or (pattern.is_whole_name and _is_a_pair(spans)):
             after = self._text[end:]
@@ -136,6 +139,11 @@ class Judge:
         if pattern.finds == "cut" or not self._is_alone(at) or is_of_someone_else(context, at):
             return None
         return NameMatch(Fit.IF_PICKED, at, at + 1, forms)
+
+    def _one_character(self, order: int, pattern: Pattern, at: int) -> NameMatch | None:
+        """It is left within a word, since X經 would show that X stands for 曾."""
+        fit = Fit.NEAR_FORM if is_in_full_name(self._context, at) else Fit.FORM
+        return NameMatch(fit, at, at + 1, {order: pattern.form}) if self._is_alone(at) else None
 
     def _is_alone(self, at: int) -> bool:
         """Whether this character is in no longer word, and in no listed name or term."""

@@ -36,6 +36,7 @@ Finds = Literal[
     "initials",
     "surname",  # by itself
     "character",  # any one of the name
+    "one character",  # that the order was given as a name
     "cut",  # one character, which a stop parts from the next or the last
     "shortened",  # 陳玲 for 陳美玲
     "half by sound",  # 樂要 for 樂瑤

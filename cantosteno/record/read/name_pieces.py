@@ -61,13 +61,14 @@ def is_cut_off(context: Context, pattern: Pattern, at: int) -> bool:
 
 
 def is_of_someone_else(context: Context, at: int) -> bool:
-    """Whether this character is in a full name, as in 曾偉傑 or 劉嘉玲, or has a title.
+    """A surname with a title is a form of its own, which may have been unticked."""
+    has_title = context.folded[at] in surnames() and context.text.startswith(EVERY_TITLE, at + 1)
+    return has_title or is_in_full_name(context, at)
 
-    A surname with a title is a form of its own, which may have been unticked.
-    """
+
+def is_in_full_name(context: Context, at: int) -> bool:
+    """As 曾 is in 曾偉傑, and 玲 in 劉嘉玲."""
     text, folded = context.text, context.folded
-    if folded[at] in surnames() and text.startswith(EVERY_TITLE, at + 1):
-        return True
     return any(
         folded[start] in surnames()
         and all(map(may_be_in_name, folded[start + 1 : start + 3]))
