@@ -64,9 +64,8 @@ def _uncovered_near(draft: Draft, naming: Naming, first: int, last: int) -> Iter
     span = min(first, old[0].id), max(last, old[-1].id)
     new = draft.between(*span)
     edited = (token.id for token in new if token != transcript.tokens.get(token.id))
-    edits = ChainMap[int, tuple[int, ...]](
-        dict.fromkeys(edited, (transcript.event_count + 1,)), transcript.edits
-    )
+    added = {at: (*transcript.edits.get(at, ()), transcript.event_count + 1) for at in edited}
+    edits = ChainMap[int, tuple[int, ...]](added, transcript.edits)
     # 玲 is a name only with its 姐, so a paragraph that starts beside a place can cut it too.
     only_cuts = any(_opens_anew(draft, token) for token in new) and _keeps_words(draft, old)
     # A seal changes how the text beside it reads, but it may be lifted, or not bind counsel.

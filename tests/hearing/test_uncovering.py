@@ -24,6 +24,12 @@ def saying(desk, words):
     return desk.edit(desk.last(9)[:3], words)
 
 
+def adding(desk, words):
+    """Unlike `saying`, it picks no character over the decoder's, which would keep that hidden."""
+    desk.write("答：法官閣下，法官閣下。").settle()
+    return desk.edit(desk.tokens("，"), f"，係{words}嚟，")
+
+
 def paragraph(desk, words, speaker):
     return desk.do(SetParagraph(selection(desk.tokens(words)), speaker))
 
@@ -65,7 +71,7 @@ def test_a_name_that_runs_over_a_split_cannot_be_cut_there(desk, command):
 @each_cut
 @pytest.mark.parametrize(("name", "rest"), [("美姐", "姐"), ("阿美", "美"), ("Ah May", "May")])
 def test_a_name_cannot_be_cut_from_its_title(desk, command, name, rest):
-    saying(desk, name).do(ORDER)
+    adding(desk, name).do(ORDER)
     with pytest.raises(CantostenoError, match="within an anonymised name"):
         desk.do(command(selection(desk.tokens(rest))))
 
@@ -84,13 +90,13 @@ def test_a_paragraph_may_go_between_two_names_that_touch(desk, command):
 
 
 def test_undoing_a_join_cannot_cut_a_name_from_its_title(desk):
-    paragraph(paragraph(saying(desk, "美姐"), "姐", "官"), "姐", None).do(ORDER)
+    paragraph(paragraph(adding(desk, "美姐"), "姐", "官"), "姐", None).do(ORDER)
     with pytest.raises(CantostenoError, match="within an anonymised name"):
         desk.undo()
 
 
 def test_what_only_reads_as_a_nickname_can_be_cut_once_it_is_cleared(desk):
-    saying(desk, "好美哥哥").do(ORDER).do(ClearAsNoName(selection(desk.tokens("美"))))
+    adding(desk, "好美哥哥").do(ORDER).do(ClearAsNoName(selection(desk.tokens("美"))))
     assert "好美\n官：哥哥" in paragraph(desk, "哥哥", "官").text_for("counsel")
 
 
@@ -129,7 +135,7 @@ def test_no_run_of_changes_to_paragraphs_shows_any_of_a_name(desk, seed):
     [
         (lambda desk: desk.edit(desk.tokens("陳美林"), "黃志強"), "黃志強"),
         (lambda desk: desk.edit(desk.tokens("美林"), "述書副本"), "陳述書副本"),
-        (lambda desk: desk.edit(desk.tokens("陳"), ""), "美林"),
+        (lambda desk: desk.edit(desk.tokens("陳美"), ""), "，林，"),
         (lambda desk: desk.replace_all("陳美林", "黃志強"), "黃志強"),
         (lambda desk: desk.undo(), "好好好"),
     ],

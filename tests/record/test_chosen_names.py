@@ -40,6 +40,7 @@ def test_it_is_hidden_when_its_neighbour_is_corrected_with_it(desk):
 
 def test_it_is_hidden_when_it_is_put_in(desk):
     assert said(desk.edit(desk.tokens("佢"), "佢曾")) == "佢□□□爭講過。"
+    assert said(desk.edit(desk.tokens("佢"), "我")) == "我□□□爭講過。"
 
 
 def test_it_is_hidden_after_an_undo_is_undone(desk):

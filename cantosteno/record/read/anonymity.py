@@ -70,15 +70,10 @@ class Names:
         comes once for each.
         """
         for match in without_overlaps(self._index.matches(text, self._listed), text):
+            if_picked = match.fit == Fit.IF_PICKED
             for order, form in match.forms.items():
                 shown = None if match.is_near_miss else form
-                yield (
-                    self._orders[order].number,
-                    shown,
-                    match.start,
-                    match.end,
-                    match.fit == Fit.IF_PICKED,
-                )
+                yield self._orders[order].number, shown, match.start, match.end, if_picked
 
     def masks(
         self, transcript: Transcript, tokens: Sequence[Token], *readings: _Seals

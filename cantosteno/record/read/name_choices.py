@@ -21,7 +21,7 @@ def is_picked(
         return False
     if token.sounds and token.alternatives:
         return token.text != token.alternatives[0]
-    own = set(edits.get(token.id, ()))
+    own = set(edits.get(token.id, ())[:1])  # Later ones may only have moved a paragraph.
     return sum(map(str.isalnum, token.text)) == 1 and not any(
         each.spelt_by in _BY_HAND and each.text.isalnum() and own.issubset(edits.get(each.id, ()))
         for each in neighbours
