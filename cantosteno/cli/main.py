@@ -23,6 +23,7 @@ from cantosteno.cli import (
     train,
 )
 from cantosteno.errors import CantostenoError, explain
+from cantosteno.garbage import collect_seldom
 
 app = Typer(
     no_args_is_help=True,
@@ -60,6 +61,7 @@ def _options(
 
 
 def main() -> None:
+    collect_seldom()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", line_buffering=True)
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")

@@ -1,6 +1,5 @@
 """Commands that turn a file into text, with no server."""
 
-import gc
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -44,7 +43,6 @@ def decode(
     """Turn each line of Jyutping syllables into a line of text."""
     from cantosteno.decoders.lines import LineDecoder
 
-    gc.set_threshold(50_000)  # The search makes many small objects, and no cycles.
     domains = options.load_domains(model, fast, data)
     decoder = LineDecoder(
         domains.model,

@@ -1,7 +1,6 @@
 """Starts and stops the whole server."""
 
 import asyncio
-import gc
 import socket
 from collections.abc import Callable
 from pathlib import Path
@@ -37,8 +36,6 @@ def serve(config: Config, on_listening: Callable[[HearingRegistry], None]) -> No
             model = Model(Path(decoder.model) if decoder.model else None, decoder.fast)
         with blaming("decoder.style"):
             style = HouseStyle.load(Path(decoder.style)) if decoder.style else None
-        # A stroke leaves almost no cycles, and Python's default would search for them at each one.
-        gc.set_threshold(50_000, 20, 100)
         # These build tables on first use, which would otherwise delay a stroke.
         warm_up()
         model.readings.syllables_of("字")

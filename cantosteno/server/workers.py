@@ -12,6 +12,7 @@ from contextlib import suppress
 from typing import IO, Any, TypeVar, cast
 
 from cantosteno.errors import CantostenoError, UnavailableError, explain, log_fault
+from cantosteno.garbage import collect_seldom
 
 Result = TypeVar("Result")
 
@@ -86,6 +87,7 @@ def _cause(error: BaseException) -> str:
 
 
 def _work() -> None:
+    collect_seldom()
     os.nice(19)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server to act on.
     outcomes = os.fdopen(os.dup(1), "wb")
