@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from cantosteno.errors import ConflictError
 from cantosteno.lexicon.meanings import Sealing
-from cantosteno.record.events import NO_HOLD, Change, Event
+from cantosteno.record.events import NO_HOLD, Change, EdgesMoved, Event
 from cantosteno.record.state.restrictions import strictest
 from cantosteno.record.state.timeline import Circumstances
 from cantosteno.record.state.transcript import Transcript
@@ -47,6 +47,7 @@ class Draft:
         self.uncovered: set[tuple[int, int]] = set()
         self.names_read: set[int] = set()  # the first id of each hidden name that its check read
         self.crowded: dict[int, int] = {}  # how many ids it wanted after each token, and lacked
+        self.edges_in_the_way: list[EdgesMoved] = []  # They must move before it can be done.
         self.preceding: list[Event] = []  # They are recorded with a command's event, before it.
 
     @property

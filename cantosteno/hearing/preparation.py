@@ -12,7 +12,7 @@ from cantosteno.hearing.draft import Draft
 from cantosteno.hearing.globals import drop_undone
 from cantosteno.hearing.inserting.moving import moves_for
 from cantosteno.hearing.inserting.room import NoRoomError
-from cantosteno.record.events import Event, Moved
+from cantosteno.record.events import Event, Move
 from cantosteno.record.tokens import ENDLESS
 
 _MOST_ROUNDS = 3  # of making room. Text that gets its room may then want more beside it.
@@ -21,7 +21,7 @@ _MOST_ROUNDS = 3  # of making room. Text that gets its room may then want more b
 class Attempt(NamedTuple):
     """A change that has passed its check, and is not yet recorded."""
 
-    moves: list[Moved]  # They make room for it, and are to be recorded first.
+    moves: list[Move]  # They make room for it, and are to be recorded first.
     event: Event
     draft: Draft
     context: Context
@@ -51,13 +51,16 @@ class Preparation:
     def attempt(self, context: Context) -> Attempt:
         """Where ids are too few, it makes room in a copy of the history, and tries again there."""
         deque(self._make_plan(), maxlen=0)
-        context, moves = context._replace(plan=self._planned[0]), list[Moved]()
+        context, moves = context._replace(plan=self._planned[0]), list[Move]()
         for rounds in range(_MOST_ROUNDS + 1):
             draft, done = Draft(context.history.transcript), None
             with suppress(NoRoomError):
                 done = self._carry_out(draft, context)
-            more = [*moves_for(draft.transcript, draft.crowded)] if rounds < _MOST_ROUNDS else []
-            if not more:
+            more: list[Move] = [
+                *draft.edges_in_the_way,
+                *moves_for(draft.transcript, draft.crowded),
+            ]
+            if not more or rounds == _MOST_ROUNDS:
                 break
             moves += more
             context = context._replace(history=context.history.after(more))

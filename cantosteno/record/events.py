@@ -204,6 +204,17 @@ class Moved(_Event, frozen=True, tag="moved"):
     ids: tuple[tuple[int, int], ...]  # each one's old id and its new one
 
 
+class EdgesMoved(_Event, frozen=True, tag="edges-moved"):
+    """Seals and the hold start or end earlier, to put free ids before a word on its side."""
+
+    to: int  # No token has any id from this one up to `ends_through`.
+    ends_through: int  # What ended between the two now ends just before `to`.
+    starts_through: int  # What started between the two now starts at `to`.
+
+
+Move = Moved | EdgesMoved  # Each makes room for the edit that follows it.
+
+
 class Defined(_Event, frozen=True, tag="defined"):
     """An entry of the job dictionary. One with no text is taken out."""
 
@@ -328,7 +339,7 @@ Event = (
     | Interrupted
     | Settled
     | Edited
-    | Moved
+    | Move
     | Defined
     | Sealed
     | Anonymised

@@ -10,7 +10,10 @@ from cantosteno.errors import CantostenoError
 from cantosteno.hearing.commands.editing import Define, SetParagraph
 from cantosteno.hearing.commands.paragraphs import InsertParagraphs, Paragraph, SetHeading
 from cantosteno.hearing.commands.recovering import FillGap
+from cantosteno.hearing.commands.restricting import Anonymise, DecideHold
 from cantosteno.hearing.commands.retranslating import Retranslate
+from cantosteno.record.state.restrictions import STRICTNESS
+from cantosteno.record.state.transcript import Transcript
 from cantosteno.record.tokens import ID_STEP
 
 WORDS = "甲乙丙丁戊己庚辛壬癸"
@@ -106,18 +109,96 @@ def test_a_paragraph_goes_before_a_word_at_a_seals_edge_on_that_words_side(
     assert desk.undo().text == before
 
 
-def test_it_does_so_within_a_paragraph_and_the_word_keeps_its_stroke(desk):
-    (word,) = desk.write("答：我知道。").settle().seal(desk.tokens("我")).tokens("知")
-    insert(desk, word, before=True)
-    assert desk.text_for("counsel") == f"答：[已封存]\n法官：{WORDS}\n答：知道。"
-    assert desk.tokens("知")[0].strokes == word.strokes
-
-
-def test_a_seal_that_was_long_on_its_way_finds_a_word_that_has_given_up_its_id(desk):
-    secret = desk.write("答：我知道。").settle().seal(desk.tokens("我")).tokens("知")
-    insert(desk, secret[0], before=True)
+@pytest.fixture
+def edge(desk):
+    """A seal ends just before 知, and no edit is recent."""
+    desk.write("答：我知道。").settle().seal(desk.tokens("我"))
     desk.time = 60_000
-    assert "知" not in desk.seal(secret).text_for("counsel")
+    return desk
+
+
+def insert_before(desk, word, text=WORDS):
+    return insert(desk, desk.tokens(word)[0], text, before=True)
+
+
+def test_it_does_so_within_a_paragraph_and_the_word_stays_as_it_was(edge):
+    word = edge.tokens("知")
+    insert_before(edge, "知")
+    assert edge.text_for("counsel") == f"答：[已封存]\n法官：{WORDS}\n答：知道。"
+    assert edge.tokens("知") == word
+
+
+def test_a_seal_of_that_word_holds_if_the_insertion_is_undone_meanwhile(edge):
+    insert_before(edge, "知")
+    secret = edge.tokens("知道")
+    assert "知" not in edge.undo().seal(secret).text_for("counsel")
+
+
+@pytest.mark.parametrize("is_global", [True, False])
+def test_an_earlier_change_to_that_word_can_still_be_undone(edge, is_global):
+    edge.replace_all("知", "丑") if is_global else edge.edit(edge.tokens("知"), "丑")
+    change = edge.events[-1]
+    insert_before(edge, "丑")
+    assert edge.undo(change.number).text.endswith("答：知道。")
+
+
+@pytest.mark.parametrize("is_global", [True, False])
+def test_an_entry_or_a_global_from_that_word_writes_no_open_text_once_it_is_sealed(edge, is_global):
+    edge.replace_all("知", "丑") if is_global else edge.edit(edge.tokens("知"), "丑")
+    edge.do(Define("KAT/KAT", "丑", selection(edge.tokens("丑"))))
+    insert_before(edge, "丑")
+    edge.seal(edge.tokens("丑")).write("我知道" if is_global else "{KAT/KAT}").settle()
+    assert "丑" not in edge.text_for("counsel")
+
+
+def test_that_word_may_begin_an_anonymised_name(edge):
+    edge.edit(edge.tokens("知道"), "陳美玲").do(Anonymise("陳美玲", "X"))
+    insert_before(edge, "陳")
+    assert edge.text_for("counsel") == f"答：[已封存]\n法官：{WORDS}\n答：X。"
+
+
+def test_a_sealed_label_is_not_repeated_just_beyond_the_seal(desk):
+    desk.write("問：好\n答：我知道。").settle().seal([*desk.transcript][2:4])
+    with pytest.raises(CantostenoError, match="named under a seal"):
+        insert_before(desk, "知")
+
+
+def test_a_paragraph_before_a_sealed_word_is_sealed_though_that_words_label_was_not(edge):
+    insert_before(edge, "我")
+    assert edge.text == f"法官：{WORDS}\n答：我知道。"
+    assert edge.text_for("counsel") == "[已封存]\n[已封存]知道。"
+
+
+def test_a_paragraph_before_the_first_word_that_is_held_waits_with_it(desk):
+    desk.write(f"問：好\n答：我知道。{strokes.END_SEAL}").settle()
+    first = desk.transcript.starting_at(desk.transcript.restrictions.hold.first, 1)[0]
+    insert(desk, first, before=True)
+    assert "甲" not in desk.text_for("counsel")
+    assert "甲" not in desk.do(DecideHold("seal")).text_for("counsel")
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_no_word_changes_sides_however_crowded_the_edges_get(desk, seed):
+    chance = random.Random(seed)
+    desk.write(f"答：你{strokes.SEAL}我{strokes.END_SEAL}知道。").settle()
+
+    def secrecy(token):
+        return STRICTNESS.index(desk.transcript.restrictions.hidden_from(token.id))
+
+    def sides():
+        return [(token.text, secrecy(token)) for token in desk.transcript if token.text]
+
+    for step in range(30):
+        desk.time = 60_000 * (step + 1)
+        words, was = [token for token in desk.transcript if token.text], sides()
+        at = chance.choice([at for at in range(1, len(was)) if was[at - 1][1] != was[at][1]])
+        before, size = chance.random() < 0.6, chance.choice([1, 300])
+        new = words_of(insert(desk, words[at - 1 + before], "長" * size, "", before))
+        assert sides()[:at] + sides()[at + size :] == was
+        assert min(map(secrecy, new)) >= was[at - 1 + before][1]
+        if chance.random() < 0.3:
+            desk.seal(new[-1:], "public")
+    assert Transcript(desk.events).restrictions.seals == desk.transcript.restrictions.seals
 
 
 def said(desk):

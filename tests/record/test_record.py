@@ -189,7 +189,7 @@ def test_a_hearing_stored_in_format_1_opens_whole(request, path, new_desk):
         events.Decided,
         events.Checkpointed,
         events.Recovered,
-        events.Moved,
+        *get_args(events.Move),
         *get_args(events.AudioEvent),
     }
     assert desk.text_for("counsel").splitlines()[:2] == [

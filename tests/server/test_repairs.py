@@ -115,7 +115,7 @@ def test_a_heading_goes_in_at_the_start_of_a_day_whose_own_heading_is_fixed(case
     case.undo(event)
     with pytest.raises(RefusedError, match="400 a day's heading"):
         set_heading(case, "第2天", "note")
-    with pytest.raises(RefusedError, match="400 a day's heading"):
+    with pytest.raises(RefusedError, match="400 a change cannot cross"):
         insert(case, "第2天", before=True)
     assert case.text == before
 

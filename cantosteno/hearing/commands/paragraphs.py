@@ -1,19 +1,16 @@
 """Putting in what the reporter missed: a heading, a note, or whole paragraphs."""
 
-from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from cantosteno.errors import CantostenoError
-from cantosteno.hearing.checks import crosses_an_edge
 from cantosteno.hearing.commands.base import Context
 from cantosteno.hearing.commands.editing import OnSelection
 from cantosteno.hearing.draft import Draft, Part
-from cantosteno.hearing.inserting.room import placed_after
+from cantosteno.hearing.inserting.room import placed_after, placed_before
 from cantosteno.hearing.inserting.typing_over import typed_over
-from cantosteno.hearing.replaying.placing import emptied
 from cantosteno.record.events import Edited, Event
 from cantosteno.record.state.restrictions import STRICTNESS
 from cantosteno.record.state.transcript import Transcript, is_written
@@ -58,7 +55,7 @@ class SetHeading(OnSelection, frozen=True):
         # A heading at the live end may be only half written.
         if following.speaker is None if following else opener.style == "speech":
             resumption = Token(0, start.time, "", off_record=start.off_record, style=opener.style)
-            _insert(draft, words[-1], [replace(resumption, speaker=label)])
+            draft.put(placed_after(draft, words[-1], [replace(resumption, speaker=label)])[0])
         elif label and (heir := _next_unlabelled(transcript, words[-1])):
             return Edited(how="heading", starts=_pass_on(draft, start, heir))
         return Edited(how="heading")
@@ -73,7 +70,8 @@ class InsertParagraphs(OnSelection, frozen=True):
     def carry_out(self, draft: Draft, context: Context) -> Event:
         self._check_paragraphs()
         transcript, tokens = draft.transcript, self.tokens(draft, context.role)
-        beside = _start_of(transcript, tokens[0]) if self.before else tokens[-1]
+        word = tokens[0] if self.before else tokens[-1]
+        beside = _start_of(transcript, word) if self.before else word
         previous = replace(
             _place_for(transcript, beside, self.before), off_record=beside.off_record
         )
@@ -89,19 +87,20 @@ class InsertParagraphs(OnSelection, frozen=True):
         if not following or following.speaker is None:
             style, label = _opener_of(transcript, following or beside).style, ""
             if speaker and style == "speech":
-                label, speaker = _label_for(transcript, speaker, previous), None
+                label, speaker = _label_for(transcript, speaker, word), None
             new.append(replace(blank, speaker=label, style=style))
         if speaker and (heir := _next_unlabelled(transcript, previous)):
             starts = _pass_on(draft, speaker, heir)
-        beside = draft.get(beside.id) or beside
-        if self.before and crosses_an_edge(draft, [previous, beside]):
-            # The ids before it lie beyond an edge, so it gives up its own and follows the new text.
-            new.append(replace(beside, overwritten=None))
-            previous = beside = emptied(beside)
         # With this in the change, the check holds the new text to its side of every edge, and
         # refuses a second editor who fills the same hole without having seen the first one's work.
-        draft.put(beside)
-        _insert(draft, previous, new)
+        draft.put(draft.get(beside.id) or beside)
+        side = word if _is_more_hidden(transcript, word.id, beside.id) else beside
+        if self.before and transcript.restrictions.edges_after(previous.id, side.id):
+            placed = placed_before(draft, beside, side, new)
+        else:
+            placed = placed_after(draft, previous, new)
+        for token in placed:
+            draft.put(token)
         return Edited(how="inserted", starts=starts)
 
     def _check_paragraphs(self) -> None:
@@ -197,8 +196,3 @@ def _keep_out_of_hidden_gaps(
                 "go on, or seal the gap as well, before filling it",
                 code="gap-maybe-secret",
             )
-
-
-def _insert(draft: Draft, previous: Token, tokens: Sequence[Token]) -> None:
-    for token in placed_after(draft, previous, tokens):
-        draft.put(token)

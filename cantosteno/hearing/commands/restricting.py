@@ -40,9 +40,8 @@ class SealPassage(Command, frozen=True):
         """A correction may have lengthened the passage while the seal was on its way."""
         transcript, edits = context.history.transcript, context.history.edits
         end, later = self.last, (self.last + 1, with_insertions(self.last) + 1)
-        is_gone = not any(map(is_written, transcript.tokens.between(end, end + 1)))
         for edit in map(edits.__getitem__, transcript.edits.get(self.last, ())):
-            is_unseen = is_gone or context.time - edit.time < _UNSEEN_MS
+            is_unseen = context.time - edit.time < _UNSEEN_MS
             if is_unseen and any(token.id == self.last for token in edit.was):
                 added = {token.id for token in edit.change.added}
                 for token in filter(is_written, transcript.tokens.between(*later)):

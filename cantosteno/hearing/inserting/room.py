@@ -8,8 +8,7 @@ from msgspec.structs import replace
 
 from cantosteno.errors import CantostenoError
 from cantosteno.hearing.draft import Draft
-from cantosteno.record.events import Hold
-from cantosteno.record.state.restrictions import Seal
+from cantosteno.record.events import EdgesMoved
 from cantosteno.record.state.transcript import Transcript, is_written
 from cantosteno.record.tokens import ID_STEP, Token, with_insertions
 
@@ -46,9 +45,8 @@ class Room:
 
 def _room_after(draft: Draft, token: Token) -> Room:
     """Up to the next text, and under the same seals."""
-    restrictions, last = draft.transcript.restrictions, with_insertions(token.id)
-    spans: list[Seal | Hold] = [*restrictions.seals_over(token.id, last), restrictions.hold]
-    edges = (edge for span in spans for edge in (span.first, span.last + 1) if edge > token.id)
+    last = with_insertions(token.id)
+    edges = draft.transcript.restrictions.edges_after(token.id, last)
     end, passed = min([last + 1, *edges]), [token.id]
     while (following := draft.after(passed[-1])) and following.id < end:
         if is_written(following) or following.strokes:
@@ -74,6 +72,25 @@ def placed_after(draft: Draft, token: Token, tokens: Sequence[Token]) -> list[To
     beside = _run_beside(draft.transcript, room)
     places = [*_spaced(tokens[: len(tokens) - has_opener], size, *beside), size]
     return [replace(token, id=room[at]) for token, at in zip(tokens, places, strict=False)]
+
+
+def placed_before(draft: Draft, token: Token, word: Token, tokens: Sequence[Token]) -> list[Token]:
+    """As `placed_after`, but under the seals of a word: the token, or the first that it labels.
+
+    If an edge is in the way, the draft notes where it should be.
+    """
+    transcript, stroke = draft.transcript, (token.id - 1) // ID_STEP * ID_STEP
+    retracted = transcript.marks.between("retracted", stroke, token.id)
+    taken = max([stroke, *retracted, *(each.id for each in transcript.before(token.id, 1))])
+    edge = max(transcript.restrictions.edges_after(taken, word.id), default=taken)
+    if edge < token.id and len(Room(transcript, edge, token.id, ())) >= len(tokens):
+        return placed_after(draft, replace(token, id=edge), tokens)
+    free = Room(transcript, taken, token.id, ())
+    if (spare := len(free) - len(tokens) - 1) < 0:
+        draft.crowded[taken] = len(tokens) + 1
+    else:  # Half of what is spare stays with the text before the edge.
+        draft.edges_in_the_way.append(EdgesMoved(free[spare // 2], token.id, word.id))
+    raise NoRoomError
 
 
 def _spaced(tokens: Sequence[Token], size: int, run: list[int], is_backwards: bool) -> list[int]:

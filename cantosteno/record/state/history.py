@@ -225,7 +225,7 @@ class History:
             )
         )
 
-    def after(self, moves: Iterable[events.Moved]) -> "History":
+    def after(self, moves: Iterable[events.Move]) -> "History":
         """A copy with these moves made, on which to try a command. Apply no event to it."""
         twin = copy.copy(self)
         twin.transcript = self.transcript.copy()

@@ -46,19 +46,28 @@ class Lifting(NamedTuple):
 Restriction = TypeVar("Restriction", Seal, Hold, Seal | events.Anonymised | Hold)
 
 
-def _over_the_same_tokens(restriction: Restriction, move: events.Moved) -> Restriction:
-    """It goes on to cover the room after the last of them, for what is typed there."""
+def _following(restriction: Restriction, move: events.Move) -> Restriction:
     if isinstance(restriction, events.Anonymised):
         return restriction
     first, last = restriction.first, restriction.last
+    if isinstance(move, events.Moved):
+        first, last = _over_the_same_tokens(first, last, move)
+    else:
+        first = move.to if move.to < first <= move.starts_through else first
+        last = move.to - 1 if move.to <= last < move.ends_through else last
+    if isinstance(restriction, Hold):
+        return replace(restriction, first=first, last=last)
+    return restriction._replace(first=first, last=last)
+
+
+def _over_the_same_tokens(first: int, last: int, move: events.Moved) -> tuple[int, int]:
+    """It goes on to cover the room after the last of them, for what is typed there."""
     ids = [*move.ids, (move.before, move.before)]
     if move.after < first < move.before:
         first = ids[bisect_left(ids, (first,))][1]
     if move.after <= last < move.before:
         last = ids[bisect_right(ids, (last, ENDLESS))][1] - 1
-    if isinstance(restriction, Hold):
-        return replace(restriction, first=first, last=last)
-    return restriction._replace(first=first, last=last)
+    return first, last
 
 
 def withdrawn_by(event: Event) -> tuple[HiddenFrom, int] | None:
@@ -74,6 +83,8 @@ def withdrawn_by(event: Event) -> tuple[HiddenFrom, int] | None:
             return "counsel", hidden[0]
         case events.Moved():  # A later seal will know these words by other ids.
             return "counsel", event.after + 1
+        case events.EdgesMoved():
+            return "counsel", event.to
     change = event.change
     if change.hold and change.hold != NO_HOLD:
         return "counsel", change.hold.first
@@ -149,6 +160,11 @@ class Restrictions:
         near = seals[bisect_left(reaches, first) : bisect_left(seals, (last + 1,))]
         return [seal for seal in near if first <= seal.last]
 
+    def edges_after(self, start: int, end: int) -> list[int]:
+        """The first id within, or beyond, each seal and the hold. `end` may be among them."""
+        spans: list[Seal | Hold] = [*self.seals_over(start, end), self.hold]
+        return [edge for s in spans for edge in (s.first, s.last + 1) if start < edge <= end]
+
     def hidden_from(self, token_id: int) -> Sealing:
         return self.strictest_over(token_id, token_id)
 
@@ -196,7 +212,7 @@ class Restrictions:
                 self.seals[event.number] = Seal(*extent, *signature)
             case events.Anonymised():
                 self.orders[event.number] = event
-            case events.Moved():
+            case events.Moved() | events.EdgesMoved():
                 self._follow(event)
             case events.Lifted(restriction=number):
                 if lifted := self.seals.pop(number, None) or self.orders.pop(number, None):
@@ -212,12 +228,11 @@ class Restrictions:
                 return
         self.version, self._in_order = event.number, None
 
-    def _follow(self, move: events.Moved) -> None:
-        self.seals = {number: _over_the_same_tokens(s, move) for number, s in self.seals.items()}
-        self.hold = _over_the_same_tokens(self.hold, move)
+    def _follow(self, move: events.Move) -> None:
+        self.seals = {number: _following(seal, move) for number, seal in self.seals.items()}
+        self.hold = _following(self.hold, move)
         self.liftings = [
-            each._replace(restriction=_over_the_same_tokens(each.restriction, move))
-            for each in self.liftings
+            each._replace(restriction=_following(each.restriction, move)) for each in self.liftings
         ]
 
     def _delay(self, event: Event, first: int, last: int) -> None:
