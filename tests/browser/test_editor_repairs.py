@@ -15,6 +15,7 @@ from support.pages import (
     open_dialog,
     photograph,
     press,
+    submit_dialog,
 )
 
 EXCHANGE = "問：你當時喺邊度？\n答：我喺屋企。"
@@ -374,3 +375,13 @@ def test_half_typed_text_keeps_its_place_when_another_editor_needs_room_there(ed
     expect_cursor(page, "乙")
     keys(page, "Enter")
     expect(line_with(page, "長子丙")).to_be_visible()
+
+
+def test_a_seal_covers_a_correction_made_while_its_dialog_is_open(editing, page):
+    case = editing(EXCHANGE)
+    select(page, "屋", "企")
+    open_dialog(page, "Alt+l")
+    case.edit("我喺屋企", "我喺甲乙屋企")
+    expect(line_with(page, "甲乙")).to_have_count(1)
+    submit_dialog(page)
+    assert case.text_for("counsel").endswith("答：我喺[已封存]。")

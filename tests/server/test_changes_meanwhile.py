@@ -4,14 +4,17 @@ import asyncio
 import json
 from types import SimpleNamespace
 
-from support.desk import refresh_snapshot
+import pytest
+from support.desk import refresh_snapshot, selection
 from support.live import Court
 from support.strokes import END_SEAL, EXCUSED, SEAL, WITNESS
 
 from cantosteno.exports.making import export_hearing
 from cantosteno.exports.request import ExportRequest
 from cantosteno.hearing.commands.directing import Direct
+from cantosteno.hearing.commands.paragraphs import InsertParagraphs, Paragraph
 from cantosteno.hearing.commands.replacing import ApplyGlobal
+from cantosteno.hearing.commands.restricting import SealPassage
 from cantosteno.server.api.editing import Global, preview_global
 
 
@@ -49,6 +52,66 @@ def test_a_seal_covers_a_correction_made_just_before_it_arrives(desk):
     desk.replace_all("沙田", "沙田第一城")  # An editor's global lands first.
     desk.seal(selected)
     assert "第一城" not in desk.text_for("counsel")
+
+
+@pytest.fixture
+def seal(desk):
+    """Of 沙田, chosen now and sent a minute later. It gives counsel's text."""
+    first, last = desk.write("答：我住喺沙田，你知道。").settle().tokens("沙田")
+    command = SealPassage(first.id, last.id, seen=desk.transcript.event_count)
+
+    def send():
+        desk.time = 60_000
+        return desk.do(command).text_for("counsel")
+
+    return send
+
+
+@pytest.mark.parametrize(
+    ("edits", "left"),
+    [
+        ([("沙田", "沙田甲乙")], "我住喺[已封存]，你知道。"),
+        ([("沙田", "沙田甲"), ("甲", "甲乙")], "我住喺[已封存]，你知道。"),
+        ([("喺沙田", "喺甲乙沙田")], "我住喺[已封存]，你知道。"),
+        ([("喺", "喺甲乙")], "我住喺[已封存]，你知道。"),
+        ([("喺沙田，", "甲乙丙丁")], "我住[已封存]你知道。"),
+        ([("沙田，", "沙田，甲乙，")], "我住喺[已封存]你知道。"),
+        ([("沙田", ""), ("喺", "喺甲乙")], "我住喺[已封存]，你知道。"),
+        ([("我住喺沙田，你知道。", "我住喺，你知道。沙田")], "我住喺[已封存]"),
+        ([("我", "甲"), ("你", "乙")], "甲住喺[已封存]，乙知道。"),
+        ([("我住喺沙田，你知道。", "我住喺沙田，你知道！")], "我住喺[已封存]，你知道！"),
+    ],
+)
+def test_a_seal_covers_the_corrections_beside_it_that_were_not_seen(desk, seal, edits, left):
+    for old, new in edits:
+        desk.edit(desk.tokens(old), new)
+    assert seal() == f"答：{left}"
+
+
+def test_a_seal_covers_a_global_and_words_that_have_moved(desk, seal):
+    desk.replace_all("沙田", "沙田甲乙").edit(desk.tokens("甲"), "甲" + "長" * 1500)
+    assert desk.transcript.new_ids
+    assert not {*"甲長乙"} & {*seal()}
+
+
+def test_a_seal_covers_a_paragraph_that_is_typed_in_their_place(desk, seal):
+    words = selection(desk.tokens("沙田"))
+    desk.edit(desk.tokens("沙田"), "").do(InsertParagraphs(words, (Paragraph("甲乙"),)))
+    assert not {*"甲乙"} & {*seal()}
+
+
+def test_a_seal_leaves_a_correction_that_its_author_saw(desk):
+    desk.write("答：我住喺沙田。").settle().edit(desk.tokens("喺"), "喺甲乙")
+    first, last = desk.tokens("沙田")
+    desk.do(SealPassage(first.id, last.id, seen=desk.transcript.event_count))
+    assert desk.text_for("counsel") == "答：我住喺甲乙[已封存]。"
+
+
+def test_a_seal_covers_the_clause_that_the_reporter_has_undone_and_written_again(desk):
+    first, _, last = desk.write("答：我住喺1，2").settle().tokens("1，2")
+    command = SealPassage(first.id, last.id, seen=desk.transcript.event_count)
+    desk.write("{*/*/*}3，4樓，你知道。").settle().do(command)
+    assert desk.text_for("counsel") == "答：我住喺[已封存]，你知道。"
 
 
 def test_a_global_can_be_applied_as_previewed_while_the_reporter_writes(desk):

@@ -5,6 +5,7 @@ from typing import Literal, Self
 from cantosteno.errors import CantostenoError, ConflictError
 from cantosteno.hearing.commands.base import Command, Context, range_following
 from cantosteno.hearing.draft import Draft
+from cantosteno.hearing.sealing import with_replacements
 from cantosteno.lexicon.meanings import HiddenFrom
 from cantosteno.lexicon.name_characters import letters_of
 from cantosteno.lexicon.name_forms import forms_of
@@ -12,11 +13,9 @@ from cantosteno.record.events import NO_HOLD, Anonymised, Decided, Event, Lifted
 from cantosteno.record.read.anonymity import Names, gives_away
 from cantosteno.record.roles import AUTHORITIES, OFFICERS, RIGHTS
 from cantosteno.record.state.restrictions import strictest
-from cantosteno.record.state.transcript import is_written
-from cantosteno.record.tokens import ENDLESS, NewIds, with_insertions
+from cantosteno.record.tokens import ENDLESS, NewIds
 
 Decision = Literal["go-on", "seal"]
-_UNSEEN_MS = 10_000  # Whoever seals a passage may not have noticed an edit so recent.
 
 
 class SealPassage(Command, frozen=True):
@@ -27,6 +26,7 @@ class SealPassage(Command, frozen=True):
     first: int
     last: int
     hidden_from: HiddenFrom = "counsel"
+    seen: int = ENDLESS  # how many events the hearing had when the passage was chosen
 
     def following(self, ids: NewIds) -> Self:
         return range_following(self, ids)
@@ -34,22 +34,8 @@ class SealPassage(Command, frozen=True):
     def carry_out(self, draft: Draft, context: Context) -> Event:
         if not 0 < self.first <= self.last <= draft.transcript.written_through:
             raise CantostenoError("that passage is not in the transcript", code="text-gone")
-        return Sealed(*draft.transcript.around(self.first, self._end(context)), self.hidden_from)
-
-    def _end(self, context: Context) -> int:
-        """A correction may have lengthened the passage while the seal was on its way."""
-        transcript, edits = context.history.transcript, context.history.edits
-        end, later = self.last, (self.last + 1, with_insertions(self.last) + 1)
-        for edit in map(edits.__getitem__, transcript.edits.get(self.last, ())):
-            is_unseen = context.time - edit.time < _UNSEEN_MS
-            if is_unseen and any(token.id == self.last for token in edit.was):
-                added = {token.id for token in edit.change.added}
-                for token in filter(is_written, transcript.tokens.between(*later)):
-                    if token.id in added:
-                        end = max(end, token.id)
-                    elif transcript.edits.get(token.id, (0,))[0] < edit.number:
-                        break
-        return end
+        extent = with_replacements(context.history, self.first, self.last, self.seen, context.time)
+        return Sealed(*draft.transcript.around(*extent), self.hidden_from)
 
 
 class Anonymise(Command, frozen=True):

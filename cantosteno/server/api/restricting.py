@@ -32,6 +32,11 @@ class Restriction(Body):
 class NewSeal(Restriction):
     first: Id
     last: Id
+    seen: Id = Field(
+        ENDLESS,
+        description="The `seen` that came with the text, or with the list of restrictions. "
+        "Whatever has since been written in its place is sealed too.",
+    )
 
 
 class Person(Body):
@@ -86,6 +91,7 @@ class ListedOrder(Imposed):
 class RestrictionList(BaseModel):
     seals: list[ListedSeal]
     orders: list[ListedOrder]
+    seen: int = Field(description="For a seal of text that is fetched after this.")
 
 
 @router.get("/hearings/{hearing}/restrictions")
@@ -111,12 +117,12 @@ async def list_restrictions(caller: Officer) -> RestrictionList:
         )
         for number, order in restrictions.orders.items()
     ]
-    return RestrictionList(seals=seals, orders=orders)
+    return RestrictionList(seals=seals, orders=orders, seen=view.event_count)
 
 
 @router.post("/hearings/{hearing}/seals", status_code=201)
 async def seal(caller: Officer, new: NewSeal) -> Done:
-    return await caller.execute(SealPassage(new.first, new.last, new.hidden_from))
+    return await caller.execute(SealPassage(new.first, new.last, new.hidden_from, new.seen))
 
 
 @router.post("/hearings/{hearing}/orders/preview")

@@ -79,9 +79,10 @@ function sealForm(context) {
 
   // Citations move in a draft, so the words are shown before they are sealed.
   async function askToSeal({ from, to, hidden_from }, node) {
+    const { seen } = await api.get("restrictions"); // The bench gets none with its lines.
     const [first, last] = [await lineAt(from), await lineAt(to || from)];
     async function seal() {
-      await api.post("seals", { first: first[0].id, last: last.at(-1).id, hidden_from });
+      await api.post("seals", { first: first[0].id, last: last.at(-1).id, seen, hidden_from });
       node.reset();
       await refresh();
     }

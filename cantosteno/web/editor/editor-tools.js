@@ -36,8 +36,8 @@ export async function askForEntry(editor) {
 export function askForSeal(editor) {
   const { first, last, tokens } = editor.cursor;
   if (!tokens.length) throw new Error(SELECT_FIRST);
-  const words = textOf(tokens);
-  const seal = ({ hidden_from }) => editor.api.post("seals", { first, last, hidden_from });
+  const [words, { seen }] = [textOf(tokens), editor];
+  const seal = ({ hidden_from }) => editor.api.post("seals", { first, last, seen, hidden_from });
   const node = ask(
     t("封存", "Seal"),
     seal,
