@@ -12,10 +12,11 @@ from msgspec.structs import replace
 from cantosteno.errors import UnavailableError
 from cantosteno.record.read.contents import Landmark
 from cantosteno.record.read.search import Found
-from cantosteno.record.tokens import ENDLESS, NewIds
+from cantosteno.record.tokens import ENDLESS, ID_STEP
 from cantosteno.relay.mirror import Mirror
 from cantosteno.server.feed.client_messages import LinesWanted
-from cantosteno.server.feed.messages import Hello, Lines, Parcel, Patch, Status
+from cantosteno.server.feed.messages import Hello, Lines, Moves, Parcel, Patch, Status
+from cantosteno.server.feed.moves import MoveList
 from cantosteno.server.feed.reading import scan
 from cantosteno.server.feed.subscribers import LIVE_LINES, OLDER_LINES, Subscriber, Subscribers
 from cantosteno.transport.relay_channel import News
@@ -24,7 +25,7 @@ NO_SERVER = "the relay has lost its server"
 _STATUS_LASTS_SECONDS = 3  # Two of the feed's heartbeats.
 _SECONDS_TO_CATCH_UP = 30
 
-_decode = msgspec.json.Decoder(Hello | Status | Lines | Patch).decode
+_decode = msgspec.json.Decoder(Hello | Status | Lines | Moves | Patch).decode
 
 
 class NoServerError(UnavailableError):
@@ -42,9 +43,11 @@ class RelayFeed:
 
     def __init__(self, hearing: str) -> None:
         self._hearing = hearing
-        self._subscribers = Subscribers("catching up at a relay", self._lines_before)
+        self._subscribers = Subscribers(
+            "catching up at a relay", self._lines_before, self._moves_before
+        )
         self._hello = blank_hello(hearing)
-        self._new_ids = NewIds()
+        self._moves = MoveList()
         self._status: Status | None = None
         self._status_time = 0.0
         self._mirror: Mirror | None = None
@@ -62,9 +65,15 @@ class RelayFeed:
         return self._mirror
 
     async def lines(self, wanted: LinesWanted) -> Lines:
-        mirror = await self._soon_reaching(0 if wanted.page else self._new_ids[wanted.at])
-        at = mirror.first_on_page(wanted.page) if wanted.page else self._new_ids[wanted.at]
+        # A token that moves stays after the same stroke.
+        stroke = wanted.at if wanted.at == ENDLESS else wanted.at - wanted.at % ID_STEP
+        mirror = await self._soon_reaching(0 if wanted.page else stroke)
+        at = mirror.first_on_page(wanted.page) if wanted.page else self._moves.current_id(wanted.at)
         return Lines(**mirror.stretch(*mirror.near(at, wanted.before, wanted.after)))
+
+    async def moves(self, end: int) -> Moves:
+        await self._soon_reaching(end - 1)
+        return self._moves.before(end)
 
     async def find(self, pattern: re.Pattern[str]) -> Found:
         async with self._searching:
@@ -92,8 +101,9 @@ class RelayFeed:
             self._subscribers.remove(subscriber)
 
     async def reaching(self, token_id: int) -> Mirror:
-        """Wait until it has every line from there on. Use it before anything else is awaited."""
-        while not (self._mirror and self._mirror.known_from <= min(token_id, ENDLESS - 1)):
+        """Wait until it has every line and move from there on. Use it before any other await."""
+        at = min(token_id, ENDLESS - 1)
+        while not (self._mirror and max(self._mirror.known_from, self._moves.known_from) <= at):
             await self._extended.wait()
         return self._mirror
 
@@ -104,7 +114,7 @@ class RelayFeed:
         for message in map(_decode, news.messages):
             if isinstance(message, Hello) and not (news.is_recap and self._mirror):
                 self._hello, self._mirror, is_greeting = message, Mirror(message.margin), True
-                self._new_ids = NewIds(message.moved or ())
+                self._moves = MoveList(message.moved or (), message.moved_from or 0)
             if self._mirror:
                 self._apply(message, self._mirror)
                 # Older lines go only to those who want them.
@@ -119,19 +129,25 @@ class RelayFeed:
             self._hello, self._mirror = blank_hello(self._hearing), None
             self._subscribers.send(Parcel(self._hello))
 
-    def _apply(self, message: Hello | Status | Lines | Patch, mirror: Mirror) -> None:
+    def _apply(self, message: Hello | Status | Lines | Moves | Patch, mirror: Mirror) -> None:
         match message:
             case Status():
                 self._status, self._status_time = message, time.monotonic()
             case Lines():
                 mirror.extend(message.stretch)
-                self._extended.set()  # That wakes those who are waiting now.
-                self._extended.clear()
+                self._wake()
+            case Moves():
+                self._moves.extend(message)
+                self._wake()
             case Patch():
                 self._hello = replace(self._hello, patches=message.number)
                 mirror.shift(message.shifts or ())
                 for stretch in message.stretches:
                     mirror.replace(stretch)
+
+    def _wake(self) -> None:
+        self._extended.set()  # That wakes those who are waiting now.
+        self._extended.clear()
 
     async def _soon_reaching(self, token_id: int) -> Mirror:
         try:
@@ -142,6 +158,10 @@ class RelayFeed:
 
     def _live_start(self) -> int:
         return self._mirror.near(ENDLESS, LIVE_LINES, 0)[0] if self._mirror else 0
+
+    async def _moves_before(self, end: int) -> Moves:
+        await self.reaching(end - 1)
+        return self._moves.before(end)
 
     async def _lines_before(self, end: int) -> Lines:
         mirror = await self.reaching(end - 1)

@@ -76,13 +76,17 @@ def test_a_seal_after_a_move_takes_effect_while_the_disk_fails(typed):
     assert not {*"丙丁"} & {token.text for token in feed.view("counsel").tokens(0, ENDLESS)}
 
 
-def test_a_role_is_told_only_of_the_moves_that_it_may_see(typed):
-    sealed = typed.tokens("丙")
-    crowd(typed).seal(sealed)
-    assert sealed[0].id in dict(typed.view("bench").moved())
-    assert {*dict(typed.view("bench").moved())} - {*dict(typed.view("counsel").moved())} == {
-        sealed[0].id
-    }
+@pytest.mark.parametrize("is_sealed_first", [True, False])
+def test_counsel_can_follow_words_that_they_may_have_noted_into_a_seal(typed, is_sealed_first):
+    noted = typed.tokens("丙")
+    crowd(typed.seal(noted)) if is_sealed_first else crowd(typed).seal(noted)
+    assert dict(typed.view("counsel").moved())[noted[0].id] == typed.tokens("丙")[0].id
+
+
+def test_a_role_is_told_nothing_of_words_that_were_sealed_as_they_were_written(desk):
+    desk.write(f"答：好{strokes.SEAL}我知道。").settle().edit(desk.tokens("我"), "我甲乙丙")
+    assert crowd(desk).view("bench").moved()
+    assert not desk.view("counsel").moved()
 
 
 def test_an_entry_made_from_words_that_move_and_are_then_sealed_writes_no_open_text(typed):
@@ -152,6 +156,31 @@ def test_a_relay_finds_a_line_by_an_id_that_has_been_given_up(typed):
         return answer.lines
 
     assert "丙" in str(asyncio.run(ask()))
+
+
+@pytest.mark.parametrize("is_relayed", [False, True])
+def test_no_message_grows_with_the_number_of_moves(typed, is_relayed):
+    for _ in range(2):
+        typed.edit(typed.tokens("乙"), "乙" + LONG).edit(typed.tokens("長"), "長" + LONG)
+    for move in [*moves_for(typed.transcript, {typed.tokens("乙")[0].id: 40_000})]:
+        typed.events += typed.hearing._record(move, 0)
+    every, screen = typed.transcript.new_ids, Wire()
+    assert len(every) > 4000
+
+    async def follow():
+        reader = typed.reader(typed.feed(), "counsel")
+        if is_relayed:
+            tap = RelaySubscriber("case", (relay := RelayFeed("case")).take, is_recap=False)
+            tap.join(reader)
+            reader = relay
+        with reader.joined(screen, True):
+            await until(lambda: (is_relayed and tap.writable.set()) or screen.caught_up)
+            return await reader.moves(min(every) + 1)
+
+    assert asyncio.run(follow()).moved == [min(every.items())]
+    told = [message.get("moved", ()) for message in screen.messages]
+    assert max(map(len, told)) <= 1000
+    assert sorted(tuple(pair) for pairs in told for pair in pairs) == sorted(every.items())
 
 
 def move_some(desk, chance):

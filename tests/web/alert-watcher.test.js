@@ -24,6 +24,7 @@ class Hearing {
       isConnected: true,
       isAtLiveEnd: true,
       currentId: (id) => id,
+      knowsMoveOf: () => true,
     });
     const notebook = { read: (part) => this.stored.get(part), write: (part, value) => this.stored.set(part, value) };
     const server = { variants: async () => ["證证"], lines: async (query) => this.near(query) };

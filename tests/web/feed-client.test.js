@@ -216,3 +216,28 @@ test("in any order of events, the lines have no hole and live means the newest",
   }
   assert.ok(timesLive > 500);
 });
+
+test("moves that the greeting left out are asked for once, and only for ids that are held", async () => {
+  const court = new Court();
+  const { client } = court;
+  const hello = { type: "hello", margin: ["1"], patches: 0, moved: [[900_005, 900_007]], moved_from: 900_005 };
+  const answer = (start, moved) => court.tell({ ...court.asked.shift(), start, moved });
+  court.tell(hello);
+  assert.deepEqual([900_005, 900_006, 200_000, null].map(client.currentId), [900_007, 900_006, 200_000, null]);
+  assert.deepEqual(court.asked, []);
+
+  const found = client.findMoves([100_001, 200_001, 200_002]);
+  court.asked = [];
+  court.tell(hello); // What was asked before it is asked again.
+  for (const [start, moved] of [
+    [200_001, [[200_001, 200_050]]],
+    [0, [[100_001, 100_050]]],
+  ]) {
+    await new Promise(setImmediate);
+    assert.equal(court.asked.length, 1);
+    answer(start, moved);
+  }
+  await found;
+  assert.deepEqual([100_001, 200_001, 200_002].map(client.currentId), [100_050, 200_050, 200_002]);
+  assert.deepEqual(court.asked, []);
+});

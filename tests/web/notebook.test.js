@@ -118,7 +118,12 @@ test("renaming, joining and deleting an issue keep its notes", () => {
 });
 
 test("words that were fetched, or were on their way, do not outlast a seal", async () => {
-  const client = Object.assign(new EventTarget(), { currentId: (id) => id, lines: [], isConnected: true });
+  const client = Object.assign(new EventTarget(), {
+    currentId: (id) => id,
+    findMoves() {},
+    lines: [],
+    isConnected: true,
+  });
   let [token, fetches] = [{ id: 20, text: "刀" }, 0];
   const passages = new Passages(client, async () => ({ lines: [{ tokens: [token] }], end: null, n: fetches++ }));
   await passages.wordsOf(NOTE);

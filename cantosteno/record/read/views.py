@@ -212,14 +212,22 @@ class View:
         return self._restricted(start, end)[0]
 
     def moved(self) -> list[tuple[int, int]]:
-        """Each id that a token has given up, and its present one, if the role may see it."""
-        tokens, may_see = self._transcript.tokens, self.rights.off_record
+        """Each id that a token has given up, and its present one, if the role may have seen it."""
         return [
             (old, new)
             for old, new in self._transcript.new_ids.items()
-            if new <= self.horizon and not self.withholds(new)
-            if may_see or not (new in tokens and tokens[new].off_record)
+            if min(old, new) <= self.horizon and not self._was_always_hidden(new)
         ]
+
+    def _was_always_hidden(self, token_id: int) -> bool:
+        """A reader may have a note on any other token, which must not be left on its neighbours."""
+        transcript = self._transcript
+        if not self.rights.off_record and token_id not in transcript.taken_off:
+            token = transcript.tokens.get(token_id)
+            if token and token.off_record:
+                return True
+        seals = self.binding_seals(token_id, token_id)
+        return any(seal.event <= transcript.event_that_wrote(token_id) for seal in seals)
 
     def withholds(self, token_id: int) -> bool:
         return bool(self.binding_seals(token_id, token_id))

@@ -120,6 +120,11 @@ class Transcript:
         unshown = self._changed_by.get(token.id, 0), self._revised_by.get(token.id, 0)
         return max(*unshown, *token.strokes, *self.edits.get(token.id, ()))
 
+    def event_that_wrote(self, inserted_id: int) -> int:
+        """The number of the edit that inserted it, or of the stroke at which a global did."""
+        numbers = self._changed_by.get(inserted_id), *self.edits.get(inserted_id, ())
+        return min(filter(None, numbers), default=ENDLESS)
+
     def event_of_gap(self, gap: Token) -> int:
         """The number of the event that put it there."""
         return self._changed_by.get(gap.id, 0)

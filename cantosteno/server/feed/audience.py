@@ -8,7 +8,8 @@ from msgspec import UNSET, UnsetType
 from cantosteno.record.pages.layout import Reflow, Span
 from cantosteno.record.read.views import Stretch, View
 from cantosteno.record.tokens import ENDLESS, ID_STEP
-from cantosteno.server.feed.messages import Hello, Lines, Message, Parcel, Patch
+from cantosteno.server.feed.messages import Hello, Lines, Message, Moves, Parcel, Patch
+from cantosteno.server.feed.moves import MoveList
 from cantosteno.server.feed.status import Health, status_for
 from cantosteno.server.feed.subscribers import LIVE_LINES, OLDER_LINES, Subscriber, Subscribers
 
@@ -23,9 +24,11 @@ class Audience:
         self._view, self._health = view, health
         self._patches = 0
         first = view()
-        self.subscribers = Subscribers(f"catching up as {first.role}", self._lines_before)
+        self.subscribers = Subscribers(
+            f"catching up as {first.role}", self._lines_before, self.moves_before
+        )
         self._horizon, self._framing = first.horizon, _framing_of(first)
-        self._moved = first.moved()  # It can be long, so it is not listed again for each joiner.
+        self._moves = MoveList(first.moved())  # It can be long, so joiners share it.
         self._last_status = status_for(first, health())
         self._last_sent: list[Stretch] = []
 
@@ -39,7 +42,7 @@ class Audience:
         """Make every subscriber forget what it holds."""
         view = self._view()
         self._horizon, self._framing, self._last_sent = view.horizon, _framing_of(view), []
-        self._moved = view.moved()
+        self._moves = MoveList(view.moved())
         start, greeting = self._greeting(view)
         self.subscribers.send(greeting)
         self.subscribers.catch_up_afresh(start)
@@ -62,6 +65,9 @@ class Audience:
             messages.append(status)
         if messages or more:
             self.subscribers.send(Parcel(*messages, *more))
+
+    async def moves_before(self, end: int) -> Moves:
+        return self._moves.before(end)
 
     def _patch(self, view: View, spans: list[Span], reflow: Reflow) -> Patch | None:
         stretches = [view.stretch(*span) for span in spans]
@@ -87,7 +93,9 @@ class Audience:
 
     def _greeting(self, view: View) -> tuple[int, Parcel]:
         name, margin = view.layout.transcript.hearing, view.layout.margin
-        hello = Hello(name, view.role, *view.cover(), margin, self._patches, self._moved or UNSET)
+        latest = self._moves.before(ENDLESS)
+        moves = latest.moved or UNSET, latest.start or UNSET
+        hello = Hello(name, view.role, *view.cover(), margin, self._patches, *moves)
         start, _ = view.near(ENDLESS, LIVE_LINES, 0)
         self._last_status = status_for(view, self._health())
         return start, Parcel(hello, self._last_status, lines_message(view, (start, ENDLESS)))

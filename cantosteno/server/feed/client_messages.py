@@ -49,6 +49,14 @@ class LinesMessage(LinesWanted):
     request: int | None = None
 
 
+class MovesMessage(BaseModel):
+    """What has become of the ids just below this one."""
+
+    type: Literal["moves"]
+    end: Annotated[int, Field(ge=1, le=ENDLESS)]
+    request: int | None = None
+
+
 class StrokesMessage(Strokes):
     type: Literal["strokes"]
 
@@ -88,7 +96,7 @@ class PresentMessage(BaseModel):
 
 _OfKeyboard = StrokesMessage | StateMessage | KeyboardMessage | KeptMessage | LeavingMessage
 WritingMessage = _OfKeyboard | PortMessage | HeardMessage | BytesMessage
-ClientMessage = LinesMessage | PresentMessage | WritingMessage
+ClientMessage = LinesMessage | MovesMessage | PresentMessage | WritingMessage
 _ANY: TypeAdapter[ClientMessage] = TypeAdapter(
     Annotated[ClientMessage, Field(discriminator="type")]
 )

@@ -128,6 +128,10 @@ class Feed:
             if not audience.subscribers:
                 del self._audiences[role]
 
+    def audience_of(self, role: Role) -> Audience:
+        """Someone must have joined with this role."""
+        return self._audiences[role]
+
     def dismiss_everyone(self) -> None:
         for audience in self._audiences.values():
             for viewer in audience.subscribers:

@@ -38,7 +38,7 @@ from cantosteno.record.tokens import ENDLESS, ID_STEP, Token
 from cantosteno.server.feed.audience import lines_message
 from cantosteno.server.feed.client_messages import LinesWanted
 from cantosteno.server.feed.feed import Feed
-from cantosteno.server.feed.messages import Lines, Status
+from cantosteno.server.feed.messages import Lines, Moves, Status
 from cantosteno.server.feed.status import status_for
 from cantosteno.server.feed.subscribers import Subscriber
 from cantosteno.steno import Stroke
@@ -87,6 +87,9 @@ class LiveReader:
         view = self.view()
         at = view.layout.first_on_page(wanted.page) if wanted.page else self.current_id(wanted.at)
         return lines_message(view, view.near(at, wanted.before, wanted.after))
+
+    async def moves(self, end: int) -> Moves:
+        return await self._feed.audience_of(self.role).moves_before(end)
 
     def joined(self, subscriber: Subscriber, wants_older: bool) -> AbstractContextManager[None]:
         return self._feed.joined(subscriber, self.role, wants_older)

@@ -34,6 +34,16 @@ class Hello(Message, frozen=True, tag="hello"):
     margin: tuple[str, ...] = ()
     patches: int = 0
     moved: list[tuple[int, int]] | UnsetType = UNSET  # tokens' old ids, each with its present one
+    moved_from: int | UnsetType = UNSET  # `moved` leaves out the old ids that are lower than this.
+
+
+class Moves(Message, frozen=True, tag="moves"):
+    """Every pair whose old id is from `start` up to `end`."""
+
+    start: int
+    end: int
+    moved: list[tuple[int, int]]
+    request: int | UnsetType | None = UNSET
 
 
 class HeldGap(Struct, frozen=True):

@@ -10,7 +10,7 @@ from cantosteno.record.read.search import Found, SearchText
 from cantosteno.record.roles import Role
 from cantosteno.server.feed.admissions import Admissions
 from cantosteno.server.feed.client_messages import LinesWanted, WritingMessage
-from cantosteno.server.feed.messages import Lines, Message
+from cantosteno.server.feed.messages import Lines, Message, Moves
 from cantosteno.server.feed.subscribers import Subscriber
 from cantosteno.server.links import Link
 from cantosteno.server.net.pacing import paced
@@ -33,6 +33,9 @@ class Reader(Protocol):
     def pages(self) -> Citing: ...
 
     async def lines(self, wanted: LinesWanted) -> Lines: ...
+
+    async def moves(self, end: int) -> Moves:
+        """The last stretch of them before this id. Ask only while a subscriber is joined."""
 
     async def find(self, pattern: re.Pattern[str]) -> Found: ...
 

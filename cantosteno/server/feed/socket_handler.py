@@ -11,6 +11,7 @@ from cantosteno.errors import CantostenoError, NoSuchHearingError, UnavailableEr
 from cantosteno.record.roles import WRITERS
 from cantosteno.server.feed.client_messages import (
     LinesMessage,
+    MovesMessage,
     PresentMessage,
     read_greeting,
     read_message,
@@ -65,6 +66,10 @@ class Conversation:
         if isinstance(message, LinesMessage):
             await give_way(self._link.role)
             send(replace(await self._reader.lines(message), request=message.request))
+            return
+        if isinstance(message, MovesMessage):
+            await give_way(self._link.role)
+            send(replace(await self._reader.moves(message.end), request=message.request))
             return
         if isinstance(message, PresentMessage):
             self.patience = _SILENCE_SECONDS

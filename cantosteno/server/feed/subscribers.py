@@ -4,7 +4,8 @@ import asyncio
 from collections.abc import Awaitable, Callable, Iterator
 from typing import Protocol
 
-from cantosteno.server.feed.messages import Lines, Parcel
+from cantosteno.record.tokens import ENDLESS
+from cantosteno.server.feed.messages import Lines, Moves, Parcel
 from cantosteno.server.net.pacing import give_way
 from cantosteno.server.net.viewer_socket import ViewerSocket
 
@@ -38,10 +39,15 @@ class Viewer:
 
 
 class Subscribers:
-    """`lines_before` gives the stretch of older lines that ends at an id."""
+    """`lines_before` and `moves_before` each give the stretch that ends at an id."""
 
-    def __init__(self, lane: str, lines_before: Callable[[int], Awaitable[Lines]]) -> None:
-        self._lane, self._lines_before = lane, lines_before
+    def __init__(
+        self,
+        lane: str,
+        lines_before: Callable[[int], Awaitable[Lines]],
+        moves_before: Callable[[int], Awaitable[Moves]],
+    ) -> None:
+        self._lane, self._lines_before, self._moves_before = lane, lines_before, moves_before
         self._catching_up: dict[Subscriber, asyncio.Task[None] | None] = {}
 
     def __len__(self) -> int:
@@ -70,9 +76,16 @@ class Subscribers:
                 self.add(subscriber, start, wants_older=True)
 
     async def _send_older(self, subscriber: Subscriber, end: int) -> None:
+        greeted = await self._moves_before(ENDLESS)
+        await self._send_back(subscriber, self._moves_before, greeted.start)
+        await self._send_back(subscriber, self._lines_before, end)
+
+    async def _send_back(
+        self, subscriber: Subscriber, before: Callable[[int], Awaitable[Lines | Moves]], end: int
+    ) -> None:
         while end:
             await subscriber.writable.wait()
             await give_way(self._lane)
-            lines = await self._lines_before(end)
-            subscriber.deliver(Parcel(lines))
-            end = lines.start
+            stretch = await before(end)
+            subscriber.deliver(Parcel(stretch))
+            end = stretch.start

@@ -98,7 +98,7 @@ class Editor {
     this.transcript.addEventListener("change", () => this.#describe());
     this.transcript.addEventListener("follow", () => this.transcript.following && this.cursor.clear());
     this.transcript.addEventListener("found", ({ detail }) => this.#found(detail));
-    session.feed.addEventListener("hello", () => this.cursor.follow());
+    for (const type of ["hello", "moves"]) session.feed.addEventListener(type, () => this.cursor.follow());
     this.onSelect = () => history.node.isConnected && attempt(history.refresh);
   }
 

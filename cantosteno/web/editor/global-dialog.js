@@ -43,6 +43,7 @@ export async function askForGlobal(editor, offered) {
   async function showPreview(wanted) {
     const { places, crossing, seen } = await editor.api.post("globals/preview", wanted);
     if (editor.seen < seen) await editor.transcript.catchUp(); // The reply can overtake word of a move.
+    await editor.transcript.findMoves(ticks.decidedIds);
     ticks.follow(editor.currentId);
     preview = { of: JSON.stringify(wanted), seen };
     ticks.places = places;

@@ -21,6 +21,7 @@ export function targetOf(editor, tokens) {
       if (error.status !== CONFLICT) throw error;
     }
     await editor.transcript.catchUp();
+    await editor.transcript.findMoves([passage.first, passage.last, next]);
     followMoves();
     // What someone has inserted after its last character has no strokes, and is now part of it,
     // unless it is a paragraph of its own.

@@ -27,6 +27,10 @@ export class Ticks {
     for (const [first, isTicked] of [...this.#decided]) this.#decided.set(currentId(first), isTicked);
   }
 
+  get decidedIds() {
+    return [...this.#decided.keys()];
+  }
+
   get ids() {
     return this.places.filter((place) => this.has(place)).map(({ first }) => first);
   }

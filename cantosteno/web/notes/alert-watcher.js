@@ -52,6 +52,7 @@ export class AlertWatcher extends EventTarget {
   #patterns = new Map();
   #isBehind = true;
   #isBusy = false;
+  #awaitsMoves = false; // Until they come, a hit that has moved would be taken for a new one.
   #restarts = 0;
   #notebook;
   #client;
@@ -101,18 +102,22 @@ export class AlertWatcher extends EventTarget {
   }
 
   #take({ type, stretches = [] }) {
-    if (type === "hello") this.#restart();
+    if (type === "hello") this.#restarts++;
+    if (type === "hello" || type === "moves") this.#followMoves();
     if (type === "hello" || type === "patch") this.#isBehind = true;
-    if (!this.words.length) return;
+    if (!this.words.length || this.#awaitsMoves) return;
     // A correction can put a word into text that was looked at long ago.
-    if (type === "patch" || type === "lines") this.#raise(this.#client.lines);
+    if (["patch", "lines", "moves"].includes(type)) this.#raise(this.#client.lines);
     for (const { lines } of stretches) this.#raise(lines);
     this.#catchUp();
   }
 
-  #restart() {
-    this.#restarts++;
-    const { currentId } = this.#client;
+  #followMoves() {
+    const { currentId, knowsMoveOf } = this.#client;
+    const places = [this.#through, this.#forgotten, ...this.words.map(({ since }) => since)];
+    const ids = [...places, ...this.hits.flatMap(({ first, last }) => [first, last])];
+    this.#awaitsMoves = !ids.every(knowsMoveOf);
+    if (this.#awaitsMoves) this.#client.findMoves(ids);
     this.hits = this.hits.map((hit) => ({ ...hit, first: currentId(hit.first), last: currentId(hit.last) }));
     [this.#through, this.#forgotten] = [this.#through, this.#forgotten].map(currentId);
   }
@@ -122,7 +127,7 @@ export class AlertWatcher extends EventTarget {
     this.#isBusy = true;
     try {
       await this.#loadVariants();
-      while (this.#isBehind && this.#client.phase === "joined" && this.words.length) {
+      while (this.#isBehind && !this.#awaitsMoves && this.#client.phase === "joined" && this.words.length) {
         this.#isBehind = false;
         await this.#lookFurther();
       }

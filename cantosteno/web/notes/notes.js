@@ -219,6 +219,7 @@ export function notesTool(session, client) {
     notebook.follow(session.currentId);
     caseNumber = detail.case_number;
   });
+  session.feed.addEventListener("moves", () => notebook.follow(session.currentId));
   transcript.addEventListener("found", ({ detail }) => {
     hit = detail;
   });

@@ -40,6 +40,7 @@ export class Passages {
 
   // Its `fate` is "unknown" if the words are not loaded and the server does not answer.
   async wordsOf(given) {
+    await this.#client.findMoves([given.first, given.last]);
     const { lines: held, end, currentId } = this.#client;
     const passage = { ...given, first: currentId(given.first), last: currentId(given.last) };
     if (held[0]?.id <= passage.first && passage.last < end) {

@@ -43,7 +43,7 @@ export function reportForm(api, notebook, chosen) {
   );
 }
 
-export function fileForm({ hearing, feed }, notebook, changed) {
+export function fileForm({ hearing, feed, transcript }, notebook, changed) {
   let caseNumber = "";
   feed.addEventListener("hello", ({ detail }) => {
     caseNumber = detail.case_number || caseNumber;
@@ -73,6 +73,7 @@ export function fileForm({ hearing, feed }, notebook, changed) {
       if (chosen.size > LARGEST_FILE_MB * 2 ** 20) throw new NotesFileError("too-big");
       const file = readFile(await chosen.text(), hearing);
       if (!(await isOfThisCase(file))) return;
+      await transcript.findMoves(file.notes.flatMap(({ first, last }) => [first, last]));
       const count = merge(notebook, file);
       changed();
       const added = t(`已合併，${count} 處有新內容。`, `Merged. Passages with something new: ${count}.`);

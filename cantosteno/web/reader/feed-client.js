@@ -9,6 +9,7 @@
 //
 // Apart from that, it is `following` or it is not. Only the reader changes which, and never a message.
 
+import { KnownMoves } from "./known-moves.js";
 import { LIVE_END, LineWindow } from "./line-window.js";
 
 const SILENCE_MS = 5000; // three missed heartbeats
@@ -26,7 +27,7 @@ const startTimer = (action, delay) => {
 
 /**
  * @typedef {object} Request
- * @property {"jump" | "page" | "sync"} purpose A jump may move the window, and a page may only extend it.
+ * @property {"jump" | "page" | "sync" | "moves"} purpose A jump may move the window, and a page may only extend it.
  * @property {object} query
  * @property {(stretch?: object) => void} resolve
  */
@@ -47,7 +48,9 @@ export class FeedClient extends EventTarget {
   #requests = new Map();
   #requestCount = 0;
   #patches = 0;
-  #moved = new Map();
+  #moves = new KnownMoves();
+  /** @type {Promise<object> | null} */
+  #movesAsked = null;
   #socket = null;
   #greeting;
   #cancelTimer = () => {};
@@ -81,7 +84,24 @@ export class FeedClient extends EventTarget {
   }
 
   // An inserted token's id changes when room is made beside it. No other token ever takes the old one.
-  currentId = (id) => this.#moved.get(id) ?? id;
+  // If the server has yet to tell of this id, it is asked, and a `moves` message follows.
+  currentId = (id) => {
+    if (!this.knowsMoveOf(id)) this.findMoves([id]);
+    return this.#moves.currentId(id);
+  };
+
+  knowsMoveOf = (id) => this.#moves.covers(id);
+
+  // Once it resolves, `currentId` is right for these, unless there is no connection.
+  findMoves = async (ids) => {
+    // An answer covers lower ids too, so the highest is asked first, and only one at a time.
+    for (const id of ids.toSorted((a, b) => b - a)) {
+      while (this.isConnected && !this.knowsMoveOf(id)) {
+        this.#movesAsked ??= this.#ask("moves", { type: "moves", end: id + 1 });
+        await this.#movesAsked;
+      }
+    }
+  };
 
   join(greeting) {
     this.#greeting = greeting;
@@ -160,6 +180,7 @@ export class FeedClient extends EventTarget {
     this.#expectMore();
     if (message.type === "hello") this.#restart(message);
     else if (message.type === "lines") this.#takeLines(message);
+    else if (message.type === "moves") this.#takeMoves(message);
     else if (message.type === "patch") this.#patch(message);
     else if (message.type === "status") this.status = message;
     this.#passOn(message);
@@ -171,10 +192,14 @@ export class FeedClient extends EventTarget {
   }
 
   // Every line goes at once, since some may have been sealed.
-  #restart({ margin, patches, moved = [] }) {
-    this.#moved = new Map(moved);
+  #restart({ margin, patches, moved = [], moved_from: start = 0 }) {
+    this.#moves = new KnownMoves();
+    this.#moves.add({ start, end: Infinity, moved });
+    this.#cancel("moves");
+    this.#movesAsked = null;
     const at = this.following ? undefined : this.readingAt();
     this.phase = "joining";
+    this.findMoves([at]); // The answer comes before the lines there, among which the place is then found.
     this.margin = margin;
     this.#patches = patches;
     this.#window = new LineWindow();
@@ -203,6 +228,15 @@ export class FeedClient extends EventTarget {
       this.#settle(keep);
     }
     request?.resolve(stretch);
+  }
+
+  #takeMoves(stretch) {
+    const request = this.#requests.get(stretch.request);
+    this.#requests.delete(stretch.request);
+    if (request) this.#movesAsked = null;
+    this.#moves.add(stretch);
+    this.#announce("lines");
+    request?.resolve();
   }
 
   #patch({ stretches, shifts = [] }) {
@@ -261,7 +295,7 @@ export class FeedClient extends EventTarget {
     if (this.#socket) Object.assign(this.#socket, { onopen: null, onclose: null, onmessage: null }).close();
     this.#socket = this.status = null;
     this.phase = phase;
-    this.#cancel("jump", "page", "sync");
+    this.#cancel("jump", "page", "sync", "moves");
   }
 
   #setFollowing(following) {

@@ -65,6 +65,10 @@ export class Transcript extends EventTarget {
 
   currentId = (id) => this.#feed.currentId(id);
 
+  findMoves(ids) {
+    return this.#feed.findMoves(ids);
+  }
+
   lineOf(given) {
     const id = this.currentId(given);
     return id < this.#feed.end ? this.lines.findLast((line) => line.id <= id) : undefined;

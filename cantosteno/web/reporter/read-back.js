@@ -65,6 +65,7 @@ export class ReadBack {
 
   async #show(question) {
     const { api, transcript, currentId } = this.#session;
+    await transcript.findMoves([question]);
     const id = currentId(question);
     const [next, { lines, end }] = await Promise.all([
       this.#question(id, false),

@@ -71,6 +71,24 @@ def test_an_open_list_of_notes_quotes_the_same_words_after_a_move(case, page):
     expect(page.locator("#panel .quotation")).to_have_text("乙丙")
 
 
+def test_a_note_finds_its_words_after_many_move_and_they_are_sealed_while_away(case, page):
+    case.edit("你", "你甲乙丙丁")
+    case.edit("我", f"我{LONG[:750]}子{LONG[:750]}")
+    visit(page, case, "counsel")
+    find(page, "乙丙")
+    mark_the_hit(page)
+    page.goto(f"http://127.0.0.1:{case.court.port}/healthz")
+    case.edit("甲", f"甲{LONG}完")
+    case.edit("子", LONG)  # What this moves has higher ids, and fills the greeting.
+    assert case.viewer("counsel").receive()["moved_from"] > case.passage("丁")["last"]
+    seal = case.seal("乙丙")
+    visit(page, case, "counsel")
+    press(page, "Notes")
+    expect(page.locator("#panel .quotation")).to_have_text("[Sealed]")
+    case.admin("DELETE", f"restrictions/{seal}")
+    expect(page.locator("#panel .quotation")).to_have_text("乙丙")
+
+
 def test_a_reader_keeps_their_place_among_inserted_paragraphs(case, page):
     paragraphs = [{"speaker": "官", "text": str(words)} for words in ("甲", "乙", *range(30))]
     case.editor("POST", "insertions", case.passage("你") | {"paragraphs": paragraphs})
