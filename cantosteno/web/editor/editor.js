@@ -54,7 +54,6 @@ class Editor {
     this.#session = session;
     this.api = session.api;
     this.transcript = session.transcript;
-    this.currentId = session.currentId;
     this.#selection = new SelectionBar(session.transcript, (index) => this.#command(null, () => this.pick(index)));
     this.cursor = new Cursor(session.transcript, () => this.#moved());
     const [history, suggestions] = [historyTool(this), suggestionsTool(this)];

@@ -44,7 +44,7 @@ export async function askForGlobal(editor, offered) {
     const { places, crossing, seen } = await editor.api.post("globals/preview", wanted);
     if (editor.seen < seen) await editor.transcript.catchUp(); // The reply can overtake word of a move.
     await editor.transcript.findMoves(ticks.decidedIds);
-    ticks.follow(editor.currentId);
+    ticks.follow(editor.transcript.currentId);
     preview = { of: JSON.stringify(wanted), seen };
     ticks.places = places;
     const open = (place) => row(place, whyUnticked(place), { onchange: ({ target }) => set([place], target.checked) });

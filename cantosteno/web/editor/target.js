@@ -9,10 +9,11 @@ import { breaksIn } from "./typed-text.js";
 // `change(passage, breaks)`, and `target.select()` goes back to it.
 // After a conflict, the passage is whatever then stands in its place.
 export function targetOf(editor, tokens) {
+  const { currentId } = editor.transcript;
   let [passage, breaks] = [editor.passage(tokens), breaksIn(tokens)];
   const next = editor.transcript.tokens.find(({ id }) => id > passage.last)?.id ?? Infinity;
   const followMoves = () => {
-    passage = { ...passage, first: editor.currentId(passage.first), last: editor.currentId(passage.last) };
+    passage = { ...passage, first: currentId(passage.first), last: currentId(passage.last) };
   };
   const target = async (change) => {
     try {
@@ -27,8 +28,7 @@ export function targetOf(editor, tokens) {
     // unless it is a paragraph of its own.
     const onward = editor.transcript.tokens.filter(({ id }) => id >= passage.first);
     const end = onward.findIndex(
-      ({ id, strokes, speaker }) =>
-        id > passage.last && (id >= editor.currentId(next) || strokes || speaker !== undefined),
+      ({ id, strokes, speaker }) => id > passage.last && (id >= currentId(next) || strokes || speaker !== undefined),
     );
     const standing = end < 0 ? onward : onward.slice(0, end);
     passage = standing.length ? editor.passage(standing) : { ...passage, seen: editor.seen };

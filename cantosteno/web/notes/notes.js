@@ -216,10 +216,10 @@ export function notesTool(session, client) {
 
   session.feed.addEventListener("hello", ({ detail }) => {
     restarts++;
-    notebook.follow(session.currentId);
+    notebook.follow(transcript.currentId);
     caseNumber = detail.case_number;
   });
-  session.feed.addEventListener("moves", () => notebook.follow(session.currentId));
+  session.feed.addEventListener("moves", () => notebook.follow(transcript.currentId));
   transcript.addEventListener("found", ({ detail }) => {
     hit = detail;
   });

@@ -38,7 +38,6 @@ const session = {
   transcript,
   feed,
   send: (message) => client.send(message),
-  currentId: client.currentId,
   seen: 0,
   link: null,
   hearing: "",

@@ -55,7 +55,7 @@ export class ReadBack {
   // If it was left open while more was asked, it starts again from the last question.
   async #stepBack() {
     const newest = await this.#question(undefined, true);
-    const isGoingOn = this.#shown && newest === this.#session.currentId(this.#newest);
+    const isGoingOn = this.#shown && newest === this.#session.transcript.currentId(this.#newest);
     const id = isGoingOn ? await this.#question(this.#shown.id, true) : newest;
     if (!id) return toast(t("之前沒有問題。", "There is no earlier question."));
     await this.#show(id);
@@ -64,9 +64,9 @@ export class ReadBack {
   }
 
   async #show(question) {
-    const { api, transcript, currentId } = this.#session;
+    const { api, transcript } = this.#session;
     await transcript.findMoves([question]);
-    const id = currentId(question);
+    const id = transcript.currentId(question);
     const [next, { lines, end }] = await Promise.all([
       this.#question(id, false),
       api.get("lines", { at: id, before: 0, after: MOST_LINES }),
