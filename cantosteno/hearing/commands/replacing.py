@@ -244,7 +244,7 @@ def _out_of_reach(
     if not made.rule:
         return set()
     written = (*made.change.replaced, *made.change.added)
-    standing = Standing(made.number, made.rule, 0, places_among(written, made.number))
+    standing = Standing.of(made, made.rule, 0)
     return {
         first
         for first in places.keys() - {token.id for token in written}

@@ -67,6 +67,12 @@ class Standing(NamedTuple):
     since: int  # It leaves alone what was written by this event, since a person has seen that.
     places: tuple[tuple[int, int], ...] = ()  # the ids of those on the record that it first changed
 
+    @classmethod
+    def of(cls, made: events.Edited, rule: Rule, since: int) -> Self:
+        """`made` is the edit that first applied it."""
+        written = (*made.change.replaced, *made.change.added)
+        return cls(made.number, rule, since, places_among(written, made.number))
+
 
 class SourcePosition(NamedTuple):
     """How far one source of strokes has got."""
@@ -307,10 +313,8 @@ class History:
     def _note_edit(self, event: events.Edited) -> None:
         self.edits.put(event)
         if event.rule:
-            number = event.resumes or event.number
-            made = self.edits[number].change
-            places = places_among((*made.replaced, *made.added), number)
-            self.rules[number] = Standing(number, event.rule, event.number, places)
+            made = self.edits[event.resumes or event.number]
+            self.rules[made.number] = Standing.of(made, event.rule, event.number)
         if event.stops:
             self.rules.pop(event.stops, None)
             self.undone_globals.add(event.stops)
