@@ -138,6 +138,14 @@ def empty_court(tmp_path_factory):
         yield court.start()
 
 
+@pytest.fixture(scope="module")
+def settling_court(tmp_path_factory):
+    """As `empty_court`, but its text settles almost at once."""
+    folder, extra = tmp_path_factory.mktemp("court"), "[decoder]\nsettle_seconds = 0.05\n"
+    with Court(folder, protocol=None, extra=extra, hearing=False) as court:
+        yield court.start()
+
+
 @pytest.fixture
 def in_court(tmp_path, domains):
     """Runs a coroutine function with a `Court` in this process."""

@@ -3,7 +3,6 @@
 import pytest
 from playwright.sync_api import expect
 from support.case import Case
-from support.live import Court
 from support.pages import (
     expect_cursor,
     expect_state,
@@ -21,18 +20,11 @@ from support.pages import (
 EXCHANGE = "問：你當時喺邊度？\n答：我喺屋企。"
 
 
-@pytest.fixture(scope="module")
-def court(tmp_path_factory):
-    folder, extra = tmp_path_factory.mktemp("court"), "[decoder]\nsettle_seconds = 0.05\n"
-    with Court(folder, protocol=None, extra=extra, hearing=False) as court:
-        yield court.start()
-
-
 @pytest.fixture
-def editing(court, page):
+def editing(settling_court, page):
     def write(text):
-        case = Case.open(court).write(text)
-        page.goto(f"http://127.0.0.1:{court.port}/#{case.editor.token}")
+        case = Case.open(settling_court).write(text)
+        page.goto(f"http://127.0.0.1:{case.court.port}/#{case.editor.token}")
         expect(page.locator("#transcript .words").last).to_be_visible()
         return case
 

@@ -3,22 +3,14 @@
 import pytest
 from playwright.sync_api import expect
 from support.case import Case
-from support.live import Court
 from support.pages import expect_joined, keys, line_with, open_dialog, press
 
 LONG = "長" * 1500  # more than fits between two typed characters
 
 
-@pytest.fixture(scope="module")
-def court(tmp_path_factory):
-    folder, extra = tmp_path_factory.mktemp("court"), "[decoder]\nsettle_seconds = 0.05\n"
-    with Court(folder, protocol=None, extra=extra, hearing=False) as court:
-        yield court.start()
-
-
 @pytest.fixture
-def case(court):
-    return Case.open(court).write("問：你知道？\n答：我知道。")
+def case(settling_court):
+    return Case.open(settling_court).write("問：你知道？\n答：我知道。")
 
 
 def visit(page, case, role):
