@@ -147,7 +147,7 @@ class Directed(_Event, frozen=True, tag="directed"):
 
 
 class Noted(_Event, frozen=True, tag="noted"):
-    """Something was received that changes no text."""
+    """Something happened that changes no words, though it may change flags or end a hold."""
 
 
 class Stroked(_Event, frozen=True, tag="stroked"):
