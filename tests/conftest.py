@@ -16,6 +16,7 @@ from support.session import hold
 
 from cantosteno.decoders.domain import Domains
 from cantosteno.decoders.model import Model
+from cantosteno.garbage import collect_seldom
 from cantosteno.lexicon.dictionaries.dictionary import load_dictionary
 from cantosteno.lexicon.layout import STANDARD_LAYOUT
 from cantosteno.lexicon.theory import Theory
@@ -30,6 +31,7 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+collect_seldom()
 # In a shell's background job, the programs under test would inherit an ignored Ctrl-C.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
@@ -163,7 +165,8 @@ def broker(tmp_path, program):
 
 @pytest.fixture(scope="module")
 def browser(program):
-    path = program("chromium", "chromium-browser", "google-chrome")
+    # The shell has no toolbar to draw, so it opens a page in half the time.
+    path = program("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=pages.NO_BACKGROUND_TRAFFIC)
 
