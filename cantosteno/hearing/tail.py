@@ -172,6 +172,9 @@ class Tail:
     def _judge_sentence(self, draft: Draft, end_id: int, settled_through: int) -> None:
         transcript = draft.transcript
         *earlier, end = transcript.before(end_id + 1, CONTEXT + LONGEST_SENTENCE + TAIL_LENGTH)
+        # Since the stroke, someone may have closed the hearing or sealed what it wrote.
+        if transcript.state == "closed" or Privacy.within(transcript, end) != self.privacy:
+            return
         is_ours = [Privacy.within(transcript, token) == self.privacy for token in earlier]
         ours = earlier[len(earlier) - [*is_ours[::-1], False].index(False) :]
         starts = [at + 1 for at, token in enumerate(ours) if ends_a_sentence(token)]

@@ -7,6 +7,7 @@ from cantosteno.decoders.lines import LineDecoder
 from cantosteno.decoders.papers.study import study
 from cantosteno.errors import CantostenoError
 from cantosteno.hearing.commands.configuring import ChangeParticulars
+from cantosteno.hearing.commands.directing import Direct
 from cantosteno.hearing.core import Batch, Received
 from cantosteno.hearing.learning.offers import corrected_word
 from cantosteno.lexicon.writing import StrokeWriter
@@ -282,6 +283,23 @@ def test_a_second_look_follows_its_stroke_and_comes_before_the_next(new_desk, en
     look, stroke = desk.hearing.ingest(following, 0)
     assert [(token.id, token.flags) for token in look.change.revised] == [(doubted.id, ())]
     assert stroke.change.added
+
+
+@pytest.mark.parametrize(
+    ("meanwhile", "looks"),
+    [
+        (lambda desk: desk.edit(desk.tokens("記得"), "知道"), 1),
+        (lambda desk: desk.do(Direct("recess")), 1),
+        (lambda desk: desk.do(Direct("recess")).certify(), 0),
+        (lambda desk: desk.do(Direct("closed")), 0),
+        (lambda desk: desk.seal(desk.tokens("義，我")), 0),
+        (lambda desk: desk.seal(desk.last()), 0),
+    ],
+)
+def test_a_second_look_obeys_what_has_happened_since_its_stroke(new_desk, meanwhile, looks):
+    desk = new_desk().write("答：關於嗰個公").settle().write("義，我唔記得")
+    desk.hearing.ingest(Batch("case", "writer", [Received("a", 1, *strokes_for("。"))]), 0)
+    assert len(meanwhile(desk).hearing.look_again(0)) == looks
 
 
 @pytest.mark.parametrize(
