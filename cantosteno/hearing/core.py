@@ -353,9 +353,9 @@ class Hearing:
         if isinstance(event, events.Configured) or events.entry_defined_by(event):
             self.use_dictionaries(self._translator.outlines.files_of)
         if isinstance(event, events.Anonymised):
-            self.lessons.teach_order(event.number)
+            self.lessons.follow_order(event.number)
         if isinstance(event, events.Lifted):
-            self.lessons.teach_order(event.restriction)
+            self.lessons.follow_order(event.restriction)
         if isinstance(event, events.Configured):
             if (settings.people, settings.terms) != (event.settings.people, event.settings.terms):
                 self.lessons.teach_names()

@@ -2,7 +2,8 @@
 
 They hold only what the text now shows, so undoing a correction also removes what was learned from
 it, and a restart learns it all again. Sealed text has glossaries of its own, which open text never
-uses. Text that is off the record, or that a global wrote, teaches nothing.
+uses. Text that is off the record, or that a global wrote, teaches nothing. Nor does a character
+that an order hides only because a person picked it, since the decoder's own would be shown.
 """
 
 from collections import OrderedDict, deque
@@ -15,8 +16,10 @@ from cantosteno.errors import log_fault
 from cantosteno.hearing.learning.own_text import OwnText
 from cantosteno.hearing.tail import fixed_unit
 from cantosteno.lexicon.meanings import Sealing, Unit
+from cantosteno.lexicon.name_characters import fold
 from cantosteno.lexicon.name_forms import names_to_spell
-from cantosteno.record.read.anonymity import Names
+from cantosteno.record.read.anonymity import Names, Order
+from cantosteno.record.read.name_choices import is_picked
 from cantosteno.record.state.restrictions import STRICTNESS
 from cantosteno.record.state.transcript import Transcript
 from cantosteno.record.tokens import ENDLESS, Token
@@ -55,6 +58,12 @@ class _Layer:
     def ids(self) -> Iterator[int]:
         yield from (*self.corrections, *self.names)
 
+    def ids_teaching(self, characters: frozenset[str]) -> Iterator[int]:
+        """`characters` are folded."""
+        for token_id, phrases in (self.corrections | self.names).items():
+            if not characters.isdisjoint(fold("".join(phrase.text for phrase in phrases))):
+                yield token_id
+
 
 class Lessons:
     """It forgets at once. A global changes too much to learn between strokes, so the rest waits."""
@@ -66,8 +75,10 @@ class Lessons:
         # Papers are learned late, and must not displace what a person has taught.
         self.papers = PapersInUse(beneath := Glossary(model))
         self._ordered = beneath = Glossary(model, beneath)  # A listed spelling outranks an order's.
+        self._protected = frozenset[str]()  # the characters of the orders' names, folded
+        self._withheld = set[int]()  # the ids of those that were found to be hidden as picked
         for number in transcript.restrictions.orders:
-            self.teach_order(number)
+            self._teach_order(number)
         for secrecy in STRICTNESS:
             self._layers[secrecy] = _Layer(beneath := Glossary(model, beneath))
         # Of two lessons about the same sounds the later stands, so they come in their first order.
@@ -92,10 +103,23 @@ class Lessons:
         settings = self._transcript.settings
         self.glossary_for("").teach_names(settings.people, settings.terms)
 
-    def teach_order(self, number: int) -> None:
+    def follow_order(self, number: int) -> None:
+        """Call once it has been made or lifted."""
+        self._teach_order(number)
+        transcript = self._transcript
+        affected, self._withheld = self._withheld, set()
+        if order := transcript.restrictions.orders.get(number):
+            own = _characters_of([order])
+            taught = (i for layer in self._layers.values() for i in layer.ids_teaching(own))
+            tokens = filter(None, map(transcript.tokens.get, taught))
+            affected.update(token.id for token in tokens if self._is_hidden_as_picked(token))
+        self.learn(affected)
+
+    def _teach_order(self, number: int) -> None:
         """A name that is spelt as other words is not hidden. A lifted order teaches nothing."""
-        phrases = list[Phrase]()
-        if order := self._transcript.restrictions.orders.get(number):
+        phrases, orders = list[Phrase](), self._transcript.restrictions.orders
+        self._protected = _characters_of(orders.values())
+        if order := orders.get(number):
             names = reversed(names_to_spell(order.forms))  # The first spelling stands.
             # A form that stays open would show the name's spelling, in someone else's name.
             mask = Names([order]).mask
@@ -158,7 +182,18 @@ class Lessons:
         """None for a token that may teach nothing."""
         if token.off_record or token.overwritten or self._transcript.is_provisional(token.id):
             return None
+        if self._protected and self._is_hidden_as_picked(token):
+            self._withheld.add(token.id)
+            return None
         return self._transcript.restrictions.secrecy_of(token.id)
+
+    def _is_hidden_as_picked(self, token: Token) -> bool:
+        transcript = self._transcript
+        if not is_picked(token, (), transcript.edits) or fold(token.text) not in self._protected:
+            return False
+        names = Names(transcript.restrictions.orders.values(), transcript.settings.names)
+        mask = names.masks(transcript, [token]).get(token.id)
+        return bool(mask and mask.is_picked)
 
     def _layer_of(self, token: Token) -> _Layer | None:
         secrecy = self._secrecy_of(token)
@@ -191,3 +226,7 @@ class Lessons:
             yield from glossary.corrections(before + onward, len(before))
         if onward and 0 < token.ends_name <= len(before) + 1:
             yield from glossary.name((*before, onward[0])[-token.ends_name :])
+
+
+def _characters_of(orders: Iterable[Order]) -> frozenset[str]:
+    return frozenset(fold("".join(form.text for order in orders for form in order.forms)))
