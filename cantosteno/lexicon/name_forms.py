@@ -30,6 +30,7 @@ from cantosteno.lexicon.naming.typed_order import (
     NICKNAME_STARTS,
     han_names,
     parts_of,
+    single_characters,
     without_title,
 )
 from cantosteno.lexicon.romanisation import romanisations_of
@@ -41,7 +42,6 @@ FormKind = Literal["name", "given", "surname", "title", "familiar", "romanised"]
 SURNAMED, FAMILIAR, FAMILIAR_IN_LETTERS = "姓", "阿", "Ah "
 _LATIN_WORD = rf"[^\W_{HAN}]+(?:['’-][^\W_{HAN}]+)*"
 _NUMBER_IN_ADDRESS = re.compile(r"([A-Za-z]?\d+[A-Za-z]?|(?<![A-Za-z])[A-Za-z]) ?[號号室樓楼座期]")
-_LONE_CHARACTER = re.compile(rf"(?<!\w)[{HAN}](?!\w)")
 _PHONE_NUMBER = re.compile(r"\d{4} \d{4}")
 # None of these names anybody by itself. Those of the first kind belong to the surname after them.
 _SURNAME_PARTICLES = frozenset("de del dela delos la los da van von der al el".split())
@@ -62,7 +62,7 @@ class Form(Struct, frozen=True, omit_defaults=True):
 def forms_of(written: str) -> tuple[Form, ...]:
     """Every form that an order for this person covers by default, the names first."""
     forms: dict[str, Form] = {}
-    for part in (parts := parts_of(written)):
+    for part in parts_of(written):
         for form in _forms_of_part(part, forms):
             known = forms.setdefault(key := letters_of(form.text), form)
             kind = "name" if form.kind == "name" else known.kind
@@ -71,11 +71,10 @@ def forms_of(written: str) -> tuple[Form, ...]:
         raise CantostenoError(
             "a name needs two characters or more, besides any title", code="name-too-short"
         )
-    # The part 女 in 女事主 is only what is left of a description.
-    for character in _LONE_CHARACTER.findall(written):
-        if character in map(str.strip, parts):
-            kind = "surname" if letters_of(SURNAMED + character) in forms else "given"
-            forms.setdefault(letters_of(character), Form(character, kind))
+    names = "".join(form.text for form in forms.values() if form.kind == "name")
+    for character in single_characters(written, names):
+        for form in _forms_of_character(character, names, forms):
+            forms.setdefault(letters_of(form.text), form)
     return tuple(sorted(forms.values(), key=lambda form: form.kind != "name"))
 
 
@@ -128,6 +127,13 @@ def _forms_of_part(part: str, known: dict[str, Form]) -> Iterator[Form]:
     letters = letters_of("".join(words))
     if len(letters) > 1 and not ((form := known.get(letters)) and form.kind == "given"):
         yield from _latin_forms(words, is_titled)
+
+
+def _forms_of_character(character: str, names: str, known: dict[str, Form]) -> Iterator[Form]:
+    """The 曾 of Tsang Chi Wai、曾 is all that says how that surname is written with a title."""
+    if is_surname(character) and fold(character) not in fold(names):
+        yield from _titled_forms(character)
+    yield Form(character, "surname" if letters_of(SURNAMED + character) in known else "given")
 
 
 def _han_forms(typed: str) -> Iterator[Form]:

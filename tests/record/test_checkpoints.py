@@ -137,4 +137,4 @@ def test_folding_gives_what_its_version_has_always_given(tmp_path):
         [(line, str(layout.citation(line))) for line in layout.lines],
     )
     digest = hashlib.sha256(msgspec.json.encode(outcome)).hexdigest()[:16]
-    assert (snapshot_form.FOLDING_VERSION, digest) == (9, "351704d2519ecb32")
+    assert (snapshot_form.FOLDING_VERSION, digest) == (10, "351704d2519ecb32")

@@ -7,7 +7,7 @@ import pytest
 from support.desk import selection, strokes_for
 
 from cantosteno.hearing.commands.editing import ClearAsNoName
-from cantosteno.hearing.commands.restricting import Anonymise
+from cantosteno.hearing.commands.restricting import Anonymise, Lift
 from cantosteno.lexicon.name_forms import Form, forms_of
 from cantosteno.record.pages.layout import PageLayout
 from cantosteno.record.read.views import View
@@ -74,6 +74,22 @@ def test_it_is_hidden_when_the_reporter_gives_its_tone(new_desk):
     assert (said(desk, "bench"), said(desk)) == ("佢高咗。", "佢□□□咗。")
 
 
+@pytest.mark.parametrize("is_ordered_first", [True, False])
+def test_the_decoder_does_not_learn_it_while_it_is_hidden(new_desk, is_ordered_first):
+    """What the decoder spelt, nobody has picked, so it would be shown."""
+    desk, order = new_desk().write("答：佢爭講過。\n問：").settle(), Anonymise("曾志偉", "X")
+    steps = [lambda: desk.do(order), lambda: desk.edit(desk.tokens("爭"), "曾")]
+    for step in steps if is_ordered_first else steps[::-1]:
+        step()
+
+    def again(desk):
+        return new_desk(desk.events).write("佢爭講過。").settle().text[-5:]
+
+    assert "曾" not in desk.write("佢爭講過。").settle().text_for("public") + again(desk)
+    desk.do(Lift(*desk.transcript.restrictions.orders))
+    assert again(desk) == desk.write("佢爭講過。").settle().text[-5:] == "佢曾講過。"
+
+
 def test_the_editor_is_taken_to_it_and_to_no_other_place(desk):
     desk.write("我曾去過。").settle().edit(desk.tokens("爭"), "曾")
     desk.edit(desk.tokens("曾去過"), "曾去過")
@@ -132,6 +148,15 @@ def test_a_chosen_character_is_neither_shown_nor_marked_before_its_word_is_known
         ("陳美玲（玲）", [Form("玲", "given")]),
         ("女事主陳 美 玲 及 阿May", []),
         ("陳美玲、女、14歲", []),
+        ("「陳美玲」及「阿May」，又，「阿玲」或「玲玲」", []),
+        ("(一) 陳美玲（妻）(二) 陳大文（歿）等", []),
+        ("事主 及 證人 陳美玲（甲）", []),
+        ("陳和平、和", [Form("和", "given")]),
+        ("陳美玲（豬）", [Form("豬", "given")]),
+        ("曾志偉 曾", [Form("曾", "surname")]),
+        ("曾志偉又名曾。", [Form("曾", "surname")]),
+        ("Tsang Chi Wai、曾", [Form("曾", "surname")]),
+        ("Mary 陳、Miss 陳", []),
     ],
 )
 def test_an_order_may_be_given_one_character_beside_a_name(written, told):
@@ -150,3 +175,25 @@ def test_a_homophone_of_it_is_a_near_miss_where_a_person_fits(new_desk):
     desk.write("答：何表示唔可以有任何問題。").settle()
     assert said(desk, "bench") == "可表示唔可以有任何問題。"
     assert said(desk) == "□□□表示唔可以有任何問題。"
+
+
+@pytest.mark.parametrize(
+    ("name", "omit", "typed", "shown"),
+    [
+        ("張志偉、張", (), "張法官問張大律師。", "張法官問張大律師。"),
+        ("曾志偉、曾", ("曾小姐",), "曾小姐同曾先生講。", "曾小姐同X先生講。"),
+        ("Tsang Chi Wai、曾", (), "曾先生話曾太遲。", "X先生話X太遲。"),
+    ],
+)
+def test_with_a_title_it_is_hidden_only_as_that_form_is(new_desk, name, omit, typed, shown):
+    desk = new_desk().do(Anonymise(name, "X", omit=omit)).write("答：好").settle()
+    assert said(desk.edit(desk.last(), typed)) == shown
+    assert desk.view("public").mask(typed) == shown
+
+
+def test_it_waits_while_a_title_may_be_following(new_desk):
+    desk = new_desk().do(Anonymise("陳志偉、陳", "X")).write("答：好").settle()
+    for typed in "係陳", "大", "律":
+        desk.edit(desk.last(), desk.last()[0].text + typed)
+        assert "X" not in said(desk)
+    assert said(desk.write("師問。").settle()) == "好係陳大律師問。"

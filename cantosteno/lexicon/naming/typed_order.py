@@ -42,6 +42,12 @@ _ANOTHER_NAME = re.compile(
 )
 _JOINER = re.compile(f"{_ANOTHER_NAME.pattern}|[及與与和同或即]")
 _HAN_PIECE = re.compile(rf"[{HAN}]+(?:[{DOTS}][{HAN}]+)*")
+_LONE_CHARACTER = re.compile(rf"(?<!\w)[{HAN}](?!\w)")
+# Brackets and commas leave these standing alone, where they join, number or describe the names.
+_NO_NAME = re.compile(
+    f"{_JOINER.pattern}|{_NUMBER}|[又亦暨跟等的之是為为係稱称叫姓名氏]|[甲乙丙第歲岁號号座室樓楼]"
+    "|[父母子妻夫兄弟姊姐妹太童歿殁亡故]"
+)
 
 
 def parts_of(written: str) -> list[str]:
@@ -64,6 +70,19 @@ def han_names(part: str) -> list[str]:
         else:
             names.append(piece)
     return [name for name in names if name]
+
+
+def single_characters(written: str, names: str) -> Iterator[str]:
+    """Those that are given as names. `names` has the characters of the order's longer names."""
+    for part in parts_of(written):
+        pieces = han_names(part)
+        is_alone = sum(map(str.isalnum, part)) == 1
+        for piece in (piece for piece in pieces if len(piece) == 1):
+            is_of_a_name = fold(piece) in fold(names) and (is_alone or len(pieces) > 1)
+            # The part 女 in 女事主 is only what is left of a description.
+            is_apart = is_alone and piece in _LONE_CHARACTER.findall(written)
+            if is_of_a_name or (is_apart and not _NO_NAME.fullmatch(piece)):
+                yield piece
 
 
 def without_title(name: str) -> tuple[str, str]:

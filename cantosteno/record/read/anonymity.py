@@ -48,6 +48,7 @@ class Mask(NamedTuple):
     text: str  # to show in place of the token's
     place: int  # the id of the first token of the name that it is part of
     is_near_miss: bool = False
+    is_picked: bool = False  # It would be shown if the decoder had spelt it.
 
 
 class Names:
@@ -198,7 +199,8 @@ class Names:
         for index, match in owned.items():
             own = range(ends[index + 1] - len(tokens[index].text), ends[index + 1])
             shown = "".join(replaced.get(offset, text[offset]) for offset in own)
-            masks[tokens[index].id] = Mask(shown, tokens[owner(match.start)].id, match.is_near_miss)
+            place, picked = tokens[owner(match.start)].id, match.fit == Fit.IF_PICKED
+            masks[tokens[index].id] = Mask(shown, place, match.is_near_miss, picked)
         return masks
 
     def _is_a_guess(self, token: Token, match: NameMatch) -> bool:

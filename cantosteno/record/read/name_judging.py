@@ -14,12 +14,15 @@ from cantosteno.record.read.name_context import LOOK_AHEAD, Context
 from cantosteno.record.read.name_letters import has_initials, is_near_in_letters, is_only_english
 from cantosteno.record.read.name_patterns import AS_GIVEN_NAME, STOPS, UNREAD, Pattern, Span
 from cantosteno.record.read.name_pieces import (
+    has_court_title,
     is_beside_unseen,
     is_cut_off,
     is_in_full_name,
     is_of_someone_else,
     is_shortened,
+    is_titled_form,
     may_yet_be_piece,
+    may_yet_have_title,
     spelling_of,
 )
 from cantosteno.text import is_han
@@ -71,6 +74,8 @@ class Judge:
         self, order: int, pattern: Pattern, start: int, spans: Sequence[Span]
     ) -> NameMatch | None:
         """None for ordinary words. `start` is before the first span where there is a stutter."""
+        if len(pattern.form.text) == 1 and has_court_title(self._context, start):
+            return None  # X法官 would show that X has the judge's surname.
         if pattern.finds in ("surname", "character", "cut"):
             return self._piece(order, pattern, start)
         if pattern.finds == "one character":
@@ -107,6 +112,8 @@ class Judge:
     def may_become_name(self, pattern: Pattern, spans: Sequence[Span]) -> bool:
         """Whether it reads as words only for now: 小明知 does, until 道 is written."""
         start, end = spans[0][0], spans[-1][1]
+        if len(pattern.form.text) == 1 and may_yet_have_title(self._context, start):
+            return True
         if pattern.finds in ("surname", "character", "one character"):
             return may_yet_be_piece(self._context, start)
         if pattern.finds in _BY_ODDS or (pattern.is_whole_name and _is_a_pair(spans)):
@@ -142,8 +149,13 @@ class Judge:
 
     def _one_character(self, order: int, pattern: Pattern, at: int) -> NameMatch | None:
         """It is left within a word, since X經 would show that X stands for 曾."""
-        fit = Fit.NEAR_FORM if is_in_full_name(self._context, at) else Fit.FORM
-        return NameMatch(fit, at, at + 1, {order: pattern.form}) if self._is_alone(at) else None
+        context = self._context
+        # With a title it is another form, which may have been unticked.
+        is_titled = pattern.form.kind == "surname" and is_titled_form(context, at)
+        if is_titled or not self._is_alone(at):
+            return None
+        fit = Fit.NEAR_FORM if is_in_full_name(context, at) else Fit.FORM
+        return NameMatch(fit, at, at + 1, {order: pattern.form})
 
     def _is_alone(self, at: int) -> bool:
         """Whether this character is in no longer word, and in no listed name or term."""

@@ -12,7 +12,7 @@ from cantosteno.lexicon.name_characters import (
     sounds_of,
     surnames,
 )
-from cantosteno.lexicon.naming.titles import EVERY_TITLE
+from cantosteno.lexicon.naming.titles import COURT_TITLES, EVERY_TITLE
 from cantosteno.lexicon.words import is_common_word, is_word
 from cantosteno.record.read.name_context import CONTEXT, Context
 from cantosteno.record.read.name_patterns import AS_GIVEN_NAME, AS_USUAL_FORM, UNSEEN, Pattern, Span
@@ -64,6 +64,25 @@ def is_of_someone_else(context: Context, at: int) -> bool:
     """A surname with a title is a form of its own, which may have been unticked."""
     has_title = context.folded[at] in surnames() and context.text.startswith(EVERY_TITLE, at + 1)
     return has_title or is_in_full_name(context, at)
+
+
+def has_court_title(context: Context, at: int) -> bool:
+    return context.text.startswith(COURT_TITLES, at + 1)
+
+
+def is_titled_form(context: Context, at: int) -> bool:
+    """Whether this surname and a title surely make another form, as in 曾生 but not 曾生氣."""
+    text = context.text
+    sizes = (len(title) for title in EVERY_TITLE if text.startswith(title, at + 1))
+    size = next(sizes, 0) if is_han(text[at + 1 : at + 2]) else 0
+    return not context.ends_word(at) and (
+        size > 1 or (size == 1 and not context.starts_word(at + 1))
+    )
+
+
+def may_yet_have_title(context: Context, at: int) -> bool:
+    rest = context.text[at + 1 :]
+    return any(title.startswith(rest) and title != rest for title in EVERY_TITLE)
 
 
 def is_in_full_name(context: Context, at: int) -> bool:

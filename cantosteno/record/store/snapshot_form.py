@@ -14,7 +14,7 @@ from cantosteno.record.store.folding import Folded
 
 # Raise it when the same events would fold into other text, lines or names. A test says when.
 # A change to the classes or fields that are stored is noticed without it.
-FOLDING_VERSION = 9
+FOLDING_VERSION = 10
 
 
 @cache
