@@ -43,6 +43,11 @@ def test_it_is_hidden_when_it_is_put_in(desk):
     assert said(desk.edit(desk.tokens("佢"), "我")) == "我□□□爭講過。"
 
 
+def test_it_is_hidden_when_it_is_put_before_a_character_that_had_no_rival(new_desk):
+    desk = new_desk().do(Anonymise("曾志偉", "X")).write("答：佢做過。").settle()
+    assert said(desk.edit(desk.tokens("做"), "曾做")) == "佢□□□做過。"
+
+
 def test_it_is_hidden_after_an_undo_is_undone(desk):
     desk.edit(desk.tokens("爭"), "曾").undo().undo()
     assert desk.view("editor").is_near_miss(desk.tokens("曾")[0].id)
