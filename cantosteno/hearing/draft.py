@@ -7,9 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from cantosteno.errors import ConflictError
-from cantosteno.lexicon.meanings import Sealing
-from cantosteno.record.events import NO_HOLD, Change, EdgesMoved, Event
-from cantosteno.record.state.restrictions import strictest
+from cantosteno.record.events import Change, EdgesMoved, Event
 from cantosteno.record.state.timeline import Circumstances
 from cantosteno.record.state.transcript import Transcript
 from cantosteno.record.tokens import Token, with_insertions
@@ -54,11 +52,6 @@ class Draft:
     def is_off_record(self) -> bool:
         """Of what is written next."""
         return self.state != "sitting" or self.when.is_untimed
-
-    @property
-    def secrecy(self) -> Sealing:
-        """Of what is written next. Text that is held counts as sealed, since it may yet be."""
-        return strictest(self.sealing, "" if self.hold == NO_HOLD else "counsel")
 
     def get(self, token_id: int) -> Token | None:
         if token_id in self._tokens:

@@ -14,6 +14,7 @@ from cantosteno.hearing.draft import Draft
 from cantosteno.lexicon.meanings import Sealing, Unit
 from cantosteno.lexicon.symbols import BREAK, SENTENCE_ENDS
 from cantosteno.lexicon.theory import Theory
+from cantosteno.record.events import NO_HOLD
 from cantosteno.record.state.history import Standing
 from cantosteno.record.state.restrictions import strictest
 from cantosteno.record.state.transcript import Transcript
@@ -46,7 +47,8 @@ class Privacy(NamedTuple):
 
     @classmethod
     def of_next(cls, draft: Draft) -> "Privacy":
-        return cls(draft.sealing, draft.is_off_record, draft.secrecy != draft.sealing)
+        is_held = draft.sealing != "counsel" and draft.hold != NO_HOLD
+        return cls(draft.sealing, draft.is_off_record, is_held)
 
     @classmethod
     def within(cls, transcript: Transcript, token: Token) -> "Privacy":
