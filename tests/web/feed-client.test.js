@@ -241,3 +241,19 @@ test("moves that the greeting left out are asked for once, and only for ids that
   assert.deepEqual([100_001, 200_001, 200_002].map(client.currentId), [100_050, 200_050, 200_002]);
   assert.deepEqual(court.asked, []);
 });
+
+test("many notes, followed in order after each message, do not each cost a request", async () => {
+  const court = new Court();
+  let notes = range(1, 41).map((stroke) => stroke * 100_000 + 1);
+  court.client.addEventListener("message", () => {
+    notes = notes.map(court.client.currentId);
+  });
+  court.tell({ type: "hello", margin: ["1"], patches: 0, moved: [[9_000_005, 9_000_007]], moved_from: 9_000_005 });
+  let requests = 0;
+  for (; court.asked.length; requests++) {
+    court.tell({ ...court.asked.shift(), start: 0, moved: [[100_001, 100_050]] });
+    await new Promise(setImmediate);
+  }
+  assert.equal(notes[0], 100_050);
+  assert.equal(requests, 2);
+});

@@ -51,6 +51,7 @@ export class FeedClient extends EventTarget {
   #moves = new KnownMoves();
   /** @type {Promise<object> | null} */
   #movesAsked = null;
+  #idsWanted = new Set();
   #socket = null;
   #greeting;
   #cancelTimer = () => {};
@@ -94,10 +95,10 @@ export class FeedClient extends EventTarget {
 
   // Once it resolves, `currentId` is right for these, unless there is no connection.
   findMoves = async (ids) => {
-    // An answer covers lower ids too, so the highest is asked first, and only one at a time.
     for (const id of ids.toSorted((a, b) => b - a)) {
       while (this.isConnected && !this.knowsMoveOf(id)) {
-        this.#movesAsked ??= this.#ask("moves", { type: "moves", end: id + 1 });
+        this.#idsWanted.add(id);
+        this.#movesAsked ??= this.#askForMoves();
         await this.#movesAsked;
       }
     }
@@ -197,6 +198,7 @@ export class FeedClient extends EventTarget {
     this.#moves.add({ start, end: Infinity, moved });
     this.#cancel("moves");
     this.#movesAsked = null;
+    this.#idsWanted.clear();
     const at = this.following ? undefined : this.readingAt();
     this.phase = "joining";
     this.findMoves([at]); // The answer comes before the lines there, among which the place is then found.
@@ -228,6 +230,12 @@ export class FeedClient extends EventTarget {
       this.#settle(keep);
     }
     request?.resolve(stretch);
+  }
+
+  // An answer covers lower ids too, so the highest that any caller waits for is asked first.
+  #askForMoves() {
+    const unknown = [...this.#idsWanted].filter((id) => !this.knowsMoveOf(id));
+    return this.#ask("moves", { type: "moves", end: Math.max(...unknown) + 1 });
   }
 
   #takeMoves(stretch) {
