@@ -18,7 +18,7 @@ def with_replacements(
 ) -> tuple[int, int]:
     """The range, which was chosen when the hearing had `seen` events, widened where in doubt."""
     tokens = history.transcript.tokens
-    end = max(_lengthened(history, last, time), _rewritten(history.transcript, first, last, seen))
+    end = max(_lengthened(history, last, time), _rewritten(history.transcript, last, seen))
     before = _reworded(history, tokens.backwards(first), range(first, end + 1), seen)
     after = _reworded(history, tokens.between(end + 1), range(first, end + 1), seen)
     return min([first, *before]), max([end, *after])
@@ -39,12 +39,25 @@ def _lengthened(history: History, last: int, time: int) -> int:
     return end
 
 
-def _rewritten(transcript: Transcript, first: int, last: int, seen: int) -> int:
+def is_yet_to_be_rewritten(transcript: Transcript, last: int) -> bool:
+    """Whether the reporter has undone a passage's end, and has since written less than was lost."""
+    count = _count_undone(transcript, last)
+    return transcript.state == "sitting" and len(transcript.starting_at(last, count)) < count
+
+
+def _count_undone(transcript: Transcript, last: int) -> int:
+    """How many tokens, at most, the reporter must write to get back to this one."""
+    if last in transcript.tokens:
+        return 0
+    kept = max((token.id for token in transcript.before(last, 1)), default=0)
+    return last // ID_STEP - kept // ID_STEP
+
+
+def _rewritten(transcript: Transcript, last: int, seen: int) -> int:
     """If the reporter has undone its end: as much of the new text, and the rest of that clause."""
     if last in transcript.tokens:
         return last
-    start = max([first, *(token.id + ID_STEP for token in transcript.before(last, 1))])
-    count, end = (last - start) // ID_STEP + 1, last
+    count, end = _count_undone(transcript, last), last
     later = filter(is_written, transcript.tokens.between(last))
     for index, token in enumerate(takewhile(lambda t: transcript.last_changed(t) > seen, later)):
         is_break = token.speaker is not None or token.text in tuple("，。？！；")
@@ -62,10 +75,18 @@ def _reworded(history: History, outward: Iterable[Token], chosen: range, seen: i
         ids = _ids_reworded_by(history.edits[number])
         return ids, any(each in chosen for each in ids)
 
+    def is_by_a_global(token: Token) -> bool:
+        """One that applies to new text acts at a stroke, and so is among no token's edits."""
+        place = token.overwritten
+        if not place or history.transcript.last_changed(token) <= seen:
+            return False
+        is_reworded = not place.was or place.was.text != token.text
+        return is_reworded and place.first < chosen.stop and chosen.start <= place.last
+
     found, alike = list[int](), 0
     for token in filter(is_written, outward):
         edits = [changes_of(n) for n in history.transcript.edits.get(token.id, ()) if n > seen]
-        if any(token.id in ids for ids, _ in edits):
+        if is_by_a_global(token) or any(token.id in ids for ids, _ in edits):
             found.append(token.id)
             alike = 0
         elif not any(is_of_chosen for _, is_of_chosen in edits):

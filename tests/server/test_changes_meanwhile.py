@@ -14,7 +14,7 @@ from cantosteno.exports.request import ExportRequest
 from cantosteno.hearing.commands.directing import Direct
 from cantosteno.hearing.commands.paragraphs import InsertParagraphs, Paragraph
 from cantosteno.hearing.commands.replacing import ApplyGlobal
-from cantosteno.hearing.commands.restricting import SealPassage
+from cantosteno.hearing.commands.restricting import DecideHold, SealPassage
 from cantosteno.server.api.editing import Global, preview_global
 
 
@@ -112,6 +112,34 @@ def test_a_seal_covers_the_clause_that_the_reporter_has_undone_and_written_again
     command = SealPassage(first.id, last.id, seen=desk.transcript.event_count)
     desk.write("{*/*/*}3，4樓，你知道。").settle().do(command)
     assert desk.text_for("counsel") == "答：我住喺[已封存]，你知道。"
+
+
+@pytest.fixture
+def seal_of_newest(desk):
+    first, last = desk.write("答：好，我知，沙田").settle().tokens("沙田")
+    return SealPassage(first.id, last.id, seen=desk.transcript.event_count)
+
+
+def test_it_does_so_when_the_reporter_went_back_further_than_the_passage(desk, seal_of_newest):
+    desk.write("{*/*/*/*/*}我知，沙田，你知道。").settle().do(seal_of_newest)
+    assert desk.text_for("counsel") == "答：好，[已封存]，你知道。"
+
+
+@pytest.mark.parametrize(("already", "later"), [("", "12"), ("1，", "2")])
+def test_counsel_wait_if_the_reporter_has_yet_to_write_it_all_again(
+    desk, seal_of_newest, already, later
+):
+    desk.write("{*/*/*}" + already).do(seal_of_newest).write(later).settle()
+    assert "2" not in desk.text_for("counsel")
+    assert "2" not in desk.do(DecideHold("seal")).text_for("counsel")
+
+
+def test_a_seal_covers_what_a_standing_global_has_since_made_of_its_words(desk):
+    desk.write("答：沙田。").settle().replace_all("沙田。", "沙田甲乙。")
+    first, last = desk.write("我住喺沙田").tokens("沙田")
+    command = SealPassage(first.id, last.id, seen=desk.transcript.event_count)
+    desk.write("。").settle().do(command)
+    assert desk.text_for("counsel") == "答：沙田甲乙。我住喺[已封存]。"
 
 
 def test_a_global_can_be_applied_as_previewed_while_the_reporter_writes(desk):

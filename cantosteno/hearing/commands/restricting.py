@@ -3,9 +3,10 @@
 from typing import Literal, Self
 
 from cantosteno.errors import CantostenoError, ConflictError
+from cantosteno.hearing import holds
 from cantosteno.hearing.commands.base import Command, Context, range_following
 from cantosteno.hearing.draft import Draft
-from cantosteno.hearing.sealing import with_replacements
+from cantosteno.hearing.sealing import is_yet_to_be_rewritten, with_replacements
 from cantosteno.lexicon.meanings import HiddenFrom
 from cantosteno.lexicon.name_characters import letters_of
 from cantosteno.lexicon.name_forms import forms_of
@@ -34,6 +35,9 @@ class SealPassage(Command, frozen=True):
     def carry_out(self, draft: Draft, context: Context) -> Event:
         if not 0 < self.first <= self.last <= draft.transcript.written_through:
             raise CantostenoError("that passage is not in the transcript", code="text-gone")
+        is_covered = strictest(draft.sealing, self.hidden_from) == draft.sealing
+        if not is_covered and is_yet_to_be_rewritten(draft.transcript, self.last):
+            holds.begin(draft, draft.next_id, "late")
         extent = with_replacements(context.history, self.first, self.last, self.seen, context.time)
         return Sealed(*draft.transcript.around(*extent), self.hidden_from)
 

@@ -179,7 +179,8 @@ class Restrictions:
         """The ids whose secrecy this event is about to change."""
         change = event.change
         if change.hold:
-            return min(change.hold.first, self.hold.first), ENDLESS
+            sealed = event.first if isinstance(event, events.Sealed) else ENDLESS
+            return min(change.hold.first, self.hold.first, sealed), ENDLESS
         if isinstance(event, events.Lifted) and (seal := self.seals.get(event.restriction)):
             return seal.first, seal.last
         if isinstance(event, events.Sealed):
