@@ -2,8 +2,10 @@
 
 from cantosteno.hearing.draft import Draft
 from cantosteno.record.events import Hold
+from cantosteno.record.read.delay import lifted_after
 from cantosteno.record.state.history import History, UndoRecord
 from cantosteno.record.state.restrictions import strictest
+from cantosteno.record.state.transcript import Transcript
 from cantosteno.record.tokens import ENDLESS, with_insertions
 
 
@@ -40,9 +42,16 @@ def _keep_restrictions(draft: Draft, record: UndoRecord) -> None:
     # What comes back would show how the sealed words sounded.
     if any(strictest(sealed, hidden_from(t.id)) != hidden_from(t.id) for t in record.displaced):
         draft.sealed_from = min(token.id for token in record.displaced)
-    if record.hold_before and record.hold_before.first < draft.hold.first:
-        draft.hold = Hold(record.hold_before.first, record.hold_before.cause)
+    if (hold := _hold_before(transcript, record)) and hold.first < draft.hold.first:
+        draft.hold = Hold(hold.first, hold.cause)
     if draft.state == "sitting":
         undone = filter(None, map(transcript.tokens.get, record.added))
         was_off = any(token.off_record and "untimed" not in token.flags for token in undone)
         draft.state = record.state_before or ("off-record" if was_off else "sitting")
+
+
+def _hold_before(transcript: Transcript, record: UndoRecord) -> Hold | None:
+    """If the stroke lifted it, only that lifting has kept its edge beside the same words."""
+    later = lifted_after(transcript, record.stroke - 1) if record.hold_before else ()
+    lifted = (each.restriction for each in later if each.event == record.stroke)
+    return next((each for each in lifted if isinstance(each, Hold)), record.hold_before)

@@ -10,11 +10,12 @@ from cantosteno.errors import CantostenoError
 from cantosteno.hearing.commands.editing import Define, SetParagraph
 from cantosteno.hearing.commands.paragraphs import InsertParagraphs, Paragraph, SetHeading
 from cantosteno.hearing.commands.recovering import FillGap
-from cantosteno.hearing.commands.restricting import Anonymise, DecideHold
+from cantosteno.hearing.commands.restricting import Anonymise, DecideHold, Lift
 from cantosteno.hearing.commands.retranslating import Retranslate
 from cantosteno.record.state.restrictions import STRICTNESS
 from cantosteno.record.state.transcript import Transcript
 from cantosteno.record.tokens import ID_STEP
+from cantosteno.server.feed.status import Health, status_for
 
 WORDS = "甲乙丙丁戊己庚辛壬癸"
 
@@ -175,6 +176,52 @@ def test_a_paragraph_before_the_first_word_that_is_held_waits_with_it(desk):
     insert(desk, first, before=True)
     assert "甲" not in desk.text_for("counsel")
     assert "甲" not in desk.do(DecideHold("seal")).text_for("counsel")
+
+
+@pytest.fixture
+def held(desk):
+    """All that follows the gap is waiting."""
+    desk.write("問：好").gap().write("\n答：我知道。").settle()
+    desk.time = 60_000
+    return desk
+
+
+def test_a_paragraph_before_a_sealed_word_stays_sealed_when_a_hold_over_it_ends(held):
+    insert_before(held.write("\n問：你好").settle().seal(held.tokens("你")), "你")
+    assert "甲" not in held.do(DecideHold("go-on")).text_for("counsel")
+
+
+@pytest.mark.parametrize("label_from", ["public", "counsel"])
+def test_it_stays_sealed_when_another_seal_over_that_words_label_is_lifted(desk, label_from):
+    label, word = desk.write("問：好\n答：我").settle().last(2)
+    seal = desk.seal([label], label_from).events[-1].number
+    insert_before(desk.seal([word]), "我")
+    assert "甲" not in desk.do(Lift(seal)).text_for("counsel")
+
+
+def test_a_sealed_label_is_not_repeated_in_text_that_is_only_held(held):
+    held.seal(held.last(5)[:2])
+    with pytest.raises(CantostenoError, match="named under a seal"):
+        insert_before(held, "道")
+
+
+@pytest.fixture
+def held_earlier(desk):
+    """A hold began at 問, and now begins with a paragraph that was inserted before that."""
+    desk.write(f"答：我知道。\n問：好{strokes.END_SEAL}").settle()
+    insert_before(desk, "好")
+    return desk
+
+
+def test_a_hold_is_cited_from_the_first_line_that_waits(held_earlier):
+    assert status_for(held_earlier.view("bench"), Health()).hold.citation == "1:2"
+
+
+def test_undoing_the_stroke_to_go_on_holds_the_same_words_though_they_have_moved(held_earlier):
+    desk, before = held_earlier, held_earlier.text_for("counsel")
+    desk.write(strokes.GO_ON).edit(desk.tokens("甲"), "甲" + "長" * 1500)
+    assert desk.transcript.new_ids
+    assert desk.write("{*}").text_for("counsel") == before
 
 
 @pytest.mark.parametrize("seed", range(2))

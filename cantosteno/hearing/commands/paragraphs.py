@@ -9,7 +9,7 @@ from cantosteno.errors import CantostenoError
 from cantosteno.hearing.commands.base import Context
 from cantosteno.hearing.commands.editing import OnSelection
 from cantosteno.hearing.draft import Draft, Part
-from cantosteno.hearing.inserting.room import placed_after, placed_before
+from cantosteno.hearing.inserting.room import last_edge, placed_after, placed_before
 from cantosteno.hearing.inserting.typing_over import typed_over
 from cantosteno.record.events import Edited, Event
 from cantosteno.record.state.restrictions import STRICTNESS
@@ -94,9 +94,8 @@ class InsertParagraphs(OnSelection, frozen=True):
         # With this in the change, the check holds the new text to its side of every edge, and
         # refuses a second editor who fills the same hole without having seen the first one's work.
         draft.put(draft.get(beside.id) or beside)
-        side = word if _is_more_hidden(transcript, word.id, beside.id) else beside
-        if self.before and transcript.restrictions.edges_after(previous.id, side.id):
-            placed = placed_before(draft, beside, side, new)
+        if self.before and last_edge(transcript, previous.id, beside, word) > previous.id:
+            placed = placed_before(draft, beside, word, new)
         else:
             placed = placed_after(draft, previous, new)
         for token in placed:
@@ -181,8 +180,9 @@ def _following(transcript: Transcript, token: Token) -> Token | None:
 
 
 def _is_more_hidden(transcript: Transcript, one: int, other: int) -> bool:
-    secrecy_of = transcript.restrictions.secrecy_of
-    return STRICTNESS.index(secrecy_of(one)) > STRICTNESS.index(secrecy_of(other))
+    """Now, or once a hold over both has ended."""
+    measures = transcript.restrictions.secrecy_of, transcript.restrictions.hidden_from
+    return any(STRICTNESS.index(each(one)) > STRICTNESS.index(each(other)) for each in measures)
 
 
 def _keep_out_of_hidden_gaps(

@@ -74,22 +74,29 @@ def placed_after(draft: Draft, token: Token, tokens: Sequence[Token]) -> list[To
     return [replace(token, id=room[at]) for token, at in zip(tokens, places, strict=False)]
 
 
+def last_edge(transcript: Transcript, after: int, token: Token, word: Token) -> int:
+    """The id from which text is under the token's restrictions and the word's, or else `after`."""
+    restrictions = transcript.restrictions
+    edges = restrictions.edges_after(after, token.id)
+    return max(after, restrictions.latest_start_over(word.id), *edges)
+
+
 def placed_before(draft: Draft, token: Token, word: Token, tokens: Sequence[Token]) -> list[Token]:
-    """As `placed_after`, but under the seals of a word: the token, or the first that it labels.
+    """As `placed_after`, but under the seals of the token, and of the first word that it labels.
 
     If an edge is in the way, the draft notes where it should be.
     """
     transcript, stroke = draft.transcript, (token.id - 1) // ID_STEP * ID_STEP
     retracted = transcript.marks.between("retracted", stroke, token.id)
     taken = max([stroke, *retracted, *(each.id for each in transcript.before(token.id, 1))])
-    edge = max(transcript.restrictions.edges_after(taken, word.id), default=taken)
+    edge = last_edge(transcript, taken, token, word)
     if edge < token.id and len(Room(transcript, edge, token.id, ())) >= len(tokens):
         return placed_after(draft, replace(token, id=edge), tokens)
     free = Room(transcript, taken, token.id, ())
     if (spare := len(free) - len(tokens) - 1) < 0:
         draft.crowded[taken] = len(tokens) + 1
     else:  # Half of what is spare stays with the text before the edge.
-        draft.edges_in_the_way.append(EdgesMoved(free[spare // 2], token.id, word.id))
+        draft.edges_in_the_way.append(EdgesMoved(free[spare // 2], token.id, max(token.id, edge)))
     raise NoRoomError
 
 

@@ -165,6 +165,11 @@ class Restrictions:
         spans: list[Seal | Hold] = [*self.seals_over(start, end), self.hold]
         return [edge for s in spans for edge in (s.first, s.last + 1) if start < edge <= end]
 
+    def latest_start_over(self, token_id: int) -> int:
+        """Of the seals that cover it, and of the hold if it waits. It is 0 if there is none."""
+        spans: list[Seal | Hold] = [*self.seals_over(token_id, token_id), self.hold]
+        return max((span.first for span in spans if span.first <= token_id), default=0)
+
     def hidden_from(self, token_id: int) -> Sealing:
         return self.strictest_over(token_id, token_id)
 

@@ -136,6 +136,10 @@ class Transcript:
     def starting_at(self, token_id: int, count: int) -> list[Token]:
         return list(islice(self.tokens.between(token_id), count))
 
+    def first_id_from(self, start: int) -> int:
+        """A seal or the hold may start at a free id, which belongs to the line before it."""
+        return next((token.id for token in self.tokens.between(start)), start)
+
     def around(self, first: int, last: int) -> tuple[int, int]:
         """The range widened over what has been deleted or undone on either side of it."""
         before = next(filter(is_written, self.tokens.backwards(first)), None)

@@ -104,7 +104,7 @@ async def list_restrictions(caller: Officer) -> RestrictionList:
 
     seals = []
     for number, seal in restrictions.seals.items():
-        first = next((token.id for token in transcript.starting_at(seal.first, 1)), seal.first)
+        first = transcript.first_id_from(seal.first)
         extent = {
             "first": first,
             "start": cited(first),

@@ -75,9 +75,10 @@ def _hold_in(view: View) -> HoldStatus | None:
     if (hold := view.restrictions.hold) == NO_HOLD:
         return None
     last = hold.last if hold.last < ENDLESS else None
-    citation, seen = view.layout.cite(hold.first), view.restrictions.held_by
+    first = view.layout.transcript.first_id_from(hold.first)
+    citation, seen = view.layout.cite(first), view.restrictions.held_by
     tokens = filter(None, map(view.layout.transcript.tokens.get, hold.gaps))
     gaps = (
         HeldGap(t.id, t.text, t.time, view.layout.cite(t.id)) for t in tokens if t.kind == "gap"
     )
-    return HoldStatus(hold.cause, hold.first, last, citation, seen, tuple(gaps))
+    return HoldStatus(hold.cause, first, last, citation, seen, tuple(gaps))
