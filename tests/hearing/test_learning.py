@@ -8,6 +8,7 @@ from cantosteno.decoders.papers.study import study
 from cantosteno.errors import CantostenoError
 from cantosteno.hearing.commands.configuring import ChangeParticulars
 from cantosteno.hearing.commands.directing import Direct
+from cantosteno.hearing.commands.restricting import SealPassage
 from cantosteno.hearing.core import Batch, Received
 from cantosteno.hearing.learning.offers import corrected_word
 from cantosteno.lexicon.writing import StrokeWriter
@@ -225,6 +226,14 @@ def test_sealed_text_stops_counting_for_open_text_at_once(new_desk, monkeypatch,
     desk.seal(list(desk.transcript)[3:])
     assert desk.hearing.lessons.glossary_for("").text.times_seen(*"法官") == 0
     assert [seen_in(desk, *each) for each in (("", "香港"), ("counsel", "法官"))] == [1, 80]
+
+
+def test_it_stops_counting_when_its_seal_also_starts_a_hold(desk):
+    first, *_, last = desk.write("答：法官閣下，我唔同意。沙田").settle().last(12)
+    assert seen_in(desk.write("{*/*}"), "", "法官") == 1
+    desk.do(SealPassage(first.id, last.id))
+    assert desk.events[-1].change.hold
+    assert seen_in(desk, "", "法官") == 0
 
 
 def test_nothing_remembered_from_before_a_seal_weighs_open_text(new_desk, model):
