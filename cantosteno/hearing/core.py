@@ -184,8 +184,7 @@ class Hearing:
         moves, event, draft, _ = preparation.attempt(context)
         moved = [recorded for move in moves for recorded in self._record(move, action.time)]
         event = replace(self._finished(event, draft), origin=action.origin, request=digest)
-        if isinstance(event, events.Edited) and any(token.kind == "gap" for token in event.was):
-            event = replace(event, vouches_for_gaps=RIGHTS[action.role].off_record)
+        event = _with_vouching(event, action.role)
         return moved + [
             recorded
             for each in (*draft.preceding, event)
@@ -240,9 +239,7 @@ class Hearing:
         match signal:
             case Stroke():
                 recorded = self._turn_the_day(when, time)
-                event = self._translator.translate(signal, when, time)
-                if event.change.hold == NO_HOLD:
-                    event = replace(event, vouches_for_gaps=RIGHTS[batch.role].off_record)
+                event = _with_vouching(self._translator.translate(signal, when, time), batch.role)
             case SwitchState(state) if _may_direct(state, when):
                 event = self._directed(state, when, time)
             case Unbroken():
@@ -366,6 +363,20 @@ class Hearing:
     def _learn(self, extent: tuple[int, int] | None = None) -> None:
         touched, self._unlearned = self._unlearned, []
         self.lessons.learn(touched, extent)
+
+
+def _with_vouching(event: Event, role: Role) -> Event:
+    """Only the reporter, by going on or clearing a gap, says that it hid no time off the record."""
+    match event:
+        case events.Stroked():
+            vouches = event.change.hold == NO_HOLD
+        case events.Decided():
+            vouches = not event.change.sealed_from
+        case events.Edited():
+            vouches = any(token.kind == "gap" for token in event.was)
+        case _:
+            return event
+    return replace(event, vouches_for_gaps=vouches and RIGHTS[role].off_record)
 
 
 def _may_direct(state: State, when: Circumstances) -> bool:

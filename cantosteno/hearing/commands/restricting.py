@@ -12,7 +12,7 @@ from cantosteno.lexicon.name_characters import letters_of
 from cantosteno.lexicon.name_forms import forms_of
 from cantosteno.record.events import NO_HOLD, Anonymised, Decided, Event, Lifted, Sealed
 from cantosteno.record.read.anonymity import Names, gives_away
-from cantosteno.record.roles import AUTHORITIES, OFFICERS, RIGHTS
+from cantosteno.record.roles import AUTHORITIES, OFFICERS
 from cantosteno.record.state.restrictions import strictest
 from cantosteno.record.tokens import ENDLESS, NewIds
 
@@ -113,5 +113,4 @@ class DecideHold(Command, frozen=True):
         if self.decision == "seal":
             draft.sealing = strictest(draft.sealing, self.hidden_from)
             draft.sealed_from = hold.first
-            return Decided()
-        return Decided(vouches_for_gaps=RIGHTS[context.role].off_record)
+        return Decided()
