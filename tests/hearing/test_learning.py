@@ -229,8 +229,8 @@ def test_sealed_text_stops_counting_for_open_text_at_once(new_desk, monkeypatch,
 
 
 def test_it_stops_counting_when_its_seal_also_starts_a_hold(desk):
-    first, *_, last = desk.write("答：法官閣下，我唔同意。沙田").settle().last(12)
-    assert seen_in(desk.write("{*/*}"), "", "法官") == 1
+    first, *_, last = desk.write("答：法官閣下，我唔同意。" * 20 + "沙田").settle().transcript
+    assert seen_in(desk.write("{*/*}"), "", "法官") == 20
     desk.do(SealPassage(first.id, last.id))
     assert desk.events[-1].change.hold
     assert seen_in(desk, "", "法官") == 0
