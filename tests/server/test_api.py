@@ -234,6 +234,7 @@ def test_tls_is_served_and_plain_http_stays_on_this_machine(new_court, tmp_path)
     origin = f"https://127.0.0.1:{court.port}"
     with Viewer(court.port, court.token("bench"), ssl=trust, origin=origin) as viewer:
         viewer.until_it_reads("法官閣下")
+        assert not viewer.socket.socket.session.has_ticket
 
 
 def test_behind_a_proxy_only_the_proxy_is_served(new_court):

@@ -40,6 +40,10 @@ class WebServer(Listener):
             config.load()
         except (ssl.SSLError, OSError) as error:
             raise CantostenoError(f"server.certificate and server.key: {error}") from None
+        if config.ssl:
+            # A client that reads on a second thread, as `websockets.sync` does, can lose its
+            # request if it is written while a TLS 1.3 session ticket is being read.
+            config.ssl.num_tickets = 0
         super().__init__(config)
 
     @contextmanager
