@@ -26,8 +26,9 @@ NAME = re.compile("陳美[玲鈴]")
 
 
 def secrets_from(role, transcript):
-    """The ids that must have no text, worked out without a view."""
-    restrictions, hidden = transcript.restrictions, set()
+    """The ids that must not show their text, each with what it may show. It uses no view."""
+    restrictions, names = transcript.restrictions, set()
+    hidden = {token.id for token in transcript if token.off_record and role != "reporter"}
     binding = {"counsel": ["counsel"], "public": ["counsel", "public"]}.get(role, [])
     for first, last, hidden_from, *_ in restrictions.seals.values():
         if hidden_from in binding:
@@ -37,8 +38,9 @@ def secrets_from(role, transcript):
         for found in NAME.finditer("".join(character for _, character in pieces)):
             owners = (transcript.tokens[i] for i, _ in pieces[found.start() : found.end()])
             # Where insertions have run out of room, a token has other words besides the name.
-            hidden |= {token.id for token in owners if len(token.text) == 1}
-    return hidden | {t.id for t in transcript if t.off_record and role != "reporter"}
+            names |= {token.id for token in owners if len(token.text) == 1}
+    # A name that a paragraph or a seal cuts is a near miss.
+    return dict.fromkeys(names, ("", "X", "□□□")) | dict.fromkeys(hidden, ("",))
 
 
 def tokens_in(messages):
@@ -79,13 +81,13 @@ def test_every_viewer_follows_its_roles_text_and_gets_no_other(
             for role, screen in screens.items():
                 hidden = secrets_from(role, desk.transcript)
                 for token in tokens_in(screen.messages) + screen.tokens:
-                    assert token["id"] not in hidden or token["text"] in ("", "X")
+                    assert token["id"] not in hidden or token["text"] in hidden[token["id"]]
                     if desk.transcript.restrictions.orders and role in ("counsel", "public"):
                         assert not NAME.search(token["text"])
                 if screen.caught_up and (step % 5 == 4 or role == ROLES[seed % 6]):
                     view = View(layout, role, feed.released_to(role))
                     assert screen.lines == json.loads(json.dumps(view.lines()))
-                    pattern = query_pattern(dice.choice("法美X"))
+                    pattern = query_pattern("法美X"[step % 3])
                     found = await feed.finder.find(role, pattern)
                     assert [*found.matches()] == [*find(view, pattern).matches()]
         for connection in connections.values():
