@@ -613,9 +613,6 @@ FAULTS = {
     "a global's later places outlive its undo": {"hearing.globals.write": _unnamed_when_automatic},
     "an undo mixes two editors' words": {"hearing.commands.replacing._stands": lambda *_: True},
     "undo reaches into a closed day": {"record.state.history._stands": lambda _: False},
-    "hidden text teaches open text": {
-        "hearing.learning.lessons.Lessons._secrecy_of": lambda *_: "",
-    },
     "an editor puts text on the record": {"hearing.checks._check_right": lambda *_: None},
     "a late stroke counts by its arrival": {
         "record.state.timeline.Timeline.at": lambda self, *_: Timeline.present.fget(self),
@@ -645,6 +642,19 @@ def test_it_notices_a_global_that_crosses_a_seals_edge(new_desk, model, monkeypa
         monkeypatch.setattr(f"cantosteno.hearing.{module}.side_of", lambda _, t: t.off_record)
     with pytest.raises(AssertionError):
         replace_a_half_sealed_phrase()
+
+
+def test_it_notices_hidden_text_that_teaches_open_text(new_desk, model, monkeypatch):
+    def correct_under_a_seal():
+        hearings = TwoHearings(new_desk, model.readings)
+        hearings.write_a_sign_or_a_command(text=strokes.SEAL)
+        hearings.correct_a_phrase_and_hear_it_again(phrase=PHRASES[1], place=3, by_sound=True)
+        hearings.counsel_and_the_public_cannot_tell_the_hearings_apart()
+
+    correct_under_a_seal()
+    monkeypatch.setattr("cantosteno.hearing.learning.lessons.Lessons._secrecy_of", lambda *_: "")
+    with pytest.raises(AssertionError):
+        correct_under_a_seal()
 
 
 def test_it_notices_a_capital_that_comes_from_under_a_seal(new_desk, model, monkeypatch):
